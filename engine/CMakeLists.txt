@@ -1,0 +1,9 @@
+find_package(assimp REQUIRED)
+find_package(OpenEXR REQUIRED)
+pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(sinew_engine STATIC ${sources})
+target_link_libraries(sinew_engine
+  PUBLIC sinew_solvers fmt::fmt
+  PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::SPNG nlohmann_json::nlohmann_json)

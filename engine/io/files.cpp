@@ -1,0 +1,136 @@
+#include "engine/io/files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "engine/error.hpp"
+#include "engine/text.hpp"
+
+namespace sinew {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view kTileMark = "<UDIM>";
+
+std::string lastSystemError() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+std::string extensionOf(const Path& path) { return lowerCase(path.extension().string()); }
+
+void requireFile(const Path& path, int largestMegabytes) {
+    if (access(path.c_str(), R_OK) != 0)
+        throw Error("{}: cannot be read: {}. Check the path.", path.string(), lastSystemError());
+    if (!fs::is_regular_file(path)) throw Error("{}: is a folder or a device. Give a file.", path.string());
+    const std::uintmax_t size = fs::file_size(path);
+    if (size == 0) throw Error("{}: the file is empty. Export it again.", path.string());
+    if (size > static_cast<std::uintmax_t>(largestMegabytes) * 1'000'000)
+        throw Error("{}: {} MB is over the limit of {} MB for this kind of file. Split or trim it.", path.string(),
+                    size / 1'000'000, largestMegabytes);
+}
+
+std::string readText(const Path& path, int largestMegabytes) {
+    requireFile(path, largestMegabytes);
+    std::string text(fs::file_size(path), '\0');
+    if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text)))
+        throw Error("{}: cannot be read: {}.", path.string(), lastSystemError());
+    if (text.find('\0') != std::string::npos)
+        throw Error("{}: is not UTF-8 text. Check that it is the right file, and save it as UTF-8.", path.string());
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return text;
+}
+
+bool PathPattern::hasFrame() const { return pattern_.filename().string().find('#') != std::string::npos; }
+
+bool PathPattern::hasTile() const { return pattern_.filename().string().find(kTileMark) != std::string::npos; }
+
+void PathPattern::requireRoomFor(int frameCount) const {
+    if (frameCount > 1 && !hasFrame())
+        throw Error("{}: {} frames would overwrite each other. Put #### in the name, as in {}.####{}.",
+                    pattern_.string(), frameCount, pattern_.stem().string(), pattern_.extension().string());
+}
+
+Path PathPattern::at(int frame, int tile) const {
+    std::string name = pattern_.filename().string();
+    if (hasFrame()) {
+        const std::size_t end = name.rfind('#') + 1;
+        const std::size_t start = name.find_last_not_of('#', end - 1) + 1;
+        name.replace(start, end - start, fmt::format("{:0{}}", frame, end - start));
+    }
+    if (hasTile()) name.replace(name.find(kTileMark), kTileMark.size(), std::to_string(tile));
+    return pattern_.parent_path() / name;
+}
+
+OutputSet::~OutputSet() {
+    std::error_code ignored;
+    for (const StagedPath& file : files_) fs::remove(file.temporary, ignored);
+    for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder) fs::remove(*folder, ignored);
+}
+
+StagedPath OutputSet::stage(const Path& target) {
+    std::error_code fault;
+    Path folder;
+    for (const Path& part : target.parent_path()) {
+        folder /= part;
+        if (fs::create_directory(folder, fault)) folders_.push_back(folder);
+        if (fault)
+            throw Error("{}: cannot make the folder {}: {}. Choose another place.", target.string(), folder.string(),
+                        fault.message());
+    }
+    if (!target.has_filename() || (fs::exists(target, fault) && !fs::is_regular_file(target, fault)))
+        throw Error("{}: is a folder or a device. Give a file name.", target.string());
+    StagedPath file{target, folder / fmt::format(".{}.{}.part", target.filename().string(), getpid())};
+    const int descriptor = open(file.temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (descriptor < 0 && errno == EEXIST)
+        throw Error("{}: is given for two outputs. Give each its own name.", target.string());
+    if (descriptor < 0)
+        throw Error("{}: cannot be written: {}. Choose another place.", target.string(), lastSystemError());
+    close(descriptor);
+    files_.push_back(file);
+    return file;
+}
+
+void OutputSet::probe(const Path& target) {
+    fs::remove(stage(target).temporary);
+    files_.pop_back();
+}
+
+std::vector<Path> OutputSet::commit() {
+    std::vector<Path> names;
+    for (const StagedPath& file : files_) {
+        std::error_code fault;
+        fs::rename(file.temporary, file.target, fault);
+        if (fault) throw Error("{}: cannot be written: {}.", file.target.string(), fault.message());
+        names.push_back(file.target);
+    }
+    files_.clear();
+    folders_.clear();
+    return names;
+}
+
+OutputFile::OutputFile(StagedPath path) : path_(std::move(path)), stream_(path_.temporary, std::ios::binary) { check(); }
+
+void OutputFile::write(std::span<const std::byte> bytes) {
+    stream_.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+    check();
+}
+
+void OutputFile::seek(std::uint64_t offset) {
+    stream_.seekp(static_cast<std::streamoff>(offset));
+    check();
+}
+
+void OutputFile::close() {
+    stream_.close();
+    check();
+}
+
+void OutputFile::check() {
+    if (!stream_)
+        throw Error("{}: cannot be written: {}. Free some space or choose another place.", path_.target.string(),
+                    lastSystemError());
+}
+
+}  // namespace sinew

@@ -1,0 +1,83 @@
+/// Reading whole files, and writing so that a failure leaves nothing behind.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace sinew {
+
+using Path = std::filesystem::path;
+
+/// In lower case, with its dot.
+[[nodiscard]] std::string extensionOf(const Path& path);
+
+/// Throws unless `path` is a readable file of between 1 byte and `largestMegabytes`.
+void requireFile(const Path& path, int largestMegabytes);
+
+/// Without a UTF-8 byte-order mark.
+[[nodiscard]] std::string readText(const Path& path, int largestMegabytes);
+
+/// A file name in which a run of `#` stands for the frame and `<UDIM>` for the UV tile.
+class PathPattern {
+public:
+    explicit PathPattern(Path pattern) : pattern_(std::move(pattern)) {}
+
+    [[nodiscard]] bool hasFrame() const;
+    [[nodiscard]] bool hasTile() const;
+    /// Throws if `frameCount` frames would overwrite each other.
+    void requireRoomFor(int frameCount) const;
+    [[nodiscard]] Path at(int frame, int tile = 1001) const;
+    [[nodiscard]] const Path& text() const { return pattern_; }
+
+private:
+    Path pattern_;
+};
+
+/// A file under way: it is written at `temporary`, and messages call it `target`.
+struct StagedPath {
+    Path target;
+    Path temporary;
+};
+
+/// The outputs of one job. They take their names together on commit(); without it they are removed, with any folders
+/// made for them, and files of the same names stay as they were.
+class OutputSet {
+public:
+    OutputSet() = default;
+    OutputSet(const OutputSet&) = delete;
+    OutputSet& operator=(const OutputSet&) = delete;
+    ~OutputSet();
+
+    /// Throws if `target` cannot be written, or is one of this job's outputs already.
+    [[nodiscard]] StagedPath stage(const Path& target);
+    /// Throws as stage() would, but adds nothing.
+    void probe(const Path& target);
+    /// Returns the files' names.
+    std::vector<Path> commit();
+
+private:
+    std::vector<StagedPath> files_;
+    std::vector<Path> folders_;
+};
+
+/// A binary stream to a staged file, which reports a full disk by the target's name.
+class OutputFile {
+public:
+    explicit OutputFile(StagedPath path);
+
+    void write(std::span<const std::byte> bytes);
+    void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+    void seek(std::uint64_t offset);
+    void close();
+
+private:
+    void check();
+
+    StagedPath path_;
+    std::ofstream stream_;
+};
+
+}  // namespace sinew

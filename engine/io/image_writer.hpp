@@ -1,0 +1,29 @@
+/// Images written a band of rows at a time, top row first.
+#pragma once
+
+#include <memory>
+
+#include "engine/io/files.hpp"
+
+namespace sinew {
+
+enum class PixelFormat { Png8, Png16, ExrHalf, ExrFloat };
+
+struct ImageLayout {
+    int width;
+    int height;
+    int channels;  ///< 1 (grey), 3 (RGB) or 4 (RGBA)
+    PixelFormat format;
+};
+
+class ImageWriter {
+public:
+    virtual ~ImageWriter() = default;
+    /// Whole rows, channels interleaved. PNG holds 0 to 1, with no gamma applied.
+    virtual void write(std::span<const float> rows) = 0;
+    virtual void finish() = 0;
+};
+
+[[nodiscard]] std::unique_ptr<ImageWriter> openImage(const StagedPath& path, const ImageLayout& layout);
+
+}  // namespace sinew

@@ -1,0 +1,91 @@
+#include "engine/rig/carriers.hpp"
+
+#include "engine/rig/skinning.hpp"
+
+namespace sinew {
+
+Carriers::Carriers(const Skeleton& skeleton, const Humanoid& humanoid)
+    : skeleton_(skeleton), chest_(humanoid.chest), body_(bodyFrame(skeleton, humanoid)), spreads_(skeleton.size()), carrierCount_(count(skeleton)) {
+    for (int i = 0; i < count(limbs_); ++i) {
+        LimbCarriers& limb = limbs_[i];
+        limb.type = i < 2 ? LimbType::Arm : LimbType::Leg;
+        limb.joints = (i < 2 ? humanoid.arms : humanoid.legs)[i % 2];
+        const Limb& joints = limb.joints;
+        if (!joints.exists()) continue;
+        limb.frames = limbFrames(skeleton, joints, limb.type, body_);
+        limb.base = skeleton[joints.upper].parent >= 0 ? skeleton[joints.upper].parent : joints.upper;
+        for (int* carrier : {&limb.upperStart, &limb.lowerStart, &limb.lowerEnd, &limb.sesamoid}) *carrier = carrierCount_++;
+        const Vec3& middle = skeleton[joints.middle].position();
+        addSpread(joints.upper, joints.middle, {limb.upperStart, skeleton[joints.middle].parent, skeleton[joints.upper].position(), middle});
+        addSpread(joints.middle, joints.end, {limb.lowerStart, limb.lowerEnd, middle, skeleton[joints.end].position()});
+    }
+}
+
+void Carriers::addSpread(int first, int next, const Spread& spread) {
+    for (int j = first; j < count(skeleton_); ++j) {
+        const Vec3& position = skeleton_[j].position();
+        const Vec3 onBone = mix(spread.from, spread.to, segmentFraction(position, spread.from, spread.to));
+        const bool liesOnBone = (position - onBone).norm() < 0.05 * (spread.to - spread.from).norm();
+        if (liesOnBone && isWithin(skeleton_, j, first) && !isWithin(skeleton_, j, next)) spreads_[j] = spread;
+    }
+}
+
+std::vector<Influence> Carriers::spreadTwist(const Vec3& point, std::span<const Influence> influences) const {
+    std::vector<Influence> spread;
+    for (const Influence& influence : influences) {
+        if (influence.joint >= count(spreads_) || spreads_[influence.joint].start < 0) {
+            spread.push_back(influence);
+            continue;
+        }
+        const Spread& bone = spreads_[influence.joint];
+        const auto t = static_cast<float>(segmentFraction(point, bone.from, bone.to));
+        spread.push_back({bone.start, influence.weight * (1 - t)});
+        spread.push_back({bone.end, influence.weight * t});
+    }
+    return tidyInfluences(spread);
+}
+
+/// It rides on the clavicle's outer end but stays flat on the ribs, and turns upward by a third of the arm's rise
+/// (the scapulohumeral rhythm).
+Rigid Carriers::shoulderBlade(const Pose& pose, const LimbCarriers& arm) const {
+    if (chest_ < 0) return pose[arm.base];
+    const Vec3 down = body_ * -Vec3::UnitY();
+    const Vec3& shoulder = skeleton_[arm.joints.upper].position();
+    const Vec3 bindDirection = arm.frames.upper * Vec3::UnitX();
+    const Quat fromChest = pose[chest_].rotation.conjugate();
+    const auto upward = [&](const Vec3& direction) {
+        return 45 * kDegree * smoothstep(10 * kDegree, 190 * kDegree, angleBetween(direction, down));
+    };
+    const double outward = (body_ * Vec3::UnitX()).dot(shoulder - skeleton_[chest_].position()) > 0 ? 1 : -1;
+    const Vec3 plane = body_ * Vec3(0.5, 0, 0.87 * outward);  // it lies 30 degrees from the frontal plane
+    const double rise = upward(fromChest * (pose[arm.joints.upper].rotation * bindDirection)) - upward(bindDirection);
+    const Vec3 up = -down;
+    const double protraction = twistAngle(fromChest * pose[arm.base].rotation, up);
+    const Quat turn = pose[chest_].rotation * fromRotationVector(up * 0.8 * protraction) * fromRotationVector(plane.normalized() * rise);
+    return {turn, pose[arm.base] * shoulder - turn * shoulder};
+}
+
+Pose Carriers::derive(Pose pose) const {
+    pose.resize(carrierCount_);
+    for (const LimbCarriers& limb : limbs_) {
+        const Limb& joints = limb.joints;
+        if (!joints.exists()) continue;
+        const Vec3 upperAxis = limb.frames.upper * Vec3::UnitX();
+        const Vec3 lowerAxis = limb.frames.lower * Vec3::UnitX();
+        const auto relative = [&](int parent, int child) { return pose[parent].rotation.conjugate() * pose[child].rotation; };
+        const auto turned = [&](int joint, const Vec3& turn) { return pose[joint] * Rigid::about(skeleton_[joint].position(), fromRotationVector(turn)); };
+
+        // Sine of the twist times the squared cosine of half the swing: unlike the twist itself, smooth in any pose.
+        const Quat ball = relative(limb.base, joints.upper);
+        pose[limb.upperStart] = turned(joints.upper, -0.7 * 2 * ball.w() * ball.vec().dot(upperAxis) * upperAxis);
+        const int upperEnd = skeleton_[joints.middle].parent;
+        pose[limb.lowerStart] = turned(joints.middle, -twistAngle(relative(upperEnd, joints.middle), lowerAxis) * lowerAxis);
+        pose[limb.lowerEnd] = turned(joints.middle, twistAngle(relative(joints.middle, joints.end), lowerAxis) * lowerAxis);
+        // The kneecap follows the shin through about two thirds of the knee's bend.
+        pose[limb.sesamoid] = limb.type == LimbType::Arm ? shoulderBlade(pose, limb)
+                                                         : turned(joints.middle, toRotationVector(relative(joints.middle, upperEnd)) / 3);
+    }
+    return pose;
+}
+
+}  // namespace sinew

@@ -1,0 +1,28 @@
+/// The human in a motion capture clip, described without reference to the clip's joint axes, units or zero pose.
+#pragma once
+
+#include "engine/io/bvh.hpp"
+#include "engine/rig/limb_frames.hpp"
+
+namespace sinew {
+
+enum class UpAxis { Automatic, Y, Z };
+
+struct Performer {
+    Skeleton skeleton;  ///< in the zero pose
+    Humanoid humanoid;
+    Mat3 toYUp = Mat3::Identity();
+    double legLength = 0;  ///< in the clip's units
+
+    // Each frame is in its joint's own axes: the joint's world rotation times it is the anatomical frame.
+    std::array<LimbFrames, 2> arms;
+    std::array<LimbFrames, 2> legs;
+    std::vector<Quat> trunkFrames;  ///< by joint, as bodyFrame(); set for the hips, spine, neck and head
+
+    std::array<bool, 2> movesClavicle{};
+};
+
+/// Throws if the clip is not of a humanoid.
+[[nodiscard]] Performer analysePerformer(const BvhClip& clip, UpAxis upAxis);
+
+}  // namespace sinew

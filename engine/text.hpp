@@ -1,0 +1,28 @@
+/// Text helpers that do not depend on the locale.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sinew {
+
+[[nodiscard]] std::string lowerCase(std::string_view text);
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// The non-empty runs between any of `separators`.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+[[nodiscard]] std::string joined(std::span<const std::string> parts, std::string_view separator);
+
+/// A finite number with a decimal point or comma. One too small for a double is 0.
+[[nodiscard]] std::optional<double> parseNumber(std::string_view text);
+
+/// Whether `name` fits `pattern`, in which `*` stands for any run of characters.
+[[nodiscard]] bool matchesPattern(std::string_view name, std::string_view pattern);
+
+/// The start of `text`, safe to show in a message.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
+}  // namespace sinew

@@ -1,0 +1,8 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(sinew_solvers STATIC ${sources})
+target_include_directories(sinew_solvers PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(sinew_solvers PUBLIC EIGEN_DONT_PARALLELIZE)
+target_link_libraries(sinew_solvers PUBLIC Eigen3::Eigen OpenMP::OpenMP_CXX PRIVATE PkgConfig::HWY)

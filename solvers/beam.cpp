@@ -1,0 +1,137 @@
+#include "solvers/beam.hpp"
+
+namespace sinew {
+namespace {
+
+auto unknownsOf(Eigen::VectorXd& all, int node) { return all.segment<6>(Eigen::Index{6} * node); }
+
+}  // namespace
+
+BeamState BeamState::onTargets(const Beam& beam, const Vec3& velocity, double step) {
+    BeamState state;
+    for (const NodeSupport& support : beam.supports) state.nodes.push_back(support.target);
+    state.targets = state.nodes;
+    Vec6 travel;
+    travel << velocity, Vec3::Zero();
+    state.motion.assign(state.nodes.size(), MotionHistory<Vec6>::steady(travel, step));
+    state.targetMotion = state.motion;
+    return state;
+}
+
+BeamReport BeamSolver::step(const Beam& beam, const RateStencil& stencil, const BeamTolerances& tolerances,
+                            BeamState& state) {
+    const int nodeCount = count(state.nodes);
+    nodes_.resize(nodeCount);
+    targetChanges_.resize(nodeCount);
+    for (int i = 0; i < nodeCount; ++i) {
+        const NodeSupport& support = beam.supports[i];
+        targetChanges_[i] = support.target.changeFrom(state.targets[i]);
+        // The first guess rides along with the target, so a limb's own motion costs Newton nothing.
+        const Quat turn = support.target.frame * state.targets[i].frame.conjugate();
+        const Vec3 offset = turn * (state.nodes[i].position - state.targets[i].position);
+        nodes_[i] = support.clamped ? support.target
+                                    : BeamNode{support.target.position + offset, turn * state.nodes[i].frame};
+    }
+    const Dynamics dynamics{stencil, state};
+    const BeamReport report = solve(beam, &dynamics, tolerances);
+    if (report.outcome != BeamReport::Outcome::Converged) return report;
+    for (int i = 0; i < nodeCount; ++i) {
+        state.motion[i].advance(nodes_[i].changeFrom(state.nodes[i]), stencil);
+        state.targetMotion[i].advance(targetChanges_[i], stencil);
+        state.nodes[i] = nodes_[i];
+        state.targets[i] = beam.supports[i].target;
+    }
+    return report;
+}
+
+BeamReport BeamSolver::settle(const Beam& beam, const BeamTolerances& tolerances, std::vector<BeamNode>& nodes) {
+    nodes_ = nodes;
+    for (int i = 0; i < count(nodes); ++i)
+        if (beam.supports[i].clamped) nodes_[i] = beam.supports[i].target;
+    const BeamReport report = solve(beam, nullptr, tolerances);
+    if (report.outcome == BeamReport::Outcome::Converged) nodes = nodes_;
+    return report;
+}
+
+BeamReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const BeamTolerances& tolerances) {
+    constexpr double kLargestTurn = 0.5;  // [rad]; the linearised frames mean little beyond this
+    const int nodeCount = count(nodes_);
+    BeamReport report;
+    while (report.solves < tolerances.newtonIterations) {
+        assembleStatics(beam);
+        if (dynamics != nullptr) assembleDynamics(beam, *dynamics);
+        for (int i = 0; i < nodeCount; ++i) {
+            if (!beam.supports[i].clamped) continue;
+            matrix_.isolate(i);
+            unknownsOf(force_, i).setZero();
+        }
+        factor_.compute(matrix_);
+        const LinearSolve linear = solveGmres(matrix_, factor_, force_, tolerances.residual, correction_);
+        ++report.solves;
+        report.gmresIterations += linear.iterations;
+        report.worstResidual = std::max(linear.residual, report.worstResidual);
+        if (!(linear.residual <= tolerances.residual)) {  // also catches NaN
+            report.outcome = BeamReport::Outcome::LinearSolveFailed;
+            return report;
+        }
+        double turn = 0;
+        double strain = 0;
+        for (int i = 0; i < nodeCount; ++i) turn = std::max(turn, unknownsOf(correction_, i).tail<3>().norm());
+        for (int e = 0; e + 1 < nodeCount; ++e) {
+            const Vec6 apart = unknownsOf(correction_, e + 1) - unknownsOf(correction_, e);
+            strain = std::max(strain, apart.head<3>().norm() / beam.elements[e].restLength);
+        }
+        const double fraction = turn > kLargestTurn ? kLargestTurn / turn : 1.0;
+        for (int i = 0; i < nodeCount; ++i) nodes_[i] = nodes_[i].moved(fraction * unknownsOf(correction_, i));
+        if (std::max(turn, strain) <= tolerances.correction) return report;
+    }
+    report.outcome = BeamReport::Outcome::NewtonStalled;
+    return report;
+}
+
+void BeamSolver::assembleStatics(const Beam& beam) {
+    matrix_.setZero(count(nodes_));
+    force_.resize(matrix_.rows());
+    for (int i = 0; i < count(nodes_); ++i) {
+        const NodeSupport& support = beam.supports[i];
+        const Vec6 offset = nodes_[i].changeFrom(support.target);
+        unknownsOf(force_, i) = support.load - support.stiffness.cwiseProduct(offset);
+        unknownsOf(force_, i).head<3>() -= support.contactStiffness * offset.head<3>();
+        matrix_.diagonal[i].diagonal() = support.stiffness;
+        matrix_.diagonal[i].topLeftCorner<3, 3>() += support.contactStiffness;
+    }
+    ElementStiffness stiffness;
+    for (int e = 0; e < count(beam.elements); ++e) {
+        const ElementGradient gradient = elasticGradient(beam.elements[e], nodes_[e], nodes_[e + 1], &stiffness);
+        unknownsOf(force_, e) -= gradient.a;
+        unknownsOf(force_, e + 1) -= gradient.b;
+        matrix_.diagonal[e] += stiffness.aa;
+        matrix_.diagonal[e + 1] += stiffness.bb;
+        matrix_.upper[e] = stiffness.ab;
+    }
+}
+
+void BeamSolver::assembleDynamics(const Beam& beam, const Dynamics& dynamics) {
+    const auto& [stencil, state] = dynamics;
+    accelerations_.resize(nodes_.size());
+    for (int i = 0; i < count(nodes_); ++i) {
+        const Vec6 velocity = state.motion[i].velocityAfter(nodes_[i].changeFrom(state.nodes[i]), stencil);
+        const Vec6 targetVelocity = state.targetMotion[i].velocityAfter(targetChanges_[i], stencil);
+        accelerations_[i] = state.motion[i].accelerationAt(velocity, stencil);
+        unknownsOf(force_, i) -= beam.supports[i].damping.cwiseProduct(velocity - targetVelocity);
+        matrix_.diagonal[i].diagonal() += stencil.current * beam.supports[i].damping;
+    }
+    // Two Gauss points integrate the linear shape functions exactly: the mass matrix is m/6 [2 1; 1 2].
+    const double rateSquared = stencil.current * stencil.current;
+    for (int e = 0; e < count(beam.elements); ++e) {
+        Vec6 sixth;
+        sixth << Vec3::Constant(beam.elements[e].mass / 6), Vec3::Constant(beam.elements[e].rotaryInertia / 6);
+        unknownsOf(force_, e) -= sixth.cwiseProduct(2 * accelerations_[e] + accelerations_[e + 1]);
+        unknownsOf(force_, e + 1) -= sixth.cwiseProduct(accelerations_[e] + 2 * accelerations_[e + 1]);
+        matrix_.diagonal[e].diagonal() += 2 * rateSquared * sixth;
+        matrix_.diagonal[e + 1].diagonal() += 2 * rateSquared * sixth;
+        matrix_.upper[e].diagonal() += rateSquared * sixth;
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,45 @@
+#include "solvers/math.hpp"
+
+namespace sinew {
+
+Vec3 toRotationVector(const Quat& rotation) {
+    const double sine = rotation.vec().norm();
+    const double sign = rotation.w() < 0 ? -1.0 : 1.0;
+    if (sine < 1e-9) return 2 * sign * rotation.vec();
+    return rotation.vec() * (2 * sign * std::atan2(sine, std::abs(rotation.w())) / sine);
+}
+
+Quat fromRotationVector(const Vec3& turn) {
+    const double angle = turn.norm();
+    const Vec3 part = turn * (angle < 1e-9 ? 0.5 : std::sin(angle / 2) / angle);
+    return {std::cos(angle / 2), part.x(), part.y(), part.z()};
+}
+
+Quat rotationBetween(const Vec3& from, const Vec3& to) {
+    const double lengths = std::sqrt(from.squaredNorm() * to.squaredNorm());
+    if (lengths == 0) return Quat::Identity();
+    const double w = lengths + from.dot(to);
+    const Vec3 axis = w > 1e-12 * lengths ? from.cross(to) : from.unitOrthogonal();
+    return Quat(w, axis.x(), axis.y(), axis.z()).normalized();
+}
+
+Quat frameFrom(const Vec3& x, const Vec3& yHint) {
+    Mat3 axes;
+    axes.col(0) = x.squaredNorm() > 0 ? x.normalized() : Vec3::UnitX();
+    const Vec3 y = across(yHint, axes.col(0));
+    axes.col(1) = y.squaredNorm() > 1e-12 * yHint.squaredNorm() ? y.normalized() : axes.col(0).unitOrthogonal();
+    axes.col(2) = axes.col(0).cross(axes.col(1));
+    return Quat(axes).normalized();
+}
+
+double twistAngle(const Quat& rotation, const Vec3& axis) {
+    return std::remainder(2 * std::atan2(rotation.vec().dot(axis), rotation.w()), 2 * kPi);
+}
+
+Vec3 nearestAxis(const Vec3& direction) {
+    Eigen::Index axis = 0;
+    direction.cwiseAbs().maxCoeff(&axis);
+    return Vec3::Unit(axis) * (direction[axis] < 0 ? -1.0 : 1.0);
+}
+
+}  // namespace sinew

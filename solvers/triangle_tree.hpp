@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "solvers/mesh_geometry.hpp"
+
+namespace sinew {
+
+/// The barycentric coordinates of the point of triangle (a, b, c) that is nearest to `point`.
+[[nodiscard]] Vec3f nearestInTriangle(const Vec3f& point, const Vec3f& a, const Vec3f& b, const Vec3f& c);
+
+struct SurfaceHit {
+    int triangle = -1;
+    Vec3f weights = Vec3f::Zero();  ///< barycentric
+    Vec3f position = Vec3f::Zero();
+    Vec3f normal = Vec3f::Zero();  ///< interpolated from the points' normals
+    float distance = 0;
+};
+
+/// A bounding volume hierarchy over a fixed mesh with at least one triangle.
+class TriangleTree {
+public:
+    explicit TriangleTree(TriangleMesh mesh);
+
+    /// The distance is negative behind the surface.
+    [[nodiscard]] SurfaceHit nearest(const Vec3f& point) const;
+
+    /// The first triangle, facing either way, along the unit `direction`.
+    [[nodiscard]] std::optional<SurfaceHit> cast(const Vec3f& origin, const Vec3f& direction) const;
+
+    [[nodiscard]] const TriangleMesh& mesh() const { return mesh_; }
+
+private:
+    struct Node {
+        Box3f bounds;
+        int first = 0;        ///< in order_
+        int size = 0;
+        int secondChild = 0;  ///< 0 in a leaf; the first child follows its parent
+    };
+    int build(int first, int size);
+    template <class BoxDistance, class Visit>
+    void search(const BoxDistance& boxDistance, const float& limit, const Visit& visit) const;
+    [[nodiscard]] SurfaceHit hitAt(int triangle, const Vec3f& weights) const;
+
+    TriangleMesh mesh_;
+    std::vector<Vec3f> normals_;
+    std::vector<int> order_;
+    std::vector<Node> nodes_;
+};
+
+}  // namespace sinew
