@@ -7,3 +7,5 @@ add_library(sinew_engine STATIC ${sources})
 target_link_libraries(sinew_engine
   PUBLIC sinew_solvers fmt::fmt
   PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::SPNG nlohmann_json::nlohmann_json)
+sinew_embed(sinew_engine musclesAsset ${PROJECT_SOURCE_DIR}/assets/anatomy/muscles.json)
+sinew_embed(sinew_engine bonesAsset ${PROJECT_SOURCE_DIR}/assets/anatomy/bones.json)

@@ -7,56 +7,31 @@ auto unknownsOf(Eigen::VectorXd& all, int node) { return all.segment<6>(Eigen::I
 
 }  // namespace
 
-BeamState BeamState::onTargets(const Beam& beam, const Vec3& velocity, double step) {
-    BeamState state;
-    for (const NodeSupport& support : beam.supports) state.nodes.push_back(support.target);
-    state.targets = state.nodes;
-    Vec6 travel;
-    travel << velocity, Vec3::Zero();
-    state.motion.assign(state.nodes.size(), MotionHistory<Vec6>::steady(travel, step));
-    state.targetMotion = state.motion;
-    return state;
-}
-
-BeamReport BeamSolver::step(const Beam& beam, const RateStencil& stencil, const BeamTolerances& tolerances,
-                            BeamState& state) {
-    const int nodeCount = count(state.nodes);
-    nodes_.resize(nodeCount);
-    targetChanges_.resize(nodeCount);
-    for (int i = 0; i < nodeCount; ++i) {
-        const NodeSupport& support = beam.supports[i];
-        targetChanges_[i] = support.target.changeFrom(state.targets[i]);
-        // The first guess rides along with the target, so a limb's own motion costs Newton nothing.
-        const Quat turn = support.target.frame * state.targets[i].frame.conjugate();
-        const Vec3 offset = turn * (state.nodes[i].position - state.targets[i].position);
-        nodes_[i] = support.clamped ? support.target
-                                    : BeamNode{support.target.position + offset, turn * state.nodes[i].frame};
-    }
+StepReport BeamSolver::step(const Beam& beam, const RateStencil& stencil, const NewtonTolerances& tolerances,
+                            NodeState& state) {
+    state.predict(beam.supports, nodes_);
+    targetVelocities_.resize(nodes_.size());
+    for (int i = 0; i < count(nodes_); ++i)
+        targetVelocities_[i] = state.targetMotion[i].velocityAfter(beam.supports[i].target.changeFrom(state.targets[i]), stencil);
     const Dynamics dynamics{stencil, state};
-    const BeamReport report = solve(beam, &dynamics, tolerances);
-    if (report.outcome != BeamReport::Outcome::Converged) return report;
-    for (int i = 0; i < nodeCount; ++i) {
-        state.motion[i].advance(nodes_[i].changeFrom(state.nodes[i]), stencil);
-        state.targetMotion[i].advance(targetChanges_[i], stencil);
-        state.nodes[i] = nodes_[i];
-        state.targets[i] = beam.supports[i].target;
-    }
+    const StepReport report = solve(beam, &dynamics, tolerances);
+    if (report.outcome == StepReport::Outcome::Converged) state.advance(beam.supports, nodes_, stencil);
     return report;
 }
 
-BeamReport BeamSolver::settle(const Beam& beam, const BeamTolerances& tolerances, std::vector<BeamNode>& nodes) {
+StepReport BeamSolver::settle(const Beam& beam, const NewtonTolerances& tolerances, std::vector<BeamNode>& nodes) {
     nodes_ = nodes;
     for (int i = 0; i < count(nodes); ++i)
         if (beam.supports[i].clamped) nodes_[i] = beam.supports[i].target;
-    const BeamReport report = solve(beam, nullptr, tolerances);
-    if (report.outcome == BeamReport::Outcome::Converged) nodes = nodes_;
+    const StepReport report = solve(beam, nullptr, tolerances);
+    if (report.outcome == StepReport::Outcome::Converged) nodes = nodes_;
     return report;
 }
 
-BeamReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const BeamTolerances& tolerances) {
+StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const NewtonTolerances& tolerances) {
     constexpr double kLargestTurn = 0.5;  // [rad]; the linearised frames mean little beyond this
     const int nodeCount = count(nodes_);
-    BeamReport report;
+    StepReport report;
     while (report.solves < tolerances.newtonIterations) {
         assembleStatics(beam);
         if (dynamics != nullptr) assembleDynamics(beam, *dynamics);
@@ -71,7 +46,7 @@ BeamReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const B
         report.gmresIterations += linear.iterations;
         report.worstResidual = std::max(linear.residual, report.worstResidual);
         if (!(linear.residual <= tolerances.residual)) {  // also catches NaN
-            report.outcome = BeamReport::Outcome::LinearSolveFailed;
+            report.outcome = StepReport::Outcome::LinearSolveFailed;
             return report;
         }
         double turn = 0;
@@ -85,7 +60,7 @@ BeamReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const B
         for (int i = 0; i < nodeCount; ++i) nodes_[i] = nodes_[i].moved(fraction * unknownsOf(correction_, i));
         if (std::max(turn, strain) <= tolerances.correction) return report;
     }
-    report.outcome = BeamReport::Outcome::NewtonStalled;
+    report.outcome = StepReport::Outcome::NewtonStalled;
     return report;
 }
 
@@ -116,9 +91,8 @@ void BeamSolver::assembleDynamics(const Beam& beam, const Dynamics& dynamics) {
     accelerations_.resize(nodes_.size());
     for (int i = 0; i < count(nodes_); ++i) {
         const Vec6 velocity = state.motion[i].velocityAfter(nodes_[i].changeFrom(state.nodes[i]), stencil);
-        const Vec6 targetVelocity = state.targetMotion[i].velocityAfter(targetChanges_[i], stencil);
         accelerations_[i] = state.motion[i].accelerationAt(velocity, stencil);
-        unknownsOf(force_, i) -= beam.supports[i].damping.cwiseProduct(velocity - targetVelocity);
+        unknownsOf(force_, i) -= beam.supports[i].damping.cwiseProduct(velocity - targetVelocities_[i]);
         matrix_.diagonal[i].diagonal() += stencil.current * beam.supports[i].damping;
     }
     // Two Gauss points integrate the linear shape functions exactly: the mass matrix is m/6 [2 1; 1 2].

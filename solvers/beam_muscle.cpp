@@ -15,10 +15,6 @@ double softLimit(double value, double low, double high) {
     return 1 + room * x / std::sqrt(std::sqrt(1 + x * x * x * x));
 }
 
-double activeModulus(const MuscleMaterial& material, double activation) {
-    return material.youngsModulus * mix(1.0, kActiveStiffening, activation);
-}
-
 void placeSections(std::span<const BeamNode> nodes, const Vec3& origin, std::span<TubeSection> sections) {
     for (int i = 0; i < count(nodes); ++i) {
         const Mat3f axes = nodes[i].frame.toRotationMatrix().cast<float>();
@@ -107,7 +103,6 @@ void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> 
 
     const double hold = activeModulus(material, activation) / (kFasciaLength * kFasciaLength * kMuscleDensity);  // per kg
     const double damping = 2 * material.dampingRatio * lowestFrequency(material, activation, tension);
-    const Vec3 gravity(0, -kGravity, 0);
     beam.supports.assign(nodeCount, {});
     for (int e = 0; e + 1 < nodeCount; ++e) {
         BeamElement& element = beam.elements[e];
@@ -123,8 +118,7 @@ void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> 
         for (const int i : {e, e + 1}) {
             NodeSupport& support = beam.supports[i];
             support.load += i == e ? borne.a : borne.b;
-            // The modelled pose already carries gravity, so only its change of direction acts.
-            support.load.head<3>() += element.mass / 2 * (gravity - targets[i].frame * (rest_[i].frame.conjugate() * gravity));
+            support.load.head<3>() += element.mass / 2 * gravityChange(targets[i].frame * rest_[i].frame.conjugate());
             support.stiffness += hold * tied;
             support.damping += damping * tied;
         }

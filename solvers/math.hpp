@@ -101,6 +101,10 @@ template <class Vector>
 /// The signed coordinate axis nearest to `direction`.
 [[nodiscard]] Vec3 nearestAxis(const Vec3& direction);
 
+/// A model is made in a pose that already carries gravity, so only gravity's change of direction acts on flesh that
+/// has turned from that pose [m/s^2].
+[[nodiscard]] inline Vec3 gravityChange(const Quat& turn) { return kGravity * (turn * Vec3::UnitY() - Vec3::UnitY()); }
+
 /// A rotation followed by a translation.
 struct Rigid {
     Quat rotation = Quat::Identity();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "solvers/math.hpp"
+
 namespace sinew {
 
 enum class VolumeMethod { ScaleSections, Inflate };
@@ -24,7 +26,9 @@ inline constexpr double kMuscleDensity = 1060;  ///< [kg/m^3]
 /// gives a jiggle of 5 Hz.
 inline constexpr double kFasciaLength = 0.24;
 
-/// A muscle is this much stiffer at full activation.
-inline constexpr double kActiveStiffening = 2.0;
+/// A muscle is twice as stiff at full activation.
+[[nodiscard]] inline double activeModulus(const MuscleMaterial& material, double activation) {
+    return material.youngsModulus * (1 + activation);
+}
 
 }  // namespace sinew

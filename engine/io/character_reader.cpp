@@ -175,7 +175,7 @@ void correctSpace(Character& character, bool unitsDeclared, const Warn& warn) {
     const double size = boundsOf(character.surface.points).sizes().maxCoeff();
     if (!(size > 0)) throw Error("{}: all its points are in one place. Check the model's scale.", character.source);
     const Humanoid humanoid = identifyHumanoid(character.skeleton);
-    const bool isFigure = humanoid.isComplete();
+    const bool isFigure = humanoid.isComplete() && humanoid.standsUpright(character.skeleton);
     const bool plausible = size < (unitsDeclared ? 30 : 4) && size > (isFigure ? 0.05 : 0.001);
     const double scale = plausible ? 1 : std::pow(10, std::floor(std::log10(2.5 / size)));
     if (!plausible && unitsDeclared)

@@ -45,6 +45,15 @@ std::vector<Influence> Carriers::spreadTwist(const Vec3& point, std::span<const 
     return tidyInfluences(spread);
 }
 
+int Carriers::jointOf(int carrier) const {
+    for (const LimbCarriers& limb : limbs_) {
+        if (carrier == limb.upperStart) return limb.joints.upper;
+        if (carrier == limb.sesamoid && limb.type == LimbType::Arm) return limb.base;
+        if (carrier >= limb.lowerStart && carrier <= limb.sesamoid) return limb.joints.middle;
+    }
+    return carrier;
+}
+
 /// It rides on the clavicle's outer end but stays flat on the ribs, and turns upward by a third of the arm's rise
 /// (the scapulohumeral rhythm).
 Rigid Carriers::shoulderBlade(const Pose& pose, const LimbCarriers& arm) const {

@@ -30,6 +30,9 @@ public:
     /// Shares the weight on a long bone, and on the rig's own twist joints, between that bone's two ends.
     [[nodiscard]] std::vector<Influence> spreadTwist(const Vec3& point, std::span<const Influence> influences) const;
 
+    /// The joint that a carrier is, or is derived from.
+    [[nodiscard]] int jointOf(int carrier) const;
+
     [[nodiscard]] const LimbCarriers& limb(LimbType type, Side side) const { return limbs_[(type == LimbType::Arm ? 0 : 2) + side]; }
 
 private:

@@ -219,6 +219,11 @@ Vec3 Humanoid::up(const Skeleton& skeleton) const {
     return midpoint(skeleton, arms, &Limb::upper) - midpoint(skeleton, legs, &Limb::end);
 }
 
+bool Humanoid::standsUpright(const Skeleton& skeleton) const {
+    const Vec3 pelvis = midpoint(skeleton, legs, &Limb::upper);
+    return angleBetween(midpoint(skeleton, arms, &Limb::upper) - pelvis, pelvis - midpoint(skeleton, legs, &Limb::end)) < 45 * kDegree;
+}
+
 Humanoid identifyHumanoid(const Skeleton& skeleton) { return Identifier(skeleton).identify(); }
 
 int findBelow(const Skeleton& skeleton, int ancestor, JointRole role) {

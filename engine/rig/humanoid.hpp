@@ -32,6 +32,8 @@ struct Humanoid {
 
     /// From the ankles to the shoulders, of a complete humanoid; not normalised.
     [[nodiscard]] Vec3 up(const Skeleton& skeleton) const;
+    /// Whether the trunk is in line with the legs, which tells a biped from a quadruped.
+    [[nodiscard]] bool standsUpright(const Skeleton& skeleton) const;
 };
 
 /// Finds two pairs of mirrored limbs from the skeleton's branching and bone lengths, in any pose; names settle what

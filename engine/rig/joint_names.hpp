@@ -9,6 +9,8 @@ namespace sinew {
 enum Side { kLeft = 0, kRight = 1 };
 inline constexpr Side kSides[] = {kLeft, kRight};
 
+[[nodiscard]] inline const char* sideSuffix(Side side) { return side == kLeft ? "_l" : "_r"; }
+
 enum class JointRole { Unknown, Helper, Neck, Head, UpperArm, Elbow, Wrist, Thumb, Index, Middle, Little, Hip, Knee, Ankle, Toe };
 
 struct JointName {

@@ -21,6 +21,12 @@ LocalPose toLocalPose(const Skeleton& skeleton, const Pose& pose) {
     return local;
 }
 
+std::vector<Vec3> jointPositions(const Skeleton& skeleton, const Pose& pose) {
+    std::vector<Vec3> positions(skeleton.size());
+    for (int j = 0; j < count(skeleton); ++j) positions[j] = pose.empty() ? skeleton[j].position() : pose[j] * skeleton[j].position();
+    return positions;
+}
+
 bool isWithin(const Skeleton& skeleton, int joint, int ancestor) {
     while (joint > ancestor) joint = skeleton[joint].parent;
     return joint == ancestor && ancestor >= 0;

@@ -25,6 +25,9 @@ using LocalPose = std::vector<Rigid>;
 [[nodiscard]] Pose toPose(const Skeleton& skeleton, const LocalPose& local);
 [[nodiscard]] LocalPose toLocalPose(const Skeleton& skeleton, const Pose& pose);
 
+/// In `pose`, or without one in the bind pose.
+[[nodiscard]] std::vector<Vec3> jointPositions(const Skeleton& skeleton, const Pose& pose = {});
+
 /// Whether `joint` is `ancestor` or lies below it.
 [[nodiscard]] bool isWithin(const Skeleton& skeleton, int joint, int ancestor);
 

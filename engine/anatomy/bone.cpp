@@ -1,0 +1,31 @@
+#include "engine/anatomy/bone.hpp"
+
+namespace sinew {
+
+Rigid Bone::placement(const Pose& carriers, const DualQuaternions& blender) const {
+    Rigid carried = blender.blend(influences);
+    if (!aim) return carried;
+    const Vec3 pivot = carried * aim->pivot;
+    return Rigid::about(pivot, rotationBetween(carried * aim->end - pivot, carriers[aim->carrier] * aim->end - pivot)) * carried;
+}
+
+void bindToLimb(const Figure& figure, Bone& bone) {
+    const int carrier = bone.influences[0].joint;
+    const int joint = figure.carriers.jointOf(carrier);
+    for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {
+        for (const Side side : kSides) {
+            const Carriers::LimbCarriers& limb = figure.carriers.limb(type, side);
+            if (carrier == limb.sesamoid || (joint != limb.joints.upper && joint != limb.joints.middle)) continue;
+            bone.influences = {{joint, 1}};
+            if (type == LimbType::Leg || joint == limb.joints.upper || bone.core.empty()) return;
+            std::array<Vec3, 2> ends{bone.core.front().centre.cast<double>(), bone.core.back().centre.cast<double>()};
+            const Vec3& wrist = figure.jointPosition(limb.joints.end);
+            if ((ends[0] - wrist).norm() < (ends[1] - wrist).norm()) std::swap(ends[0], ends[1]);
+            const bool isRadius = (ends[1] - wrist).dot(limb.frames.end * Vec3::UnitY()) > 0;  // on the thumb's side
+            bone.influences = {{isRadius ? limb.lowerEnd : limb.lowerStart, 1}};
+            bone.aim = isRadius ? Bone::Aim{ends[1], ends[0], limb.lowerStart} : Bone::Aim{ends[0], ends[1], limb.lowerEnd};
+        }
+    }
+}
+
+}  // namespace sinew

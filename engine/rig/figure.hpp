@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/rig/carriers.hpp"
+#include "solvers/triangle_tree.hpp"
+
+namespace sinew {
+
+/// A character with what is known of its build.
+struct Figure {
+    explicit Figure(Character source);
+
+    Character character;
+    Humanoid humanoid;
+    Carriers carriers;
+    Ragged<int> neighbours;
+    /// By point. Small separate pieces, such as eyes, teeth and buttons, are not skin.
+    std::vector<bool> isSkin;
+    std::vector<int> skinTriangles;  ///< of the character's surface, in the order of `skin`
+    TriangleTree skin;
+    /// The character's weights over carriers, with twist spread along the limbs.
+    Weights weights;
+
+    [[nodiscard]] const Vec3& jointPosition(int joint) const { return character.skeleton[joint].position(); }
+};
+
+}  // namespace sinew
