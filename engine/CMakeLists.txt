@@ -9,3 +9,4 @@ target_link_libraries(sinew_engine
   PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::SPNG nlohmann_json::nlohmann_json)
 sinew_embed(sinew_engine musclesAsset ${PROJECT_SOURCE_DIR}/assets/anatomy/muscles.json)
 sinew_embed(sinew_engine bonesAsset ${PROJECT_SOURCE_DIR}/assets/anatomy/bones.json)
+sinew_embed(sinew_engine presetsAsset ${PROJECT_SOURCE_DIR}/assets/presets.json)

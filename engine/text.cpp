@@ -55,7 +55,8 @@ bool matchesPattern(std::string_view name, std::string_view pattern) {
 std::string excerpt(std::string_view text) {
     constexpr std::size_t kLongest = 40;
     std::string shown(text.substr(0, kLongest));
-    std::replace_if(shown.begin(), shown.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+    std::replace_if(
+        shown.begin(), shown.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
     return text.size() > kLongest ? shown + "..." : shown;
 }
 

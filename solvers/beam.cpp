@@ -12,7 +12,8 @@ StepReport BeamSolver::step(const Beam& beam, const RateStencil& stencil, const 
     state.predict(beam.supports, nodes_);
     targetVelocities_.resize(nodes_.size());
     for (int i = 0; i < count(nodes_); ++i)
-        targetVelocities_[i] = state.targetMotion[i].velocityAfter(beam.supports[i].target.changeFrom(state.targets[i]), stencil);
+        targetVelocities_[i] =
+            state.targetMotion[i].velocityAfter(beam.supports[i].target.changeFrom(state.targets[i]), stencil);
     const Dynamics dynamics{stencil, state};
     const StepReport report = solve(beam, &dynamics, tolerances);
     if (report.outcome == StepReport::Outcome::Converged) state.advance(beam.supports, nodes_, stencil);

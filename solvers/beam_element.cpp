@@ -109,7 +109,8 @@ ElementGradient elasticGradient(const BeamElement& element, const BeamNode& a, c
         const Mat3 moveTurn = (axial * lever - skew(force)) / 2;
         const Mat3 outer = force * k.chord.transpose();
         const Mat3 turnTurn = (lever.transpose() * axial * lever + (outer + outer.transpose()) / 2 -
-                               force.dot(k.chord) * Mat3::Identity()) / 4;
+                               force.dot(k.chord) * Mat3::Identity()) /
+                              4;
         stiffness->aa << axial, -moveTurn, -moveTurn.transpose(), turnTurn + bending;
         stiffness->ab << -axial, -moveTurn, moveTurn.transpose(), turnTurn - bending;
         stiffness->bb << axial, moveTurn, moveTurn.transpose(), turnTurn + bending;

@@ -22,10 +22,10 @@ struct BeamNode {
 };
 
 struct BeamMaterial {
-    double youngsModulus;    ///< along the fibre [Pa]
-    double shearModulus;     ///< across it [Pa]
-    double density;          ///< [kg/m^3]
-    double stiffening = 0;   ///< b in stress = E (exp(b strain) - 1) / b; 0 is Hooke's law
+    double youngsModulus;   ///< along the fibre [Pa]
+    double shearModulus;    ///< across it [Pa]
+    double density;         ///< [kg/m^3]
+    double stiffening = 0;  ///< b in stress = E (exp(b strain) - 1) / b; 0 is Hooke's law
 };
 
 struct BeamElement {

@@ -49,8 +49,9 @@ void BeamMuscle::makeElements(const MuscleMaterial& material, double activation,
     for (int e = 0; e < count(lengths_); ++e) {
         const Vec2 radii = (radii_[e] + radii_[e + 1]) / 2;
         const double tendon = 1 - elementBelly(e);
-        const double along = std::max(modulus + tendon * tendon * (material.tendonRatio * material.youngsModulus - modulus),
-                                      kThinnest * material.youngsModulus * peakArea_ / (kPi * radii.prod()));
+        const double along =
+            std::max(modulus + tendon * tendon * (material.tendonRatio * material.youngsModulus - modulus),
+                     kThinnest * material.youngsModulus * peakArea_ / (kPi * radii.prod()));
         beam.elements[e] = ellipticalElement(lengths_[e], radii.x(), radii.y(),
                                              {along, material.crossFibreRatio * along / 3, kMuscleDensity,
                                               mix(material.stiffening, material.tendonStiffening, tendon)});
@@ -89,10 +90,13 @@ double BeamMuscle::balance(const MuscleMaterial& material, double length, double
 double BeamMuscle::lowestFrequency(const MuscleMaterial& material, double activation, double tension) const {
     const double modulus = activeModulus(material, activation);
     const double shear = 0.1 * material.crossFibreRatio * modulus * restVolume_ / restLength_;
-    return std::sqrt((modulus / (kFasciaLength * kFasciaLength) + kPi * kPi * (tension + shear) / (restLength_ * restVolume_)) / kMuscleDensity);
+    return std::sqrt(
+        (modulus / (kFasciaLength * kFasciaLength) + kPi * kPi * (tension + shear) / (restLength_ * restVolume_)) /
+        kMuscleDensity);
 }
 
-void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> path, double activation, Beam& beam) const {
+void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> path, double activation,
+                      Beam& beam) const {
     const int nodeCount = count(rest_);
     makeElements(material, activation, beam);
     std::array<double, kMostPathNodes> lengths{};
@@ -101,7 +105,8 @@ void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> 
     std::copy(path.begin(), path.end(), targets.begin());
     respace(std::span(targets).first(nodeCount), std::span(lengths).first(nodeCount - 1));
 
-    const double hold = activeModulus(material, activation) / (kFasciaLength * kFasciaLength * kMuscleDensity);  // per kg
+    const double hold =
+        activeModulus(material, activation) / (kFasciaLength * kFasciaLength * kMuscleDensity);  // per kg
     const double damping = 2 * material.dampingRatio * lowestFrequency(material, activation, tension);
     beam.supports.assign(nodeCount, {});
     for (int e = 0; e + 1 < nodeCount; ++e) {
@@ -139,7 +144,8 @@ void BeamMuscle::shape(const MuscleMaterial& material, std::span<const BeamNode>
         const int end = std::min(i + 1, last);
         const double restSpan = lengths_[first] + (end - first == 2 ? lengths_[i] : 0);
         const double stretch = softLimit(pathLength(nodes.subspan(first, end - first + 1)) / restSpan, 0.5, 2);
-        const double area = std::exp((inflates ? 0 : -belly_[i] * material.volumeGain * std::log(stretch)) + 0.35 * firmness * gather_[i]);
+        const double area = std::exp((inflates ? 0 : -belly_[i] * material.volumeGain * std::log(stretch)) +
+                                     0.35 * firmness * gather_[i]);
         const Vec2 round = Vec2::Constant(std::sqrt(radii_[i].prod()));
         const Vec2 rounded = mix(radii_[i], round, std::min(0.4 * firmness, 1.0) * belly_[i]);
         radii[i] = rounded * std::sqrt(area * radii_[i].prod() / rounded.prod());

@@ -50,7 +50,8 @@ void BlockFactor::compute(const BlockTridiagonal& matrix) {
     inversePivots_[0] = symmetricInverse(matrix.diagonal[0]);
     for (int i = 0; i < count(matrix.upper); ++i) {
         multipliers_[i].noalias() = inversePivots_[i] * matrix.upper[i];
-        inversePivots_[i + 1] = symmetricInverse(matrix.diagonal[i + 1] - matrix.upper[i].transpose() * multipliers_[i]);
+        inversePivots_[i + 1] =
+            symmetricInverse(matrix.diagonal[i + 1] - matrix.upper[i].transpose() * multipliers_[i]);
     }
 }
 

@@ -70,12 +70,14 @@ void ClothSolver::prepareRow(const Problem& problem, const ClothPoint& point, in
     // Gershgorin's bound on the springs and the bending makes every sweep a descent.
     float coupling = 2 * bendingWeights_[i];
     for (const ClothSpring& spring : cloth.springs[i])
-        coupling += 2 * (material.springStiffness + bendingWeights_[spring.other] / static_cast<float>(count(cloth.springs[spring.other])));
+        coupling += 2 * (material.springStiffness +
+                         bendingWeights_[spring.other] / static_cast<float>(count(cloth.springs[spring.other])));
     Mat3f bound = (row.isotropicStiffness + coupling) * Mat3f::Identity() +
                   row.normalStiffness * anchor.normal * anchor.normal.transpose();
     for (const ClothContact& contact : anchor.contacts) {
         const float depth = std::max(contact.depth, contact.depth - contact.normal.dot(offsets_[i])) + kDepthMargin;
-        if (depth > 0) bound += 1.5F * row.hertzStiffness * std::sqrt(depth) * contact.normal * contact.normal.transpose();
+        if (depth > 0)
+            bound += 1.5F * row.hertzStiffness * std::sqrt(depth) * contact.normal * contact.normal.transpose();
     }
     const float scale = 1 / bound(0, 0);  // keeps the determinant within a float's range
     row.inverseBound = (scale * bound).inverse() * scale;
@@ -83,7 +85,8 @@ void ClothSolver::prepareRow(const Problem& problem, const ClothPoint& point, in
 
 Vec3f ClothSolver::bendingForce(const Cloth& cloth, std::span<const Vec3f> trial, int i) const {
     const auto springs = cloth.springs[i];
-    return (targetBulges_[i] - bulge(springs, trial, i)) * (bendingWeights_[i] / static_cast<float>(std::max(count(springs), 1)));
+    return (targetBulges_[i] - bulge(springs, trial, i)) *
+           (bendingWeights_[i] / static_cast<float>(std::max(count(springs), 1)));
 }
 
 Vec3f ClothSolver::descend(const Problem& problem, std::span<const Vec3f> trial, int i) const {
@@ -129,13 +132,15 @@ void ClothSolver::step(const Cloth& cloth, const ClothMaterial& material, std::s
             bendingForces_[i].setZero();
             bases_[i] = anchors[i].position - anchors[i].detail;
             targetBulges_[i] = anchors[i].rotation * cloth.restBulges[i];
-            offsets_[i] = isFree ? Vec3f(anchors[i].rotation * (state[i].rotation.conjugate() * state[i].offset)) : Vec3f::Zero();
+            offsets_[i] =
+                isFree ? Vec3f(anchors[i].rotation * (state[i].rotation.conjugate() * state[i].offset)) : Vec3f::Zero();
             trials_[0][i] = trials_[1][i] = bases_[i] + offsets_[i];
         }
 #pragma omp for
         for (int i = 0; i < freeCount; ++i) prepareRow(problem, state[i], i);
         for (int sweep = 0; sweep < sweeps; ++sweep) {
-            const float momentum = std::min(static_cast<float>(sweep) / static_cast<float>(sweep + 3), 0.7F);  // Nesterov
+            const float momentum =
+                std::min(static_cast<float>(sweep) / static_cast<float>(sweep + 3), 0.7F);  // Nesterov
             const std::vector<Vec3f>& trial = trials_[sweep % 2];
             std::vector<Vec3f>& nextTrial = trials_[1 - sweep % 2];
 #pragma omp for

@@ -19,8 +19,8 @@ struct ClothSpring {
 struct Cloth {
     int freeCount = 0;
     Ragged<ClothSpring> springs;
-    std::vector<float> areas;        ///< [m^2]
-    std::vector<Vec3f> restBulges;   ///< each point less the mean of its neighbours, at rest [m]
+    std::vector<float> areas;       ///< [m^2]
+    std::vector<Vec3f> restBulges;  ///< each point less the mean of its neighbours, at rest [m]
 };
 
 [[nodiscard]] Cloth makeCloth(const TriangleMesh& rest, int freeCount);
@@ -84,7 +84,7 @@ private:
 
     std::vector<Row> rows_;
     std::vector<float> bendingWeights_;
-    std::vector<Vec3f> bases_;          ///< anchor less detail
+    std::vector<Vec3f> bases_;  ///< anchor less detail
     std::vector<Vec3f> targetBulges_;
     std::vector<Vec3f> bendingForces_;  ///< over the number of neighbours
     std::vector<Vec3f> offsets_;

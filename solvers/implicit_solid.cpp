@@ -37,14 +37,16 @@ Field sampleField(std::span<const SolidPart> parts, float cellSize, float blend)
     Box3f bounds;
     for (const SolidPart& part : parts)
         if (!part.carves) bounds.extend(part.bounds());
-    Field field{bounds.min() - margin, cellSize, ((bounds.sizes() + 2 * margin) / cellSize).cast<int>() + Index3::Ones(), {}};
+    Field field{
+        bounds.min() - margin, cellSize, ((bounds.sizes() + 2 * margin) / cellSize).cast<int>() + Index3::Ones(), {}};
     field.values.assign(field.size.prod(), 2 * margin.x());
     for (const SolidPart& part : parts) {
-        forEachIndex(field.index(part.bounds().min() - margin), field.index(part.bounds().max() + margin), [&](const Index3& i) {
-            float& value = field.values[field.flat(i)];
-            const float distance = part.distance(field.position(i));
-            value = part.carves ? -smoothMinimum(-value, distance, blend) : smoothMinimum(value, distance, blend);
-        });
+        forEachIndex(
+            field.index(part.bounds().min() - margin), field.index(part.bounds().max() + margin), [&](const Index3& i) {
+                float& value = field.values[field.flat(i)];
+                const float distance = part.distance(field.position(i));
+                value = part.carves ? -smoothMinimum(-value, distance, blend) : smoothMinimum(value, distance, blend);
+            });
     }
     return field;
 }

@@ -10,7 +10,8 @@ Deformation deformationOf(const MembraneElement& element, const Corners& corners
     return (shifted.colwise() - shifted.col(0)) * element.gradients;
 }
 
-/// Below this squared area ratio the thickness term goes on as a straight line, so that a crushed triangle stays finite.
+/// Below this squared area ratio the thickness term goes on as a straight line, so that a crushed triangle stays
+/// finite.
 constexpr double kLeastDeterminant = 0.2;
 
 /// Overwrites `b` with the solution.
@@ -25,7 +26,8 @@ void solveBanded(Eigen::MatrixXd& band, Eigen::VectorXd& b) {
         b[j] /= band(0, j);
         b.segment(j + 1, length) -= b[j] * band.col(j).segment(1, length);
     }
-    for (Eigen::Index j = size - 1; j >= 0; --j) b[j] = (b[j] - band.col(j).segment(1, below(j)).dot(b.segment(j + 1, below(j)))) / band(0, j);
+    for (Eigen::Index j = size - 1; j >= 0; --j)
+        b[j] = (b[j] - band.col(j).segment(1, below(j)).dot(b.segment(j + 1, below(j)))) / band(0, j);
 }
 
 }  // namespace
@@ -52,7 +54,8 @@ double elasticEnergy(const MembraneElement& element, const Corners& corners) {
     const double strain = f.col(0).norm() / element.fibreRestStretch - 1;
     const double b = element.stiffening;
     const double fibre = b > 0 && strain > 0 ? (std::expm1(b * strain) - b * strain) / (b * b) : strain * strain / 2;
-    return element.volume * (element.shearModulus / 2 * (c.trace() + (2 - c.determinant() / held) / held - 3) + element.fibreModulus * fibre);
+    return element.volume * (element.shearModulus / 2 * (c.trace() + (2 - c.determinant() / held) / held - 3) +
+                             element.fibreModulus * fibre);
 }
 
 Corners elasticGradient(const MembraneElement& element, const Corners& corners, Mat9* stiffness) {
@@ -82,13 +85,16 @@ Corners elasticGradient(const MembraneElement& element, const Corners& corners, 
         const Vec3 slope(c(1, 1), c(0, 0), -2 * c(0, 1));  // of det C
         Mat3 curvature;
         curvature << 0, 1, 0, 1, 0, 0, 0, 0, -2;
-        Mat3 moduli = mu / (held * held) * (slope * slope.transpose() / std::max(c.determinant(), 1e-6) - curvature / 2);
+        Mat3 moduli =
+            mu / (held * held) * (slope * slope.transpose() / std::max(c.determinant(), 1e-6) - curvature / 2);
         moduli(0, 0) += (modulus * (1 + growth) / element.fibreRestStretch - pull / stretch) / (4 * stretch * stretch);
         *stiffness = change.transpose().lazyProduct((moduli * change).eval());
         const double least = stress.trace() / 2 - std::hypot((stress(0, 0) - stress(1, 1)) / 2, stress(0, 1));
-        const Mat3 geometric = element.gradients * (stress - std::min(least, 0.0) * Eigen::Matrix2d::Identity()) * element.gradients.transpose();
+        const Mat3 geometric = element.gradients * (stress - std::min(least, 0.0) * Eigen::Matrix2d::Identity()) *
+                               element.gradients.transpose();
         for (Eigen::Index a = 0; a < 3; ++a)
-            for (Eigen::Index b = 0; b < 3; ++b) stiffness->block<3, 3>(3 * a, 3 * b).diagonal().array() += geometric(a, b);
+            for (Eigen::Index b = 0; b < 3; ++b)
+                stiffness->block<3, 3>(3 * a, 3 * b).diagonal().array() += geometric(a, b);
     }
     return f * stress * element.gradients.transpose();
 }
@@ -106,14 +112,19 @@ void MembraneSolver::assemble(const Membrane& membrane, const RateStencil& stenc
     for (int i = 0; i < count(nodes_); ++i) {
         if (unknowns_[i] < 0) continue;
         const NodeSupport& support = membrane.supports[i];
-        const auto moveOf = [](const BeamNode& to, const BeamNode& from) { return (Vec6() << to.position - from.position, Vec3::Zero()).finished(); };
+        const auto moveOf = [](const BeamNode& to, const BeamNode& from) {
+            return (Vec6() << to.position - from.position, Vec3::Zero()).finished();
+        };
         const Vec6 velocity = state.motion[i].velocityAfter(moveOf(nodes_[i], state.nodes[i]), stencil);
-        const Vec6 slip = velocity - state.targetMotion[i].velocityAfter(moveOf(support.target, state.targets[i]), stencil);
-        const Vec6 force = support.load - membrane.masses[i] * state.motion[i].accelerationAt(velocity, stencil) - support.damping.cwiseProduct(slip);
+        const Vec6 slip =
+            velocity - state.targetMotion[i].velocityAfter(moveOf(support.target, state.targets[i]), stencil);
+        const Vec6 force = support.load - membrane.masses[i] * state.motion[i].accelerationAt(velocity, stencil) -
+                           support.damping.cwiseProduct(slip);
         Mat3 tie = support.contactStiffness;
         tie.diagonal() += support.stiffness.head<3>();
         force_.segment<3>(unknowns_[i]) = force.head<3>() - tie * (nodes_[i].position - support.target.position);
-        tie.diagonal().array() += stencil.current * (stencil.current * membrane.masses[i] + support.damping.head<3>().array());
+        tie.diagonal().array() +=
+            stencil.current * (stencil.current * membrane.masses[i] + support.damping.head<3>().array());
         add(i, i, tie);
     }
     Mat9 stiffness;
@@ -124,12 +135,14 @@ void MembraneSolver::assemble(const Membrane& membrane, const RateStencil& stenc
         for (Eigen::Index a = 0; a < 3; ++a) {
             if (unknowns_[element.nodes[a]] < 0) continue;
             force_.segment<3>(unknowns_[element.nodes[a]]) -= gradient.col(a);
-            for (Eigen::Index b = 0; b < 3; ++b) add(element.nodes[a], element.nodes[b], stiffness.block<3, 3>(3 * a, 3 * b));
+            for (Eigen::Index b = 0; b < 3; ++b)
+                add(element.nodes[a], element.nodes[b], stiffness.block<3, 3>(3 * a, 3 * b));
         }
     }
 }
 
-StepReport MembraneSolver::step(const Membrane& membrane, const RateStencil& stencil, const NewtonTolerances& tolerances, NodeState& state) {
+StepReport MembraneSolver::step(const Membrane& membrane, const RateStencil& stencil,
+                                const NewtonTolerances& tolerances, NodeState& state) {
     state.predict(membrane.supports, nodes_);
     unknowns_.clear();
     int size = 0;
@@ -147,7 +160,9 @@ StepReport MembraneSolver::step(const Membrane& membrane, const RateStencil& ste
         assemble(membrane, stencil, state);
         solveBanded(band_, force_);
         if (!force_.allFinite()) return {StepReport::Outcome::LinearSolveFailed, report.solves, 0, std::nan("")};
-        const auto correction = [&](int i) { return unknowns_[i] < 0 ? Vec3::Zero() : Vec3(force_.segment<3>(unknowns_[i])); };
+        const auto correction = [&](int i) {
+            return unknowns_[i] < 0 ? Vec3::Zero() : Vec3(force_.segment<3>(unknowns_[i]));
+        };
         double strain = 0;
         for (const MembraneElement& element : membrane.elements) {
             Corners moves;
@@ -155,7 +170,8 @@ StepReport MembraneSolver::step(const Membrane& membrane, const RateStencil& ste
             strain = std::max(strain, (moves * element.gradients).norm());
         }
         constexpr double kLargestStrain = 0.5;
-        for (int i = 0; i < count(nodes_); ++i) nodes_[i].position += correction(i) * std::min(1.0, kLargestStrain / strain);
+        for (int i = 0; i < count(nodes_); ++i)
+            nodes_[i].position += correction(i) * std::min(1.0, kLargestStrain / strain);
         if (strain > tolerances.correction) continue;
         state.advance(membrane.supports, nodes_, stencil);
         return report;

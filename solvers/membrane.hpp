@@ -22,12 +22,14 @@ struct MembraneElement {
     Corners shifts = Corners::Zero();  ///< added to the nodes' positions, which moves the element's unloaded shape
 };
 
-[[nodiscard]] MembraneElement membraneElement(const Triangle& nodes, const Corners& rest, const Vec3& fibre, double thickness);
+[[nodiscard]] MembraneElement membraneElement(const Triangle& nodes, const Corners& rest, const Vec3& fibre,
+                                              double thickness);
 
 [[nodiscard]] double elasticEnergy(const MembraneElement& element, const Corners& corners);  ///< [J]
 
 /// The stiffness leaves out the geometric part of any compressive stress, so it is never indefinite.
-[[nodiscard]] Corners elasticGradient(const MembraneElement& element, const Corners& corners, Mat9* stiffness = nullptr);
+[[nodiscard]] Corners elasticGradient(const MembraneElement& element, const Corners& corners,
+                                      Mat9* stiffness = nullptr);
 
 /// Nodes have no frames: only the first three unknowns of each support act.
 struct Membrane {
@@ -41,7 +43,8 @@ struct Membrane {
 class MembraneSolver {
 public:
     /// After a failure `state` is left as it was.
-    [[nodiscard]] StepReport step(const Membrane& membrane, const RateStencil& stencil, const NewtonTolerances& tolerances, NodeState& state);
+    [[nodiscard]] StepReport step(const Membrane& membrane, const RateStencil& stencil,
+                                  const NewtonTolerances& tolerances, NodeState& state);
 
 private:
     void assemble(const Membrane& membrane, const RateStencil& stencil, const NodeState& state);

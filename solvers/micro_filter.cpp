@@ -69,10 +69,6 @@ BlockKernels blockKernels(const Strain& strain, const Mat2f& texelsPerMetre, flo
             LineKernel{second.alpha, texelsPerMetre * Vec2f(-stretch.axis.y(), stretch.axis.x()) * second.sigma}};
 }
 
-int microReach(const Grid<BlockKernels>& kernels) {
-    return (passReach(kernels, 0) + passReach(kernels, 1) + kMicroBlock - 1) / kMicroBlock * kMicroBlock;
-}
-
 void filterMicrostructure(const Grid<BlockKernels>& kernels, Grid<float>& heights) {
     for (int pass = 0; pass < 2; ++pass) {
         const int margin = passReach(kernels, pass);
@@ -86,7 +82,8 @@ void filterMicrostructure(const Grid<BlockKernels>& kernels, Grid<float>& height
                 if (taps.empty()) continue;
                 const int x = column * kMicroBlock;
                 const int y = row * kMicroBlock;
-                applyMicroTaps(taps, &source.at(x + margin, y + margin), source.width, &heights.at(x, y), heights.width, kMicroBlock);
+                applyMicroTaps(taps, &source.at(x + margin, y + margin), source.width, &heights.at(x, y), heights.width,
+                               kMicroBlock);
             }
         }
     }

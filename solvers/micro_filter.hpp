@@ -31,9 +31,6 @@ using BlockKernels = std::array<LineKernel, 2>;
 /// Tension varies slowly against texels, so blocks this wide and high share their taps.
 inline constexpr int kMicroBlock = 8;
 
-/// How many texels away the two passes together can reach; a multiple of kMicroBlock.
-[[nodiscard]] int microReach(const Grid<BlockKernels>& kernels);
-
 /// Runs both passes in place. `heights` is kMicroBlock times the size of `kernels`; its edges are extended outwards.
 void filterMicrostructure(const Grid<BlockKernels>& kernels, Grid<float>& heights);
 

@@ -12,11 +12,11 @@ struct MuscleMaterial {
     double tendonRatio;      ///< a tendon's modulus over the belly's
     double stiffening;       ///< of the belly's exponential law; 0 is Hooke's law
     double tendonStiffening;
-    double dampingRatio;     ///< of the lowest jiggle
-    double tone;             ///< resting strain of the belly
-    double contraction;      ///< the rest strain that full activation takes off the belly
-    double bulge;            ///< how strongly activation rounds the belly and gathers it to the middle
-    double volumeGain;       ///< 1 keeps volume, 0 keeps the sections, more exaggerates
+    double dampingRatio;  ///< of the lowest jiggle
+    double tone;          ///< resting strain of the belly
+    double contraction;   ///< the rest strain that full activation takes off the belly
+    double bulge;         ///< how strongly activation rounds the belly and gathers it to the middle
+    double volumeGain;    ///< 1 keeps volume, 0 keeps the sections, more exaggerates
     VolumeMethod volumeMethod;
 };
 

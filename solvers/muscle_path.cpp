@@ -33,7 +33,8 @@ MusclePath::MusclePath(std::vector<BeamNode> rest, std::vector<double> looseness
         shares_.push_back((here - before).norm() / ((here - before).norm() + (after - here).norm()));
         bows_.push_back(toOwn * (here - mix(before, after, shares_.back())));
         tangents_.push_back(toOwn * (after - before));
-        for (const BoneAxis& bone : bones) clearances_.push_back(std::min(kClearanceKept * offsetFrom(bone, here).norm(), kMostClearance));
+        for (const BoneAxis& bone : bones)
+            clearances_.push_back(std::min(kClearanceKept * offsetFrom(bone, here).norm(), kMostClearance));
     }
 }
 
@@ -55,12 +56,14 @@ void MusclePath::drape(std::span<const BoneAxis> bones, std::span<BeamNode> node
             for (int b = 0; b < count(bones); ++b) {
                 const Vec3 offset = offsetFrom(bones[b], position);
                 const double clearance = clearances_[i * bones.size() + b];
-                if (offset.squaredNorm() < clearance * clearance) position += looseness_[i] * (clearance * offset.normalized() - offset);
+                if (offset.squaredNorm() < clearance * clearance)
+                    position += looseness_[i] * (clearance * offset.normalized() - offset);
             }
             nodes[i].position = position;
         }
     }
-    for (int i = 0; i <= last; ++i) nodes[i].frame = rotationBetween(nodes[i].frame * tangents_[i], pathTangent(nodes, i)) * nodes[i].frame;
+    for (int i = 0; i <= last; ++i)
+        nodes[i].frame = rotationBetween(nodes[i].frame * tangents_[i], pathTangent(nodes, i)) * nodes[i].frame;
 }
 
 void respace(std::span<BeamNode> nodes, std::span<const double> lengths) {
@@ -78,7 +81,8 @@ void respace(std::span<BeamNode> nodes, std::span<const double> lengths) {
         for (along += scale * lengths[i - 1]; e + 1 < last && along > span(e); ++e) along -= span(e);
         const double t = along / span(e);
         const Eigen::Vector4d next = old[e + 1].frame.coeffs() * (old[e].frame.dot(old[e + 1].frame) < 0 ? -1 : 1);
-        nodes[i] = {catmullRom(at(e - 1), at(e), at(e + 1), at(e + 2), t), Quat(mix(old[e].frame.coeffs(), next, t).normalized())};
+        nodes[i] = {catmullRom(at(e - 1), at(e), at(e + 1), at(e + 2), t),
+                    Quat(mix(old[e].frame.coeffs(), next, t).normalized())};
     }
 }
 

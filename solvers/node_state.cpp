@@ -18,11 +18,14 @@ void NodeState::predict(std::span<const NodeSupport> supports, std::vector<BeamN
     for (int i = 0; i < count(nodes); ++i) {
         const BeamNode& target = supports[i].target;
         const Quat turn = target.frame * targets[i].frame.conjugate();
-        guess[i] = supports[i].clamped ? target : BeamNode{target.position + turn * (nodes[i].position - targets[i].position), turn * nodes[i].frame};
+        guess[i] = supports[i].clamped ? target
+                                       : BeamNode{target.position + turn * (nodes[i].position - targets[i].position),
+                                                  turn * nodes[i].frame};
     }
 }
 
-void NodeState::advance(std::span<const NodeSupport> supports, std::span<const BeamNode> solved, const RateStencil& stencil) {
+void NodeState::advance(std::span<const NodeSupport> supports, std::span<const BeamNode> solved,
+                        const RateStencil& stencil) {
     for (int i = 0; i < count(nodes); ++i) {
         motion[i].advance(solved[i].changeFrom(nodes[i]), stencil);
         targetMotion[i].advance(supports[i].target.changeFrom(targets[i]), stencil);

@@ -18,7 +18,9 @@ public:
             for (float& part : value) part = static_cast<float>(random() >> 8U) / 16777216.0F;
     }
     [[nodiscard]] float cells() const { return static_cast<float>(values_.width); }
-    [[nodiscard]] const Vec3f& at(int x, int y) const { return values_.at(wrap(x, values_.width), wrap(y, values_.width)); }
+    [[nodiscard]] const Vec3f& at(int x, int y) const {
+        return values_.at(wrap(x, values_.width), wrap(y, values_.width));
+    }
 
     /// Three smooth noises from -1 to 1. Places are in tiles.
     [[nodiscard]] Vec3f noise(const Vec2f& place) const {
@@ -43,10 +45,13 @@ public:
         for (int y = cell.y() - 1; y <= cell.y() + 1; ++y) {
             for (int x = cell.x() - 1; x <= cell.x() + 1; ++x) {
                 const Vec3f& value = at(x, y);
-                const Vec2f point = Vec2f(static_cast<float>(x) + 0.1F, static_cast<float>(y) + 0.1F) + 0.8F * value.head<2>();
+                const Vec2f point =
+                    Vec2f(static_cast<float>(x) + 0.1F, static_cast<float>(y) + 0.1F) + 0.8F * value.head<2>();
                 const float distance = (point - p).norm() * static_cast<float>(kPoreMapSize * 1e6) / cells();
-                if (distance < found.distance) found = {distance, found.distance, value.z()};
-                else found.second = std::min(found.second, distance);
+                if (distance < found.distance)
+                    found = {distance, found.distance, value.z()};
+                else
+                    found.second = std::min(found.second, distance);
             }
         }
         return found;
@@ -81,10 +86,12 @@ Grid<float> generateHeights() {
             const Vec3f rough = fine.noise(place);
             const Vec2f warped = place + 0.0035F * quick.head<2>() + 0.0008F * rough.head<2>();
             const float first = dip(lineDistance(warped, {17, 10}, 0.55F * slow.x()), 34) * (0.7F + 0.3F * quick.z());
-            const float second = dip(lineDistance(warped, {-11, 15}, 0.55F * slow.y()), 30) * (0.65F - 0.35F * quick.z());
+            const float second =
+                dip(lineDistance(warped, {-11, 15}, 0.55F * slow.y()), 30) * (0.65F - 0.35F * quick.z());
             const Lattice::Nearest plateau = plateaus.nearest(warped);
             const Lattice::Nearest pore = pores.nearest(warped);
-            const float furrows = 1 - (1 - first) * (1 - second) * (1 - 0.4F * dip(plateau.second - plateau.distance, 34));
+            const float furrows =
+                1 - (1 - first) * (1 - second) * (1 - 0.4F * dip(plateau.second - plateau.distance, 34));
             heights.at(x, y) = -20 * furrows - (14 + 22 * pore.random) * dip(pore.distance, 45 + 45 * pore.random) +
                                2.5F * slow.z() + 1.6F * rough.z() + 0.9F * grain.noise(warped).x();
         }
@@ -125,7 +132,8 @@ const std::vector<Grid<float>>& poreMapLevels() {
 
 Grid<float> samplePoreMap(const TexelWindow& window, double tilesPerUv) {
     const double poreTexelsPerTexel = window.texel.maxCoeff() * tilesPerUv * kPoreMapTexels;
-    const int level = std::clamp(static_cast<int>(std::floor(std::log2(poreTexelsPerTexel))), 0, count(poreMapLevels()) - 1);
+    const int level =
+        std::clamp(static_cast<int>(std::floor(std::log2(poreTexelsPerTexel))), 0, count(poreMapLevels()) - 1);
     const Grid<float>& map = poreMapLevels()[level];
     std::vector<Neighbours> columns(window.width);
     for (int x = 0; x < window.width; ++x) columns[x] = neighboursAt(window.centre(x, 0).x() * tilesPerUv, map.width);
@@ -135,8 +143,9 @@ Grid<float> samplePoreMap(const TexelWindow& window, double tilesPerUv) {
         const Neighbours row = neighboursAt(-window.centre(0, y).y() * tilesPerUv, map.height);
         for (int x = 0; x < window.width; ++x) {
             const Neighbours& column = columns[x];
-            heights.at(x, y) = mix(mix(map.at(column.low, row.low), map.at(column.high, row.low), column.share),
-                                   mix(map.at(column.low, row.high), map.at(column.high, row.high), column.share), row.share);
+            heights.at(x, y) =
+                mix(mix(map.at(column.low, row.low), map.at(column.high, row.low), column.share),
+                    mix(map.at(column.low, row.high), map.at(column.high, row.high), column.share), row.share);
         }
     }
     return heights;

@@ -24,9 +24,15 @@ std::vector<double> SheetMuscle::areasAround(const PositionOf& at) const {
     return areas;
 }
 
-SheetMuscle::SheetMuscle(int fibres, std::vector<BeamNode> rest, std::vector<double> thickness, std::vector<double> belly)
-    : fibres_(fibres), rows_(count(rest) / fibres), rest_(std::move(rest)), thickness_(std::move(thickness)), belly_(std::move(belly)),
-      restAreas_(areasAround([&](int s) { return rest_[s].position; })), restLength_(pathLength(std::span(rest_).subspan(fibres_ / 2 * std::ptrdiff_t{rows_}, rows_))) {
+SheetMuscle::SheetMuscle(int fibres, std::vector<BeamNode> rest, std::vector<double> thickness,
+                         std::vector<double> belly)
+    : fibres_(fibres),
+      rows_(count(rest) / fibres),
+      rest_(std::move(rest)),
+      thickness_(std::move(thickness)),
+      belly_(std::move(belly)),
+      restAreas_(areasAround([&](int s) { return rest_[s].position; })),
+      restLength_(pathLength(std::span(rest_).subspan(fibres_ / 2 * std::ptrdiff_t{rows_}, rows_))) {
     for (int s = 0; s < count(rest_); ++s) {
         restVolume_ += restAreas_[s] * thickness_[s];
         if (s + rows_ >= count(rest_) || (s + 1) % rows_ == 0) continue;
@@ -37,19 +43,24 @@ SheetMuscle::SheetMuscle(int fibres, std::vector<BeamNode> rest, std::vector<dou
             // Where fibres meet at an insertion the triangle is a sliver. It is widened, to keep its strain bounded.
             const Vec3 side = across(corners.col(2) - corners.col(0), fibre.normalized());
             const double narrowest = 0.35 * fibre.norm();
-            if (side.norm() < narrowest) corners.col(2) += (side.norm() > 1e-9 ? side.normalized() : fibre.unitOrthogonal()) * narrowest - side;
-            const double depth = (thickness_[t[0]] + thickness_[t[1]] + thickness_[t[2]]) / 3 * std::clamp(side.norm() / narrowest, 0.1, 1.0);
-            cells_.push_back({membraneElement({nodeOf(t[0]), nodeOf(t[1]), nodeOf(t[2])}, corners, fibre, depth), t, corners.colwise() - corners.col(0)});
+            if (side.norm() < narrowest)
+                corners.col(2) += (side.norm() > 1e-9 ? side.normalized() : fibre.unitOrthogonal()) * narrowest - side;
+            const double depth = (thickness_[t[0]] + thickness_[t[1]] + thickness_[t[2]]) / 3 *
+                                 std::clamp(side.norm() / narrowest, 0.1, 1.0);
+            cells_.push_back({membraneElement({nodeOf(t[0]), nodeOf(t[1]), nodeOf(t[2])}, corners, fibre, depth), t,
+                              corners.colwise() - corners.col(0)});
         }
     }
 }
 
-void SheetMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> paths, double activation, Membrane& membrane) const {
+void SheetMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> paths, double activation,
+                       Membrane& membrane) const {
     const double modulus = activeModulus(material, activation);
     const double shear = material.crossFibreRatio * modulus / 3;
     const double restStrain = material.tone + material.contraction * activation / 2;
     const double hold = kSheetHold * modulus / (kFasciaLength * kFasciaLength * kMuscleDensity);
-    const double frequency = std::sqrt(hold + kPi * kPi * modulus * restStrain / (restLength_ * restLength_ * kMuscleDensity));
+    const double frequency =
+        std::sqrt(hold + kPi * kPi * modulus * restStrain / (restLength_ * restLength_ * kMuscleDensity));
     membrane.supports.assign(rest_.size(), {});
     membrane.masses.resize(rest_.size());
     for (int first = 0; first < count(rest_); first += rows_) {
@@ -58,7 +69,8 @@ void SheetMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode>
         std::copy_n(&paths[first], rows_, targets.begin());
         for (int e = 0; e + 1 < rows_; ++e) {
             const double belly = (belly_[first + e] + belly_[first + e + 1]) / 2;
-            lengths[e] = (rest_[first + e + 1].position - rest_[first + e].position).norm() * (1 - material.contraction * activation * belly);
+            lengths[e] = (rest_[first + e + 1].position - rest_[first + e].position).norm() *
+                         (1 - material.contraction * activation * belly);
         }
         respace(std::span(targets).first(rows_), std::span(lengths).first(rows_ - 1));
         for (int row = 0, s = first; row < rows_; ++row, ++s) {
@@ -82,15 +94,16 @@ void SheetMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode>
         // The unloaded shape follows the paths: on its targets an element has its bind shape, turned with its fibre.
         Corners targets;
         for (int k = 0; k < 3; ++k) targets.col(k) = membrane.supports[element.nodes[k]].target.position;
-        const Quat turn = membrane.supports[element.nodes[0]].target.frame * rest_[cells_[c].sections[0]].frame.conjugate();
+        const Quat turn =
+            membrane.supports[element.nodes[0]].target.frame * rest_[cells_[c].sections[0]].frame.conjugate();
         element.shifts = turn.toRotationMatrix() * cells_[c].rest - (targets.colwise() - targets.col(0));
         const Corners borne = elasticGradient(element, targets);
         for (int k = 0; k < 3; ++k) membrane.supports[element.nodes[k]].load.head<3>() += borne.col(k);
     }
 }
 
-void SheetMuscle::shape(const MuscleMaterial& material, std::span<const BeamNode> nodes, double activation, const Vec3& origin,
-                        std::span<TubeSection> sections) const {
+void SheetMuscle::shape(const MuscleMaterial& material, std::span<const BeamNode> nodes, double activation,
+                        const Vec3& origin, std::span<TubeSection> sections) const {
     const auto at = [&](int s) { return nodes[nodeOf(s)].position; };
     const bool inflates = material.volumeMethod == VolumeMethod::Inflate;
     const std::vector<double> areas = areasAround(at);
@@ -100,14 +113,16 @@ void SheetMuscle::shape(const MuscleMaterial& material, std::span<const BeamNode
     double swelling = 0;  // the volume that one unit of further swelling adds
     const auto swellAt = [&](int s) { return (0.1 + belly_[s]) * (inflates ? 1 : thickness[s]); };
     for (int s = 0; s < count(rest_); ++s) {
-        const double thinning = inflates ? 1 : std::pow(std::clamp(restAreas_[s] / areas[s], 0.5, 1.6), material.volumeGain);
+        const double thinning =
+            inflates ? 1 : std::pow(std::clamp(restAreas_[s] / areas[s], 0.5, 1.6), material.volumeGain);
         const double gather = belly_[s] * (2 * std::sin(kPi * (s % rows_) / (rows_ - 1)) - 1);
         thickness[s] = thickness_[s] * thinning * std::exp(0.4 * material.bulge * activation * gather);
         unkept += areas[s] * thickness_[s];
         volume += areas[s] * thickness[s];
         swelling += areas[s] * swellAt(s);
     }
-    const double swell = (unkept * std::pow(std::min(restVolume_ / unkept, 3.0), material.volumeGain) - volume) / swelling;
+    const double swell =
+        (unkept * std::pow(std::min(restVolume_ / unkept, 3.0), material.volumeGain) - volume) / swelling;
     for (int s = 0; s < count(rest_); ++s) {
         const int before = s >= rows_ ? s - rows_ : s;
         const int after = s + rows_ < count(rest_) ? s + rows_ : s;
@@ -115,9 +130,11 @@ void SheetMuscle::shape(const MuscleMaterial& material, std::span<const BeamNode
         const Vec3 athwart = across(at(after) - at(before), tangent) * rows_ / (after - before);
         const double depth = std::max(thickness[s] + swell * swellAt(s), 0.1 * thickness[s]);
         // Where fibres close up, the frame that the bones carry keeps the sheet from flipping.
-        const Vec3 wideAxis = across(athwart + depth / 2 * (nodes[nodeOf(s)].frame * Vec3::UnitY()), tangent).normalized();
+        const Vec3 wideAxis =
+            across(athwart + depth / 2 * (nodes[nodeOf(s)].frame * Vec3::UnitY()), tangent).normalized();
         const double halfWidth = std::max((after - before > rows_ ? 0.75 : 0.45) * athwart.norm(), depth / 2);
-        sections[s] = {(at(s) - origin).cast<float>(), tangent.cast<float>(), wideAxis.cast<float>(), Vec2(halfWidth, depth / 2).cast<float>()};
+        sections[s] = {(at(s) - origin).cast<float>(), tangent.cast<float>(), wideAxis.cast<float>(),
+                       Vec2(halfWidth, depth / 2).cast<float>()};
     }
 }
 

@@ -13,7 +13,8 @@ public:
     /// All three run along each fibre in turn. A node's X is along its fibre and its Z normal to the sheet.
     SheetMuscle(int fibres, std::vector<BeamNode> rest, std::vector<double> thickness, std::vector<double> belly);
 
-    void pose(const MuscleMaterial& material, std::span<const BeamNode> paths, double activation, Membrane& membrane) const;
+    void pose(const MuscleMaterial& material, std::span<const BeamNode> paths, double activation,
+              Membrane& membrane) const;
     void shape(const MuscleMaterial& material, std::span<const BeamNode> nodes, double activation, const Vec3& origin,
                std::span<TubeSection> sections) const;
 

@@ -75,13 +75,14 @@ UvChart TensionMesh::chart(int triangle, const std::array<Vec2f, 3>& uvs) const 
     Mat2f uvEdges;
     uvEdges << uvs[1] - uvs[0], uvs[2] - uvs[0];
     const Mat2f toUv = uvEdges * rest.inverseEdges;
-    UvChart chart{uvs, rest.toPoint, Mat2f::Zero()};
+    UvChart chart{uvs, {}, Mat2f::Zero()};
+    for (int corner = 0; corner < 3; ++corner) chart.fromPoint[corner] = rest.toPoint[corner].transpose();
     if (std::abs(toUv.determinant()) < 1e-12F) return chart;
     const Vec2f alongU = toUv.inverse().col(0).normalized();
     const float handedness = toUv.determinant() > 0 ? 1.0F : -1.0F;
     Mat2f toChart;
     toChart << alongU.x(), alongU.y(), -handedness * alongU.y(), handedness * alongU.x();
-    for (int corner = 0; corner < 3; ++corner) chart.fromPoint[corner] = toChart * rest.toPoint[corner].transpose();
+    for (Mat2f& fromPoint : chart.fromPoint) fromPoint = toChart * fromPoint;
     chart.uvPerMetre = toUv * toChart.transpose();
     return chart;
 }

@@ -30,6 +30,10 @@ struct UvChart {
     std::array<Vec2f, 3> uvs;
     std::array<Mat2f, 3> fromPoint;  ///< takes vectors from each corner's point frame to this frame
     Mat2f uvPerMetre;                ///< takes vectors from this frame to UV space; zero if the triangle has no area
+
+    [[nodiscard]] float uvArea() const {
+        return std::abs((Mat2f() << uvs[1] - uvs[0], uvs[2] - uvs[0]).finished().determinant()) / 2;
+    }
 };
 
 class TensionMesh {

@@ -29,7 +29,8 @@ void drawTriangle(const ChartedTriangle& triangle, int index, std::span<const St
             const Vec2 w = toWeights * (Vec2(x, y) - corners[0]);
             if (w.minCoeff() < -kEdgeOverlap || w.sum() > 1 + kEdgeOverlap) continue;
             const Vec2f weights = w.cast<float>();
-            map.at(x, y) = {strains[0] + weights.x() * (strains[1] - strains[0]) + weights.y() * (strains[2] - strains[0]), index};
+            map.at(x, y) = {
+                strains[0] + weights.x() * (strains[1] - strains[0]) + weights.y() * (strains[2] - strains[0]), index};
         }
     }
 }
@@ -64,7 +65,8 @@ Grid<TensionTexel> rasteriseTension(std::span<const ChartedTriangle> triangles, 
         for (int t = 0; t < count(triangles); ++t) {
             const auto& uvs = triangles[t].chart.uvs;
             const auto [lowest, highest] = std::minmax({uvs[0].y(), uvs[1].y(), uvs[2].y()});
-            if (lowest <= top && highest >= bottom) drawTriangle(triangles[t], t, pointStrains, window, row, endRow, map);
+            if (lowest <= top && highest >= bottom)
+                drawTriangle(triangles[t], t, pointStrains, window, row, endRow, map);
         }
     }
     return extendIslands(extendIslands(map, padding, 1, 0), padding, 0, 1);

@@ -33,7 +33,7 @@ public:
 private:
     struct Node {
         Box3f bounds;
-        int first = 0;        ///< in order_
+        int first = 0;  ///< in order_
         int size = 0;
         int secondChild = 0;  ///< 0 in a leaf; the first child follows its parent
     };

@@ -21,7 +21,8 @@ TubeDistance tubeDistance(std::span<const TubeSection> tube, const Vec3f& point,
 
     // An ellipsoid's implicit function divided by the length of its gradient.
     const Vec3f inverseRadii(1 / radii.y(), 1 / radii.x(), 1 / radii.y());
-    const Vec3f scaled = Vec3f(offset.dot(tangent), offset.dot(wideAxis), offset.dot(narrowAxis)).cwiseProduct(inverseRadii);
+    const Vec3f scaled =
+        Vec3f(offset.dot(tangent), offset.dot(wideAxis), offset.dot(narrowAxis)).cwiseProduct(inverseRadii);
     const Vec3f gradient = scaled.cwiseProduct(inverseRadii);
     const float slope = gradient.norm();
     if (slope < 1e-6F) return {-radii.y(), narrowAxis, e, t};

@@ -9,7 +9,8 @@ void Anatomy::add(const Figure& figure, MuscleLayout layout) {
     const std::span<TubeSection> sections = std::span(restSections).last(muscle.sectionCount());
     muscle.restShape(sections);
     surfaces.push_back(loftMuscle(muscle, sections));
-    for (int first = muscle.firstSection; first < count(restSections); first += muscle.rows()) tubes.push_back({count(muscles) - 1, first, muscle.rows()});
+    for (int first = muscle.firstSection; first < count(restSections); first += muscle.rows())
+        tubes.push_back({count(muscles) - 1, first, muscle.rows()});
 }
 
 std::vector<Vec3f> Anatomy::surfacePoints(int muscle, std::span<const TubeSection> sections) const {

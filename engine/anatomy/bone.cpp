@@ -6,7 +6,8 @@ Rigid Bone::placement(const Pose& carriers, const DualQuaternions& blender) cons
     Rigid carried = blender.blend(influences);
     if (!aim) return carried;
     const Vec3 pivot = carried * aim->pivot;
-    return Rigid::about(pivot, rotationBetween(carried * aim->end - pivot, carriers[aim->carrier] * aim->end - pivot)) * carried;
+    return Rigid::about(pivot, rotationBetween(carried * aim->end - pivot, carriers[aim->carrier] * aim->end - pivot)) *
+           carried;
 }
 
 void bindToLimb(const Figure& figure, Bone& bone) {
@@ -23,7 +24,8 @@ void bindToLimb(const Figure& figure, Bone& bone) {
             if ((ends[0] - wrist).norm() < (ends[1] - wrist).norm()) std::swap(ends[0], ends[1]);
             const bool isRadius = (ends[1] - wrist).dot(limb.frames.end * Vec3::UnitY()) > 0;  // on the thumb's side
             bone.influences = {{isRadius ? limb.lowerEnd : limb.lowerStart, 1}};
-            bone.aim = isRadius ? Bone::Aim{ends[1], ends[0], limb.lowerStart} : Bone::Aim{ends[0], ends[1], limb.lowerEnd};
+            bone.aim =
+                isRadius ? Bone::Aim{ends[1], ends[0], limb.lowerStart} : Bone::Aim{ends[0], ends[1], limb.lowerEnd};
         }
     }
 }

@@ -56,7 +56,8 @@ double Muscle::restVolume() const {
     return std::visit([](const auto& kind) { return kind.restVolume(); }, tissue);
 }
 
-void Muscle::drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions, std::vector<BeamNode>& paths) const {
+void Muscle::drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions,
+                   std::vector<BeamNode>& paths) const {
     paths.clear();
     for (const Strand& strand : strands) {
         for (int i = 0; i < rows(); ++i) {
@@ -73,14 +74,15 @@ double Muscle::length(std::span<const BeamNode> paths) const {
     return sum / count(strands);
 }
 
-double Muscle::restLength() const {
-    double sum = 0;
-    for (const Strand& strand : strands) sum += pathLength(strand.path.rest());
-    return sum / count(strands);
+std::vector<BeamNode> Muscle::restPaths() const {
+    std::vector<BeamNode> paths;
+    for (const Strand& strand : strands)
+        paths.insert(paths.end(), strand.path.rest().begin(), strand.path.rest().end());
+    return paths;
 }
 
-void Muscle::shape(const MuscleMaterial& material, std::span<const BeamNode> nodes, double activation, const Vec3& origin,
-                   std::span<TubeSection> sections) const {
+void Muscle::shape(const MuscleMaterial& material, std::span<const BeamNode> nodes, double activation,
+                   const Vec3& origin, std::span<TubeSection> sections) const {
     std::visit([&](const auto& kind) { kind.shape(material, nodes, activation, origin, sections); }, tissue);
 }
 

@@ -28,14 +28,17 @@ struct Muscle {
     [[nodiscard]] bool isSheet() const { return strands.size() > 1; }
     [[nodiscard]] int rows() const { return count(strands[0].path.rest()); }
     [[nodiscard]] int sectionCount() const { return count(belly); }
-    [[nodiscard]] int nodeOf(int section) const { return isSheet() ? std::get<SheetMuscle>(tissue).nodeOf(section) : section; }
+    [[nodiscard]] int nodeOf(int section) const {
+        return isSheet() ? std::get<SheetMuscle>(tissue).nodeOf(section) : section;
+    }
     [[nodiscard]] double restVolume() const;
 
     /// The strands' paths, one after the other.
-    void drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions, std::vector<BeamNode>& paths) const;
+    void drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions,
+               std::vector<BeamNode>& paths) const;
     /// The strands' mean length [m].
     [[nodiscard]] double length(std::span<const BeamNode> paths) const;
-    [[nodiscard]] double restLength() const;
+    [[nodiscard]] std::vector<BeamNode> restPaths() const;
 
     /// `nodes` are in the order of nodeOf().
     void shape(const MuscleMaterial& material, std::span<const BeamNode> nodes, double activation, const Vec3& origin,

@@ -6,11 +6,13 @@ namespace sinew {
 namespace {
 
 bool isBallJoint(const Humanoid& humanoid, int joint) {
-    return std::ranges::any_of(kSides, [&](Side side) { return joint == humanoid.arms[side].upper || joint == humanoid.legs[side].upper; });
+    return std::ranges::any_of(
+        kSides, [&](Side side) { return joint == humanoid.arms[side].upper || joint == humanoid.legs[side].upper; });
 }
 
 void addLimbJoint(const Humanoid& humanoid, int joint, JointSpan& span) {
-    for (const Limb& limb : {humanoid.arms[kLeft], humanoid.arms[kRight], humanoid.legs[kLeft], humanoid.legs[kRight]}) {
+    for (const Limb& limb :
+         {humanoid.arms[kLeft], humanoid.arms[kRight], humanoid.legs[kLeft], humanoid.legs[kRight]}) {
         if (joint == limb.upper || joint == limb.middle) span.bones.emplace_back(limb.upper, limb.middle);
         if (joint == limb.middle || joint == limb.end) span.bones.emplace_back(limb.middle, limb.end);
         if (joint == limb.upper || joint == limb.middle || joint == limb.end) span.pivots.push_back(joint);
@@ -34,7 +36,8 @@ Breach worstBreach(const TriangleTree& skin, double margin, const BeamNode& node
     Breach worst;
     for (int k = 0; k < kSamples; ++k) {
         const double angle = 2 * kPi * k / kSamples;
-        const Vec3 point = node.position + node.frame * Vec3(0, radii.x() * std::cos(angle), radii.y() * std::sin(angle));
+        const Vec3 point =
+            node.position + node.frame * Vec3(0, radii.x() * std::cos(angle), radii.y() * std::sin(angle));
         const SurfaceHit hit = skin.nearest(point.cast<float>());
         if (hit.distance + margin > worst.depth) worst = {hit.distance + margin, hit.normal.cast<double>()};
         if (k == 0 && worst.depth < -2 * radii.maxCoeff()) break;
@@ -51,8 +54,10 @@ JointSpan JointSpan::of(const Figure& figure, const Fibre& fibre) {
     JointSpan span;
     for (const int end : {origin, insertion}) {
         for (const int joint : chainBelow(skeleton, commonAncestor(skeleton, origin, insertion), end)) {
-            if (figure.humanoid.hasArm()) addLimbJoint(figure.humanoid, joint, span);
-            else addCreatureJoint(skeleton, joint, span);
+            if (figure.humanoid.hasArm())
+                addLimbJoint(figure.humanoid, joint, span);
+            else
+                addCreatureJoint(skeleton, joint, span);
         }
     }
     std::sort(span.bones.begin(), span.bones.end());
@@ -67,15 +72,19 @@ std::vector<BoneAxis> JointSpan::axes(std::span<const Vec3> jointPositions) cons
     return result;
 }
 
-std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions) {
+std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std::span<const BeamNode> nodes,
+                                std::span<const Vec3> jointPositions) {
     const double spacing = pathLength(nodes) / (count(nodes) - 1);
     std::vector<double> looseness(nodes.size(), 0.0);
     for (const int pivot : span.pivots) {
         const auto distance = [&](const BeamNode& node) { return (node.position - jointPositions[pivot]).norm(); };
         const auto nearest = std::ranges::min_element(nodes, {}, distance);
-        const double reach = isBallJoint(figure.humanoid, pivot) ? 3 * distance(*nearest) + 3 * spacing : 1.5 * distance(*nearest) + spacing;
+        const double reach = isBallJoint(figure.humanoid, pivot) ? 3 * distance(*nearest) + 3 * spacing
+                                                                 : 1.5 * distance(*nearest) + spacing;
         for (int i = 1; i + 1 < count(nodes); ++i)
-            looseness[i] = std::max(looseness[i], smoothstep(reach, reach / 2, spacing * std::abs(i - static_cast<int>(nearest - nodes.begin()))));
+            looseness[i] = std::max(
+                looseness[i],
+                smoothstep(reach, reach / 2, spacing * std::abs(i - static_cast<int>(nearest - nodes.begin()))));
     }
     return looseness;
 }
@@ -88,7 +97,8 @@ void smoothInfluences(std::span<const double> looseness, Fibre& fibre) {
             const auto share = static_cast<float>(std::max(looseness[i], 0.2) / 3);
             std::vector<Influence> sum;
             for (const int k : {i - 1, i, i + 1})
-                for (const Influence& influence : before[k].influences) sum.push_back({influence.joint, influence.weight * (k == i ? 1 - 2 * share : share)});
+                for (const Influence& influence : before[k].influences)
+                    sum.push_back({influence.joint, influence.weight * (k == i ? 1 - 2 * share : share)});
             fibre[i].influences = tidyInfluences(sum);
         }
     }
@@ -109,7 +119,8 @@ std::vector<TubeSection> sectionsOf(const Fibre& fibre) {
     std::vector<TubeSection> sections;
     for (const BeamNode& node : framesOf(fibre)) {
         const Mat3f axes = node.frame.toRotationMatrix().cast<float>();
-        sections.push_back({node.position.cast<float>(), axes.col(0), axes.col(1), fibre[sections.size()].radii.cast<float>()});
+        sections.push_back(
+            {node.position.cast<float>(), axes.col(0), axes.col(1), fibre[sections.size()].radii.cast<float>()});
     }
     return sections;
 }
@@ -130,7 +141,8 @@ void keepUnderSkin(const TriangleTree& skin, double margin, MuscleLayout& layout
                 fibre[i].radii *= std::max(1 - (pass < kMoves ? 0.2 : 0.5) * breach.depth / thickness, 0.88);
                 fibre[i].position -= 0.7 * breach.depth * breach.normal;
                 for (const int k : {i - 1, i + 1})
-                    if (pass < kMoves && k >= 0 && k < count(fibre)) fibre[k].position -= 0.25 * breach.depth * breach.normal;
+                    if (pass < kMoves && k >= 0 && k < count(fibre))
+                        fibre[k].position -= 0.25 * breach.depth * breach.normal;
             }
             if (!breached) break;
         }

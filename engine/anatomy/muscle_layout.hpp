@@ -36,8 +36,8 @@ struct JointSpan {
 
 /// For each node, how loose it is of its bones, as MusclePath takes it: loose near a joint that the fibre crosses, over
 /// a length that grows with its distance from that joint.
-[[nodiscard]] std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std::span<const BeamNode> nodes,
-                                              std::span<const Vec3> jointPositions);
+[[nodiscard]] std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span,
+                                              std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions);
 
 /// Evens out the change from one bone's influence to the next along the loose nodes.
 void smoothInfluences(std::span<const double> looseness, Fibre& fibre);

@@ -24,7 +24,8 @@ std::vector<Vec3f> beamRing(const TubeSection& section) {
     for (int k = 0; k < kBeamRingPoints; ++k) {
         const auto angle = static_cast<float>(2 * kPi * k / kBeamRingPoints);
         // A dodecagon has 3 / pi of its circle's area; this makes that up.
-        ring.emplace_back(section.centre + 1.0233F * (section.radii.x() * std::cos(angle) * section.wideAxis + section.radii.y() * std::sin(angle) * narrowAxis));
+        ring.emplace_back(section.centre + 1.0233F * (section.radii.x() * std::cos(angle) * section.wideAxis +
+                                                      section.radii.y() * std::sin(angle) * narrowAxis));
     }
     return ring;
 }
@@ -77,7 +78,8 @@ MuscleSurface loftMuscle(const Muscle& muscle, std::span<const TubeSection> rest
     };
     float girth = 0;
     for (int k = 0; k < around; ++k) {
-        for (int row = 0; row + 1 < along; ++row) addQuad(at(k, row), at(k + 1, row), at(k + 1, row + 1), at(k, row + 1));
+        for (int row = 0; row + 1 < along; ++row)
+            addQuad(at(k, row), at(k + 1, row), at(k + 1, row + 1), at(k, row + 1));
         // Each end is closed by a ladder of quads from one side of its ring to the other.
         if (const int facing = around - 2 - k; k + 1 < facing) {
             addQuad(at(k + 1, 0), at(k, 0), at(facing + 1, 0), at(facing, 0));
@@ -85,7 +87,8 @@ MuscleSurface loftMuscle(const Muscle& muscle, std::span<const TubeSection> rest
         }
         const int fibre = std::clamp(std::abs(around / 2 - 1 - k) / 2, 0, count(muscle.strands) - 1);
         const float* belly = &muscle.belly[static_cast<std::size_t>(fibre) * muscle.rows()];
-        for (int row = 0; row < along; ++row) surface.fibreCoordinates.emplace_back(girth, (belly[row / 2] + belly[(row + 1) / 2]) / 2);
+        for (int row = 0; row < along; ++row)
+            surface.fibreCoordinates.emplace_back(girth, (belly[row / 2] + belly[(row + 1) / 2]) / 2);
         girth += (surface.rest.points[at(k + 1, along / 2)] - surface.rest.points[at(k, along / 2)]).norm();
     }
     return surface;

@@ -9,7 +9,25 @@
 
 namespace sinew {
 
-enum class Segment { Pelvis, Lumbar, Thorax, Chest, Neck, Head, Clavicle, Scapula, Humerus, Ulna, Radius, Hand, Femur, Patella, Tibia, Foot, Toes };
+enum class Segment {
+    Pelvis,
+    Lumbar,
+    Thorax,
+    Chest,
+    Neck,
+    Head,
+    Clavicle,
+    Scapula,
+    Humerus,
+    Ulna,
+    Radius,
+    Hand,
+    Femur,
+    Patella,
+    Tibia,
+    Foot,
+    Toes
+};
 
 [[nodiscard]] inline bool isOnArm(Segment segment) { return segment >= Segment::Humerus && segment <= Segment::Hand; }
 [[nodiscard]] inline bool isOnLeg(Segment segment) { return segment >= Segment::Femur; }

@@ -31,7 +31,8 @@ std::vector<TubeSection> fitCore(const TemplateFit& fit, const TemplateBone& sou
 
 Bone fitBone(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, const TriangleMesh& mesh) {
     Bone bone{source.name + (source.paired ? sideSuffix(fit.side()) : ""), mesh, {}, {}, fitCore(fit, source)};
-    for (Vec3f& point : bone.mesh.points) point = fit.place(fit.mirrored(point.cast<double>()), source.segment).cast<float>();
+    for (Vec3f& point : bone.mesh.points)
+        point = fit.place(fit.mirrored(point.cast<double>()), source.segment).cast<float>();
     if (fit.side() == kRight)
         for (Triangle& triangle : bone.mesh.triangles) std::swap(triangle[1], triangle[2]);
     keepUnderSkin(figure.skin, static_cast<float>(0.002 * fit.scale()), bone.mesh);
@@ -53,16 +54,22 @@ void addHand(const Figure& figure, const TemplateFit& fit, std::vector<Bone>& bo
         for (const Joint& child : skeleton)
             if (child.parent == j) ends.emplace_back(child.position().cast<float>());
         const std::optional<SurfaceHit> tip = figure.skin.cast(start, onward);
-        if (ends.empty() && tip && tip->normal.dot(onward) > 0) ends.emplace_back(start + 0.8F * tip->distance * onward);
+        if (ends.empty() && tip && tip->normal.dot(onward) > 0)
+            ends.emplace_back(start + 0.8F * tip->distance * onward);
         std::vector<SolidPart> parts;
         for (const Vec3f& end : ends) {
             const float gap = std::min(0.004F * size / ((end - start).norm() + 1e-9F), 0.3F);
             const Vec3f middle = (start + end) / 2;
-            parts.push_back({SolidPart::Shape::Rod, {middle, mix(start, end, j == wrist ? 0.2F : gap), middle}, Vec3f(0.003F, j == wrist ? 0.008F : 0.0048F, 0) * size});
-            parts.push_back({SolidPart::Shape::Rod, {middle, mix(end, start, gap), middle}, Vec3f(0.003F, j == wrist ? 0.0058F : 0.004F, 0) * size});
+            parts.push_back({SolidPart::Shape::Rod,
+                             {middle, mix(start, end, j == wrist ? 0.2F : gap), middle},
+                             Vec3f(0.003F, j == wrist ? 0.008F : 0.0048F, 0) * size});
+            parts.push_back({SolidPart::Shape::Rod,
+                             {middle, mix(end, start, gap), middle},
+                             Vec3f(0.003F, j == wrist ? 0.0058F : 0.004F, 0) * size});
         }
         if (parts.empty() || (ends[0] - start).norm() > 0.3F * size) continue;
-        const std::string name = j == wrist ? std::string("hand_bones") + sideSuffix(fit.side()) : "bone_" + skeleton[j].name;
+        const std::string name =
+            j == wrist ? std::string("hand_bones") + sideSuffix(fit.side()) : "bone_" + skeleton[j].name;
         bones.push_back({name, meshSolid(parts, 0.003F * size, 0.002F * size), {{j, 1}}, {}, {}});
         keepUnderSkin(figure.skin, 0.001F * size, bones.back().mesh);
     }
@@ -73,7 +80,8 @@ const std::vector<TriangleMesh>& templateMeshes() {
         const std::vector<TemplateBone>& sources = anatomyTemplate().bones;
         std::vector<TriangleMesh> meshes(sources.size());
 #pragma omp parallel for schedule(dynamic)
-        for (int b = 0; b < count(sources); ++b) meshes[b] = meshSolid(sources[b].parts, sources[b].cellSize, sources[b].blend);
+        for (int b = 0; b < count(sources); ++b)
+            meshes[b] = meshSolid(sources[b].parts, sources[b].cellSize, sources[b].blend);
         return meshes;
     }();
     return kMeshes;
@@ -87,7 +95,8 @@ std::vector<Bone> fitTemplateBones(const Figure& figure, const TemplateFit& fit)
     std::vector<Bone> bones(sources.size());
 #pragma omp parallel for schedule(dynamic)
     for (int b = 0; b < count(sources); ++b) {
-        const bool wanted = (fit.has(Segment::Pelvis) || isOnArm(sources[b].segment)) && (sources[b].paired || fit.side() == kLeft);
+        const bool wanted =
+            (fit.has(Segment::Pelvis) || isOnArm(sources[b].segment)) && (sources[b].paired || fit.side() == kLeft);
         if (wanted) bones[b] = fitBone(figure, fit, sources[b], meshes[b]);
     }
     std::erase_if(bones, [](const Bone& bone) { return bone.name.empty(); });

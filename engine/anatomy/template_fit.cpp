@@ -12,10 +12,12 @@ std::optional<Eigen::AlignedBox2d> skinAround(const TriangleTree& skin, const Ri
     constexpr double kFarthestOverMedian = 1.4;
     std::vector<std::pair<double, Vec2>> hits;
     for (int ray = 0; ray < kRays; ++ray) {
-        const Vec2 reach = expected.cwiseProduct(Vec2(std::cos(2 * kPi * ray / kRays), std::sin(2 * kPi * ray / kRays)));
+        const Vec2 reach =
+            expected.cwiseProduct(Vec2(std::cos(2 * kPi * ray / kRays), std::sin(2 * kPi * ray / kRays)));
         const Vec3f direction = (plane.rotation * Vec3(0, reach.x(), reach.y())).normalized().cast<float>();
         const std::optional<SurfaceHit> hit = skin.cast(plane.translation.cast<float>(), direction);
-        if (hit && hit->normal.dot(direction) > 0) hits.emplace_back(hit->distance / reach.norm(), reach.normalized() * hit->distance);
+        if (hit && hit->normal.dot(direction) > 0)
+            hits.emplace_back(hit->distance / reach.norm(), reach.normalized() * hit->distance);
     }
     if (count(hits) < kRays / 2) return std::nullopt;
     std::ranges::sort(hits, {}, &std::pair<double, Vec2>::first);
@@ -34,7 +36,8 @@ TemplateFit::Row TemplateFit::Region::rowAt(double x) const {
     const Row& b = rows[i + 1];
     const double beyond = (x - a.from) / (b.from - a.from);
     const double t = std::clamp(beyond, 0.0, 1.0);
-    return {x, mix(a.to, b.to, beyond), mix(a.fromCentre, b.fromCentre, t), mix(a.toCentre, b.toCentre, t), mix(a.ratios, b.ratios, t)};
+    return {x, mix(a.to, b.to, beyond), mix(a.fromCentre, b.fromCentre, t), mix(a.toCentre, b.toCentre, t),
+            mix(a.ratios, b.ratios, t)};
 }
 
 Quat TemplateFit::Region::twistAt(double x) const {
@@ -48,7 +51,8 @@ Vec3 TemplateFit::Region::place(const Vec3& point) const {
     return to * (twistAt(local.x()) * Vec3(row.to, section.x(), section.y()));
 }
 
-TemplateFit::TemplateFit(const Figure& figure, Side side) : figure_(figure), side_(side), templateJoints_(figure.character.skeleton.size(), Vec3::Zero()) {
+TemplateFit::TemplateFit(const Figure& figure, Side side)
+    : figure_(figure), side_(side), templateJoints_(figure.character.skeleton.size(), Vec3::Zero()) {
     const Humanoid& humanoid = figure.humanoid;
     const Skeleton& skeleton = figure.character.skeleton;
     const Vec3 shoulder = templateJoint("shoulder");
@@ -61,12 +65,15 @@ TemplateFit::TemplateFit(const Figure& figure, Side side) : figure_(figure), sid
         return;
     }
     const Row same{0, 0, Vec2::Zero(), Vec2::Zero(), Vec2::Constant(scale_)};
-    regions_[kTrunk] = {{Quat::Identity(), shoulder}, {Quat::Identity(), figure.jointPosition(humanoid.arms[side].upper)}, {same, same}};
+    regions_[kTrunk] = {{Quat::Identity(), shoulder},
+                        {Quat::Identity(), figure.jointPosition(humanoid.arms[side].upper)},
+                        {same, same}};
     regions_[kTrunk].rows[1].from = 1;
     regions_[kTrunk].rows[1].to = scale_;
 }
 
-TemplateFit::Row TemplateFit::measure(const Region& region, const SkinSection& section, double from, double to, Vec2 start) const {
+TemplateFit::Row TemplateFit::measure(const Region& region, const SkinSection& section, double from, double to,
+                                      Vec2 start) const {
     const Vec2 halves(section.halfDepth, section.halfWidth);
     const Vec2 fromCentre = (region.from.inverse() * mirrored(section.centre)).tail<2>();
     Row row{from, to, fromCentre, start, Vec2::Constant(scale_)};
@@ -83,15 +90,18 @@ TemplateFit::Row TemplateFit::measure(const Region& region, const SkinSection& s
 
 void TemplateFit::fitLimbBone(Region& region, const char* name, double fromLength, double toLength) const {
     for (const SkinSection& section : anatomyTemplate().skin.at(name))
-        region.rows.push_back(measure(region, section, section.along * fromLength, section.along * toLength, Vec2::Zero()));
+        region.rows.push_back(
+            measure(region, section, section.along * fromLength, section.along * toLength, Vec2::Zero()));
     // At a shoulder or hip the skin is the trunk's, so the joint itself is the guide there.
-    if (region.rows.front().from > 0) region.rows.insert(region.rows.begin(), {0, 0, Vec2::Zero(), Vec2::Zero(), region.rows.front().ratios});
+    if (region.rows.front().from > 0)
+        region.rows.insert(region.rows.begin(), {0, 0, Vec2::Zero(), Vec2::Zero(), region.rows.front().ratios});
 }
 
 void TemplateFit::fitLimb(LimbType type) {
     const bool isArm = type == LimbType::Arm;
     const Carriers::LimbCarriers& limb = figure_.carriers.limb(type, side_);
-    const std::array names = isArm ? std::array{"shoulder", "elbow", "wrist", "knuckle"} : std::array{"hip", "knee", "ankle", "toe_tip"};
+    const std::array names =
+        isArm ? std::array{"shoulder", "elbow", "wrist", "knuckle"} : std::array{"hip", "knee", "ankle", "toe_tip"};
     const std::array joints{limb.joints.upper, limb.joints.middle, limb.joints.end};
     const std::array frames{limb.frames.upper, limb.frames.lower, limb.frames.end};
     Region* regions = &regions_[isArm ? kUpperArm : kThigh];
@@ -99,7 +109,9 @@ void TemplateFit::fitLimb(LimbType type) {
         const Vec3 start = templateJoints_[joints[i]] = templateJoint(names[i]);
         const Vec3 bone = templateJoint(names[i + 1]) - start;
         Quat frame = boneFrame(bone, usualHinge(type, bone, Quat::Identity()));
-        if (i == 2) frame = isArm ? frameFrom(bone, mirrored(Vec3::UnitX())) : frameFrom(Vec3::UnitY(), templateJoint("ball") - start);
+        if (i == 2)
+            frame = isArm ? frameFrom(bone, mirrored(Vec3::UnitX()))
+                          : frameFrom(Vec3::UnitY(), templateJoint("ball") - start);
         regions[i].from = {frame, start};
         regions[i].to = {frames[i], figure_.jointPosition(joints[i])};
     }
@@ -119,12 +131,16 @@ void TemplateFit::fitLimb(LimbType type) {
     if (!isArm) {
         Box3 foot;
         for (int p = 0; p < figure_.character.weights.size(); ++p)
-            if (isWithin(figure_.character.skeleton, figure_.carriers.jointOf(figure_.weights[p][0].joint), limb.joints.end))
+            if (isWithin(figure_.character.skeleton, figure_.carriers.jointOf(figure_.weights[p][0].joint),
+                         limb.joints.end))
                 foot.extend(regions[2].to.inverse() * figure_.character.surface.points[p].cast<double>());
         const double toeTip = (regions[2].from.inverse() * templateJoint("toe_tip")).y();
-        if (!foot.isEmpty()) ratios = Vec3(-foot.min().x() / templateJoint("ankle").y(), 0.93 * foot.max().y() / toeTip, scale_).cwiseMax(0.3 * scale_);
+        if (!foot.isEmpty())
+            ratios = Vec3(-foot.min().x() / templateJoint("ankle").y(), 0.93 * foot.max().y() / toeTip, scale_)
+                         .cwiseMax(0.3 * scale_);
     }
-    regions[2].rows = {{0, 0, Vec2::Zero(), Vec2::Zero(), ratios.tail<2>()}, {1, ratios.x(), Vec2::Zero(), Vec2::Zero(), ratios.tail<2>()}};
+    regions[2].rows = {{0, 0, Vec2::Zero(), Vec2::Zero(), ratios.tail<2>()},
+                       {1, ratios.x(), Vec2::Zero(), Vec2::Zero(), ratios.tail<2>()}};
 }
 
 void TemplateFit::fitTrunk() {
@@ -138,18 +154,21 @@ void TemplateFit::fitTrunk() {
 
     double top = shoulders.y() + 0.1 * scale_;
     for (const Vec3f& point : figure_.character.surface.points)
-        if (across(point.cast<double>() - shoulders, Vec3::UnitY()).norm() < 0.12 * scale_) top = std::max<double>(top, point.y());
+        if (across(point.cast<double>() - shoulders, Vec3::UnitY()).norm() < 0.12 * scale_)
+            top = std::max<double>(top, point.y());
     const double hipY = templateJoint("hip").y();
     const double shoulderY = templateJoint("shoulder").y();
     const auto heightOf = [&](double y) {
         if (y <= shoulderY) return mix(pelvis.y(), shoulders.y(), (y - hipY) / (shoulderY - hipY));
         return mix(shoulders.y(), top, (y - shoulderY) / (templateJoint("head_top").y() - shoulderY));
     };
-    const double shoulderRatio = (figure_.jointPosition(humanoid.arms[kLeft].upper) - shoulders).norm() / std::abs(templateJoint("shoulder").x());
+    const double shoulderRatio = (figure_.jointPosition(humanoid.arms[kLeft].upper) - shoulders).norm() /
+                                 std::abs(templateJoint("shoulder").x());
     for (const std::string name : {"trunk", "shoulders", "neck", "head"}) {
         for (const SkinSection& section : anatomyTemplate().skin.at(name)) {
             Vec2 start = trunk.rows.empty() ? Vec2::Zero() : trunk.rows.back().toCentre;
-            if (name == "neck" && !humanoid.neck.empty()) start = (trunk.to.inverse() * figure_.jointPosition(humanoid.neck.back())).tail<2>();
+            if (name == "neck" && !humanoid.neck.empty())
+                start = (trunk.to.inverse() * figure_.jointPosition(humanoid.neck.back())).tail<2>();
             Row row = measure(trunk, section, section.along, heightOf(section.along), start);
             row.toCentre.y() = 0;
             if (name == "shoulders") row.ratios.y() = shoulderRatio;  // these cuts run through the arms
@@ -164,16 +183,23 @@ void TemplateFit::fitTrunk() {
 
 TemplateFit::RegionName TemplateFit::regionOf(Segment segment) {
     switch (segment) {
-        case Segment::Humerus: return kUpperArm;
+        case Segment::Humerus:
+            return kUpperArm;
         case Segment::Ulna:
-        case Segment::Radius: return kForearm;
-        case Segment::Hand: return kHand;
-        case Segment::Femur: return kThigh;
+        case Segment::Radius:
+            return kForearm;
+        case Segment::Hand:
+            return kHand;
+        case Segment::Femur:
+            return kThigh;
         case Segment::Patella:
-        case Segment::Tibia: return kShank;
+        case Segment::Tibia:
+            return kShank;
         case Segment::Foot:
-        case Segment::Toes: return kFoot;
-        default: return kTrunk;
+        case Segment::Toes:
+            return kFoot;
+        default:
+            return kTrunk;
     }
 }
 
@@ -185,7 +211,8 @@ Vec3 TemplateFit::place(const Vec3& point, Segment segment) const {
     constexpr double kPullRadius = 0.09;  // [m]
     Vec3 placed = regions_[regionOf(segment)].place(point);
     if (regionOf(segment) == kTrunk)
-        for (const auto& [joint, pull] : jointPulls_) placed += pull * smoothstep(kPullRadius, 0.02, (point - joint).norm());
+        for (const auto& [joint, pull] : jointPulls_)
+            placed += pull * smoothstep(kPullRadius, 0.02, (point - joint).norm());
     return placed;
 }
 
@@ -208,25 +235,39 @@ std::vector<Influence> TemplateFit::byHeight(int lowest, std::span<const int> ch
 
 std::vector<Influence> TemplateFit::influences(const Vec3& placed, Segment segment) const {
     const Humanoid& humanoid = figure_.humanoid;
-    const Carriers::LimbCarriers& limb = figure_.carriers.limb(isOnLeg(segment) || segment == Segment::Pelvis ? LimbType::Leg : LimbType::Arm, side_);
-    const auto on = [&](int carrier) { return figure_.carriers.spreadTwist(placed, std::array{Influence{carrier, 1}}); };
+    const Carriers::LimbCarriers& limb =
+        figure_.carriers.limb(isOnLeg(segment) || segment == Segment::Pelvis ? LimbType::Leg : LimbType::Arm, side_);
+    const auto on = [&](int carrier) {
+        return figure_.carriers.spreadTwist(placed, std::array{Influence{carrier, 1}});
+    };
     switch (segment) {
-        case Segment::Pelvis: return on(commonAncestor(figure_.character.skeleton, humanoid.legs[kLeft].upper, humanoid.legs[kRight].upper));
+        case Segment::Pelvis:
+            return on(
+                commonAncestor(figure_.character.skeleton, humanoid.legs[kLeft].upper, humanoid.legs[kRight].upper));
         case Segment::Lumbar:
         case Segment::Thorax:
-        case Segment::Chest: return byHeight(humanoid.hips, humanoid.spine, placed.y());
-        case Segment::Neck: return byHeight(humanoid.chest, humanoid.neck, placed.y());
-        case Segment::Head: return on(humanoid.head >= 0 ? humanoid.head : humanoid.chest);
-        case Segment::Clavicle: return on(limb.base);
+        case Segment::Chest:
+            return byHeight(humanoid.hips, humanoid.spine, placed.y());
+        case Segment::Neck:
+            return byHeight(humanoid.chest, humanoid.neck, placed.y());
+        case Segment::Head:
+            return on(humanoid.head >= 0 ? humanoid.head : humanoid.chest);
+        case Segment::Clavicle:
+            return on(limb.base);
         case Segment::Scapula:
-        case Segment::Patella: return on(limb.sesamoid);
+        case Segment::Patella:
+            return on(limb.sesamoid);
         case Segment::Humerus:
-        case Segment::Femur: return on(limb.joints.upper);
+        case Segment::Femur:
+            return on(limb.joints.upper);
         case Segment::Ulna:
         case Segment::Radius:
-        case Segment::Tibia: return on(limb.joints.middle);
-        case Segment::Toes: return on(limb.joints.digit >= 0 ? limb.joints.digit : limb.joints.end);
-        default: return on(limb.joints.end);
+        case Segment::Tibia:
+            return on(limb.joints.middle);
+        case Segment::Toes:
+            return on(limb.joints.digit >= 0 ? limb.joints.digit : limb.joints.end);
+        default:
+            return on(limb.joints.end);
     }
 }
 

@@ -49,7 +49,8 @@ private:
 
     [[nodiscard]] static RegionName regionOf(Segment segment);
     [[nodiscard]] Vec3 templateJoint(const char* name) const { return mirrored(anatomyTemplate().joints.at(name)); }
-    [[nodiscard]] Row measure(const Region& region, const SkinSection& section, double from, double to, Vec2 start) const;
+    [[nodiscard]] Row measure(const Region& region, const SkinSection& section, double from, double to,
+                              Vec2 start) const;
     void fitLimb(LimbType type);
     void fitLimbBone(Region& region, const char* name, double fromLength, double toLength) const;
     void fitTrunk();

@@ -15,7 +15,8 @@ struct Sample {
 
 std::vector<Sample> evenSamples(const TemplateFit& fit, std::span<const TemplatePoint> points, int sampleCount) {
     std::vector<double> arcs{0};
-    for (int i = 1; i < count(points); ++i) arcs.push_back(arcs.back() + (points[i].position - points[i - 1].position).norm());
+    for (int i = 1; i < count(points); ++i)
+        arcs.push_back(arcs.back() + (points[i].position - points[i - 1].position).norm());
     const auto slope = [&](int i) -> Vec3 {
         const int from = std::max(i - 1, 0);
         const int to = std::min(i + 1, count(points) - 1);
@@ -35,17 +36,23 @@ std::vector<Sample> evenSamples(const TemplateFit& fit, std::span<const Template
 }
 
 LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamNode& node, Quat& turn) {
-    const auto place = [&](const Vec3& point) { return mix(fit.place(point, sample.before->segment), fit.place(point, sample.after->segment), sample.t); };
-    turn = fit.turn(sample.position, sample.before->segment).slerp(sample.t, fit.turn(sample.position, sample.after->segment));
-    LayoutNode placed{place(sample.position), Vec3::Zero(), mix(sample.before->radii, sample.after->radii, sample.t), 1, {}};
+    const auto place = [&](const Vec3& point) {
+        return mix(fit.place(point, sample.before->segment), fit.place(point, sample.after->segment), sample.t);
+    };
+    turn = fit.turn(sample.position, sample.before->segment)
+               .slerp(sample.t, fit.turn(sample.position, sample.after->segment));
+    LayoutNode placed{
+        place(sample.position), Vec3::Zero(), mix(sample.before->radii, sample.after->radii, sample.t), 1, {}};
     const Segment nearer = (sample.t < 0.5 ? sample.before : sample.after)->segment;
     for (int axis = 0; axis < 2; ++axis) {
         const Vec3 reach = node.frame * Vec3::Unit(axis + 1) * placed.radii[axis];
-        placed.radii[axis] = (fit.place(sample.position + reach, nearer) - fit.place(sample.position - reach, nearer)).norm() / 2;
+        placed.radii[axis] =
+            (fit.place(sample.position + reach, nearer) - fit.place(sample.position - reach, nearer)).norm() / 2;
     }
     for (const TemplatePoint* point : {sample.before, sample.after}) {
         const auto share = static_cast<float>(point == sample.before ? 1 - sample.t : sample.t);
-        for (const Influence& influence : fit.influences(placed.position, point->segment)) placed.influences.push_back({influence.joint, influence.weight * share});
+        for (const Influence& influence : fit.influences(placed.position, point->segment))
+            placed.influences.push_back({influence.joint, influence.weight * share});
     }
     placed.influences = tidyInfluences(placed.influences);
     return placed;
@@ -57,7 +64,11 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const Tem
     Fibre fibre;
     for (const Sample& sample : samples) {
         const double sign = sample.before->wideAxis.dot(sample.after->wideAxis) < 0 ? -1 : 1;
-        fibre.push_back({sample.position, fit.mirrored(mix(sample.before->wideAxis, Vec3(sign * sample.after->wideAxis), sample.t)), Vec2::Zero(), 1, {}});
+        fibre.push_back({sample.position,
+                         fit.mirrored(mix(sample.before->wideAxis, Vec3(sign * sample.after->wideAxis), sample.t)),
+                         Vec2::Zero(),
+                         1,
+                         {}});
     }
     std::vector<BeamNode> rest = framesOf(fibre);
     std::vector<BeamNode> nodes(nodeCount);
@@ -87,8 +98,10 @@ void markBelly(const TemplateMuscle& source, MuscleLayout& layout) {
     for (Fibre& fibre : layout.fibres) {
         for (int i = 0; i < count(fibre); ++i) {
             const double along = static_cast<double>(i) / (count(fibre) - 1);
-            fibre[i].belly = smoothstep(-0.07, 0.09, along - source.bellySpan.x()) * smoothstep(-0.07, 0.09, source.bellySpan.y() - along);
-            if (layout.fibres.size() > 1) fibre[i].belly *= source.actions.empty() ? 0 : smoothstep(0.05, 0.3, fibre[i].radii.y() / thickest);
+            fibre[i].belly = smoothstep(-0.07, 0.09, along - source.bellySpan.x()) *
+                             smoothstep(-0.07, 0.09, source.bellySpan.y() - along);
+            if (layout.fibres.size() > 1)
+                fibre[i].belly *= source.actions.empty() ? 0 : smoothstep(0.05, 0.3, fibre[i].radii.y() / thickest);
         }
     }
 }
@@ -97,8 +110,9 @@ void markBelly(const TemplateMuscle& source, MuscleLayout& layout) {
 bool isFitted(const TemplateFit& fit, const TemplateMuscle& muscle) {
     const std::vector<TemplatePoint>& points = muscle.fibres.front();
     const auto onArm = std::ranges::count_if(points, isOnArm, &TemplatePoint::segment);
-    return fit.has(Segment::Pelvis) || (muscle.fibres.size() == 1 && 4 * onArm >= 3 * std::ssize(points) &&
-                                       std::ranges::all_of(points, [&](const TemplatePoint& point) { return fit.has(point.segment); }));
+    return fit.has(Segment::Pelvis) ||
+           (muscle.fibres.size() == 1 && 4 * onArm >= 3 * std::ssize(points) &&
+            std::ranges::all_of(points, [&](const TemplatePoint& point) { return fit.has(point.segment); }));
 }
 
 }  // namespace
@@ -112,7 +126,8 @@ std::vector<MuscleLayout> fitTemplateMuscles(const Figure& figure, const Templat
         MuscleLayout& layout = layouts[m];
         layout.name = sources[m].name + sideSuffix(fit.side());
         for (const std::vector<TemplatePoint>& points : sources[m].fibres)
-            layout.fibres.push_back(fitFibre(figure, fit, points, sources[m].fibres.size() == 1 ? kBeamNodes : kSheetRows));
+            layout.fibres.push_back(
+                fitFibre(figure, fit, points, sources[m].fibres.size() == 1 ? kBeamNodes : kSheetRows));
         markBelly(sources[m], layout);
         keepUnderSkin(figure.skin, margin, layout);
     }

@@ -42,7 +42,8 @@ void putHeader(Bytes& headers, const AlembicProperty& property) {
 
 std::vector<Reference> storedSamples(const AlembicProperty& property) {
     std::vector<Reference> stored;
-    for (const Reference sample : std::span(property.samples).first(isConstant(property) ? 1 : property.samples.size())) {
+    for (const Reference sample :
+         std::span(property.samples).first(isConstant(property) ? 1 : property.samples.size())) {
         stored.push_back(sample);
         if (property.kind == Kind::Array) stored.push_back(OgawaWriter::kEmptyData);  // one dimension, implied
     }
@@ -57,7 +58,8 @@ AlembicProperty& AlembicProperty::addCompound(std::string memberName, std::strin
 
 AlembicProperty& AlembicProperty::addValues(std::string memberName, std::string memberMetadata, Kind memberKind,
                                             Type memberType, int memberExtent) {
-    return members.emplace_back(AlembicProperty{std::move(memberName), std::move(memberMetadata), memberKind, memberType, memberExtent, {}, {}});
+    return members.emplace_back(AlembicProperty{
+        std::move(memberName), std::move(memberMetadata), memberKind, memberType, memberExtent, {}, {}});
 }
 
 AlembicObject& AlembicObject::addChild(std::string childName, std::string childMetadata) {
@@ -81,12 +83,14 @@ AlembicArchive::Written AlembicArchive::writeCompound(const AlembicProperty& com
     std::vector<Digest> hashes;
     Bytes headers;
     for (const AlembicProperty& member : compound.members) {
-        const Written written = member.kind == Kind::Compound ? writeCompound(member)
-                                                              : Written{file_.group(storedSamples(member)), {member.contentHash}};
+        const Written written = member.kind == Kind::Compound
+                                    ? writeCompound(member)
+                                    : Written{file_.group(storedSamples(member)), {member.contentHash}};
         children.push_back(written.group);
         hashes.push_back(written.hashes[0]);
         putHeader(headers, member);
-        if (!isConstant(member)) mostSamples_ = std::max(mostSamples_, static_cast<std::uint32_t>(member.samples.size()));
+        if (!isConstant(member))
+            mostSamples_ = std::max(mostSamples_, static_cast<std::uint32_t>(member.samples.size()));
     }
     hashes.push_back(murmurHash(headers));
     children.push_back(file_.data(headers));
@@ -118,8 +122,12 @@ void AlembicArchive::finish() {
     samplings.put<std::uint32_t>(0).put(1.0).put<std::uint32_t>(1).put(0.0);
     samplings.put(mostSamples_).put(1 / fps_).put<std::uint32_t>(1).put(firstFrame_ / fps_);
     const std::string metadata = fmt::format("_ai_Application=Sinew;_ai_DCC_FPS={:f}", fps_);
-    const std::array root{file_.data(Bytes().put(kLayoutVersion)), file_.data(Bytes().put(kLibraryVersion)), top,
-                          file_.data(bytesOf(metadata)), file_.data(samplings), OgawaWriter::kEmptyData};
+    const std::array root{file_.data(Bytes().put(kLayoutVersion)),
+                          file_.data(Bytes().put(kLibraryVersion)),
+                          top,
+                          file_.data(bytesOf(metadata)),
+                          file_.data(samplings),
+                          OgawaWriter::kEmptyData};
     file_.finish(file_.group(root));
 }
 

@@ -25,7 +25,8 @@ std::string parameterMetadata(std::string_view scope, std::string_view interpret
                        interpretation.empty() ? "" : fmt::format("interpretation={};", interpretation), extent);
 }
 
-AlembicProperty& addPointParameter(AlembicProperty& parent, const char* name, std::string_view interpretation, int extent) {
+AlembicProperty& addPointParameter(AlembicProperty& parent, const char* name, std::string_view interpretation,
+                                   int extent) {
     return parent.addValues(name, parameterMetadata("vtx", interpretation, extent), Kind::Array, Type::Float32, extent);
 }
 
@@ -36,7 +37,9 @@ AlembicProperty& addBox(AlembicProperty& parent, const char* name) {
 class AlembicWriter final : public CacheWriter {
 public:
     AlembicWriter(const StagedPath& path, const CacheLayout& layout)
-        : archive_(path, layout.firstFrame, layout.fps), layout_(layout), bounds_(addBox(archive_.top().properties, ".childBnds")) {}
+        : archive_(path, layout.firstFrame, layout.fps),
+          layout_(layout),
+          bounds_(addBox(archive_.top().properties, ".childBnds")) {}
 
     void write(std::span<const MeshSample> samples) override {
         Box3f all;
@@ -70,10 +73,12 @@ private:
 
     Animated declareMesh(const CacheMesh& mesh, bool hasTension) {
         // Maya shows nothing for a shape without a transform above it.
-        AlembicObject& transform = archive_.top().addChild(mesh.name, "schema=AbcGeom_Xform_v3;schemaObjTitle=AbcGeom_Xform_v3:.xform");
+        AlembicObject& transform =
+            archive_.top().addChild(mesh.name, "schema=AbcGeom_Xform_v3;schemaObjTitle=AbcGeom_Xform_v3:.xform");
         transform.properties.addCompound(".xform", "schema=AbcGeom_Xform_v3");
         const std::string schema = "schema=AbcGeom_PolyMesh_v1;schemaBaseType=AbcGeom_GeomBase_v1";
-        AlembicObject& shape = transform.addChild(mesh.name + "Shape", schema + ";schemaObjTitle=AbcGeom_PolyMesh_v1:.geom");
+        AlembicObject& shape =
+            transform.addChild(mesh.name + "Shape", schema + ";schemaObjTitle=AbcGeom_PolyMesh_v1:.geom");
         AlembicProperty& geometry = shape.properties.addCompound(".geom", schema);
 
         const Polygons& polygons = mesh.polygons;
@@ -82,12 +87,15 @@ private:
         animated.bounds = &addBox(geometry, ".selfBnds");
         animated.points = &geometry.addValues("P", "geoScope=vtx;interpretation=point", Kind::Array, Type::Float32, 3);
         archive_.addSample(geometry.addValues(".faceIndices", "", Kind::Array, Type::Int32, 1), bytesOf(corners));
-        archive_.addSample(geometry.addValues(".faceCounts", "", Kind::Array, Type::Int32, 1), bytesOf(polygons.faceSizes));
-        animated.velocities = &geometry.addValues(".velocities", "interpretation=vector", Kind::Array, Type::Float32, 3);
+        archive_.addSample(geometry.addValues(".faceCounts", "", Kind::Array, Type::Int32, 1),
+                           bytesOf(polygons.faceSizes));
+        animated.velocities =
+            &geometry.addValues(".velocities", "interpretation=vector", Kind::Array, Type::Float32, 3);
         animated.normals = &addPointParameter(geometry, "N", "normal", 3);
         if (!polygons.cornerUvs.empty()) {
-            AlembicProperty& uvs = addIndexed(geometry, "uv", parameterMetadata("fvr", "vector", 2) + ";sourceName=map1", 2,
-                                              reversedFaces(polygons.cornerUvs, polygons.faceSizes));
+            AlembicProperty& uvs =
+                addIndexed(geometry, "uv", parameterMetadata("fvr", "vector", 2) + ";sourceName=map1", 2,
+                           reversedFaces(polygons.cornerUvs, polygons.faceSizes));
             archive_.addSample(uvs, bytesOf(polygons.uvs));
         }
         AlembicProperty& extras = geometry.addCompound(".arbGeomParams", "");
@@ -96,7 +104,8 @@ private:
         if (hasTension) {
             animated.major = &addPointParameter(extras, "stretch_major", "", 1);
             animated.minor = &addPointParameter(extras, "stretch_minor", "", 1);
-            animated.colours = &addIndexed(extras, "tension", parameterMetadata("fvr", "rgb", 3) + ";mayaColorSet=1", 3, corners);
+            animated.colours =
+                &addIndexed(extras, "tension", parameterMetadata("fvr", "rgb", 3) + ";mayaColorSet=1", 3, corners);
         }
         return animated;
     }
@@ -122,7 +131,8 @@ private:
         for (const PrincipalStretch& stretch : tension) {
             major.push_back(stretch.major);
             minor.push_back(stretch.minor);
-            colours.emplace_back((Vec3f(stretch.major - 1, 0, 1 - stretch.minor) / kFullColour).cwiseMax(0).cwiseMin(1));
+            colours.emplace_back(
+                (Vec3f(stretch.major - 1, 0, 1 - stretch.minor) / kFullColour).cwiseMax(0).cwiseMin(1));
         }
         archive_.addSample(*mesh.major, bytesOf(major));
         archive_.addSample(*mesh.minor, bytesOf(minor));

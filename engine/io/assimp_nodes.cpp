@@ -21,7 +21,8 @@ AssimpNodes::AssimpNodes(const aiScene& scene, const Affine& rootTransform, bool
         const auto [entry, isNew] = nodesByName_.try_emplace(node.source->mName.C_Str(), count(nodes_));
         if (!isNew && nodes_[entry->second].source->mNumMeshes > 0) entry->second = count(nodes_);
         for (unsigned c = node.source->mNumChildren; c-- > 0;)
-            open.push_back({node.source->mChildren[c], count(nodes_), node.world * localTransform(*node.source->mChildren[c])});
+            open.push_back(
+                {node.source->mChildren[c], count(nodes_), node.world * localTransform(*node.source->mChildren[c])});
         nodes_.push_back(node);
     }
     for (int n = 0; n < count(nodes_); ++n)
@@ -29,8 +30,10 @@ AssimpNodes::AssimpNodes(const aiScene& scene, const Affine& rootTransform, bool
             takeBindPose(n, *scene.mMeshes[m], jointsPlaceSkins);
     for (int n = 0; n < count(nodes_); ++n) {
         Node& node = nodes_[n];
-        if (boundNodes_.contains(n)) node.world = boundNodes_[n];
-        else if (node.parent >= 0) node.world = nodes_[node.parent].world * localTransform(*node.source);
+        if (boundNodes_.contains(n))
+            node.world = boundNodes_[n];
+        else if (node.parent >= 0)
+            node.world = nodes_[node.parent].world * localTransform(*node.source);
     }
     collectSkeleton();
 }
@@ -58,7 +61,8 @@ void AssimpNodes::takeBindPose(int node, const aiMesh& mesh, bool jointsPlaceSki
     const bool savedInBindPose =
         std::ranges::all_of(offsets, [&](const auto& bone) { return placementBy(bone).isApprox(placement, 1e-3); });
     if (!savedInBindPose && !jointsPlaceSkins) placement = nodes_[node].world;
-    const auto shared = std::ranges::find_if(offsets, [&](const auto& bone) { return boundNodes_.contains(bone.first); });
+    const auto shared =
+        std::ranges::find_if(offsets, [&](const auto& bone) { return boundNodes_.contains(bone.first); });
     if (!savedInBindPose && shared != offsets.end()) placement = boundNodes_[shared->first] * shared->second;
     skinPlacements_[&mesh] = placement;
     for (const auto& [n, offset] : offsets) boundNodes_.try_emplace(n, placement * offset.inverse());

@@ -93,7 +93,8 @@ void readJoint(Scanner& scanner, int parent, BvhClip& clip) {
     joint.offset = scanner.offset();
     joint.firstColumn = clip.columnCount;
     if (scanner.accept("CHANNELS"))
-        for (int left = scanner.whole("CHANNELS", 0, 6); left > 0; --left) joint.channels.push_back(readChannel(scanner));
+        for (int left = scanner.whole("CHANNELS", 0, 6); left > 0; --left)
+            joint.channels.push_back(readChannel(scanner));
     clip.columnCount += count(joint.channels);
 }
 
@@ -157,8 +158,10 @@ std::vector<Rigid> BvhClip::pose(int frame) const {
         std::size_t column = static_cast<std::size_t>(frame) * columnCount + joint.firstColumn;
         for (const BvhChannel& channel : joint.channels) {
             const double value = values[column++];
-            if (channel.rotates) local.rotation *= fromRotationVector(Vec3::Unit(channel.axis) * value * kDegree);
-            else local.translation[channel.axis] = value;
+            if (channel.rotates)
+                local.rotation *= fromRotationVector(Vec3::Unit(channel.axis) * value * kDegree);
+            else
+                local.translation[channel.axis] = value;
         }
         world.push_back(joint.parent < 0 ? local : world[joint.parent] * local);
     }

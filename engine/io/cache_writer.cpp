@@ -79,7 +79,8 @@ public:
         for (int m = 0; m < count(samples); ++m) {
             std::string text = fmt::format("o {}\n", layout_.meshes[m].name);
             for (const Vec3f& p : samples[m].points) text += fmt::format("v {} {} {}\n", p.x(), p.y(), p.z());
-            for (const Vec3f& n : samples[m].normals) text += fmt::format("vn {:.4f} {:.4f} {:.4f}\n", n.x(), n.y(), n.z());
+            for (const Vec3f& n : samples[m].normals)
+                text += fmt::format("vn {:.4f} {:.4f} {:.4f}\n", n.x(), n.y(), n.z());
             file.write(text);
             file.write(faceTexts_[m]);
         }
@@ -94,7 +95,8 @@ private:
         for (int corner = 0; const int size : polygons.faceSizes) {
             text += 'f';
             for (const int end = corner + size; corner < end; ++corner) {
-                const std::string uv = polygons.cornerUvs.empty() ? "" : std::to_string(firstUv + polygons.cornerUvs[corner]);
+                const std::string uv =
+                    polygons.cornerUvs.empty() ? "" : std::to_string(firstUv + polygons.cornerUvs[corner]);
                 text += fmt::format(" {0}/{1}/{0}", firstPoint + polygons.cornerPoints[corner], uv);
             }
             text += '\n';

@@ -52,7 +52,8 @@ public:
         const aiNode& source = *nodes_.nodes()[node].source;
         std::vector<const aiMesh*> parts;
         for (const unsigned m : std::span(source.mMeshes, source.mNumMeshes))
-            if (std::ranges::any_of(std::span(scene.mMeshes[m]->mFaces, scene.mMeshes[m]->mNumFaces), [](const aiFace& face) { return face.mNumIndices >= 3; }))
+            if (std::ranges::any_of(std::span(scene.mMeshes[m]->mFaces, scene.mMeshes[m]->mNumFaces),
+                                    [](const aiFace& face) { return face.mNumIndices >= 3; }))
                 parts.push_back(scene.mMeshes[m]);
         if (parts.empty()) return;
         welder_.beginMesh(source.mName.length > 0 ? source.mName.C_Str() : "mesh");
@@ -62,7 +63,8 @@ public:
 
 private:
     [[noreturn]] void fail(const std::string& what) const {
-        throw Error("{}: mesh \"{}\" {}. Mend it and export again.", character_.source, character_.meshes.back().name, what);
+        throw Error("{}: mesh \"{}\" {}. Mend it and export again.", character_.source, character_.meshes.back().name,
+                    what);
     }
 
     void readPart(int node, const aiMesh& part, bool hasUvs) {
@@ -88,9 +90,11 @@ private:
         const bool mirrored = placement.linear().determinant() < 0;
         for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
             if (face.mNumIndices < 3) continue;
-            if (face.mNumIndices > kMostFaceCorners) fail(fmt::format("has a face with over {} corners", kMostFaceCorners));
+            if (face.mNumIndices > kMostFaceCorners)
+                fail(fmt::format("has a face with over {} corners", kMostFaceCorners));
             mesh.polygons.faceSizes.push_back(static_cast<int>(face.mNumIndices));
-            mesh.faceMaterials.push_back(std::min(static_cast<int>(part.mMaterialIndex), count(character_.materials) - 1));
+            mesh.faceMaterials.push_back(
+                std::min(static_cast<int>(part.mMaterialIndex), count(character_.materials) - 1));
             for (unsigned c = 0; c < face.mNumIndices; ++c) {
                 const unsigned v = face.mIndices[mirrored ? face.mNumIndices - 1 - c : c];
                 if (v >= part.mNumVertices) fail("has a face that uses a missing point");
@@ -134,7 +138,8 @@ private:
     /// A mesh with no weights follows its parent joint, or else the nearest; a stray point follows the nearest.
     void bindUnweighted(int parentJoint, std::vector<LooseVertex>& vertices) const {
         const Skeleton& skeleton = character_.skeleton;
-        const auto unweighted = std::ranges::count_if(vertices, [](const LooseVertex& v) { return v.influences.empty(); });
+        const auto unweighted =
+            std::ranges::count_if(vertices, [](const LooseVertex& v) { return v.influences.empty(); });
         if (skeleton.empty() || unweighted == 0) return;
         const auto nearestJoint = [&](const Vec3f& point) {
             const auto distance = [&](const Joint& joint) { return (joint.position() - point.cast<double>()).norm(); };
@@ -147,7 +152,8 @@ private:
         for (LooseVertex& vertex : vertices)
             if (vertex.influences.empty()) vertex.influences = {{isRigid ? carrier : nearestJoint(vertex.position), 1}};
         if (!isRigid || parentJoint < 0)
-            warn_(fmt::format("{}: mesh \"{}\" has points with no weights; they follow the nearest joint.", character_.source, character_.meshes.back().name));
+            warn_(fmt::format("{}: mesh \"{}\" has points with no weights; they follow the nearest joint.",
+                              character_.source, character_.meshes.back().name));
     }
 
     const AssimpNodes& nodes_;
@@ -179,7 +185,9 @@ void correctSpace(Character& character, bool unitsDeclared, const Warn& warn) {
     const bool plausible = size < (unitsDeclared ? 30 : 4) && size > (isFigure ? 0.05 : 0.001);
     const double scale = plausible ? 1 : std::pow(10, std::floor(std::log10(2.5 / size)));
     if (!plausible && unitsDeclared)
-        warn(fmt::format("{}: in its declared units it is {:.3g} m across; it is taken as {:.3g} m. Exports keep the file's units.", character.source, size, size * scale));
+        warn(fmt::format(
+            "{}: in its declared units it is {:.3g} m across; it is taken as {:.3g} m. Exports keep the file's units.",
+            character.source, size, size * scale));
     const Vec3 up = isFigure ? nearestAxis(humanoid.up(character.skeleton)) : Vec3::UnitY();
     character.changeSpace(scale, turnToYUp(up));
 }
@@ -188,7 +196,8 @@ void correctSpace(Character& character, bool unitsDeclared, const Warn& warn) {
 
 bool isCharacterFile(const Path& path) {
     const std::string extension = extensionOf(path);
-    return extension == ".glb" || extension == ".gltf" || extension == ".fbx" || extension == ".obj" || extension == ".dae";
+    return extension == ".glb" || extension == ".gltf" || extension == ".fbx" || extension == ".obj" ||
+           extension == ".dae";
 }
 
 Character readCharacter(const Path& path, const Warn& warn) {
@@ -202,14 +211,16 @@ Character readCharacter(const Path& path, const Warn& warn) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene* scene = importer.ReadFile(path.string(), 0);
     if (scene == nullptr || scene->mRootNode == nullptr)
-        throw Error("{}: cannot be read as a character: {} Export it again.", path.string(), trimmed(importer.GetErrorString()));
+        throw Error("{}: cannot be read as a character: {} Export it again.", path.string(),
+                    trimmed(importer.GetErrorString()));
     std::size_t vertexCount = 0;
     for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) vertexCount += mesh->mNumVertices;
     if (vertexCount > kMostCharacterVertices)
         throw Error("{}: has over {} vertices. Use a lighter model.", path.string(), kMostCharacterVertices);
 
     const std::string extension = extensionOf(path);
-    const AssimpNodes nodes(*scene, extension == ".dae" ? Affine::Identity() : localTransform(*scene->mRootNode), extension.starts_with(".gl"));
+    const AssimpNodes nodes(*scene, extension == ".dae" ? Affine::Identity() : localTransform(*scene->mRootNode),
+                            extension.starts_with(".gl"));
     Character character;
     character.source = path.string();
     character.skeleton = nodes.skeleton();

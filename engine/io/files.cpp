@@ -110,7 +110,9 @@ std::vector<Path> OutputSet::commit() {
     return names;
 }
 
-OutputFile::OutputFile(StagedPath path) : path_(std::move(path)), stream_(path_.temporary, std::ios::binary) { check(); }
+OutputFile::OutputFile(StagedPath path) : path_(std::move(path)), stream_(path_.temporary, std::ios::binary) {
+    check();
+}
 
 void OutputFile::write(std::span<const std::byte> bytes) {
     stream_.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));

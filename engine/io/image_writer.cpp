@@ -23,7 +23,8 @@ namespace {
 class PngWriter final : public ImageWriter {
 public:
     PngWriter(const StagedPath& path, const ImageLayout& layout) : path_(path), file_(path), layout_(layout) {
-        constexpr std::array<std::uint8_t, 5> kColourTypes{0, SPNG_COLOR_TYPE_GRAYSCALE, 0, SPNG_COLOR_TYPE_TRUECOLOR, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+        constexpr std::array<std::uint8_t, 5> kColourTypes{0, SPNG_COLOR_TYPE_GRAYSCALE, 0, SPNG_COLOR_TYPE_TRUECOLOR,
+                                                           SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
         spng_ihdr header{};
         header.width = layout.width;
         header.height = layout.height;
@@ -32,12 +33,15 @@ public:
         check(spng_set_ihdr(context_.get(), &header));
         check(spng_set_option(context_.get(), SPNG_IMG_COMPRESSION_LEVEL, 2));
         check(spng_set_png_stream(context_.get(), keep, &encoded_));
-        check(spng_encode_image(context_.get(), nullptr, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
+        check(spng_encode_image(context_.get(), nullptr, 0, SPNG_FMT_PNG,
+                                SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
     }
 
     void write(std::span<const float> rows) override {
-        if (layout_.format == PixelFormat::Png8) encode<std::uint8_t>(rows);
-        else encode<std::uint16_t>(rows);
+        if (layout_.format == PixelFormat::Png8)
+            encode<std::uint8_t>(rows);
+        else
+            encode<std::uint16_t>(rows);
         file_.write(encoded_);
         encoded_.clear();
     }
@@ -54,13 +58,15 @@ private:
         std::vector<Sample> row(static_cast<std::size_t>(layout_.width) * layout_.channels);
         for (; !rows.empty(); rows = rows.subspan(row.size())) {
             for (std::size_t i = 0; i < row.size(); ++i)
-                row[i] = static_cast<Sample>(std::lrint(std::clamp(rows[i], 0.0F, 1.0F) * std::numeric_limits<Sample>::max()));
+                row[i] = static_cast<Sample>(
+                    std::lrint(std::clamp(rows[i], 0.0F, 1.0F) * std::numeric_limits<Sample>::max()));
             check(spng_encode_row(context_.get(), row.data(), bytesOf(row).size()));
         }
     }
 
     void check(int code) const {
-        if (code != 0 && code != SPNG_EOI) throw Error("{}: cannot be written: {}.", path_.target.string(), spng_strerror(code));
+        if (code != 0 && code != SPNG_EOI)
+            throw Error("{}: cannot be written: {}.", path_.target.string(), spng_strerror(code));
     }
 
     StagedPath path_;
@@ -100,8 +106,10 @@ public:
     }
 
     void write(std::span<const float> rows) override {
-        if (isHalf()) encode<Imath::half>(std::vector<Imath::half>(rows.begin(), rows.end()));
-        else encode(rows);
+        if (isHalf())
+            encode<Imath::half>(std::vector<Imath::half>(rows.begin(), rows.end()));
+        else
+            encode(rows);
     }
     void finish() override {
         file_.reset();
@@ -118,7 +126,8 @@ private:
         const int rowCount = static_cast<int>(rows.size()) / layout_.width / layout_.channels;
         Imf::FrameBuffer buffer;
         for (int c = 0; c < layout_.channels; ++c)
-            buffer.insert(channelName(c), Imf::Slice::Make(pixelType(), &rows[c], {0, file_->currentScanLine()}, layout_.width, rowCount, sizeof(Sample) * layout_.channels));
+            buffer.insert(channelName(c), Imf::Slice::Make(pixelType(), &rows[c], {0, file_->currentScanLine()},
+                                                           layout_.width, rowCount, sizeof(Sample) * layout_.channels));
         file_->setFrameBuffer(buffer);
         file_->writePixels(rowCount);
     }
@@ -131,7 +140,8 @@ private:
 }  // namespace
 
 std::unique_ptr<ImageWriter> openImage(const StagedPath& path, const ImageLayout& layout) {
-    if (layout.format == PixelFormat::Png8 || layout.format == PixelFormat::Png16) return std::make_unique<PngWriter>(path, layout);
+    if (layout.format == PixelFormat::Png8 || layout.format == PixelFormat::Png16)
+        return std::make_unique<PngWriter>(path, layout);
     return std::make_unique<ExrWriter>(path, layout);
 }
 

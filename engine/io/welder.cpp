@@ -7,8 +7,11 @@ bool deformAlike(const LooseVertex& a, const LooseVertex& b) {
     const auto sameInfluence = [](const Influence& x, const Influence& y) {
         return x.joint == y.joint && std::abs(x.weight - y.weight) < 1e-3F;
     };
-    const auto sameMove = [](const auto& x, const auto& y) { return x.first == y.first && x.second.isApprox(y.second, 1e-3F); };
-    return std::ranges::equal(a.influences, b.influences, sameInfluence) && std::ranges::equal(a.shapeMoves, b.shapeMoves, sameMove);
+    const auto sameMove = [](const auto& x, const auto& y) {
+        return x.first == y.first && x.second.isApprox(y.second, 1e-3F);
+    };
+    return std::ranges::equal(a.influences, b.influences, sameInfluence) &&
+           std::ranges::equal(a.shapeMoves, b.shapeMoves, sameMove);
 }
 
 }  // namespace

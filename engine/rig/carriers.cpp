@@ -5,7 +5,11 @@
 namespace sinew {
 
 Carriers::Carriers(const Skeleton& skeleton, const Humanoid& humanoid)
-    : skeleton_(skeleton), chest_(humanoid.chest), body_(bodyFrame(skeleton, humanoid)), spreads_(skeleton.size()), carrierCount_(count(skeleton)) {
+    : skeleton_(skeleton),
+      chest_(humanoid.chest),
+      body_(bodyFrame(skeleton, humanoid)),
+      spreads_(skeleton.size()),
+      carrierCount_(count(skeleton)) {
     for (int i = 0; i < count(limbs_); ++i) {
         LimbCarriers& limb = limbs_[i];
         limb.type = i < 2 ? LimbType::Arm : LimbType::Leg;
@@ -14,9 +18,11 @@ Carriers::Carriers(const Skeleton& skeleton, const Humanoid& humanoid)
         if (!joints.exists()) continue;
         limb.frames = limbFrames(skeleton, joints, limb.type, body_);
         limb.base = skeleton[joints.upper].parent >= 0 ? skeleton[joints.upper].parent : joints.upper;
-        for (int* carrier : {&limb.upperStart, &limb.lowerStart, &limb.lowerEnd, &limb.sesamoid}) *carrier = carrierCount_++;
+        for (int* carrier : {&limb.upperStart, &limb.lowerStart, &limb.lowerEnd, &limb.sesamoid})
+            *carrier = carrierCount_++;
         const Vec3& middle = skeleton[joints.middle].position();
-        addSpread(joints.upper, joints.middle, {limb.upperStart, skeleton[joints.middle].parent, skeleton[joints.upper].position(), middle});
+        addSpread(joints.upper, joints.middle,
+                  {limb.upperStart, skeleton[joints.middle].parent, skeleton[joints.upper].position(), middle});
         addSpread(joints.middle, joints.end, {limb.lowerStart, limb.lowerEnd, middle, skeleton[joints.end].position()});
     }
 }
@@ -70,7 +76,8 @@ Rigid Carriers::shoulderBlade(const Pose& pose, const LimbCarriers& arm) const {
     const double rise = upward(fromChest * (pose[arm.joints.upper].rotation * bindDirection)) - upward(bindDirection);
     const Vec3 up = -down;
     const double protraction = twistAngle(fromChest * pose[arm.base].rotation, up);
-    const Quat turn = pose[chest_].rotation * fromRotationVector(up * 0.8 * protraction) * fromRotationVector(plane.normalized() * rise);
+    const Quat turn = pose[chest_].rotation * fromRotationVector(up * 0.8 * protraction) *
+                      fromRotationVector(plane.normalized() * rise);
     return {turn, pose[arm.base] * shoulder - turn * shoulder};
 }
 
@@ -81,18 +88,25 @@ Pose Carriers::derive(Pose pose) const {
         if (!joints.exists()) continue;
         const Vec3 upperAxis = limb.frames.upper * Vec3::UnitX();
         const Vec3 lowerAxis = limb.frames.lower * Vec3::UnitX();
-        const auto relative = [&](int parent, int child) { return pose[parent].rotation.conjugate() * pose[child].rotation; };
-        const auto turned = [&](int joint, const Vec3& turn) { return pose[joint] * Rigid::about(skeleton_[joint].position(), fromRotationVector(turn)); };
+        const auto relative = [&](int parent, int child) {
+            return pose[parent].rotation.conjugate() * pose[child].rotation;
+        };
+        const auto turned = [&](int joint, const Vec3& turn) {
+            return pose[joint] * Rigid::about(skeleton_[joint].position(), fromRotationVector(turn));
+        };
 
         // Sine of the twist times the squared cosine of half the swing: unlike the twist itself, smooth in any pose.
         const Quat ball = relative(limb.base, joints.upper);
         pose[limb.upperStart] = turned(joints.upper, -0.7 * 2 * ball.w() * ball.vec().dot(upperAxis) * upperAxis);
         const int upperEnd = skeleton_[joints.middle].parent;
-        pose[limb.lowerStart] = turned(joints.middle, -twistAngle(relative(upperEnd, joints.middle), lowerAxis) * lowerAxis);
-        pose[limb.lowerEnd] = turned(joints.middle, twistAngle(relative(joints.middle, joints.end), lowerAxis) * lowerAxis);
+        pose[limb.lowerStart] =
+            turned(joints.middle, -twistAngle(relative(upperEnd, joints.middle), lowerAxis) * lowerAxis);
+        pose[limb.lowerEnd] =
+            turned(joints.middle, twistAngle(relative(joints.middle, joints.end), lowerAxis) * lowerAxis);
         // The kneecap follows the shin through about two thirds of the knee's bend.
-        pose[limb.sesamoid] = limb.type == LimbType::Arm ? shoulderBlade(pose, limb)
-                                                         : turned(joints.middle, toRotationVector(relative(joints.middle, upperEnd)) / 3);
+        pose[limb.sesamoid] = limb.type == LimbType::Arm
+                                  ? shoulderBlade(pose, limb)
+                                  : turned(joints.middle, toRotationVector(relative(joints.middle, upperEnd)) / 3);
     }
     return pose;
 }

@@ -33,7 +33,9 @@ public:
     /// The joint that a carrier is, or is derived from.
     [[nodiscard]] int jointOf(int carrier) const;
 
-    [[nodiscard]] const LimbCarriers& limb(LimbType type, Side side) const { return limbs_[(type == LimbType::Arm ? 0 : 2) + side]; }
+    [[nodiscard]] const LimbCarriers& limb(LimbType type, Side side) const {
+        return limbs_[(type == LimbType::Arm ? 0 : 2) + side];
+    }
 
 private:
     struct Spread {

@@ -42,13 +42,16 @@ std::vector<Triangle> splitPolygon(std::span<const Vec3f> corners) {
 
 Mat3 turnToYUp(const Vec3& up) { return rotationBetween(up, Vec3::UnitY()).toRotationMatrix().array().round(); }
 
-bool Character::hasUvs(int triangle) const { return !meshes[triangleOrigins[triangle].mesh].polygons.cornerUvs.empty(); }
+bool Character::hasUvs(int triangle) const {
+    return !meshes[triangleOrigins[triangle].mesh].polygons.cornerUvs.empty();
+}
 
 std::array<Vec2f, 3> Character::uvsOf(int triangle) const {
     const TriangleOrigin& origin = triangleOrigins[triangle];
     const Polygons& polygons = meshes[origin.mesh].polygons;
     std::array<Vec2f, 3> uvs;
-    for (int c = 0; c < 3; ++c) uvs[c] = hasUvs(triangle) ? polygons.uvs[polygons.cornerUvs[origin.corners[c]]] : Vec2f::Zero();
+    for (int c = 0; c < 3; ++c)
+        uvs[c] = hasUvs(triangle) ? polygons.uvs[polygons.cornerUvs[origin.corners[c]]] : Vec2f::Zero();
     return uvs;
 }
 
@@ -59,7 +62,8 @@ void Character::triangulate() {
         const auto pointAt = [&](int corner) { return mesh.surfacePoints[mesh.polygons.cornerPoints[corner]]; };
         for (int face = 0, first = 0; face < count(mesh.polygons.faceSizes); first += mesh.polygons.faceSizes[face++]) {
             corners.clear();
-            for (int c = 0; c < mesh.polygons.faceSizes[face]; ++c) corners.push_back(surface.points[pointAt(first + c)]);
+            for (int c = 0; c < mesh.polygons.faceSizes[face]; ++c)
+                corners.push_back(surface.points[pointAt(first + c)]);
             for (const Triangle& t : splitPolygon(corners)) {
                 triangleOrigins.push_back({m, face, {first + t[0], first + t[1], first + t[2]}});
                 surface.triangles.push_back({pointAt(first + t[0]), pointAt(first + t[1]), pointAt(first + t[2])});

@@ -43,9 +43,11 @@ std::vector<int> findTakeStarts(const BvhClip& clip) {
     return starts;
 }
 
-std::shared_ptr<const Motion> motionFromClip(BvhClip clip, const Character& character, const Humanoid& humanoid, UpAxis upAxis) {
+std::shared_ptr<const Motion> motionFromClip(BvhClip clip, const Character& character, const Humanoid& humanoid,
+                                             UpAxis upAxis) {
     if (character.skeleton.empty())
-        throw Error("{}: has no skeleton, so {} cannot move it. Export it with its joints and skin weights.", character.source, clip.source);
+        throw Error("{}: has no skeleton, so {} cannot move it. Export it with its joints and skin weights.",
+                    character.source, clip.source);
     const int frameCount = clip.frameCount;
     const double frameTime = exactFrameTime(clip.frameTime);
     const std::vector<int> takeStarts = findTakeStarts(clip);
@@ -54,21 +56,25 @@ std::shared_ptr<const Motion> motionFromClip(BvhClip clip, const Character& char
     if (const std::optional<OwnSkeleton> own = OwnSkeleton::match(*shared, character)) {
         poseAt = [shared, own = *own](int frame) { return own.pose(shared->pose(frame)); };
     } else if (humanoid.hasArm()) {
-        poseAt = [shared, retarget = Retarget(analysePerformer(*shared, upAxis), character.skeleton, humanoid)](int frame) {
-            return retarget.pose(shared->pose(frame));
-        };
+        poseAt = [shared, retarget = Retarget(analysePerformer(*shared, upAxis), character.skeleton, humanoid)](
+                     int frame) { return retarget.pose(shared->pose(frame)); };
         if (humanoid.isComplete()) {
-            poseAt = [floating = poseAt, lifts = floorLifts(character, poseAt, frameCount, frameTime, takeStarts)](int frame) {
+            poseAt = [floating = poseAt,
+                      lifts = floorLifts(character, poseAt, frameCount, frameTime, takeStarts)](int frame) {
                 Pose pose = floating(frame);
                 for (Rigid& joint : pose) joint.translation.y() += lifts[frame];
                 return pose;
             };
         }
     } else {
-        throw Error("{}: is not a humanoid, and {} has other joint names or offsets than its skeleton. Use a clip exported from this character.", character.source, shared->source);
+        throw Error(
+            "{}: is not a humanoid, and {} has other joint names or offsets than its skeleton. Use a clip exported "
+            "from this character.",
+            character.source, shared->source);
     }
-    return std::make_shared<KeyedMotion>([poseAt, skeleton = character.skeleton](int frame) { return toLocalPose(skeleton, poseAt(frame)); },
-                                         frameCount, frameTime, takeStarts);
+    return std::make_shared<KeyedMotion>(
+        [poseAt, skeleton = character.skeleton](int frame) { return toLocalPose(skeleton, poseAt(frame)); }, frameCount,
+        frameTime, takeStarts);
 }
 
 }  // namespace sinew

@@ -1,5 +1,7 @@
 #include "engine/rig/figure.hpp"
 
+#include <numeric>
+
 namespace sinew {
 namespace {
 
@@ -38,6 +40,12 @@ Figure::Figure(Character source)
       skinTriangles(trianglesOn(character.surface, isSkin)),
       skin(partOf(character.surface, skinTriangles)) {
     if (humanoid.isComplete() && !humanoid.standsUpright(character.skeleton)) humanoid = {};
+    constexpr double kAdultArm = 0.53;  // shoulder to wrist [m]
+    constexpr double kAdultSkin = 1.8;  // [m^2]
+    const std::vector<float> areas = pointAreas(skin.mesh().points, skin.mesh().triangles);
+    size = std::sqrt(std::accumulate(areas.begin(), areas.end(), 1e-12) / kAdultSkin);
+    for (const Limb& arm : humanoid.arms)
+        if (arm.exists() && !humanoid.isComplete()) size = arm.length(character.skeleton) / kAdultArm;
     carriers = Carriers(character.skeleton, humanoid);
     for (int p = 0; p < character.weights.size(); ++p)
         weights.push(carriers.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));

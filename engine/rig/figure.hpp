@@ -19,6 +19,8 @@ struct Figure {
     TriangleTree skin;
     /// The character's weights over carriers, with twist spread along the limbs.
     Weights weights;
+    /// Against an adult human, for the lengths that should grow with the figure.
+    double size = 1;
 
     [[nodiscard]] const Vec3& jointPosition(int joint) const { return character.skeleton[joint].position(); }
 };

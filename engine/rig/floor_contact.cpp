@@ -30,13 +30,16 @@ struct Contact {
 };
 
 /// Solves for the curve that is near -height where planted, near `usual` elsewhere, and smooth over `smoothing` frames.
-void smoothLifts(std::span<const Contact> contacts, double usual, double figureHeight, double smoothing, std::span<double> lifts) {
+void smoothLifts(std::span<const Contact> contacts, double usual, double figureHeight, double smoothing,
+                 std::span<double> lifts) {
     const int frames = count(contacts);
     const double tie = smoothing * smoothing;
     std::vector<double> diagonal(frames);
     for (int f = 0; f < frames; ++f) {
         const double above = (contacts[f].height + usual) / figureHeight;
-        const double planted = std::max(smoothstep(0.055, 0.035, above) * smoothstep(0.5, 0.2, contacts[f].speed / figureHeight), above < 0 ? 1.0 : 0.0);
+        const double planted =
+            std::max(smoothstep(0.055, 0.035, above) * smoothstep(0.5, 0.2, contacts[f].speed / figureHeight),
+                     above < 0 ? 1.0 : 0.0);
         constexpr double kDrift = 0.003;
         diagonal[f] = planted + kDrift + (f > 0 ? tie : 0) + (f + 1 < frames ? tie : 0);
         lifts[f] = kDrift * usual - planted * contacts[f].height;
@@ -44,7 +47,8 @@ void smoothLifts(std::span<const Contact> contacts, double usual, double figureH
         diagonal[f] -= tie * tie / diagonal[f - 1];
         lifts[f] += tie * lifts[f - 1] / diagonal[f - 1];
     }
-    for (int f = frames - 1; f >= 0; --f) lifts[f] = (lifts[f] + (f + 1 < frames ? tie * lifts[f + 1] : 0)) / diagonal[f];
+    for (int f = frames - 1; f >= 0; --f)
+        lifts[f] = (lifts[f] + (f + 1 < frames ? tie * lifts[f + 1] : 0)) / diagonal[f];
 }
 
 }  // namespace
@@ -63,16 +67,20 @@ std::vector<double> floorLifts(const Character& character, const std::function<P
         Pose neighbour = poseAt(std::min(start + 1, end - 1));
         for (int frame = start; frame < end; ++frame) {
             Pose pose = poseAt(frame);
-            const auto placed = [&](const Pose& by, int p) { return skinLinearly(by, character.weights[p], character.surface.points[p].cast<double>()); };
+            const auto placed = [&](const Pose& by, int p) {
+                return skinLinearly(by, character.weights[p], character.surface.points[p].cast<double>());
+            };
             std::pair lowest(std::numeric_limits<double>::max(), 0);
             for (const int p : probes) lowest = std::min(lowest, {placed(pose, p).y(), p});
-            contacts.push_back({lowest.first, (placed(pose, lowest.second) - placed(neighbour, lowest.second)).norm() / frameTime});
+            contacts.push_back(
+                {lowest.first, (placed(pose, lowest.second) - placed(neighbour, lowest.second)).norm() / frameTime});
             heights.push_back(lowest.first);
             neighbour = std::move(pose);
         }
         const auto low = heights.begin() + count(heights) / 10;
         std::nth_element(heights.begin(), low, heights.end());
-        smoothLifts(contacts, -*low, figureHeight, kSmoothingTime / frameTime, std::span(lifts).subspan(start, end - start));
+        smoothLifts(contacts, -*low, figureHeight, kSmoothingTime / frameTime,
+                    std::span(lifts).subspan(start, end - start));
     }
     return lifts;
 }

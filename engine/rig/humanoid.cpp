@@ -98,7 +98,8 @@ private:
             const int left = namedEnd(role, kLeft);
             const int right = namedEnd(role, kRight);
             const int branch = commonAncestor(skeleton_, left, right);
-            if (branch >= 0 && branch != left && branch != right) pairs.push_back({lineThrough(branch, left), lineThrough(branch, right)});
+            if (branch >= 0 && branch != left && branch != right)
+                pairs.push_back({lineThrough(branch, left), lineThrough(branch, right)});
         }
         return pairs;
     }
@@ -140,8 +141,10 @@ private:
                     const double upper = distance(chain[i], chain[j]);
                     const double lower = distance(chain[j], chain[k]);
                     if (std::min(upper, lower) <= 0.1 * std::max(upper, lower)) continue;
-                    const double score = 2 * std::log(std::min(upper, lower)) - 1.5 * std::abs(std::log(upper / lower / kind.lengthRatio)) -
-                                         0.8 * (k - i - 2) + 2 * named(i, kind.upper) + 3 * named(j, kind.middle) + 3 * named(k, kind.end);
+                    const double score = 2 * std::log(std::min(upper, lower)) -
+                                         1.5 * std::abs(std::log(upper / lower / kind.lengthRatio)) -
+                                         0.8 * (k - i - 2) + 2 * named(i, kind.upper) + 3 * named(j, kind.middle) +
+                                         3 * named(k, kind.end);
                     if (score <= best) continue;
                     best = score;
                     limb = {-1, chain[i], chain[j], chain[k], -1};
@@ -165,13 +168,17 @@ private:
             if (std::ranges::any_of(humanoid.arms, carries) || std::ranges::any_of(humanoid.legs, carries)) continue;
             const JointRole role = names_[child].role;
             const bool isNamed = role == JointRole::Neck || role == JointRole::Head;
-            const double side = distance(child, humanoid.arms[kLeft].upper) / distance(child, humanoid.arms[kRight].upper);
-            if (isNamed || (role != JointRole::Helper && std::abs(side - 1) < 0.2 && mainLine(child).size() > line.size())) line = mainLine(child);
+            const double side =
+                distance(child, humanoid.arms[kLeft].upper) / distance(child, humanoid.arms[kRight].upper);
+            if (isNamed ||
+                (role != JointRole::Helper && std::abs(side - 1) < 0.2 && mainLine(child).size() > line.size()))
+                line = mainLine(child);
             if (isNamed) break;
         }
         if (line.empty()) return;
         auto head = std::ranges::find_if(line, [&](int joint) { return names_[joint].role == JointRole::Head; });
-        if (head == line.end()) head = std::ranges::find_if(line, [&](int joint) { return children_[joint].size() != 1; });
+        if (head == line.end())
+            head = std::ranges::find_if(line, [&](int joint) { return children_[joint].size() != 1; });
         humanoid.head = *head;
         humanoid.neck.assign(line.begin(), head);
     }
@@ -221,7 +228,8 @@ Vec3 Humanoid::up(const Skeleton& skeleton) const {
 
 bool Humanoid::standsUpright(const Skeleton& skeleton) const {
     const Vec3 pelvis = midpoint(skeleton, legs, &Limb::upper);
-    return angleBetween(midpoint(skeleton, arms, &Limb::upper) - pelvis, pelvis - midpoint(skeleton, legs, &Limb::end)) < 45 * kDegree;
+    return angleBetween(midpoint(skeleton, arms, &Limb::upper) - pelvis,
+                        pelvis - midpoint(skeleton, legs, &Limb::end)) < 45 * kDegree;
 }
 
 Humanoid identifyHumanoid(const Skeleton& skeleton) { return Identifier(skeleton).identify(); }

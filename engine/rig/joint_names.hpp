@@ -11,7 +11,23 @@ inline constexpr Side kSides[] = {kLeft, kRight};
 
 [[nodiscard]] inline const char* sideSuffix(Side side) { return side == kLeft ? "_l" : "_r"; }
 
-enum class JointRole { Unknown, Helper, Neck, Head, UpperArm, Elbow, Wrist, Thumb, Index, Middle, Little, Hip, Knee, Ankle, Toe };
+enum class JointRole {
+    Unknown,
+    Helper,
+    Neck,
+    Head,
+    UpperArm,
+    Elbow,
+    Wrist,
+    Thumb,
+    Index,
+    Middle,
+    Little,
+    Hip,
+    Knee,
+    Ankle,
+    Toe
+};
 
 struct JointName {
     JointRole role = JointRole::Unknown;  ///< Unknown too where conventions disagree, as on "shoulder" and "leg"

@@ -25,7 +25,8 @@ LocalPose KeyedMotion::sample(const Take& take, double time) const {
     for (int j = 0; j < count(pose); ++j) {
         for (int k = 0; k < count(keys); ++k) {
             const Eigen::Vector4d rotation = keys[k][j].rotation.coeffs();
-            curve[k] << (k > 0 && rotation.dot(curve[k - 1].head<4>()) < 0 ? -rotation : rotation), keys[k][j].translation;
+            curve[k] << (k > 0 && rotation.dot(curve[k - 1].head<4>()) < 0 ? -rotation : rotation),
+                keys[k][j].translation;
         }
         const Eigen::Vector<double, 7> value = splineAt(curve, place - firstKey);
         pose[j] = {Quat(value.head<4>().normalized()), value.tail<3>()};
@@ -34,7 +35,8 @@ LocalPose KeyedMotion::sample(const Take& take, double time) const {
 }
 
 std::shared_ptr<const Motion> bindPoseMotion(const Skeleton& skeleton) {
-    return std::make_shared<KeyedMotion>([joints = skeleton.size()](int) { return LocalPose(joints); }, 1, 1.0, std::vector{0});
+    return std::make_shared<KeyedMotion>([joints = skeleton.size()](int) { return LocalPose(joints); }, 1, 1.0,
+                                         std::vector{0});
 }
 
 Rigid interpolate(const Rigid& from, const Rigid& to, double t) {

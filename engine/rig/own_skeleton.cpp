@@ -29,7 +29,9 @@ std::optional<double> commonScale(std::span<const BonePair> bones, const Expecte
     double scale = product / squares;
     for (const double unit : {1.0, 0.1, 0.01, 0.001, 0.0254})
         if (std::abs(scale / unit - 1) < 2e-3) scale = unit;
-    const auto fits = [&](const BonePair& bone) { return (bone.inClip * scale - expected(bone)).norm() < 0.01 * longest; };
+    const auto fits = [&](const BonePair& bone) {
+        return (bone.inClip * scale - expected(bone)).norm() < 0.01 * longest;
+    };
     return std::ranges::all_of(bones, fits) ? std::optional(scale) : std::nullopt;
 }
 
@@ -40,7 +42,8 @@ std::optional<OwnSkeleton> OwnSkeleton::match(const BvhClip& clip, const Charact
     own.skeleton_ = character.skeleton;
     own.clipJoints_.assign(character.skeleton.size(), -1);
     std::map<std::string, int> jointsByName;
-    for (int j = 0; j < count(character.skeleton); ++j) jointsByName.try_emplace(plainJointName(character.skeleton[j].name), j);
+    for (int j = 0; j < count(character.skeleton); ++j)
+        jointsByName.try_emplace(plainJointName(character.skeleton[j].name), j);
 
     const std::vector<Vec3> zeroPose = clip.zeroPose();
     std::vector<int> matches(clip.joints.size(), -1);
@@ -60,7 +63,8 @@ std::optional<OwnSkeleton> OwnSkeleton::match(const BvhClip& clip, const Charact
     if (2 * (count(bones) + 1) <= count(clip.joints)) return std::nullopt;
 
     for (const Mat3& toYUp : {character.space.toYUp, Mat3(Mat3::Identity()), turnToYUp(Vec3::UnitZ())}) {
-        if (const auto scale = commonScale(bones, [&](const BonePair& bone) -> Vec3 { return toYUp.transpose() * bone.inWorld; })) {
+        if (const auto scale =
+                commonScale(bones, [&](const BonePair& bone) -> Vec3 { return toYUp.transpose() * bone.inWorld; })) {
             own.space_ = {*scale, toYUp};
             return own;
         }

@@ -10,13 +10,15 @@ using World = std::vector<Rigid>;
 std::vector<World> samplePoses(const BvhClip& clip) {
     constexpr int kMostSamples = 600;
     std::vector<World> poses;
-    for (int frame = 0; frame < clip.frameCount; frame += 1 + clip.frameCount / kMostSamples) poses.push_back(clip.pose(frame));
+    for (int frame = 0; frame < clip.frameCount; frame += 1 + clip.frameCount / kMostSamples)
+        poses.push_back(clip.pose(frame));
     return poses;
 }
 
 Skeleton skeletonAt(const BvhClip& clip, const World& world) {
     Skeleton skeleton;
-    for (int j = 0; j < count(clip.joints); ++j) skeleton.push_back({clip.joints[j].name, clip.joints[j].parent, world[j]});
+    for (int j = 0; j < count(clip.joints); ++j)
+        skeleton.push_back({clip.joints[j].name, clip.joints[j].parent, world[j]});
     return skeleton;
 }
 
@@ -67,8 +69,10 @@ std::vector<Quat> findTrunkFrames(const Performer& performer, const std::vector<
     const Humanoid& humanoid = performer.humanoid;
     const Stance zero(humanoid, [&](int joint) { return performer.skeleton[joint].position(); });
     const Vec3 zeroUp = zero.trunk + zero.legs;
-    std::vector<Quat> frames(performer.skeleton.size(),
-                             bodyFrame(zero.hipLine, angleBetween(zeroUp, nearestAxis(zeroUp)) < 15 * kDegree ? nearestAxis(zeroUp) : zeroUp));
+    std::vector<Quat> frames(
+        performer.skeleton.size(),
+        bodyFrame(zero.hipLine,
+                  angleBetween(zeroUp, nearestAxis(zeroUp)) < 15 * kDegree ? nearestAxis(zeroUp) : zeroUp));
     if (zero.crookedness() < 30 * kDegree) return frames;
 
     const Vec3 up = performer.toYUp.row(1);
@@ -85,7 +89,8 @@ std::vector<Quat> findTrunkFrames(const Performer& performer, const std::vector<
 }
 
 /// The hinge is the mean of the axes that the limb is seen to bend about, which no zero pose can misstate.
-LimbFrames findLimbFrames(const Performer& performer, const Limb& limb, LimbType type, const std::vector<World>& poses) {
+LimbFrames findLimbFrames(const Performer& performer, const Limb& limb, LimbType type,
+                          const std::vector<World>& poses) {
     const Skeleton& skeleton = performer.skeleton;
     const Vec3 upper = skeleton[limb.middle].position() - skeleton[limb.upper].position();
     const Vec3 lower = skeleton[limb.end].position() - skeleton[limb.middle].position();
@@ -101,7 +106,8 @@ LimbFrames findLimbFrames(const Performer& performer, const Limb& limb, LimbType
 /// A joint's End Site, or that of the chain below it, as a direction in the zero pose.
 std::optional<Vec3> tipBelow(const BvhClip& clip, const Skeleton& skeleton, int joint) {
     for (int j = std::max(joint, 0); joint >= 0 && j < count(skeleton) && isWithin(skeleton, j, joint); ++j)
-        if (clip.joints[j].endSite) return skeleton[j].position() + clip.joints[j].endSite.value_or(Vec3::Zero()) - skeleton[joint].position();
+        if (clip.joints[j].endSite)
+            return skeleton[j].position() + clip.joints[j].endSite.value_or(Vec3::Zero()) - skeleton[joint].position();
     return std::nullopt;
 }
 
@@ -130,7 +136,8 @@ Quat findHandFrame(const BvhClip& clip, const Performer& performer, Side side) {
     const Limb& arm = performer.humanoid.arms[side];
     const Quat frame = handFrame(performer.skeleton, arm, performer.arms[side].lower * Vec3::UnitY());
     const int thumb = findBelow(performer.skeleton, arm.end, JointRole::Thumb);
-    const bool thumbStartsAtWrist = thumb >= 0 && performer.skeleton[thumb].position().isApprox(performer.skeleton[arm.end].position());
+    const bool thumbStartsAtWrist =
+        thumb >= 0 && performer.skeleton[thumb].position().isApprox(performer.skeleton[arm.end].position());
     if (!thumbStartsAtWrist) return frame;
     return frameFrom(frame * Vec3::UnitX(), tipBelow(clip, performer.skeleton, thumb).value_or(frame * Vec3::UnitY()));
 }
@@ -154,9 +161,13 @@ Performer analysePerformer(const BvhClip& clip, UpAxis upAxis) {
     performer.humanoid = identifyHumanoid(skeletonAt(clip, poses.front()));
     const Humanoid& humanoid = performer.humanoid;
     if (!humanoid.isComplete())
-        throw Error("{}: its skeleton is not the character's own, and no two arms and two legs were found in it. Use a clip of a whole humanoid, or of the character's skeleton.", clip.source);
+        throw Error(
+            "{}: its skeleton is not the character's own, and no two arms and two legs were found in it. Use a clip of "
+            "a whole humanoid, or of the character's skeleton.",
+            clip.source);
     performer.toYUp = turnToYUp(findUp(humanoid, poses, upAxis));
-    performer.legLength = (humanoid.legs[kLeft].length(performer.skeleton) + humanoid.legs[kRight].length(performer.skeleton)) / 2;
+    performer.legLength =
+        (humanoid.legs[kLeft].length(performer.skeleton) + humanoid.legs[kRight].length(performer.skeleton)) / 2;
     performer.trunkFrames = findTrunkFrames(performer, poses);
     for (const Side side : kSides) {
         performer.arms[side] = findLimbFrames(performer, humanoid.arms[side], LimbType::Arm, poses);

@@ -7,7 +7,8 @@ namespace {
 std::vector<double> boneFractions(const Skeleton& skeleton, std::span<const int> chain) {
     std::vector<double> fractions{0};
     for (int i = 1; i < count(chain); ++i)
-        fractions.push_back(fractions.back() + (skeleton[chain[i]].position() - skeleton[chain[i - 1]].position()).norm() + 1e-9);
+        fractions.push_back(fractions.back() +
+                            (skeleton[chain[i]].position() - skeleton[chain[i - 1]].position()).norm() + 1e-9);
     for (int i = 0; i + 1 < count(chain); ++i) fractions[i] = (fractions[i] + fractions[i + 1]) / 2 / fractions.back();
     fractions.front() = 0;
     fractions.back() = 1;
@@ -23,9 +24,13 @@ std::vector<int> chainOf(int first, std::vector<int> middle, int last) {
 }  // namespace
 
 Retarget::Retarget(Performer performer, Skeleton skeleton, const Humanoid& humanoid)
-    : performer_(std::move(performer)), skeleton_(std::move(skeleton)), humanoid_(humanoid), body_(bodyFrame(skeleton_, humanoid)) {
+    : performer_(std::move(performer)),
+      skeleton_(std::move(skeleton)),
+      humanoid_(humanoid),
+      body_(bodyFrame(skeleton_, humanoid)) {
     for (const Side side : kSides) {
-        if (humanoid.arms[side].exists()) arms_[side] = limbFrames(skeleton_, humanoid.arms[side], LimbType::Arm, body_);
+        if (humanoid.arms[side].exists())
+            arms_[side] = limbFrames(skeleton_, humanoid.arms[side], LimbType::Arm, body_);
         if (!humanoid.isComplete()) continue;
         legs_[side] = limbFrames(skeleton_, humanoid.legs[side], LimbType::Leg, body_);
         travelScale_ += humanoid.legs[side].length(skeleton_) / performer_.legLength / 2;
@@ -37,11 +42,13 @@ Quat Retarget::trunkTurn(std::span<const Rigid> world, int performerJoint) const
 }
 
 /// The chains may differ in their number of joints; each bone takes the turn found as far along the performer's.
-void Retarget::turnChain(std::span<const Rigid> world, std::span<const int> from, std::span<const int> to, Turns& turns) const {
+void Retarget::turnChain(std::span<const Rigid> world, std::span<const int> from, std::span<const int> to,
+                         Turns& turns) const {
     const std::vector<double> theirs = boneFractions(performer_.skeleton, from);
     const std::vector<double> ours = boneFractions(skeleton_, to);
     for (int i = 1; i < count(to); ++i) {
-        const int next = std::min(static_cast<int>(std::ranges::lower_bound(theirs, ours[i]) - theirs.begin()), count(from) - 1);
+        const int next =
+            std::min(static_cast<int>(std::ranges::lower_bound(theirs, ours[i]) - theirs.begin()), count(from) - 1);
         const int last = std::max(next - 1, 0);
         const double t = next == last ? 0 : (ours[i] - theirs[last]) / (theirs[next] - theirs[last]);
         turns[to[i]] = trunkTurn(world, from[last]).slerp(t, trunkTurn(world, from[next]));
@@ -60,7 +67,8 @@ void Retarget::turnLimb(std::span<const Rigid> world, LimbType type, Side side, 
     // Where the limb is bent, its plane shows the hinge better than the joint's own twist does.
     const Vec3 ownHinge = world[from.upper].rotation * (theirs.upper * Vec3::UnitZ());
     const Vec3 seenHinge = upper.cross(lower).normalized();
-    const Vec3 hinge = mix(ownHinge, seenHinge, bendConfidence(upper, lower) * smoothstep(-0.3, 0.3, ownHinge.dot(seenHinge)));
+    const Vec3 hinge =
+        mix(ownHinge, seenHinge, bendConfidence(upper, lower) * smoothstep(-0.3, 0.3, ownHinge.dot(seenHinge)));
     turns[to.upper] = boneFrame(upper, hinge) * ours.upper.conjugate();
     turns[to.middle] = boneFrame(lower, hinge) * ours.lower.conjugate();
     const Quat endTurn = world[from.end].rotation * theirs.end * ours.end.conjugate();
@@ -83,7 +91,8 @@ void Retarget::turnClavicle(std::span<const Rigid> world, Side side, Turns& turn
     if (performer_.movesClavicle[side]) {
         const Vec3 rest = performer_.skeleton[from.upper].position() - performer_.skeleton[from.girdle].position();
         const Vec3 now = world[from.upper].translation - world[from.girdle].translation;
-        swing = toRotationVector(rotationBetween(performer_.trunkFrames[chest].conjugate() * rest, chestFrame.conjugate() * now));
+        swing = toRotationVector(
+            rotationBetween(performer_.trunkFrames[chest].conjugate() * rest, chestFrame.conjugate() * now));
         constexpr double kMostSwing = 35 * kDegree;
         swing *= kMostSwing * std::tanh(swing.norm() / kMostSwing) / std::max(swing.norm(), 1e-12);
     }
@@ -100,7 +109,8 @@ Pose Retarget::pose(std::vector<Rigid> world) const {
         turns[humanoid_.hips] = trunkTurn(world, from.hips);
         for (const int above : chainBelow(skeleton_, -1, humanoid_.hips)) turns[above] = turns[humanoid_.hips];
         turnChain(world, chainOf(from.hips, from.spine, -1), chainOf(humanoid_.hips, humanoid_.spine, -1), turns);
-        turnChain(world, chainOf(from.chest, from.neck, from.head), chainOf(humanoid_.chest, humanoid_.neck, humanoid_.head), turns);
+        turnChain(world, chainOf(from.chest, from.neck, from.head),
+                  chainOf(humanoid_.chest, humanoid_.neck, humanoid_.head), turns);
     }
     for (const Side side : kSides) {
         if (humanoid_.arms[side].girdle >= 0) turnClavicle(world, side, turns);

@@ -16,7 +16,8 @@ public:
 private:
     using Turns = std::vector<std::optional<Quat>>;  ///< from the bind pose, in world space; else as the parent
     [[nodiscard]] Quat trunkTurn(std::span<const Rigid> world, int performerJoint) const;
-    void turnChain(std::span<const Rigid> world, std::span<const int> from, std::span<const int> to, Turns& turns) const;
+    void turnChain(std::span<const Rigid> world, std::span<const int> from, std::span<const int> to,
+                   Turns& turns) const;
     void turnLimb(std::span<const Rigid> world, LimbType type, Side side, Turns& turns) const;
     void turnClavicle(std::span<const Rigid> world, Side side, Turns& turns) const;
 

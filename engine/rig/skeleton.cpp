@@ -23,7 +23,8 @@ LocalPose toLocalPose(const Skeleton& skeleton, const Pose& pose) {
 
 std::vector<Vec3> jointPositions(const Skeleton& skeleton, const Pose& pose) {
     std::vector<Vec3> positions(skeleton.size());
-    for (int j = 0; j < count(skeleton); ++j) positions[j] = pose.empty() ? skeleton[j].position() : pose[j] * skeleton[j].position();
+    for (int j = 0; j < count(skeleton); ++j)
+        positions[j] = pose.empty() ? skeleton[j].position() : pose[j] * skeleton[j].position();
     return positions;
 }
 

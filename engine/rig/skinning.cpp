@@ -25,8 +25,10 @@ std::vector<Influence> tidyInfluences(const std::vector<Influence>& influences) 
     std::vector<Influence> merged;
     for (const Influence& influence : influences) {
         const auto same = std::ranges::find(merged, influence.joint, &Influence::joint);
-        if (same == merged.end()) merged.push_back(influence);
-        else same->weight += influence.weight;
+        if (same == merged.end())
+            merged.push_back(influence);
+        else
+            same->weight += influence.weight;
     }
     std::erase_if(merged, [](const Influence& influence) { return influence.weight < 1e-4F; });
     float total = 0;

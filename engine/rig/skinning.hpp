@@ -5,12 +5,14 @@
 
 namespace sinew {
 
-[[nodiscard]] inline Vec3 skinLinearly(std::span<const Rigid> pose, std::span<const Influence> influences, const Vec3& point) {
+[[nodiscard]] inline Vec3 skinLinearly(std::span<const Rigid> pose, std::span<const Influence> influences,
+                                       const Vec3& point) {
     // Summing moves from the first joint's result keeps rounding in the weights from growing with distance travelled.
     if (influences.empty()) return point;
     const Vec3 first = pose[influences[0].joint] * point;
     Vec3 sum = first;
-    for (const Influence& influence : influences.subspan(1)) sum += influence.weight * (pose[influence.joint] * point - first);
+    for (const Influence& influence : influences.subspan(1))
+        sum += influence.weight * (pose[influence.joint] * point - first);
     return sum;
 }
 

@@ -1,0 +1,37 @@
+/// A frame's skin, muscles and bones as the meshes of a cache, in the character file's units and axes.
+#pragma once
+
+#include "engine/io/cache_writer.hpp"
+#include "engine/sim/frame.hpp"
+#include "engine/sim/model.hpp"
+
+namespace sinew {
+
+struct Layers {
+    bool skin = true;
+    bool muscles = false;
+    bool bones = false;
+};
+
+class CacheSampler {
+public:
+    CacheSampler(const Model& model, Layers layers, FrameRange frames);
+
+    [[nodiscard]] const CacheLayout& layout() const { return layout_; }
+
+    /// Velocities are the difference between `before` and `after`, either of which may be `frame` itself.
+    [[nodiscard]] std::vector<MeshSample> sample(const Frame& before, const Frame& frame, const Frame& after,
+                                                 std::span<const Strain> strains) const;
+
+private:
+    /// By mesh, in metres from the frame's origin.
+    [[nodiscard]] std::vector<std::vector<Vec3f>> pointsOf(const Frame& frame) const;
+    void addMesh(const std::string& name, Polygons polygons, std::vector<Vec3f> restPoints);
+
+    const Body& body_;
+    Layers layers_;
+    CacheLayout layout_;
+    std::vector<const TriangleMesh*> anatomyMeshes_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,33 @@
+/// Simulates a shot for export. It always starts from the pre-roll, so every way of asking gives the same frames.
+#pragma once
+
+#include "engine/sim/simulator.hpp"
+
+namespace sinew {
+
+/// Told the frames done and the frames in all; returns false to cancel.
+using Progress = std::function<bool(int done, int total)>;
+
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("cancelled; nothing was written.") {}
+};
+
+struct ShotStatistics {
+    int simulatedFrames = 0;   ///< not counting those that follow a pre-roll
+    double muscleSeconds = 0;  ///< on those frames
+    double skinSeconds = 0;
+    std::vector<int> cuts;  ///< the frames before which the pre-roll ran again
+    SolverTally solver;
+};
+
+/// The motion's own frames, or `wanted` once it is checked against them. Frames past the end hold the last pose.
+[[nodiscard]] FrameRange resolveFrames(const Model& model, const std::optional<FrameRange>& wanted, const Warn& warn);
+
+/// Gets each frame with its neighbours. At a cut or an end of the motion, the neighbour is the frame itself.
+using FrameVisitor = std::function<void(const Frame& before, const Frame& frame, const Frame& after)>;
+
+ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRange frames, const Progress& progress,
+                            const FrameVisitor& visit);
+
+}  // namespace sinew

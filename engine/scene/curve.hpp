@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace sinew {
+
+/// A smooth curve through points, which never overshoots them (Fritsch and Butland's slopes) and is level beyond them.
+class Curve {
+public:
+    Curve() = default;
+    /// Reads pairs such as "0:0 0.3:0.8 1:1", with values from 0 to 1. Throws an Error that says what is wrong.
+    explicit Curve(std::string_view text);
+
+    [[nodiscard]] bool empty() const { return points_.empty(); }
+    [[nodiscard]] double operator()(double x) const;
+
+private:
+    [[nodiscard]] double slopeAt(std::size_t i) const;
+
+    std::vector<std::pair<double, double>> points_;
+};
+
+}  // namespace sinew

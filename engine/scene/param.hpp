@@ -1,0 +1,61 @@
+/// A parameter is declared once; the scene file, the window's panels, --set and the reference all read that.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace sinew {
+
+/// How a value is shown and typed. Declarations and settings hold SI.
+struct Unit {
+    std::string_view symbol;
+    double size = 1;
+};
+inline constexpr Unit kPlain{""};
+inline constexpr Unit kKilopascal{"kPa", 1e3};
+inline constexpr Unit kMillimetre{"mm", 1e-3};
+inline constexpr Unit kMillisecond{"ms", 1e-3};
+inline constexpr Unit kSecond{"s"};
+inline constexpr Unit kNewtonPerMetre{"N/m"};
+
+/// What an edit makes out of date; each stage includes those after it.
+enum class Stage { Rig, Motion, Simulation, Look };
+
+struct Range {
+    double low;
+    double high;
+};
+
+/// The value of a parameter that is set to "auto".
+inline constexpr double kAutomatic = -1;
+
+struct ParamSpec {
+    std::string_view key;
+    std::string_view label;
+    Unit unit = kPlain;
+    double initial = 0;
+    Range slider{0, 1};
+    Range valid{0, 1};
+    Stage invalidates = Stage::Simulation;
+    std::string_view choices = {};  ///< words between spaces; the value is then the chosen word's number
+    bool whole = false;
+    std::string_view tooltip;
+
+    [[nodiscard]] bool canBeAutomatic() const { return initial == kAutomatic; }
+
+    /// A bare number is in `unit`. Throws an Error that says what is allowed.
+    [[nodiscard]] double parse(std::string_view text) const;
+    /// What parse() reads back, with its unit.
+    [[nodiscard]] std::string format(double value) const;
+    [[nodiscard]] std::string allowed() const;
+};
+
+template <class Settings>
+struct Param {
+    double Settings::*member;
+    ParamSpec spec;
+};
+
+}  // namespace sinew

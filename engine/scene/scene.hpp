@@ -1,0 +1,81 @@
+/// The document that a user edits: the input files, the rig's own muscles, and the settings.
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "engine/io/files.hpp"
+#include "engine/scene/settings.hpp"
+
+namespace sinew {
+
+/// A place on a joint's bone.
+struct Attachment {
+    std::string joint;
+    std::array<double, 3> position{};  ///< in the bind pose, in the character file's units and axes
+
+    bool operator==(const Attachment&) const = default;
+};
+
+/// A muscle described by its attachments and a few numbers. Sizes are in the character file's units.
+struct DeclaredMuscle {
+    std::string name;
+    Attachment origin;
+    Attachment insertion;
+    std::vector<Attachment> via;
+    double radius = 0;                       ///< of the belly at its thickest
+    double flatness = 1;                     ///< its width over its depth
+    std::array<double, 2> belly{0.1, 0.85};  ///< in fractions of the length
+    bool mirror = false;                     ///< adds its twin on the other side
+
+    bool operator==(const DeclaredMuscle&) const = default;
+};
+
+/// What the body is built from.
+struct RigSource {
+    Path character;
+    Path skeleton;  ///< a BVH whose first frame is the rest pose, for a character without joints
+    Path bones;     ///< modelled bones, in place of the built-in ones
+    Path muscles;   ///< modelled muscles, likewise
+    std::vector<DeclaredMuscle> declaredMuscles;
+
+    bool operator==(const RigSource&) const = default;
+};
+
+struct Assignment {
+    std::string key;
+    std::string value;
+    std::string place;  ///< where it was written, for messages
+
+    bool operator==(const Assignment& other) const { return key == other.key && value == other.value; }
+};
+
+class Scene {
+public:
+    RigSource rig;
+    Path motion;  ///< empty for the bind pose
+    double fps = 24;
+    int startFrame = 1;
+    std::map<std::string, double> shapes;  ///< weights, held for the whole shot
+
+    /// Sets a key of settingsReference(), or "preset". In a muscle's name `*` matches anything, and a later assignment
+    /// wins. Throws an Error that begins with `place`, and then changes nothing.
+    void set(const std::string& key, const std::string& value, const std::string& place = "--set");
+
+    [[nodiscard]] const std::vector<Assignment>& assignments() const { return assignments_; }
+    [[nodiscard]] SceneSettings settings() const;
+    /// Throws if an assignment names none of the muscles.
+    [[nodiscard]] std::vector<MuscleSettings> muscleSettings(std::span<const std::string> names) const;
+
+    bool operator==(const Scene&) const = default;
+
+private:
+    std::vector<Assignment> assignments_;
+};
+
+inline constexpr Range kFpsRange{1, 1000};
+inline constexpr int kFarthestFrame = 10'000'000;
+
+[[nodiscard]] std::vector<std::string> presetNames();
+
+}  // namespace sinew

@@ -1,0 +1,51 @@
+/// Every setting, in SI. settings.cpp declares their keys, ranges and meanings.
+#pragma once
+
+#include <vector>
+
+#include "engine/scene/curve.hpp"
+#include "engine/scene/param.hpp"
+
+namespace sinew {
+
+struct MuscleSettings {
+    double activation, stiffness, damping, bulge, contraction, tone, volumeGain, volumeMethod, crossStiffness,
+        tendonStiffness, law, contact;
+    double firingGain, riseTime, fallTime;
+    Curve firingCurve;
+    Curve keys;
+};
+
+/// The settings that hold for the whole figure.
+struct SceneSettings {
+    double skinBlend, skinMuscles, skinStiffness, skinBending, skinSliding, skinDamping, skinContact;
+    double microStrength, microTileSize;
+    double firingLead;
+    double fat;
+    double upAxis;
+    double substeps, scheme, preroll, skinSweeps, tolerance;
+};
+
+/// A muscle's setting whose value is a Curve.
+struct CurveParam {
+    Curve MuscleSettings::*member;
+    std::string_view key;
+    std::string_view tooltip;
+};
+
+/// Their keys follow "muscles.NAME.".
+[[nodiscard]] std::span<const Param<MuscleSettings>> muscleParams();
+[[nodiscard]] std::span<const CurveParam> muscleCurveParams();
+[[nodiscard]] std::span<const Param<SceneSettings>> sceneParams();
+
+template <class Settings>
+[[nodiscard]] Settings initialSettings(std::span<const Param<Settings>> params) {
+    Settings settings{};
+    for (const Param<Settings>& param : params) settings.*param.member = param.spec.initial;
+    return settings;
+}
+
+/// A Markdown table of every key.
+[[nodiscard]] std::string settingsReference();
+
+}  // namespace sinew

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "solvers/tube.hpp"
+
+namespace sinew {
+
+/// One simulated frame. Positions are floats relative to `origin`, so they are as exact far from the world's centre.
+struct Frame {
+    int number = 0;
+    bool startsRun = false;  ///< it follows a pre-roll, and not the frame before
+    Vec3 origin = Vec3::Zero();
+    std::vector<Vec3f> skin;            ///< every point of the character's surface
+    std::vector<TubeSection> sections;  ///< as in MuscleShapes
+    std::vector<float> activations;     ///< by muscle
+    std::vector<Rigid> bones;           ///< from the bind pose
+    std::vector<Rigid> joints;          ///< likewise
+    double muscleSeconds = 0;           ///< spent simulating it
+    double skinSeconds = 0;
+};
+
+}  // namespace sinew

@@ -1,0 +1,82 @@
+#include "engine/sim/model.hpp"
+
+#include "engine/rig/clip_motion.hpp"
+#include "engine/sim/rigging.hpp"
+
+namespace sinew {
+namespace {
+
+bool changesStage(const SceneSettings& a, const SceneSettings& b, Stage stage) {
+    return std::ranges::any_of(sceneParams(), [&](const auto& param) {
+        return param.spec.invalidates == stage && a.*param.member != b.*param.member;
+    });
+}
+
+std::vector<Vec3f> shapeMovesOf(const Scene& scene, const Character& character) {
+    std::vector<Vec3f> moves(character.surface.points.size(), Vec3f::Zero());
+    std::vector<std::string> names;
+    for (const Shape& shape : character.shapes) names.push_back(shape.name);
+    for (const auto& [name, weight] : scene.shapes) {
+        const auto shape = std::ranges::find(character.shapes, name, &Shape::name);
+        if (shape == character.shapes.end())
+            throw Error("{}: has no shape named \"{}\".{} `sinew info` lists its shapes.", character.source, name,
+                        didYouMean(name, names));
+        for (int i = 0; i < count(shape->points); ++i)
+            moves[shape->points[i]] += static_cast<float>(weight) * shape->moves[i];
+    }
+    return moves;
+}
+
+}  // namespace
+
+FrameRange Model::shot() const {
+    const double frames = std::min<double>(motion->duration() * scene.fps + 0.01, kFarthestFrame);
+    return {scene.startFrame, scene.startFrame + static_cast<int>(frames)};
+}
+
+MuscleMaterial Model::material(int muscle) const {
+    constexpr double kMuscleStiffening = 3;
+    constexpr double kTendonStiffening = 8;
+    const MuscleSettings& own = muscles[muscle];
+    return {.youngsModulus = own.stiffness,
+            .crossFibreRatio = own.crossStiffness,
+            .tendonRatio = own.tendonStiffness,
+            .stiffening = own.law * kMuscleStiffening,
+            .tendonStiffening = own.law * kTendonStiffening,
+            .dampingRatio = own.damping,
+            .tone = own.tone,
+            .contraction = own.contraction,
+            .bulge = own.bulge,
+            .volumeGain = own.volumeGain,
+            .volumeMethod = static_cast<VolumeMethod>(own.volumeMethod)};
+}
+
+std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,
+                                     std::shared_ptr<const Motion> motion) {
+    auto model = std::make_shared<Model>();
+    model->scene = scene;
+    model->settings = scene.settings();
+    model->muscles = scene.muscleSettings(body->muscleNames);
+    model->shapeMoves = shapeMovesOf(scene, body->character());
+    model->body = std::move(body);
+    model->motion = std::move(motion);
+    return model;
+}
+
+std::shared_ptr<const Model> compile(const Scene& scene, const Warn& warn, const Model* previous) {
+    const SceneSettings settings = scene.settings();
+    const bool sameBody = previous != nullptr && previous->scene.rig == scene.rig &&
+                          !changesStage(previous->settings, settings, Stage::Rig);
+    if (sameBody && previous->scene.motion == scene.motion &&
+        !changesStage(previous->settings, settings, Stage::Motion))
+        return compile(scene, previous->body, previous->motion);
+    std::optional<BvhClip> clip;  // read first, since it is the quicker to refuse
+    if (!scene.motion.empty()) clip = readBvh(scene.motion, warn);
+    const std::shared_ptr<const Body> body = sameBody ? previous->body : buildBody(scene.rig, settings.fat, warn);
+    return compile(scene, body,
+                   clip ? motionFromClip(std::move(*clip), body->character(), body->figure.humanoid,
+                                         static_cast<UpAxis>(settings.upAxis))
+                        : bindPoseMotion(body->character().skeleton));
+}
+
+}  // namespace sinew

@@ -1,0 +1,45 @@
+/// A compiled scene: constant, and shared between threads. A step reads it and advances a separate state.
+#pragma once
+
+#include "engine/error.hpp"
+#include "engine/rig/motion.hpp"
+#include "engine/scene/scene.hpp"
+#include "engine/sim/body.hpp"
+
+namespace sinew {
+
+/// Frame numbers, inclusive.
+struct FrameRange {
+    int first = 1;
+    int last = 1;
+
+    [[nodiscard]] int size() const { return last - first + 1; }
+};
+
+struct Model {
+    Scene scene;
+    std::shared_ptr<const Body> body;
+    std::shared_ptr<const Motion> motion;
+    SceneSettings settings{};
+    std::vector<MuscleSettings> muscles;
+    std::vector<Vec3f> shapeMoves;  ///< by surface point, in the bind pose
+
+    /// The frames that the motion covers.
+    [[nodiscard]] FrameRange shot() const;
+    /// [s] from the motion's first frame.
+    [[nodiscard]] double timeOf(int frame) const { return (frame - scene.startFrame) / scene.fps; }
+    [[nodiscard]] int substeps() const { return static_cast<int>(settings.substeps); }
+    [[nodiscard]] double stepTime() const { return 1 / (scene.fps * settings.substeps); }
+    [[nodiscard]] RateStencil stencil() const { return {static_cast<TimeScheme>(settings.scheme), stepTime()}; }
+    [[nodiscard]] MuscleMaterial material(int muscle) const;
+};
+
+/// Takes the body and the motion from `previous` where the scene's changes leave them valid.
+[[nodiscard]] std::shared_ptr<const Model> compile(const Scene& scene, const Warn& warn,
+                                                   const Model* previous = nullptr);
+
+/// For a body and a motion that were made in memory.
+[[nodiscard]] std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,
+                                                   std::shared_ptr<const Motion> motion);
+
+}  // namespace sinew

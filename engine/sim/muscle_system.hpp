@@ -1,0 +1,61 @@
+/// The state of all muscles, and its step. The skin reads it and never pushes back.
+#pragma once
+
+#include "engine/sim/posing.hpp"
+
+namespace sinew {
+
+struct MuscleShapes {
+    std::vector<TubeSection> sections;  ///< the muscles', then the bones' cores; relative to the step's origin
+    std::vector<Vec3f> sways;           ///< by muscle section: its offset from its path [m]
+    std::vector<float> activations;     ///< by muscle
+};
+
+struct SolverTally {
+    long solves = 0;
+    long gmresIterations = 0;
+    double worstResidual = 0;
+};
+
+class MuscleSystem {
+public:
+    /// Puts every muscle on its path, travelling at `velocity` [m/s].
+    void reset(const Model& model, const StepPose& pose, const Vec3& velocity);
+    /// Throws an Error that names the muscle and `frame` if a solve fails. `newFrame` renews the broad phase.
+    void step(const Model& model, const StepPose& pose, int frame, bool newFrame);
+
+    [[nodiscard]] const MuscleShapes& shapes() const { return shapes_; }
+    [[nodiscard]] const SolverTally& tally() const { return tally_; }
+
+private:
+    struct Live {
+        NodeState state;
+        double automatic = 0;  ///< the activation that follows the motion
+        double excitation = 0;
+        double activation = 0;
+        std::vector<BeamNode> paths;
+        std::vector<BeamNode> guess;
+        Beam beam;
+        Membrane membrane;
+        StepReport report;
+
+        [[nodiscard]] std::vector<NodeSupport>& supports() {
+            return membrane.supports.empty() ? beam.supports : membrane.supports;
+        }
+    };
+    void prepare(const Model& model, const StepPose& pose, int muscle);
+    void addContacts(const Model& model, const StepPose& pose, int muscle);
+    void shape(const Model& model, const StepPose& pose, int muscle, std::span<const BeamNode> nodes,
+               std::vector<TubeSection>& sections);
+    void placeBones(const Model& model, const StepPose& pose);
+    void findCandidates(const Model& model);
+    void flatten(const Model& model);
+
+    std::vector<Live> muscles_;
+    MuscleShapes shapes_;
+    std::vector<TubeSection> guessed_;
+    std::vector<std::vector<ContactCandidate>> candidates_;  ///< by section
+    SolverTally tally_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,37 @@
+/// The figure's pose at each step, the pre-roll's included.
+#pragma once
+
+#include "engine/sim/model.hpp"
+
+namespace sinew {
+
+/// A run of the simulation, from the frame at which it starts to the next cut. Before that start it leads in from the
+/// bind pose, placed at the start's root transform, and arrives with the motion's own velocity.
+class Run {
+public:
+    Run() = default;
+    Run(const Model& model, double startTime);
+
+    [[nodiscard]] Pose pose(const Model& model, double time) const;
+    [[nodiscard]] const Take& take() const { return take_; }
+
+private:
+    Take take_;
+    double start_ = 0;
+    LocalPose first_;
+    LocalPose soonAfter_;
+};
+
+/// What muscles and skin need of one step's pose.
+struct StepPose {
+    StepPose(const Model& model, const Run& run, double stepTime);
+
+    double time;
+    Vec3 origin;  ///< travels with the figure; float positions are relative to it
+    Pose carriers;
+    DualQuaternions blender;
+    std::vector<Vec3> joints;
+    JointEfforts efforts;  ///< slightly ahead of the move
+};
+
+}  // namespace sinew

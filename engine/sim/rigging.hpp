@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/error.hpp"
+#include "engine/scene/scene.hpp"
+#include "engine/sim/body.hpp"
+
+namespace sinew {
+
+/// Reads the rig's files and builds its body. A humanoid gets the built-in bones and muscles, `fat` [m] under its
+/// skin, unless the rig brings its own.
+[[nodiscard]] std::shared_ptr<const Body> buildBody(const RigSource& source, double fat, const Warn& warn);
+
+/// The same, for a character that has been read already.
+[[nodiscard]] std::shared_ptr<const Body> buildBody(Character character, const RigSource& source, double fat,
+                                                    const Warn& warn);
+
+}  // namespace sinew

@@ -1,0 +1,29 @@
+/// The one step that the window, the bake and the render all call.
+#pragma once
+
+#include "engine/sim/frame.hpp"
+#include "engine/sim/skin_system.hpp"
+
+namespace sinew {
+
+class Simulator {
+public:
+    explicit Simulator(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
+
+    /// Steps on to the frame after the last one. Any other frame, and one after a cut, starts from a pre-roll.
+    [[nodiscard]] Frame simulate(int number);
+
+    /// Keeps the state where the new model differs only in its settings, so that an edit shows without a jump.
+    void setModel(std::shared_ptr<const Model> model);
+
+    [[nodiscard]] const SolverTally& tally() const { return muscles_.tally(); }
+
+private:
+    std::shared_ptr<const Model> model_;
+    std::optional<int> lastNumber_;
+    Run run_;
+    MuscleSystem muscles_;
+    SkinSystem skin_;
+};
+
+}  // namespace sinew
