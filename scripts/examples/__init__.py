@@ -1,0 +1,1 @@
+"""Makes the example characters and their motion as ordinary files."""

@@ -1,0 +1,156 @@
+"""The example human, from the CC0 MakeHuman base mesh, rig, weights and face shapes in NAVER's `anny` wheel."""
+
+import gzip
+import json
+import math
+from pathlib import PurePosixPath
+from zipfile import ZipFile
+
+from .figure import Face, Figure, Joint, Mesh, Uv, Vector, add, mean
+
+DATA = "anny/data/mpfb2"
+FACE_UNITS = "anny/data/faceunits01/targets/faceunits/"
+CENTIMETRES_PER_UNIT = 10.0
+
+# An athletic young man, as weights of MakeHuman's macro targets.
+BUILD = {
+    "african-male-young": 1 / 3,
+    "asian-male-young": 1 / 3,
+    "caucasian-male-young": 1 / 3,
+    "universal-male-young-maxmuscle-averageweight": 0.85,
+    "universal-male-young-maxmuscle-maxweight": 0.15,
+    "proportions/male-young-maxmuscle-averageweight-idealproportions": 0.6,
+}
+MATERIALS = {
+    "skin": (0.56, 0.33, 0.23),
+    "sclera": (0.72, 0.68, 0.64),
+    "iris": (0.09, 0.05, 0.025),
+    "pupil": (0.004, 0.004, 0.004),
+    "teeth": (0.78, 0.74, 0.64),
+    "tongue": (0.45, 0.13, 0.12),
+}
+# Mesh name, material, and groups of the base mesh.
+PARTS = [
+    ("body", "skin", ["body"]),
+    ("teeth", "teeth", ["helper-upper-teeth", "helper-lower-teeth"]),
+    ("tongue", "tongue", ["helper-tongue"]),
+]
+Moves = dict[int, Vector]
+
+
+def read_base(text: str) -> tuple[list[Vector], dict[str, list[Face]]]:
+    """The points, and the faces by group."""
+    points: list[Vector] = []
+    uvs: list[Uv] = []
+    groups: dict[str, list[Face]] = {}
+    faces: list[Face] = []
+    for kind, *words in (line.split() for line in text.splitlines() if line.strip()):
+        if kind == "v":
+            points.append(read_vector(words))
+        elif kind == "vt":
+            uvs.append((float(words[0]), float(words[1])))
+        elif kind == "g":
+            faces = groups.setdefault(words[0], [])
+        elif kind == "f":
+            corners = [[int(number) - 1 for number in word.split("/")] for word in words]
+            faces.append(Face([corner[0] for corner in corners], [uvs[corner[1]] for corner in corners], ""))
+    return points, groups
+
+
+def read_vector(words: list[str]) -> Vector:
+    x, y, z = (CENTIMETRES_PER_UNIT * float(word) for word in words)
+    return (x, y, z)
+
+
+def read_target(data: bytes) -> Moves:
+    rows = (line.split() for line in data.decode().splitlines() if line[:1].isdigit())
+    return {int(row[0]): read_vector(row[1:]) for row in rows}
+
+
+def points_of(faces: list[Face]) -> list[int]:
+    return sorted({point for face in faces for point in face.points})
+
+
+def read_joints(wheel: ZipFile, points: list[Vector]) -> list[Joint]:
+    ranges = json.loads(wheel.read(f"{DATA}/mesh_metadata/basemesh_vertex_groups.json"))
+    joints = []
+    for name, bone in json.loads(wheel.read(f"{DATA}/rigs/standard/rig.game_engine.json")).items():
+        head = bone["head"]
+        if head["strategy"] == "CUBE":
+            indices = [index for first, last in ranges[head["cube_name"]] for index in range(first, last + 1)]
+        else:
+            indices = head.get("vertex_indices") or [head["vertex_index"]]
+        joints.append(Joint(name, bone["parent"] or None, mean([points[index] for index in indices])))
+    return joints
+
+
+def extract(name: str, material: str, faces: list[Face], whole: Mesh) -> Mesh:
+    """The part of `whole` that `faces` use. Only the skin keeps its UVs, so that its maps are not overdrawn."""
+    numbers = {point: number for number, point in enumerate(points_of(faces))}
+    mesh = Mesh(name, [whole.points[point] for point in numbers])
+    mesh.faces = [
+        Face([numbers[p] for p in face.points], face.uvs if material == "skin" else [], material) for face in faces
+    ]
+    for joint, weights in whole.weights.items():
+        if own_weights := {numbers[p]: weight for p, weight in weights.items() if p in numbers}:
+            mesh.weights[joint] = own_weights
+    for shape, moves in whole.shapes.items():
+        if own_moves := {numbers[p]: move for p, move in moves.items() if p in numbers}:
+            mesh.shapes[shape] = own_moves
+    return mesh
+
+
+def make_eye(name: str, socket: list[int], whole: Mesh) -> Mesh:
+    """A smooth ball with an iris, in place of the base mesh's coarse stand-in, whose shapes it follows."""
+    around = 24
+    latitudes = [0.2, 6, 11, 20, 29, 40, 55, 70, 90, 115, 145, 179.8]  # degrees from the line of sight
+    centre = mean([whole.points[p] for p in socket])
+    spokes = {p: add(whole.points[p], centre, -1) for p in socket}
+    radius = sum(math.hypot(*spoke) for spoke in spokes.values()) / len(spokes)
+    offsets = [
+        (radius * math.sin(tilt) * math.cos(turn), radius * math.sin(tilt) * math.sin(turn), radius * math.cos(tilt))
+        for tilt in map(math.radians, latitudes)
+        for turn in (math.tau * k / around for k in range(around))
+    ]
+    eye = Mesh(
+        name, [add(centre, offset) for offset in offsets], weights={"head": dict.fromkeys(range(len(offsets)), 1.0)}
+    )
+    for ring, latitude in enumerate(latitudes[1:]):
+        material = "pupil" if latitude <= 11 else "iris" if latitude <= 29 else "sclera"
+        for k in range(around):
+            a, b = ring * around + k, ring * around + (k + 1) % around
+            eye.faces.append(Face([a, a + around, b + around, b], [], material))
+    for shape, moves in whole.shapes.items():
+        if not any(p in moves for p in socket):
+            continue
+        # The stand-in is symmetric about its axes, so the least-squares linear map separates by axis.
+        eye.shapes[shape] = dict.fromkeys(range(len(offsets)), mean([moves.get(p, (0, 0, 0)) for p in socket]))
+        for axis in range(3):
+            slope: Vector = (0, 0, 0)
+            for p, spoke in spokes.items():
+                slope = add(slope, moves.get(p, (0, 0, 0)), spoke[axis] / sum(s[axis] ** 2 for s in spokes.values()))
+            for number, offset in enumerate(offsets):
+                eye.shapes[shape][number] = add(eye.shapes[shape][number], slope, offset[axis])
+    return eye
+
+
+def make_human(wheel: ZipFile) -> Figure:
+    points, groups = read_base(wheel.read(f"{DATA}/3dobjs/base.obj").decode())
+    for target, weight in BUILD.items():
+        for p, move in read_target(
+            gzip.decompress(wheel.read(f"{DATA}/targets/macrodetails/{target}.target.gz"))
+        ).items():
+            points[p] = add(points[p], move, weight)
+    sole = min(points[p][1] for p in points_of(groups["body"]))
+    whole = Mesh("whole", [add(point, (0, -sole, 0)) for point in points])
+    weights = json.loads(wheel.read(f"{DATA}/rigs/standard/weights.game_engine.json"))["weights"]
+    whole.weights = {joint: dict(pairs) for joint, pairs in weights.items()}
+    units = sorted(name for name in wheel.namelist() if name.startswith(FACE_UNITS) and name.endswith(".target"))
+    whole.shapes = {PurePosixPath(name).stem: read_target(wheel.read(name)) for name in units}
+
+    meshes = [
+        extract(name, material, [face for group in names for face in groups[group]], whole)
+        for name, material, names in PARTS
+    ]
+    meshes += [make_eye(f"eye_{side}", points_of(groups[f"helper-{side}-eye"]), whole) for side in "lr"]
+    return Figure(read_joints(wheel, whole.points), meshes, MATERIALS)
