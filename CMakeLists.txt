@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Sinew VERSION 0.1.0 LANGUAGES CXX)
 
 option(SINEW_TESTS "Build the tests and the benchmark" ON)
+option(SINEW_UNITY "Compile each folder as one unit" ON)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -18,6 +19,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED)
 include(cmake/embed.cmake)
+include(cmake/folders.cmake)
 
 add_subdirectory(solvers)
 add_subdirectory(engine)

@@ -4,6 +4,7 @@ pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(sinew_engine STATIC ${sources})
+sinew_compile_by_folder(sinew_engine)
 target_link_libraries(sinew_engine
   PUBLIC sinew_solvers fmt::fmt
   PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::SPNG nlohmann_json::nlohmann_json)

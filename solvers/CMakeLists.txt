@@ -3,6 +3,9 @@ pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(sinew_solvers STATIC ${sources})
+sinew_compile_by_folder(sinew_solvers)
+# Highway includes this file again for each instruction set.
+set_source_files_properties(micro_taps.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(sinew_solvers PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(sinew_solvers PUBLIC EIGEN_DONT_PARALLELIZE)
 target_link_libraries(sinew_solvers PUBLIC Eigen3::Eigen OpenMP::OpenMP_CXX PRIVATE PkgConfig::HWY)

@@ -114,7 +114,9 @@ void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> 
         const double strain = axialResponse(element, tension).strain;
         element.restLength = lengths[e] / (1 + strain);
         setRestShape(element, targets[e], targets[e + 1]);
-        element.restStretch.x() -= strain;
+        element.restStretch /= 1 + strain;
+        // A Simo-Reissner rod shears over once its tension passes kGA. Taut fibres do not, so tension adds to kGA.
+        element.forceStiffness.tail<2>().array() += 2 * tension;
         const ElementGradient borne = elasticGradient(element, targets[e], targets[e + 1]);
         // A thin tendon weighs little but is held by its sheath, so it is tied as if it were thicker.
         const double tiedMass = std::max(element.mass, 0.15 * kMuscleDensity * peakArea_ * lengths_[e]) / 2;

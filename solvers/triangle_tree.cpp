@@ -138,4 +138,25 @@ std::optional<SurfaceHit> TriangleTree::cast(const Vec3f& origin, const Vec3f& d
     return first;
 }
 
+bool TriangleTree::encloses(const Vec3f& point) const {
+    constexpr int kMostCrossings = 64;
+    int votes = 0;
+    for (const Vec3f& direction :
+         {Vec3f(0.48F, 0.6F, 0.64F), Vec3f(-0.8F, 0.36F, -0.48F), Vec3f(0.36F, -0.8F, -0.48F)}) {
+        int winding = 0;
+        std::optional<SurfaceHit> hit = cast(point, direction);
+        for (int crossing = 0; hit && crossing < kMostCrossings; ++crossing) {
+            const Triangle& t = mesh_.triangles[hit->triangle];
+            winding += (mesh_.points[t[1]] - mesh_.points[t[0]])
+                                   .cross(mesh_.points[t[2]] - mesh_.points[t[0]])
+                                   .dot(direction) > 0
+                           ? 1
+                           : -1;
+            hit = cast(hit->position + 1e-5F * direction, direction);
+        }
+        votes += winding > 0 ? 1 : 0;
+    }
+    return votes >= 2;
+}
+
 }  // namespace sinew

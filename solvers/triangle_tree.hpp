@@ -28,6 +28,9 @@ public:
     /// The first triangle, facing either way, along the unit `direction`.
     [[nodiscard]] std::optional<SurfaceHit> cast(const Vec3f& origin, const Vec3f& direction) const;
 
+    /// Whether the surface winds around `point`, by a vote of three rays. It may pass through itself.
+    [[nodiscard]] bool encloses(const Vec3f& point) const;
+
     [[nodiscard]] const TriangleMesh& mesh() const { return mesh_; }
 
 private:

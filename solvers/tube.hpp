@@ -10,6 +10,12 @@ struct TubeSection {
     Vec3f tangent = Vec3f::UnitX();   ///< unit
     Vec3f wideAxis = Vec3f::UnitY();  ///< unit, square to the tangent
     Vec2f radii = Vec2f::Zero();      ///< wide and narrow half-widths [m], > 0
+
+    [[nodiscard]] Vec3f narrowAxis() const { return tangent.cross(wideAxis); }
+    /// The point of the ellipse that the point `unit` of a unit circle maps to.
+    [[nodiscard]] Vec3f outline(const Vec2f& unit) const {
+        return centre + radii.x() * unit.x() * wideAxis + radii.y() * unit.y() * narrowAxis();
+    }
 };
 
 struct TubeDistance {

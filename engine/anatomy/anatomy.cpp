@@ -13,6 +13,12 @@ void Anatomy::add(const Figure& figure, MuscleLayout layout) {
         tubes.push_back({count(muscles) - 1, first, muscle.rows()});
 }
 
+std::vector<TubeSection> Anatomy::restSectionsWithCores() const {
+    std::vector<TubeSection> sections = restSections;
+    for (const Bone& bone : bones) sections.insert(sections.end(), bone.core.begin(), bone.core.end());
+    return sections;
+}
+
 std::vector<Vec3f> Anatomy::surfacePoints(int muscle, std::span<const TubeSection> sections) const {
     return loftPoints(muscles[muscle], sections.subspan(muscles[muscle].firstSection, muscles[muscle].sectionCount()));
 }

@@ -15,6 +15,8 @@ struct Anatomy {
 
     void add(const Figure& figure, MuscleLayout layout);
 
+    /// The muscles' sections and then the bones' cores, as a frame lists them.
+    [[nodiscard]] std::vector<TubeSection> restSectionsWithCores() const;
     /// A muscle's surface points, given every muscle's sections.
     [[nodiscard]] std::vector<Vec3f> surfacePoints(int muscle, std::span<const TubeSection> sections) const;
 };

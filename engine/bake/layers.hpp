@@ -11,6 +11,8 @@ struct Layers {
     bool skin = true;
     bool muscles = false;
     bool bones = false;
+
+    bool operator==(const Layers&) const = default;
 };
 
 class CacheSampler {

@@ -81,6 +81,9 @@ StagedPath OutputSet::stage(const Path& target) {
     }
     if (!target.has_filename() || (fs::exists(target, fault) && !fs::is_regular_file(target, fault)))
         throw Error("{}: is a folder or a device. Give a file name.", target.string());
+    for (const Path& input : inputs_)
+        if (fs::equivalent(input, target, fault))
+            throw Error("{}: is also an input, which would be lost. Give another name.", target.string());
     StagedPath file{target, folder / fmt::format(".{}.{}.part", target.filename().string(), getpid())};
     const int descriptor = open(file.temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
     if (descriptor < 0 && errno == EEXIST)

@@ -53,6 +53,9 @@ public:
 
     /// Throws if `target` cannot be written, or is one of this job's outputs already.
     [[nodiscard]] StagedPath stage(const Path& target);
+    /// Makes stage() refuse to write over `input`.
+    void protect(const Path& input) { inputs_.push_back(input); }
+
     /// Throws as stage() would, but adds nothing.
     void probe(const Path& target);
     /// Returns the files' names.
@@ -61,6 +64,7 @@ public:
 private:
     std::vector<StagedPath> files_;
     std::vector<Path> folders_;
+    std::vector<Path> inputs_;
 };
 
 /// A binary stream to a staged file, which reports a full disk by the target's name.

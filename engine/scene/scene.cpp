@@ -82,7 +82,7 @@ void Scene::set(const std::string& key, const std::string& value, const std::str
         throw Error("{}: {}: {}", place, key.substr(0, 200), error.what());
     }
     std::erase_if(assignments_, [&](const Assignment& earlier) { return earlier.key == key; });
-    assignments_.push_back({key, value, place});
+    assignments_.push_back({key, value, {place}});
 }
 
 SceneSettings Scene::settings() const {
@@ -105,7 +105,7 @@ std::vector<MuscleSettings> Scene::muscleSettings(std::span<const std::string> n
         }
         if (!matched)
             throw Error("{}: {}: no muscle is named \"{}\".{} `sinew info` lists a character's muscles.",
-                        assignment.place, assignment.key, key->pattern, didYouMean(key->pattern, names));
+                        assignment.place.text, assignment.key, key->pattern, didYouMean(key->pattern, names));
     }
     return all;
 }

@@ -9,6 +9,13 @@
 
 namespace sinew {
 
+/// Where something was written, for messages. It takes no part in comparisons.
+struct Place {
+    std::string text;
+
+    bool operator==(const Place& /*other*/) const { return true; }
+};
+
 /// A place on a joint's bone.
 struct Attachment {
     std::string joint;
@@ -27,6 +34,7 @@ struct DeclaredMuscle {
     double flatness = 1;                     ///< its width over its depth
     std::array<double, 2> belly{0.1, 0.85};  ///< in fractions of the length
     bool mirror = false;                     ///< adds its twin on the other side
+    Place place;
 
     bool operator==(const DeclaredMuscle&) const = default;
 };
@@ -45,9 +53,9 @@ struct RigSource {
 struct Assignment {
     std::string key;
     std::string value;
-    std::string place;  ///< where it was written, for messages
+    Place place;
 
-    bool operator==(const Assignment& other) const { return key == other.key && value == other.value; }
+    bool operator==(const Assignment&) const = default;
 };
 
 class Scene {
@@ -74,6 +82,7 @@ private:
 };
 
 inline constexpr Range kFpsRange{1, 1000};
+inline constexpr Range kShapeRange{-10, 10};
 inline constexpr int kFarthestFrame = 10'000'000;
 
 [[nodiscard]] std::vector<std::string> presetNames();

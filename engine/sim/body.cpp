@@ -5,13 +5,11 @@ namespace {
 
 TubeContacts makeContacts(const Anatomy& anatomy) {
     std::vector<TubeRange> tubes = anatomy.tubes;
-    std::vector<TubeSection> sections = anatomy.restSections;
-    for (int owner = count(anatomy.muscles); const Bone& bone : anatomy.bones) {
-        if (bone.core.empty()) continue;
-        tubes.push_back({owner++, count(sections), count(bone.core)});
-        sections.insert(sections.end(), bone.core.begin(), bone.core.end());
+    for (int owner = count(anatomy.muscles), first = count(anatomy.restSections); const Bone& bone : anatomy.bones) {
+        if (!bone.core.empty()) tubes.push_back({owner++, first, count(bone.core)});
+        first += count(bone.core);
     }
-    return {tubes, sections};
+    return {tubes, anatomy.restSectionsWithCores()};
 }
 
 }  // namespace

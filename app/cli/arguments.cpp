@@ -1,0 +1,104 @@
+#include "app/cli/arguments.hpp"
+
+#include "app/cli/console.hpp"
+#include "engine/scene/scene_file.hpp"
+#include "engine/text.hpp"
+
+namespace sinew {
+namespace {
+
+Path examplePath(const char* name) {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "examples" / name;
+}
+
+std::pair<std::string, std::string> splitAssignment(const std::string& text, const char* option, const char* form) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos) throw Error("{}: \"{}\" has no value. Write {}.", option, excerpt(text), form);
+    return {std::string(trimmed(text.substr(0, equals))), std::string(trimmed(text.substr(equals + 1)))};
+}
+
+double numberWithin(const std::string& text, const Range& range, const char* option) {
+    const std::optional<double> number = parseNumber(text);
+    if (!number || *number < range.low || *number > range.high)
+        throw Error("{}: \"{}\" is not a number from {} to {}.", option, excerpt(text), range.low, range.high);
+    return *number;
+}
+
+std::optional<int> wholeWithin(std::string_view text, int low, int high) {
+    const std::optional<double> number = parseNumber(trimmed(text));
+    if (!number || *number < low || *number > high || *number != std::round(*number)) return std::nullopt;
+    return static_cast<int>(*number);
+}
+
+}  // namespace
+
+Path characterPath(const std::string& name) {
+    if ((name != "human" && name != "arm") || std::filesystem::is_regular_file(name)) return name;
+    if (name == "arm") return examplePath("arm.fbx");
+    if (std::filesystem::exists(examplePath("human.fbx"))) return examplePath("human.fbx");
+    printError("the example human has not been downloaded (scripts/run does that), so the example arm stands in.");
+    return examplePath("arm.fbx");
+}
+
+Scene SceneArguments::scene() const {
+    const bool isScene = extensionOf(file) == ".json";
+    if (!isScene && !file.empty() && !rig.character.empty())
+        throw Error("{}: --character names a character too. Give one, or a scene.", file);
+    Scene scene = isScene ? readScene(file) : Scene();
+    if (!isScene && !file.empty()) scene.rig.character = characterPath(file);
+    if (!rig.character.empty()) scene.rig.character = characterPath(rig.character);
+    if (scene.rig.character.empty()) {
+        scene.rig.character = characterPath("human");
+        scene.motion = examplePath("range_of_motion.bvh");
+    }
+    for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles})
+        if (!(rig.*member).empty()) scene.rig.*member = rig.*member;
+    if (!motion.empty()) scene.motion = motion;
+    if (fps) scene.fps = numberWithin(*fps, kFpsRange, "--fps");
+    scene.startFrame = startFrame.value_or(scene.startFrame);
+    for (const std::string& shape : shapes) {
+        const auto [name, weight] = splitAssignment(shape, "--shape", "NAME=WEIGHT");
+        scene.shapes[name] = numberWithin(weight, kShapeRange, "--shape");
+    }
+    for (const std::string& setting : settings) {
+        const auto [key, value] = splitAssignment(setting, "--set", "KEY=VALUE");
+        scene.set(key, value);
+    }
+    return scene;
+}
+
+std::optional<FrameRange> parseFrames(const std::string& text) {
+    if (text.empty()) return std::nullopt;
+    const std::size_t dash = text.find('-', 1);
+    const std::optional<int> first = wholeWithin(text.substr(0, dash), -kFarthestFrame, kFarthestFrame);
+    const std::optional<int> last =
+        dash == std::string::npos ? first : wholeWithin(text.substr(dash + 1), -kFarthestFrame, kFarthestFrame);
+    if (!first || !last || *last < *first)
+        throw Error("--frames: \"{}\" is not a range of frames. Write the first and the last, as in 1-48.",
+                    excerpt(text));
+    return FrameRange{*first, *last};
+}
+
+std::optional<UvRegion> parseRegion(const std::string& text) {
+    if (text.empty()) return std::nullopt;
+    std::vector<double> numbers;
+    for (const std::string_view part : split(text, ", "))
+        numbers.push_back(numberWithin(std::string(part), {-1000, 1000}, "--map-region"));
+    if (numbers.size() != 4 || numbers[2] - numbers[0] < 1e-6 || numbers[3] - numbers[1] < 1e-6)
+        throw Error("--map-region: \"{}\" is not a window. Write U0,V0,U1,V1 with the smaller corner first.",
+                    excerpt(text));
+    return UvRegion(Vec2(numbers[0], numbers[1]), Vec2(numbers[2], numbers[3]));
+}
+
+std::pair<int, int> parseSize(const std::string& text) {
+    constexpr int kLargest = 8192;
+    const std::vector<std::string_view> parts = split(text, "xX");
+    const std::optional<int> width = parts.size() == 2 ? wholeWithin(parts[0], 16, kLargest) : std::nullopt;
+    const std::optional<int> height = parts.size() == 2 ? wholeWithin(parts[1], 16, kLargest) : std::nullopt;
+    if (!width || !height)
+        throw Error("--size: \"{}\" is not a size. Write width and height from 16 to {}, as in 1280x720.",
+                    excerpt(text), kLargest);
+    return {*width, *height};
+}
+
+}  // namespace sinew

@@ -1,0 +1,29 @@
+/// The command line's values, as typed and as understood.
+#pragma once
+
+#include "engine/bake/texture_maps.hpp"
+
+namespace sinew {
+
+struct SceneArguments {
+    std::string file;  ///< a scene or a character
+    RigSource rig;
+    std::string motion;
+    std::vector<std::string> shapes;
+    std::vector<std::string> settings;
+    std::optional<std::string> fps;
+    std::optional<int> startFrame;
+
+    /// With no scene and no character, the example human with its clip.
+    [[nodiscard]] Scene scene() const;
+};
+
+/// `name` itself, unless no such file exists and it names an example character.
+[[nodiscard]] Path characterPath(const std::string& name);
+
+// Bad text throws an Error that names the option.
+[[nodiscard]] std::optional<FrameRange> parseFrames(const std::string& text);
+[[nodiscard]] std::optional<UvRegion> parseRegion(const std::string& text);
+[[nodiscard]] std::pair<int, int> parseSize(const std::string& text);
+
+}  // namespace sinew

@@ -1,0 +1,18 @@
+#include "app/cli/console.hpp"
+#include "app/cli/shot_job.hpp"
+#include "engine/bake/bake.hpp"
+
+namespace sinew {
+
+void runBake(const ShotArguments& shot, const BakeArguments& arguments) {
+    if (arguments.caches.empty() && arguments.maps.tension.empty() && arguments.maps.micro.empty() &&
+        shot.report.empty())
+        throw Error("bake: there is nothing to write. Give -o, --tension-maps, --micro-maps or --report.");
+    const Progress progress = consoleProgress("Baking");
+    ShotJob job(shot);
+    BakeRequest request{arguments.caches, job.layers.value_or(Layers()), arguments.maps, job.frames};
+    request.maps.region = job.region;
+    job.finish(bake(job.model, request, job.outputs, progress, job.warn));
+}
+
+}  // namespace sinew

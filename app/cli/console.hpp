@@ -1,0 +1,17 @@
+/// What a command tells its terminal, and hears from it.
+#pragma once
+
+#include "engine/bake/shot.hpp"
+
+namespace sinew {
+
+void printError(const std::string& message);
+void printWarning(const std::string& message);
+
+/// Draws a bar if standard error is a terminal. From now on an interrupt cancels the job instead of killing it.
+[[nodiscard]] Progress consoleProgress(std::string label);
+
+/// One line on standard output that names the files, or the first and last of many.
+void printWritten(const std::vector<Path>& files);
+
+}  // namespace sinew

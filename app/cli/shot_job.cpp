@@ -1,0 +1,58 @@
+#include "app/cli/shot_job.hpp"
+
+#include <omp.h>
+#include <sys/resource.h>
+
+#include "app/cli/console.hpp"
+#include "engine/io/json_document.hpp"
+#include "engine/scene/scene_file.hpp"
+
+namespace sinew {
+
+ShotJob::ShotJob(const ShotArguments& arguments)
+    : frames(parseFrames(arguments.frames)),
+      region(parseRegion(arguments.mapRegion)),
+      warn([this](const std::string& message) {
+          printWarning(message);
+          warnings_.push_back(message);
+      }) {
+    const auto wants = [&](const char* layer) {
+        return std::ranges::find(arguments.layers, layer) != arguments.layers.end();
+    };
+    if (!arguments.layers.empty()) layers = {wants("skin"), wants("muscles"), wants("bones")};
+    const Scene scene = arguments.scene.scene();
+    protectInputs(scene, outputs);
+    outputs.protect(arguments.scene.file);
+    if (!arguments.report.empty()) report_ = outputs.stage(arguments.report);
+    model = compile(scene, warn);
+}
+
+void ShotJob::finish(const ShotStatistics& statistics) {
+    if (report_) {
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        const double perFrame = 1000.0 / std::max(statistics.simulatedFrames, 1);
+        const FrameRange range = frames.value_or(model->shot());
+        const Json report{
+            {"frames", {range.first, range.last}},
+            {"fps", model->scene.fps},
+            {"cuts", statistics.cuts},
+            {"threads", omp_get_max_threads()},
+            {"muscles", model->muscles.size()},
+            {"simulated_skin_points", model->body->skin.cloth.freeCount},
+            {"muscle_ms_per_frame", statistics.muscleSeconds * perFrame},
+            {"skin_ms_per_frame", statistics.skinSeconds * perFrame},
+            {"total_seconds", std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count()},
+            {"peak_memory_mb", usage.ru_maxrss / 1024},
+            {"linear_solves", statistics.solver.solves},
+            {"gmres_iterations", statistics.solver.gmresIterations},
+            {"worst_residual", statistics.solver.worstResidual},
+            {"warnings", warnings_}};
+        OutputFile file(*report_);
+        file.write(report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+        file.close();
+    }
+    printWritten(outputs.commit());
+}
+
+}  // namespace sinew

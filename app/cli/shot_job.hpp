@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+
+#include "app/cli/commands.hpp"
+#include "engine/bake/layers.hpp"
+#include "engine/bake/shot.hpp"
+
+namespace sinew {
+
+/// What surrounds a command that simulates a shot: its model, its warnings, its outputs and its report.
+class ShotJob {
+public:
+    explicit ShotJob(const ShotArguments& arguments);
+
+    /// Writes the report, and gives every output its name.
+    void finish(const ShotStatistics& statistics);
+
+    const std::optional<FrameRange> frames;
+    const std::optional<UvRegion> region;
+    const Warn warn;
+    std::optional<Layers> layers;
+    OutputSet outputs;
+    std::shared_ptr<const Model> model;
+
+private:
+    std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+    std::vector<std::string> warnings_;
+    std::optional<StagedPath> report_;
+};
+
+}  // namespace sinew

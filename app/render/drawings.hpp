@@ -1,0 +1,62 @@
+/// A body's skin, muscles and bones on the GPU. Each is posed once and may then be drawn by several programs.
+#pragma once
+
+#include "app/render/gl.hpp"
+#include "engine/sim/body.hpp"
+#include "engine/sim/frame.hpp"
+
+namespace sinew {
+
+class SkinDrawing {
+public:
+    explicit SkinDrawing(const Body& body);
+    void pose(const Body& body, const Frame& frame) const;
+    void draw() const;
+
+private:
+    GlObject noAttributes_{GlObject::Kind::VertexArray};
+    GlBuffer points_;
+    GlBuffer faces_;
+    int faceCount_;
+};
+
+/// Many meshes in one draw. A point's tag ends in the number of its mesh.
+class MeshBatch {
+public:
+    MeshBatch(std::span<const TriangleMesh* const> meshes, const std::vector<Vec3f>& tags);
+    /// `points` are by mesh.
+    void move(std::span<const TriangleMesh* const> meshes, std::span<const std::vector<Vec3f>> points) const;
+    void draw() const;
+
+private:
+    GlObject attributes_{GlObject::Kind::VertexArray};
+    GlBuffer positions_;
+    GlBuffer normals_;
+    GlBuffer tags_;
+    GlBuffer triangles_;
+    int triangleCount_ = 0;
+};
+
+class MuscleDrawing {
+public:
+    explicit MuscleDrawing(const Anatomy& anatomy);
+    void pose(const Anatomy& anatomy, const Frame& frame, int selected) const;
+    void draw() const;
+
+private:
+    MeshBatch batch_;
+    GlBuffer states_;
+};
+
+class BoneDrawing {
+public:
+    explicit BoneDrawing(const Anatomy& anatomy);
+    void pose(const Frame& frame) const;
+    void draw() const;
+
+private:
+    MeshBatch batch_;
+    GlBuffer placements_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,114 @@
+#include "app/render/framing.hpp"
+
+namespace sinew {
+namespace {
+
+/// The skin that the head carries; on a head alone, all of it.
+Box3 headBounds(const Figure& figure) {
+    const Character& character = figure.character;
+    Box3 bounds;
+    for (int p = 0; figure.humanoid.head >= 0 && p < character.weights.size(); ++p)
+        if (isWithin(character.skeleton, figure.carriers.jointOf(figure.weights[p][0].joint), figure.humanoid.head))
+            bounds.extend(character.surface.points[p].cast<double>());
+    return bounds.isEmpty() ? boundsOf(character.surface.points).cast<double>() : bounds;
+}
+
+Quat bindFacing(const Figure& figure) {
+    return figure.humanoid.isComplete() ? bodyFrame(figure.character.skeleton, figure.humanoid) : Quat::Identity();
+}
+
+}  // namespace
+
+ShotSpace::ShotSpace(const Model& model) {
+    constexpr int kPoses = 120;
+    constexpr int kPoints = 600;
+    const Body& body = *model.body;
+    const Character& character = body.character();
+    const int stride = count(character.surface.points) / kPoints + 1;
+    Vec3 facing = Vec3::Zero();
+    for (int i = 0; i <= kPoses; ++i) {
+        const double time = model.motion->duration() * i / kPoses;
+        const Pose pose = toPose(character.skeleton, model.motion->sample(model.motion->takeAt(time), time));
+        const Rigid root = pose.empty() ? Rigid() : pose[body.rootJoint];
+        const Vec3 travel =
+            pose.empty() ? Vec3::Zero() : across(root * body.figure.jointPosition(body.rootJoint), Vec3::UnitY());
+        for (int p = 0; p < count(character.surface.points); p += stride)
+            bounds.extend(skinLinearly(pose, character.weights[p], character.surface.points[p].cast<double>()) -
+                          travel);
+        facing += root.rotation * bindFacing(body.figure) * Vec3::UnitZ();
+    }
+    heading = std::atan2(facing.x(), facing.z());
+    if (!body.figure.humanoid.isComplete()) return;
+    const double lowest = model.scene.motion.empty() ? boundsOf(character.surface.points).min().y() : bounds.min().y();
+    floor = std::abs(lowest) < 0.1 * body.figure.size && !model.scene.motion.empty() ? 0 : lowest;
+}
+
+Orbit Orbit::framing(const Body& body, const ShotSpace& space, Subject subject, double aspect) {
+    const bool ofFace = subject == Subject::Face;
+    const Vec3 sizes = ofFace ? headBounds(body.figure).sizes() : space.bounds.sizes();
+    const double width = std::max(sizes.x(), sizes.z());
+    const double distance =
+        (ofFace ? 0.66 : 0.53) * std::max(sizes.y(), width / aspect) / Camera::kHalfHeight + width / 5;
+    return {subject, Vec3::Zero(), (ofFace ? 0 : space.heading) + 24 * kDegree, (ofFace ? 2 : 7) * kDegree, distance};
+}
+
+Camera Orbit::camera(const Body& body, const ShotSpace& space, const Frame& frame) const {
+    const Figure& figure = body.figure;
+    Rigid mount{Quat::Identity(), space.bounds.center() - frame.origin.y() * Vec3::UnitY()};
+    if (subject == Subject::Face && figure.humanoid.head >= 0)
+        mount = frame.joints[figure.humanoid.head] * Rigid{bindFacing(figure), headBounds(figure).center()};
+    const Quat turn =
+        mount.rotation * fromRotationVector(yaw * Vec3::UnitY()) * fromRotationVector(-pitch * Vec3::UnitX());
+    return {mount.translation + pan, turn, distance, {distance / 20, distance + 4 * space.bounds.diagonal().norm()}};
+}
+
+SkinPatch SkinPatch::usual(const Body& body, Subject subject) {
+    const Figure& figure = body.figure;
+    const Box3 head = headBounds(figure);
+    Vec3 near = head.center() + bindFacing(figure) * Vec3(0.25, -0.15, 0.45).cwiseProduct(head.sizes());
+    const Carriers::LimbCarriers& arm =
+        figure.carriers.limb(LimbType::Arm, figure.humanoid.arms[kLeft].exists() ? kLeft : kRight);
+    if (subject == Subject::Body && arm.joints.exists())
+        near = figure.jointPosition(arm.joints.middle) + arm.frames.upper * Vec3(-0.05, -0.04, 0) * figure.size;
+    const SurfaceHit hit = figure.skin.nearest(near.cast<float>());
+    return {figure.skinTriangles[hit.triangle], hit.weights};
+}
+
+SkinPatch SkinPatch::inRegion(const Body& body, const UvRegion& region) {
+    const Vec3f centre(static_cast<float>(region.center().x()), static_cast<float>(region.center().y()), 0);
+    for (const int t : body.figure.skinTriangles) {
+        if (!body.character().hasUvs(t)) continue;
+        const UvChart chart = body.tension.chart(t, body.character().uvsOf(t));
+        Mat3f corners = Mat3f::Zero();
+        corners.topRows<2>() << chart.uvs[0], chart.uvs[1], chart.uvs[2];
+        const Vec3f weights = nearestInTriangle(centre, corners.col(0), corners.col(1), corners.col(2));
+        if (!chart.uvPerMetre.isZero(0) && (corners * weights - centre).norm() < 1e-6F)
+            return {t, weights, region.sizes().y() / std::sqrt(std::abs(chart.uvPerMetre.determinant()))};
+    }
+    throw Error("{}: has no skin at the centre of that --map-region. Give a window that lies on its UVs.",
+                body.character().source);
+}
+
+Vec3f SkinPatch::centre(const Body& body, const Frame& frame) const {
+    const Triangle& points = body.character().surface.triangles[triangle];
+    return weights[0] * frame.skin[points[0]] + weights[1] * frame.skin[points[1]] + weights[2] * frame.skin[points[2]];
+}
+
+Camera SkinPatch::camera(const Body& body, const Frame& frame) const {
+    const Triangle& points = body.character().surface.triangles[triangle];
+    const Vec3 first = (frame.skin[points[1]] - frame.skin[points[0]]).cast<double>();
+    const Vec3 second = (frame.skin[points[2]] - frame.skin[points[0]]).cast<double>();
+    Vec3 up = first;
+    if (body.character().hasUvs(triangle)) {
+        const std::array<Vec2f, 3> uvs = body.character().uvsOf(triangle);
+        const Vec2f a = uvs[1] - uvs[0];
+        const Vec2f b = uvs[2] - uvs[0];
+        up = (second * a.x() - first * b.x()) * std::copysign(1.0, a.x() * b.y() - a.y() * b.x());
+    }
+    const Vec3 normal = first.cross(second).normalized();
+    const double distance = width / (2 * Camera::kHalfHeight);
+    return {
+        centre(body, frame).cast<double>(), frameFrom(up.cross(normal), up), distance, {0.8 * distance, 3 * distance}};
+}
+
+}  // namespace sinew

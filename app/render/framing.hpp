@@ -1,0 +1,51 @@
+/// Cameras that find and follow the figure.
+#pragma once
+
+#include "app/render/camera.hpp"
+#include "engine/bake/texture_maps.hpp"
+#include "engine/sim/frame.hpp"
+
+namespace sinew {
+
+/// The space that a shot fills. It travels over the ground with the figure, and keeps the world's heights.
+struct ShotSpace {
+    explicit ShotSpace(const Model& model);
+
+    Box3 bounds;
+    double heading = 0;  ///< the way that the figure mostly faces, about +Y from +Z [rad]
+    std::optional<double> floor;
+};
+
+enum class Subject { Body, Face };
+
+/// A turntable camera that keeps its place relative to its subject.
+struct Orbit {
+    Subject subject = Subject::Body;
+    Vec3 pan = Vec3::Zero();
+    double yaw = 0;
+    double pitch = 0;
+    double distance = 1;
+
+    [[nodiscard]] static Orbit framing(const Body& body, const ShotSpace& space, Subject subject, double aspect);
+    [[nodiscard]] Camera camera(const Body& body, const ShotSpace& space, const Frame& frame) const;
+    bool operator==(const Orbit&) const = default;
+};
+
+/// A square of skin, for a close-up.
+struct SkinPatch {
+    int triangle = 0;  ///< of the character's surface
+    Vec3f weights = Vec3f::Constant(1.0F / 3);
+    double width = 0.005;  ///< [m]
+
+    /// Where the skin is much stretched and squeezed: behind the elbow, or on the cheek.
+    [[nodiscard]] static SkinPatch usual(const Body& body, Subject subject);
+    /// Throws if the region's centre is off the skin.
+    [[nodiscard]] static SkinPatch inRegion(const Body& body, const UvRegion& region);
+
+    [[nodiscard]] Vec3f centre(const Body& body, const Frame& frame) const;
+    /// Straight on, with +V up as in a baked map.
+    [[nodiscard]] Camera camera(const Body& body, const Frame& frame) const;
+    bool operator==(const SkinPatch&) const = default;
+};
+
+}  // namespace sinew

@@ -1,0 +1,58 @@
+/// Owners of OpenGL objects. They need a current context from birth to death.
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+#include "solvers/math.hpp"
+
+namespace sinew {
+
+class GlObject {
+public:
+    enum class Kind { Buffer, VertexArray, Texture, Framebuffer, Renderbuffer, Program };
+
+    explicit GlObject(Kind kind);
+    GlObject(const GlObject&) = delete;
+    GlObject& operator=(const GlObject&) = delete;
+    ~GlObject();
+
+    operator GLuint() const { return name_; }
+
+private:
+    Kind kind_;
+    GLuint name_ = 0;
+};
+
+class GlBuffer : public GlObject {
+public:
+    GlBuffer() : GlObject(Kind::Buffer) {}
+
+    template <class T>
+    void fill(const std::vector<T>& items) const {
+        glBindBuffer(GL_COPY_WRITE_BUFFER, *this);
+        glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(items.size() * sizeof(T)), items.data(),
+                     GL_DYNAMIC_DRAW);
+    }
+};
+
+class GlProgram : public GlObject {
+public:
+    /// Each stage is its parts joined, after shaders/common.glsl. With no fragment parts it draws depth alone.
+    GlProgram(std::initializer_list<std::string_view> vertex, std::initializer_list<std::string_view> fragment);
+
+    void set(const char* name, float value) const;
+    void set(const char* name, const Vec2f& value) const;
+    void set(const char* name, const Vec3f& value) const;
+    void set(const char* name, const Eigen::Vector4f& value) const;
+    void set(const char* name, const Eigen::Matrix4f& value) const;
+    void set(const char* name, const std::array<Vec3f, 3>& values) const;
+};
+
+/// Binds `texture` to the active unit, and gives it new storage that is clamped at its edges.
+void allocateTexture(const GlObject& texture, GLint format, int width, int height, GLint filter);
+
+}  // namespace sinew

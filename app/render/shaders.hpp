@@ -1,0 +1,20 @@
+/// The files of shaders/, which the build embeds.
+#pragma once
+
+#include <string_view>
+
+namespace sinew {
+
+std::string_view commonShader();
+std::string_view lightingShader();
+std::string_view microShader();
+std::string_view skinVertexShader();
+std::string_view skinFragmentShader();
+std::string_view muscleVertexShader();
+std::string_view muscleFragmentShader();
+std::string_view boneVertexShader();
+std::string_view boneFragmentShader();
+std::string_view screenVertexShader();
+std::string_view finishFragmentShader();
+
+}  // namespace sinew

@@ -1,0 +1,4 @@
+#include "app/ui/window.hpp"
+namespace sinew {
+void runWindow(const Scene&, const Path&) {}
+}  // namespace sinew

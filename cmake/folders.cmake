@@ -1,0 +1,11 @@
+# sinew_compile_by_folder(TARGET) compiles each folder of TARGET's sources as one unit, so that the compiler and
+# clang-tidy read Eigen once a folder and not once a file. File-local names must therefore differ within a folder.
+function(sinew_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SINEW_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()

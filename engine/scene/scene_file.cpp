@@ -1,0 +1,154 @@
+#include "engine/scene/scene_file.hpp"
+
+#include "engine/io/json_document.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr double kFarthest = 1e9;  // in the character file's units
+
+/// The scene's files, by key.
+template <class SceneType>
+auto filesOf(SceneType& scene) {
+    return std::array{std::pair{"character", &scene.rig.character}, std::pair{"skeleton", &scene.rig.skeleton},
+                      std::pair{"bones", &scene.rig.bones}, std::pair{"muscles", &scene.rig.muscles},
+                      std::pair{"motion", &scene.motion}};
+}
+
+template <std::size_t Size>
+std::array<double, Size> readNumbers(const JsonValue& list, double low, double high) {
+    const std::vector<JsonValue> elements = list.elements();
+    if (elements.size() != Size) list.fail(fmt::format("give {} numbers.", Size));
+    std::array<double, Size> numbers{};
+    for (std::size_t i = 0; i < Size; ++i) numbers[i] = elements[i].number(low, high);
+    return numbers;
+}
+
+Attachment readAttachment(const JsonValue& json) {
+    json.allowOnly({"joint", "position"});
+    return {json.at("joint").text(), readNumbers<3>(json.at("position"), -kFarthest, kFarthest)};
+}
+
+DeclaredMuscle readMuscle(const JsonValue& json) {
+    json.allowOnly({"name", "origin", "insertion", "via", "radius", "flatness", "belly", "mirror"});
+    DeclaredMuscle muscle;
+    muscle.place = {json.place()};
+    muscle.name = json.at("name").text();
+    if (muscle.name.empty() || muscle.name.find('*') != std::string::npos)
+        json.at("name").fail("give a name, without *.");
+    muscle.origin = readAttachment(json.at("origin"));
+    muscle.insertion = readAttachment(json.at("insertion"));
+    muscle.radius = json.at("radius").number(1e-9, kFarthest);
+    if (const auto via = json.find("via"))
+        for (const JsonValue& point : via->elements()) muscle.via.push_back(readAttachment(point));
+    if (const auto flatness = json.find("flatness")) muscle.flatness = flatness->number(1, 10);
+    if (const auto mirror = json.find("mirror")) muscle.mirror = mirror->flag();
+    if (const auto belly = json.find("belly")) {
+        muscle.belly = readNumbers<2>(*belly, 0, 1);
+        if (muscle.belly[1] - muscle.belly[0] < 0.1)
+            belly->fail("give its start and then its end, at least 0.1 apart.");
+    }
+    return muscle;
+}
+
+Json attachmentJson(const Attachment& attachment) {
+    return {{"joint", attachment.joint}, {"position", attachment.position}};
+}
+
+Json muscleJson(const DeclaredMuscle& muscle) {
+    Json via = Json::array();
+    for (const Attachment& point : muscle.via) via.push_back(attachmentJson(point));
+    return {{"name", muscle.name},
+            {"origin", attachmentJson(muscle.origin)},
+            {"insertion", attachmentJson(muscle.insertion)},
+            {"via", via},
+            {"radius", muscle.radius},
+            {"flatness", muscle.flatness},
+            {"belly", muscle.belly},
+            {"mirror", muscle.mirror}};
+}
+
+Json settingsJson(const Scene& scene) {
+    Scene whole;
+    for (const auto& param : sceneParams())
+        whole.set(std::string(param.spec.key), param.spec.format(param.spec.initial));
+    for (const auto& param : muscleParams())
+        whole.set(fmt::format("muscles.*.{}", param.spec.key), param.spec.format(param.spec.initial));
+    for (const Assignment& assignment : scene.assignments()) whole.set(assignment.key, assignment.value);
+    Json settings = Json::object();
+    for (const Assignment& assignment : whole.assignments()) {
+        const Json number = Json::parse(assignment.value, nullptr, false);
+        settings[assignment.key] =
+            number.is_number() && number.dump() == assignment.value ? number : Json(assignment.value);
+    }
+    return settings;
+}
+
+}  // namespace
+
+Scene parseScene(std::string_view text, const Path& path) {
+    const JsonDocument document(text, path.string());
+    const JsonValue root = document.root();
+    const std::optional<JsonValue> version = root.find("sinew_scene");
+    if (!version)
+        root.fail("is not a Sinew scene: it has no \"sinew_scene\" version. `sinew rig` writes one to start from.");
+    if (version->whole(1, 1'000'000) > kSceneVersion)
+        version->fail(fmt::format("this Sinew reads scenes up to version {}. Use a newer one.", kSceneVersion));
+    root.allowOnly({"sinew_scene", "character", "skeleton", "bones", "muscles", "motion", "fps", "start_frame",
+                    "shapes", "declared_muscles", "settings"});
+
+    Scene scene;
+    if (root.at("character").text().empty()) root.at("character").fail("give a file.");
+    for (const auto& [key, file] : filesOf(scene))
+        if (const auto name = root.find(key); name && !name->text().empty()) *file = path.parent_path() / name->text();
+    if (const auto fps = root.find("fps")) scene.fps = fps->number(kFpsRange.low, kFpsRange.high);
+    if (const auto start = root.find("start_frame")) scene.startFrame = start->whole(-kFarthestFrame, kFarthestFrame);
+    if (const auto shapes = root.find("shapes"))
+        for (const JsonValue& shape : shapes->members())
+            scene.shapes[shape.key()] = shape.number(kShapeRange.low, kShapeRange.high);
+    if (const auto muscles = root.find("declared_muscles"))
+        for (const JsonValue& muscle : muscles->elements()) scene.rig.declaredMuscles.push_back(readMuscle(muscle));
+    if (const auto settings = root.find("settings"))
+        for (const JsonValue& setting : settings->members())
+            scene.set(setting.key(), setting.textOrNumber(), setting.place());
+    return scene;
+}
+
+Scene readScene(const Path& path) { return parseScene(readText(path, kMostSceneMegabytes), path); }
+
+std::string sceneText(const Scene& scene, const Path& path) {
+    // Folders are resolved, since ".." leaves a linked one by its real parent. A linked file keeps its own name.
+    const Path folder = std::filesystem::absolute(path).parent_path();
+    Json json{{"sinew_scene", kSceneVersion}};
+    for (const auto& [key, file] : filesOf(scene))
+        if (!file->empty())
+            json[key] =
+                (std::filesystem::relative(std::filesystem::absolute(*file).parent_path(), folder) / file->filename())
+                    .lexically_normal()
+                    .string();
+    json["fps"] = scene.fps;
+    json["start_frame"] = scene.startFrame;
+    json["shapes"] = scene.shapes;
+    json["declared_muscles"] = Json::array();
+    for (const DeclaredMuscle& muscle : scene.rig.declaredMuscles)
+        json["declared_muscles"].push_back(muscleJson(muscle));
+    json["settings"] = settingsJson(scene);
+    try {
+        return json.dump(2) + "\n";
+    } catch (const Json::type_error&) {
+        throw Error("{}: cannot be saved: a path or name in it is not UTF-8. Rename that file or part.", path.string());
+    }
+}
+
+void writeScene(const Scene& scene, const Path& path, OutputSet& outputs) {
+    if (extensionOf(path) != ".json") throw Error("{}: a scene's name ends in .json.", path.string());
+    OutputFile file(outputs.stage(path));
+    file.write(sceneText(scene, path));
+    file.close();
+}
+
+void protectInputs(const Scene& scene, OutputSet& outputs) {
+    for (const auto& [key, file] : filesOf(scene)) outputs.protect(*file);
+}
+
+}  // namespace sinew

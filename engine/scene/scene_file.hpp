@@ -1,0 +1,22 @@
+/// Scenes as JSON; docs/scenes.md describes the format.
+#pragma once
+
+#include "engine/scene/scene.hpp"
+
+namespace sinew {
+
+inline constexpr int kSceneVersion = 1;
+inline constexpr int kMostSceneMegabytes = 10;
+
+/// `path` names the file in messages, and relative paths start from its folder.
+[[nodiscard]] Scene parseScene(std::string_view text, const Path& path);
+[[nodiscard]] Scene readScene(const Path& path);
+
+/// Spells out every setting, so that a later change of a default leaves the scene as it was.
+[[nodiscard]] std::string sceneText(const Scene& scene, const Path& path);
+void writeScene(const Scene& scene, const Path& path, OutputSet& outputs);
+
+/// Keeps `outputs` from writing over the files that the scene reads.
+void protectInputs(const Scene& scene, OutputSet& outputs);
+
+}  // namespace sinew
