@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -50,6 +51,23 @@ std::optional<double> parseNumber(std::string_view text) {
 
 bool matchesPattern(std::string_view name, std::string_view pattern) {
     return name == pattern || fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), FNM_NOESCAPE) == 0;
+}
+
+std::string mirroredName(std::string_view name) {
+    using Words = std::array<std::string_view, 2>;
+    const auto isLetter = [&](std::size_t i) {
+        return i < name.size() && std::isalpha(static_cast<unsigned char>(name[i])) != 0;
+    };
+    for (const Words& words : {Words{"left", "right"}, {"Left", "Right"}, {"LEFT", "RIGHT"}, {"l", "r"}, {"L", "R"}}) {
+        for (std::size_t at = name.size(); at-- > 0;) {
+            for (int side = 0; side < 2; ++side) {
+                const bool standsAlone = words[side].size() > 1 || (!isLetter(at - 1) && !isLetter(at + 1));
+                if (standsAlone && name.substr(at).starts_with(words[side]))
+                    return std::string(name).replace(at, words[side].size(), words[1 - side]);
+            }
+        }
+    }
+    return "";
 }
 
 std::string excerpt(std::string_view text) {

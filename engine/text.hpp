@@ -22,6 +22,9 @@ namespace sinew {
 /// Whether `name` fits `pattern`, in which `*` stands for any run of characters.
 [[nodiscard]] bool matchesPattern(std::string_view name, std::string_view pattern);
 
+/// The name of the part on the other side, as "calf.R" for "calf.L" or "RightArm" for "LeftArm"; else nothing.
+[[nodiscard]] std::string mirroredName(std::string_view name);
+
 /// The start of `text`, safe to show in a message.
 [[nodiscard]] std::string excerpt(std::string_view text);
 

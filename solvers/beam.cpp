@@ -33,6 +33,7 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
     constexpr double kLargestTurn = 0.5;  // [rad]; the linearised frames mean little beyond this
     const int nodeCount = count(nodes_);
     StepReport report;
+    double work = 0;
     while (report.solves < tolerances.newtonIterations) {
         assembleStatics(beam);
         if (dynamics != nullptr) assembleDynamics(beam, *dynamics);
@@ -40,6 +41,11 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
             if (!beam.supports[i].clamped) continue;
             matrix_.isolate(i);
             unknownsOf(force_, i).setZero();
+        }
+        if (const double back = work > 0 ? overshoot(work, force_.dot(correction_)) : 0; back > 0) {
+            move(-back);
+            work = 0;
+            continue;
         }
         factor_.compute(matrix_);
         const LinearSolve linear = solveGmres(matrix_, factor_, force_, tolerances.residual, correction_);
@@ -57,12 +63,17 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
             const Vec6 apart = unknownsOf(correction_, e + 1) - unknownsOf(correction_, e);
             strain = std::max(strain, apart.head<3>().norm() / beam.elements[e].restLength);
         }
-        const double fraction = turn > kLargestTurn ? kLargestTurn / turn : 1.0;
-        for (int i = 0; i < nodeCount; ++i) nodes_[i] = nodes_[i].moved(fraction * unknownsOf(correction_, i));
+        if (turn > kLargestTurn) correction_ *= kLargestTurn / turn;
+        move(1);
+        work = force_.dot(correction_);
         if (std::max(turn, strain) <= tolerances.correction) return report;
     }
     report.outcome = StepReport::Outcome::NewtonStalled;
     return report;
+}
+
+void BeamSolver::move(double share) {
+    for (int i = 0; i < count(nodes_); ++i) nodes_[i] = nodes_[i].moved(share * unknownsOf(correction_, i));
 }
 
 void BeamSolver::assembleStatics(const Beam& beam) {

@@ -27,6 +27,7 @@ private:
         const NodeState& state;
     };
     StepReport solve(const Beam& beam, const Dynamics* dynamics, const NewtonTolerances& tolerances);
+    void move(double share);
     void assembleStatics(const Beam& beam);
     void assembleDynamics(const Beam& beam, const Dynamics& dynamics);
 

@@ -114,12 +114,17 @@ void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> 
         const double strain = axialResponse(element, tension).strain;
         element.restLength = lengths[e] / (1 + strain);
         setRestShape(element, targets[e], targets[e + 1]);
-        element.restStretch /= 1 + strain;
         // A Simo-Reissner rod shears over once its tension passes kGA. Taut fibres do not, so tension adds to kGA.
         element.forceStiffness.tail<2>().array() += 2 * tension;
+        const Vec3 chord = element.restStretch.normalized();  // the tension acts along it
+        element.restStretch.x() -= chord.x() * strain;
+        element.restStretch.tail<2>() -= tension * chord.tail<2>().cwiseQuotient(element.forceStiffness.tail<2>());
         const ElementGradient borne = elasticGradient(element, targets[e], targets[e + 1]);
         // A thin tendon weighs little but is held by its sheath, so it is tied as if it were thicker.
         const double tiedMass = std::max(element.mass, 0.15 * kMuscleDensity * peakArea_ * lengths_[e]) / 2;
+        // The sheath also keeps sections from spinning, most firmly where the path turns sharply.
+        const double kink = 1 - chord.x() + (element.restCurvature * lengths[e]).squaredNorm() / 8;
+        const double sheath = lengths_[e] * (tension / 4 + 4 * kink * element.forceStiffness.sum());
         Vec6 tied;
         tied << Vec3::Constant(tiedMass), Vec3::Constant(tiedMass * peakArea_);
         for (const int i : {e, e + 1}) {
@@ -127,6 +132,7 @@ void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNode> 
             support.load += i == e ? borne.a : borne.b;
             support.load.head<3>() += element.mass / 2 * gravityChange(targets[i].frame * rest_[i].frame.conjugate());
             support.stiffness += hold * tied;
+            support.stiffness.tail<3>().array() += sheath;
             support.damping += damping * tied;
         }
     }

@@ -6,7 +6,8 @@ namespace sinew {
 namespace {
 
 /// By the Schur complement: two closed-form 3x3 inverses cost a third of a 6x6 LU.
-Mat6 symmetricInverse(const Mat6& m) {
+Mat6 symmetricInverse(const Mat6& rounded) {
+    const Mat6 m = (rounded + rounded.transpose()) / 2;  // or rounding's asymmetry grows along a slender chain
     const Mat3 topInverse = m.topLeftCorner<3, 3>().inverse();
     const Mat3 coupling = topInverse * m.topRightCorner<3, 3>();
     const Mat3 schurInverse = (m.bottomRightCorner<3, 3>() - m.bottomLeftCorner<3, 3>() * coupling).inverse();
@@ -67,16 +68,21 @@ Eigen::VectorXd BlockFactor::solve(const Eigen::Ref<const Eigen::VectorXd>& b) c
 LinearSolve solveGmres(const BlockTridiagonal& matrix, const BlockFactor& factor, const Eigen::VectorXd& b,
                        double tolerance, Eigen::VectorXd& x) {
     constexpr Eigen::Index kRestart = 8;
+    constexpr int kRounds = 3;
     constexpr double kPreconditionedMargin = 1e-2;
     x.setZero(b.size());
     const double load = b.norm();
     if (load == 0) return {};
     // The function behind Eigen::GMRES takes any operator and preconditioner, so no sparse matrix need be built.
-    // It stops on the preconditioned residual, hence the margin and the true residual below.
-    Eigen::Index iterations = 5 * kRestart;
-    double preconditionedResidual = tolerance * kPreconditionedMargin;
-    Eigen::internal::gmres(matrix, b, x, factor, iterations, kRestart, preconditionedResidual);
-    return {static_cast<int>(iterations), (b - matrix * x).norm() / load};
+    // It stops on the preconditioned residual, hence the margin, and another round if the true one is still too large.
+    LinearSolve solve;
+    for (int round = 0; round < kRounds && (round == 0 || solve.residual > tolerance); ++round) {
+        Eigen::Index iterations = 5 * kRestart;
+        double preconditionedResidual = tolerance * kPreconditionedMargin;
+        Eigen::internal::gmres(matrix, b, x, factor, iterations, kRestart, preconditionedResidual);
+        solve = {solve.iterations + static_cast<int>(iterations), (b - matrix * x).norm() / load};
+    }
+    return solve;
 }
 
 }  // namespace sinew

@@ -155,14 +155,24 @@ StepReport MembraneSolver::step(const Membrane& membrane, const RateStencil& ste
     band_.resize(width, size);
     force_.resize(size);
 
+    const auto correction = [&](int i) {
+        return unknowns_[i] < 0 ? Vec3::Zero() : Vec3(correction_.segment<3>(unknowns_[i]));
+    };
+    const auto move = [&](double share) {
+        for (int i = 0; i < count(nodes_); ++i) nodes_[i].position += share * correction(i);
+    };
     StepReport report;
-    while (report.solves++ < tolerances.newtonIterations) {
+    double work = 0;
+    while (report.solves < tolerances.newtonIterations) {
         assemble(membrane, stencil, state);
-        solveBanded(band_, force_);
-        if (!force_.allFinite()) return {StepReport::Outcome::LinearSolveFailed, report.solves, 0, std::nan("")};
-        const auto correction = [&](int i) {
-            return unknowns_[i] < 0 ? Vec3::Zero() : Vec3(force_.segment<3>(unknowns_[i]));
-        };
+        if (const double back = work > 0 ? overshoot(work, force_.dot(correction_)) : 0; back > 0) {
+            move(-back);
+            work = 0;
+            continue;
+        }
+        ++report.solves;
+        solveBanded(band_, correction_ = force_);
+        if (!correction_.allFinite()) return {StepReport::Outcome::LinearSolveFailed, report.solves, 0, std::nan("")};
         double strain = 0;
         for (const MembraneElement& element : membrane.elements) {
             Corners moves;
@@ -170,9 +180,10 @@ StepReport MembraneSolver::step(const Membrane& membrane, const RateStencil& ste
             strain = std::max(strain, (moves * element.gradients).norm());
         }
         constexpr double kLargestStrain = 0.5;
-        for (int i = 0; i < count(nodes_); ++i)
-            nodes_[i].position += correction(i) * std::min(1.0, kLargestStrain / strain);
-        if (strain > tolerances.correction) continue;
+        if (strain > kLargestStrain) correction_ *= kLargestStrain / strain;
+        move(1);
+        work = force_.dot(correction_);
+        if (strain > tolerances.correction && correction_.lpNorm<Eigen::Infinity>() > tolerances.move) continue;
         state.advance(membrane.supports, nodes_, stencil);
         return report;
     }

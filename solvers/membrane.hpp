@@ -54,6 +54,7 @@ private:
     std::vector<int> unknowns_;  ///< each node's first, or -1 if it is clamped
     Eigen::MatrixXd band_;       ///< entry (k, j) is row j + k of column j
     Eigen::VectorXd force_;
+    Eigen::VectorXd correction_;
 };
 
 }  // namespace sinew

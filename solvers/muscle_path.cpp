@@ -62,8 +62,26 @@ void MusclePath::drape(std::span<const BoneAxis> bones, std::span<BeamNode> node
             nodes[i].position = position;
         }
     }
-    for (int i = 0; i <= last; ++i)
-        nodes[i].frame = rotationBetween(nodes[i].frame * tangents_[i], pathTangent(nodes, i)) * nodes[i].frame;
+    turnFrames(nodes);
+}
+
+/// Frames are carried out from the middle. Each takes the sine of its bones' twist against the one before, which is
+/// all of a small twist and never flips.
+void MusclePath::turnFrames(std::span<BeamNode> nodes) const {
+    const auto alongPath = [&](const Quat& frame, int i) {
+        return rotationBetween(frame * tangents_[i], pathTangent(nodes, i)) * frame;
+    };
+    const int middle = count(nodes) / 2;
+    nodes[middle].frame = alongPath(nodes[middle].frame, middle);
+    for (const int step : {-1, 1}) {
+        for (int i = middle + step; i >= 0 && i < count(nodes); i += step) {
+            const Quat carried =
+                alongPath(nodes[i - step].frame * rest_[i - step].frame.conjugate() * rest_[i].frame, i);
+            const Quat apart = carried.conjugate() * nodes[i].frame;
+            const double twist = 2 * apart.w() * apart.x();
+            nodes[i].frame = (carried * Quat(1, twist / 2, 0, 0)).normalized();
+        }
+    }
 }
 
 void respace(std::span<BeamNode> nodes, std::span<const double> lengths) {

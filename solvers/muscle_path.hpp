@@ -22,6 +22,8 @@ public:
     [[nodiscard]] const std::vector<BeamNode>& rest() const { return rest_; }
 
 private:
+    void turnFrames(std::span<BeamNode> nodes) const;
+
     std::vector<BeamNode> rest_;
     std::vector<double> looseness_;
     std::vector<double> shares_;      ///< where each node lies between its neighbours

@@ -33,9 +33,16 @@ struct NodeState {
 struct NewtonTolerances {
     /// Newton stops after a correction this small, in radians and in strain. The error left is about its square.
     double correction = 0.03;
+    double move = 1e-4;  ///< a membrane also stops once no node moves farther, whatever its slivers do [m]
     int newtonIterations = 40;
     double residual = 1e-6;  ///< the most |b - A dq| / |b| that a GMRES solve may leave
 };
+
+/// Keeps Newton's method from cycling. If the force now pushes back along the last correction, that overshot; returns
+/// the share of it to take back, by the secant rule, or 0. The arguments are force times correction, before and after.
+[[nodiscard]] inline double overshoot(double workBefore, double workAfter) {
+    return workBefore > 0 && workAfter < -0.5 * workBefore ? std::min(workAfter / (workAfter - workBefore), 0.8) : 0;
+}
 
 struct StepReport {
     enum class Outcome { Converged, LinearSolveFailed, NewtonStalled };

@@ -1,2 +1,24 @@
-add_executable(probe bench/probe.cpp)
-target_link_libraries(probe sinew_engine)
+find_package(doctest REQUIRED)
+find_library(RAPIDCHECK rapidcheck REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp solvers/*.cpp engine/*.cpp app/*.cpp)
+add_executable(sinew_tests ${sources})
+sinew_compile_by_folder(sinew_tests)
+target_compile_definitions(sinew_tests PRIVATE SINEW_EXAMPLES="${PROJECT_BINARY_DIR}/examples")
+target_link_libraries(sinew_tests PRIVATE sinew_app doctest::doctest ${RAPIDCHECK})
+add_dependencies(sinew_tests examples)
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(sinew_bench ${sources})
+sinew_compile_by_folder(sinew_bench)
+target_link_libraries(sinew_bench PRIVATE sinew_engine)
+
+foreach(folder solvers engine app)
+  add_test(NAME ${folder} COMMAND sinew_tests --source-file=*/tests/${folder}/*)
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=100")
+endforeach()
+foreach(folder e2e ui)
+  add_test(NAME ${folder}
+    COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
+endforeach()

@@ -94,6 +94,15 @@ Vec3f SkinPatch::centre(const Body& body, const Frame& frame) const {
     return weights[0] * frame.skin[points[0]] + weights[1] * frame.skin[points[1]] + weights[2] * frame.skin[points[2]];
 }
 
+PrincipalStretch SkinPatch::stretch(const Body& body, const Frame& frame) const {
+    const std::vector<Strain> strains = body.tension.pointStrains(frame.skin);
+    const UvChart chart = body.tension.chart(triangle, {Vec2f::Zero(), Vec2f::UnitX(), Vec2f::UnitY()});
+    Strain sum = Strain::Zero();
+    for (int c = 0; c < 3; ++c)
+        sum += weights[c] * changeFrame(strains[body.character().surface.triangles[triangle][c]], chart.fromPoint[c]);
+    return principalStretch(sum);
+}
+
 Camera SkinPatch::camera(const Body& body, const Frame& frame) const {
     const Triangle& points = body.character().surface.triangles[triangle];
     const Vec3 first = (frame.skin[points[1]] - frame.skin[points[0]]).cast<double>();

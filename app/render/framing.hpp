@@ -43,6 +43,7 @@ struct SkinPatch {
     [[nodiscard]] static SkinPatch inRegion(const Body& body, const UvRegion& region);
 
     [[nodiscard]] Vec3f centre(const Body& body, const Frame& frame) const;
+    [[nodiscard]] PrincipalStretch stretch(const Body& body, const Frame& frame) const;
     /// Straight on, with +V up as in a baked map.
     [[nodiscard]] Camera camera(const Body& body, const Frame& frame) const;
     bool operator==(const SkinPatch&) const = default;

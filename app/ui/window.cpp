@@ -1,4 +1,113 @@
 #include "app/ui/window.hpp"
+
+#include "app/ui/screen.hpp"
+// GLFW comes after libepoxy, which stands in for the OpenGL header.
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
 namespace sinew {
-void runWindow(const Scene&, const Path&) {}
+namespace {
+
+struct Glfw {
+    Glfw() {
+        if (glfwInit() == GLFW_FALSE)
+            throw Error("there is no display to open the window on. `sinew bake` and `sinew render` need none.");
+    }
+    Glfw(const Glfw&) = delete;
+    Glfw& operator=(const Glfw&) = delete;
+    ~Glfw() { glfwTerminate(); }
+};
+
+/// The window with its OpenGL and ImGui contexts. It queues keys itself: ImGui misses those between two slow frames.
+class Window {
+public:
+    Window() {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+        glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+        handle = glfwCreateWindow(1440, 860, "Sinew", nullptr, nullptr);
+        if (handle == nullptr)
+            throw Error("the window needs OpenGL 4.3, which this display lacks. `sinew bake` needs none.");
+        glfwMakeContextCurrent(handle);
+        glfwSwapInterval(1);
+        float scale = 1;
+        glfwGetWindowContentScale(handle, &scale, nullptr);
+        glfwSetWindowSizeLimits(handle, static_cast<int>(960 * scale), static_cast<int>(540 * scale), GLFW_DONT_CARE,
+                                GLFW_DONT_CARE);
+        glfwSetWindowUserPointer(handle, this);
+        glfwSetKeyCallback(handle, [](GLFWwindow* window, int key, int /*code*/, int action, int modifiers) {
+            if (action != GLFW_RELEASE) of(window).keys.push_back({key, modifiers});
+        });
+        glfwSetDropCallback(handle, [](GLFWwindow* window, int fileCount, const char** files) {
+            of(window).dropped.assign(files, files + fileCount);
+        });
+        ImGui::CreateContext();
+        ImGui::GetIO().IniFilename = nullptr;
+        applyTheme(scale);
+        ImGui_ImplGlfw_InitForOpenGL(handle, true);
+        ImGui_ImplOpenGL3_Init();
+    }
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window() {
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplGlfw_Shutdown();
+        ImGui::DestroyContext();
+    }
+
+    void show(Screen& screen) {
+        ImGui_ImplOpenGL3_NewFrame();
+        ImGui_ImplGlfw_NewFrame();
+        ImGui::NewFrame();
+        screen.draw(std::exchange(keys, {}));
+        ImGui::Render();
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glClearColor(0.08F, 0.08F, 0.09F, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+        glfwSwapBuffers(handle);
+    }
+
+    GLFWwindow* handle;
+    std::vector<KeyPress> keys;
+    std::vector<Path> dropped;
+
+private:
+    static Window& of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+};
+
+std::string titleOf(const Document& document) {
+    const Path& file = document.path().empty() ? document.model()->scene.rig.character : document.path();
+    return fmt::format("{}{} - Sinew", file.filename().string(), document.isSaved() ? "" : " *");
+}
+
+}  // namespace
+
+void runWindow(const Scene& scene, const Path& scenePath) {
+    constexpr int kSettlingFrames = 2;  // ImGui takes these to lay out what an event changed
+    const Glfw glfw;
+    Workbench bench(scene, scenePath);
+    Window window;
+    Screen screen(bench);
+    std::string title;
+    for (int settling = kSettlingFrames; !screen.hasQuit(); --settling) {
+        const double started = glfwGetTime();
+        const double wait = std::min(bench.idleTime(started), screen.isExporting() ? 0.2 : 1.0);
+        if (settling > 0 && !bench.playing)
+            glfwPollEvents();
+        else
+            glfwWaitEventsTimeout(wait);
+        if (settling <= 0 && glfwGetTime() - started < wait) settling = kSettlingFrames + 1;
+        if (glfwWindowShouldClose(window.handle) == GLFW_TRUE) screen.askToQuit();
+        glfwSetWindowShouldClose(window.handle, GLFW_FALSE);
+        for (const Path& file : std::exchange(window.dropped, {})) bench.attempt([&] { bench.document.open(file); });
+        bench.update(glfwGetTime());
+        window.show(screen);
+        if (title != titleOf(bench.document))
+            glfwSetWindowTitle(window.handle, (title = titleOf(bench.document)).c_str());
+    }
+}
+
 }  // namespace sinew

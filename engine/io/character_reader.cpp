@@ -211,7 +211,7 @@ Character readCharacter(const Path& path, const Warn& warn) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene* scene = importer.ReadFile(path.string(), 0);
     if (scene == nullptr || scene->mRootNode == nullptr)
-        throw Error("{}: cannot be read as a character: {} Export it again.", path.string(),
+        throw Error("{}: cannot be read as a character ({}). Export it again.", path.string(),
                     trimmed(importer.GetErrorString()));
     std::size_t vertexCount = 0;
     for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) vertexCount += mesh->mNumVertices;

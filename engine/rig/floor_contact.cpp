@@ -29,26 +29,38 @@ struct Contact {
     double speed;   ///< of that point [m/s]
 };
 
-/// Solves for the curve that is near -height where planted, near `usual` elsewhere, and smooth over `smoothing` frames.
-void smoothLifts(std::span<const Contact> contacts, double usual, double figureHeight, double smoothing,
+/// Solves for the curve that is near -height as firmly as `holds` say, near `usual` elsewhere, and smooth over
+/// `smoothing` frames.
+void smoothLifts(std::span<const Contact> contacts, std::span<const double> holds, double usual, double smoothing,
                  std::span<double> lifts) {
+    constexpr double kDrift = 0.003;
     const int frames = count(contacts);
     const double tie = smoothing * smoothing;
     std::vector<double> diagonal(frames);
     for (int f = 0; f < frames; ++f) {
-        const double above = (contacts[f].height + usual) / figureHeight;
-        const double planted =
-            std::max(smoothstep(0.055, 0.035, above) * smoothstep(0.5, 0.2, contacts[f].speed / figureHeight),
-                     above < 0 ? 1.0 : 0.0);
-        constexpr double kDrift = 0.003;
-        diagonal[f] = planted + kDrift + (f > 0 ? tie : 0) + (f + 1 < frames ? tie : 0);
-        lifts[f] = kDrift * usual - planted * contacts[f].height;
+        diagonal[f] = holds[f] + kDrift + (f > 0 ? tie : 0) + (f + 1 < frames ? tie : 0);
+        lifts[f] = kDrift * usual - holds[f] * contacts[f].height;
         if (f == 0) continue;
         diagonal[f] -= tie * tie / diagonal[f - 1];
         lifts[f] += tie * lifts[f - 1] / diagonal[f - 1];
     }
     for (int f = frames - 1; f >= 0; --f)
         lifts[f] = (lifts[f] + (f + 1 < frames ? tie * lifts[f + 1] : 0)) / diagonal[f];
+}
+
+/// Holds the frames that are low and slow, and then more firmly those that the smoothing left under the floor.
+void plant(std::span<const Contact> contacts, double usual, double figureHeight, double smoothing,
+           std::span<double> lifts) {
+    constexpr int kRounds = 6;
+    std::vector<double> holds;
+    for (const Contact& contact : contacts)
+        holds.push_back(smoothstep(0.055, 0.035, (contact.height + usual) / figureHeight) *
+                        smoothstep(0.5, 0.2, contact.speed / figureHeight));
+    for (int round = 0; round < kRounds; ++round) {
+        smoothLifts(contacts, holds, usual, smoothing, lifts);
+        for (int f = 0; f < count(holds); ++f)
+            holds[f] += smoothstep(0.002, 0.012, -(contacts[f].height + lifts[f]) / figureHeight);
+    }
 }
 
 }  // namespace
@@ -79,8 +91,7 @@ std::vector<double> floorLifts(const Character& character, const std::function<P
         }
         const auto low = heights.begin() + count(heights) / 10;
         std::nth_element(heights.begin(), low, heights.end());
-        smoothLifts(contacts, -*low, figureHeight, kSmoothingTime / frameTime,
-                    std::span(lifts).subspan(start, end - start));
+        plant(contacts, -*low, figureHeight, kSmoothingTime / frameTime, std::span(lifts).subspan(start, end - start));
     }
     return lifts;
 }

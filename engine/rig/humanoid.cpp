@@ -133,6 +133,7 @@ private:
         const auto named = [&](int i, JointRole role) {
             return names_[chain[i]].role == role && (i == 0 || names_[chain[i - 1]].role != role) ? 1.0 : 0.0;
         };
+        const int branch = skeleton_[chain[0]].parent;
         Limb limb;
         double best = -std::numeric_limits<double>::max();
         for (int i = 0; i < count(chain); ++i) {
@@ -141,7 +142,9 @@ private:
                     const double upper = distance(chain[i], chain[j]);
                     const double lower = distance(chain[j], chain[k]);
                     if (std::min(upper, lower) <= 0.1 * std::max(upper, lower)) continue;
-                    const double score = 2 * std::log(std::min(upper, lower)) -
+                    // A shoulder or hip does not lie where the two sides part.
+                    const bool isCentral = branch >= 0 && distance(chain[i], branch) < 0.05 * upper;
+                    const double score = 2 * std::log(std::min(upper, lower)) - (isCentral ? 2 : 0) -
                                          1.5 * std::abs(std::log(upper / lower / kind.lengthRatio)) -
                                          0.8 * (k - i - 2) + 2 * named(i, kind.upper) + 3 * named(j, kind.middle) +
                                          3 * named(k, kind.end);

@@ -14,6 +14,7 @@ public:
 
     [[nodiscard]] bool empty() const { return points_.empty(); }
     [[nodiscard]] double operator()(double x) const;
+    bool operator==(const Curve&) const = default;
 
 private:
     [[nodiscard]] double slopeAt(std::size_t i) const;

@@ -14,6 +14,8 @@ struct MuscleSettings {
     double firingGain, riseTime, fallTime;
     Curve firingCurve;
     Curve keys;
+
+    bool operator==(const MuscleSettings&) const = default;
 };
 
 /// The settings that hold for the whole figure.

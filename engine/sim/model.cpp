@@ -34,6 +34,12 @@ FrameRange Model::shot() const {
     return {scene.startFrame, scene.startFrame + static_cast<int>(frames)};
 }
 
+bool Model::simulatesAs(const Model& other) const {
+    return body == other.body && motion == other.motion && scene.fps == other.scene.fps &&
+           scene.startFrame == other.scene.startFrame && scene.shapes == other.scene.shapes &&
+           muscles == other.muscles && !changesStage(settings, other.settings, Stage::Simulation);
+}
+
 MuscleMaterial Model::material(int muscle) const {
     constexpr double kMuscleStiffening = 3;
     constexpr double kTendonStiffening = 8;

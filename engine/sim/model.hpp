@@ -32,6 +32,8 @@ struct Model {
     [[nodiscard]] double stepTime() const { return 1 / (scene.fps * settings.substeps); }
     [[nodiscard]] RateStencil stencil() const { return {static_cast<TimeScheme>(settings.scheme), stepTime()}; }
     [[nodiscard]] MuscleMaterial material(int muscle) const;
+    /// Whether the two give the same frames, though they may be drawn differently.
+    [[nodiscard]] bool simulatesAs(const Model& other) const;
 };
 
 /// Takes the body and the motion from `previous` where the scene's changes leave them valid.

@@ -16,6 +16,10 @@ public:
     /// Keeps the state where the new model differs only in its settings, so that an edit shows without a jump.
     void setModel(std::shared_ptr<const Model> model);
 
+    /// The frame that needs no pre-roll, if any.
+    [[nodiscard]] std::optional<int> nextFrame() const {
+        return lastNumber_ ? std::optional(*lastNumber_ + 1) : std::nullopt;
+    }
     [[nodiscard]] const SolverTally& tally() const { return muscles_.tally(); }
 
 private:

@@ -85,12 +85,10 @@ def read_joints(wheel: ZipFile, points: list[Vector]) -> list[Joint]:
 
 
 def extract(name: str, material: str, faces: list[Face], whole: Mesh) -> Mesh:
-    """The part of `whole` that `faces` use. Only the skin keeps its UVs, so that its maps are not overdrawn."""
+    """The part of `whole` that `faces` use."""
     numbers = {point: number for number, point in enumerate(points_of(faces))}
     mesh = Mesh(name, [whole.points[point] for point in numbers])
-    mesh.faces = [
-        Face([numbers[p] for p in face.points], face.uvs if material == "skin" else [], material) for face in faces
-    ]
+    mesh.faces = [Face([numbers[p] for p in face.points], face.uvs, material) for face in faces]
     for joint, weights in whole.weights.items():
         if own_weights := {numbers[p]: weight for p, weight in weights.items() if p in numbers}:
             mesh.weights[joint] = own_weights

@@ -1,0 +1,14 @@
+/// What lies along a ray, given relative to the frame's origin and with a unit direction.
+#pragma once
+
+#include "app/render/framing.hpp"
+
+namespace sinew {
+
+/// The first muscle, or -1.
+[[nodiscard]] int pickMuscle(const Body& body, const Frame& frame, const Vec3f& origin, const Vec3f& direction);
+
+[[nodiscard]] std::optional<SkinPatch> pickSkin(const Body& body, const Frame& frame, const Vec3f& origin,
+                                                const Vec3f& direction);
+
+}  // namespace sinew

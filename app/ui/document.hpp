@@ -1,0 +1,59 @@
+/// The scene that the window edits, its history, and the model that is compiled from it off the window's thread.
+#pragma once
+
+#include <future>
+#include <utility>
+
+#include "engine/sim/model.hpp"
+
+namespace sinew {
+
+class Document {
+public:
+    /// Throws if the scene cannot be loaded. `path` is its file, if it has one.
+    Document(const Scene& scene, Path path);
+
+    /// Edits with one `gesture` other than 0, one after another, undo together.
+    void edit(Scene scene, int gesture = 0);
+    void set(const std::string& key, const std::string& value, int gesture = 0);
+    /// A scene replaces this one; a clip or a character replaces this scene's.
+    void open(const Path& file);
+    void save(const Path& path);
+    void undo() { travel(past_, future_); }
+    void redo() { travel(future_, past_); }
+
+    /// Takes up a finished model, and starts on the next. Throws if one failed, once the scene is back as it was.
+    void update(const Warn& warn);
+
+    [[nodiscard]] const Scene& scene() const { return now_.scene; }
+    [[nodiscard]] const Path& path() const { return now_.file->path; }
+    [[nodiscard]] const std::shared_ptr<const Model>& model() const { return model_; }
+    [[nodiscard]] bool isLoading() const { return loading_.valid(); }
+    [[nodiscard]] bool isSaved() const { return now_.scene == now_.file->saved; }
+    [[nodiscard]] bool canUndo() const { return !past_.empty(); }
+    [[nodiscard]] bool canRedo() const { return !future_.empty(); }
+
+private:
+    struct File {
+        Path path;
+        Scene saved;
+    };
+    struct Version {
+        Scene scene;
+        std::shared_ptr<File> file;  ///< shared by every version since it was opened
+    };
+    struct Loaded {
+        std::shared_ptr<const Model> model;
+        std::vector<std::string> warnings;
+    };
+    void travel(std::vector<Version>& from, std::vector<Version>& to);
+
+    Version now_;
+    std::vector<Version> past_;
+    std::vector<Version> future_;
+    int gesture_ = 0;
+    std::shared_ptr<const Model> model_;
+    std::future<Loaded> loading_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+
+#include "app/ui/workbench.hpp"
+#include "engine/bake/bake.hpp"
+
+namespace sinew {
+
+/// Asks what to export, and bakes it on another thread exactly as `sinew bake` would.
+class ExportDialog {
+public:
+    ExportDialog() = default;
+    ExportDialog(const ExportDialog&) = delete;
+    ExportDialog& operator=(const ExportDialog&) = delete;
+    ~ExportDialog() { cancelled_ = true; }
+
+    void open(const Workbench& bench);
+    void draw(Workbench& bench, bool enterPressed);
+    /// In the toolbar: the button, or the progress of a running export.
+    void drawButton(const Workbench& bench, float width);
+    [[nodiscard]] bool isRunning() const { return job_.valid(); }
+
+private:
+    void drawFields();
+    void start(Workbench& bench);
+
+    bool opening_ = false;
+    std::string cache_ = "out/shot.abc";
+    std::string tension_;
+    std::string micro_;
+    std::string region_;
+    Layers layers_;
+    int mapSize_ = MapRequest().size;
+    FrameRange shot_{0, 0};
+    std::array<int, 2> frames_{};
+
+    std::atomic<bool> cancelled_ = false;
+    std::atomic<float> progress_ = 0;
+    std::future<Notice> job_;  ///< last, so that it ends before what it reads
+};
+
+}  // namespace sinew

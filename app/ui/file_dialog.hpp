@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "engine/io/files.hpp"
+
+namespace sinew {
+
+/// Chooses a file to open, or a name to save a scene under.
+class FileDialog {
+public:
+    enum class Purpose { Open, Save };
+
+    explicit FileDialog(Purpose purpose) : purpose_(purpose) {}
+
+    void open(const Path& start);
+    /// Returns the file once it is chosen.
+    [[nodiscard]] std::optional<Path> draw(bool enterPressed);
+
+private:
+    void list(const Path& folder);
+
+    Purpose purpose_;
+    bool opening_ = false;
+    std::string typed_;
+    Path listed_;
+    std::vector<std::pair<bool, std::string>> entries_;  ///< whether it is a file, and its name
+};
+
+}  // namespace sinew

@@ -1,0 +1,178 @@
+#include "app/ui/widgets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/text.hpp"
+
+namespace sinew {
+namespace {
+
+std::optional<double> choiceField(const ParamSpec& spec, double value) {
+    std::optional<double> chosen;
+    const std::vector<std::string_view> words = split(spec.choices, " ");
+    const float width = (ImGui::CalcItemWidth() + 2) / static_cast<float>(words.size()) - 2;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        if (i > 0) ImGui::SameLine(0, 2);
+        ImGui::PushStyleColor(ImGuiCol_Button, static_cast<double>(i) == value ? kFill : kField);
+        if (ImGui::Button(displayName(std::string(words[i])).c_str(), {width, 0})) chosen = i;
+        ImGui::PopStyleColor();
+    }
+    ImGui::PopStyleVar();
+    return chosen;
+}
+
+std::optional<double> sliderField(const ParamSpec& spec, double value, bool automatic, bool changed) {
+    const Range range{spec.slider.low / spec.unit.size, spec.slider.high / spec.unit.size};
+    const bool logarithmic = range.low > 0 && range.high > 1000 * range.low;
+    double shown = value / spec.unit.size;
+    const double share = logarithmic ? std::log(shown / range.low) / std::log(range.high / range.low)
+                                     : (shown - range.low) / (range.high - range.low);
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const auto bar = [&](double part, ImU32 colour) {
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            at, {at.x + static_cast<float>(part) * ImGui::CalcItemWidth(), at.y + ImGui::GetFrameHeight()}, colour,
+            ImGui::GetStyle().FrameRounding);
+    };
+    bar(1, kField);
+    if (share > 0.02) bar(std::min(share, 1.0), changed ? kAccentDim : kFill);
+    const char* digits = logarithmic                     ? "%.1e"
+                         : spec.whole || range.high > 40 ? "%.0f"
+                         : range.high > 10               ? "%.1f"
+                                                         : "%.2f";
+    const std::string format = fmt::format("{}{} {}", automatic ? "Auto  " : "", digits, spec.unit.symbol);
+    for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+        ImGui::PushStyleColor(part, 0U);
+    const bool moved = ImGui::SliderScalar("##value", ImGuiDataType_Double, &shown, &range.low, &range.high,
+                                           format.c_str(), logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+    ImGui::PopStyleColor(3);
+    if (!moved || !std::isfinite(shown)) return std::nullopt;
+    return std::clamp((spec.whole ? std::round(shown) : shown) * spec.unit.size, spec.valid.low, spec.valid.high);
+}
+
+}  // namespace
+
+void tooltip(std::string_view text) {
+    if (text.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(em(22));
+    colouredText(kText, text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+void colouredText(ImU32 colour, std::string_view text) {
+    ImGui::PushStyleColor(ImGuiCol_Text, colour);
+    ImGui::TextUnformatted(text.data(), text.data() + text.size());
+    ImGui::PopStyleColor();
+}
+
+void heading(std::string_view text) {
+    ImGui::PushFont(boldFont());
+    colouredText(kText, text);
+    ImGui::PopFont();
+}
+
+bool section(const char* label, bool startsOpen) {
+    ImGui::Spacing();
+    ImGui::PushFont(boldFont());
+    ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(52, 53, 57, 255));
+    const bool open = ImGui::CollapsingHeader(label, startsOpen ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    ImGui::PopStyleColor();
+    ImGui::PopFont();
+    return open;
+}
+
+bool toolButton(const std::string& label, std::string_view tip, bool on, float width) {
+    ImGui::PushStyleColor(ImGuiCol_Button, on ? kAccent : kRaised);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, on ? kAccent : kFill);
+    ImGui::PushStyleColor(ImGuiCol_Text, on ? kField : kText);
+    const bool pressed = ImGui::Button(label.c_str(), {width, 0});
+    ImGui::PopStyleColor(3);
+    tooltip(tip);
+    return pressed;
+}
+
+bool flatButton(const std::string& label, std::string_view tip, ImU32 colour) {
+    ImGui::PushStyleColor(ImGuiCol_Button, 0U);
+    ImGui::PushStyleColor(ImGuiCol_Text, colour);
+    const bool pressed = ImGui::Button(label.c_str());
+    ImGui::PopStyleColor(2);
+    tooltip(tip);
+    return pressed;
+}
+
+void rowLabel(std::string_view label, std::string_view tip, float margin) {
+    ImGui::AlignTextToFramePadding();
+    colouredText(IM_COL32(190, 192, 197, 255), label);
+    tooltip(tip);
+    ImGui::SameLine(em(8.2F));
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - margin);
+}
+
+bool textField(const char* id, const std::string& hint, std::string& text, ImGuiInputTextFlags flags) {
+    constexpr std::size_t kRoomToType = 4096;
+    text.resize(text.size() + kRoomToType);
+    const bool result = ImGui::InputTextWithHint(id, hint.c_str(), text.data(), text.size(), flags);
+    text.resize(text.find('\0'));
+    return result;
+}
+
+bool beginDialog(const char* title, bool opens) {
+    if (opens) ImGui::OpenPopup(title);
+    ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({em(36), 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.2F), em(1)});
+    const bool open = ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    ImGui::PopStyleVar(2);
+    if (!open) return false;
+    heading(title);
+    ImGui::Dummy({0, em(0.4F)});
+    return true;
+}
+
+void endDialog() {
+    ImGui::SameLine();
+    if (toolButton("Cancel", "", false, em(6)) || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+std::optional<ParamEdit> paramRow(const ParamSpec& spec, double value, double automatic) {
+    const std::string key(spec.key);
+    ImGui::PushID(key.c_str());
+    rowLabel(spec.label, spec.tooltip, em(1.7F));
+    const bool changed = std::abs(value - spec.initial) > 1e-9 * std::abs(spec.initial);
+    const bool isAutomatic = spec.canBeAutomatic() && !changed;
+    std::optional<double> next = spec.choices.empty()
+                                     ? sliderField(spec, isAutomatic ? automatic : value, isAutomatic, changed)
+                                     : choiceField(spec, value);
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const ImGuiID began = ImGui::GetID("began");
+    if (ImGui::IsItemActivated()) storage.SetInt(began, ImGui::GetFrameCount());
+    int gesture = spec.choices.empty() ? storage.GetInt(began) : 0;
+    if (changed) {
+        ImGui::SameLine(0, 0);
+        if (flatButton(icon::kReset, "Reset to " + spec.format(spec.initial), kAccent)) {
+            next = spec.initial;
+            gesture = 0;
+        }
+    }
+    ImGui::PopID();
+    if (!next) return std::nullopt;
+    return ParamEdit{spec.format(*next), gesture};
+}
+
+std::string displayName(std::string name) {
+    std::ranges::replace(name, '_', ' ');
+    const auto raise = [](char& c) { c = static_cast<char>(std::toupper(static_cast<unsigned char>(c))); };
+    if (name.ends_with(" l") || name.ends_with(" r")) raise(name.back());
+    if (!name.empty()) raise(name.front());
+    return name;
+}
+
+}  // namespace sinew

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "app/ui/theme.hpp"
+#include "engine/scene/param.hpp"
+
+namespace sinew {
+
+/// For the item before.
+void tooltip(std::string_view text);
+void colouredText(ImU32 colour, std::string_view text);
+void heading(std::string_view text);
+/// A heading that folds; returns whether it is open.
+bool section(const char* label, bool startsOpen);
+
+/// Lit while `on`.
+bool toolButton(const std::string& label, std::string_view tip, bool on = false, float width = 0);
+bool flatButton(const std::string& label, std::string_view tip, ImU32 colour = kText);
+
+/// A row's name. The next item fills the row, up to `margin` from its end.
+void rowLabel(std::string_view label, std::string_view tip, float margin = 0);
+/// Returns true when the text changes, or as `flags` say.
+bool textField(const char* id, const std::string& hint, std::string& text, ImGuiInputTextFlags flags = 0);
+
+/// A modal dialog. endDialog() adds Cancel beside the last button.
+[[nodiscard]] bool beginDialog(const char* title, bool opens);
+void endDialog();
+
+struct ParamEdit {
+    std::string value;
+    int gesture;  ///< the same throughout one drag
+};
+
+/// While `value` is automatic the row shows `automatic`.
+[[nodiscard]] std::optional<ParamEdit> paramRow(const ParamSpec& spec, double value, double automatic = 0);
+
+/// "biceps_long_head_l" as "Biceps long head L".
+[[nodiscard]] std::string displayName(std::string name);
+
+}  // namespace sinew

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# The set-up that scripts/run, scripts/test and .ci/run share. The caller sets `root` to the repository's folder.
+: "${root:?}"
+build=$root/build
+
+build_packages=(
+  g++ cmake ninja-build ccache pkg-config python3 python3-pip
+  libeigen3-dev libhwy-dev libassimp-dev libopenexr-dev libspng-dev nlohmann-json3-dev libcli11-dev libfmt-dev
+  libglfw3-dev libimgui-dev libstb-dev libepoxy-dev libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
+  fonts-inter fonts-font-awesome doctest-dev librapidcheck-dev
+)
+
+# install_packages NAME...: installs those that are missing.
+install_packages() {
+  local name missing=() as_root=()
+  for name in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build_targets [TARGET...]: says nothing when they are up to date. Standard output is left to the program.
+build_targets() {
+  install_packages "${build_packages[@]}"
+  [[ -f $build/build.ninja ]] || cmake -S "$root" --preset release --log-level=WARNING >&2
+  ninja -C "$build" -n "$@" | grep -q 'no work to do' || ninja -C "$build" -j "$(nproc)" "$@" >&2
+}
+
+# Without the human, `sinew` says so and shows the arm.
+fetch_human() {
+  [[ -f $build/examples/human.fbx ]] || PYTHONPATH=$root/scripts /usr/bin/python3 -B -m examples human "$build/examples"
+}
+
+# install_python_tools REQUIREMENTS: into build/venv.
+install_python_tools() {
+  install_packages python3-venv
+  [[ -x $build/venv/bin/pip ]] || /usr/bin/python3 -m venv "$build/venv"
+  "$build/venv/bin/pip" install --quiet --disable-pip-version-check -r "$1"
+}

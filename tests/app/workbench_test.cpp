@@ -1,0 +1,139 @@
+#include "app/ui/workbench.hpp"
+
+#include "app/render/picking.hpp"
+#include "engine/scene/scene_file.hpp"
+#include "tests/support/shots.hpp"
+
+namespace sinew::test {
+namespace {
+
+Scene armScene() {
+    Scene scene;
+    scene.rig.character = example("arm.fbx");
+    scene.motion = example("range_of_motion.bvh");
+    return scene;
+}
+
+/// Lets a clock run until `isDone`. The limit only keeps a fault from hanging the tests.
+template <class IsDone>
+void runUntil(Workbench& bench, const IsDone& isDone) {
+    static double now = 0;
+    for (int i = 0; i < 60'000; ++i) {
+        bench.update(now += 0.01);
+        if (isDone()) return;
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    FAIL("it never happened");
+}
+
+void showFreshFrame(Workbench& bench, int number) {
+    bench.playing = false;
+    bench.seek(number);
+    runUntil(bench, [&] {
+        const Playback::Cached cached = bench.playback().at(number);
+        return bench.model().scene == bench.document.scene() && cached.frame && !cached.stale &&
+               cached.frame == bench.frame();
+    });
+}
+
+TEST_CASE("playing shows the frames that a bake would write") {
+    Workbench bench(armScene(), "");
+    runUntil(bench, [&] { return bench.playhead() >= 20; });
+    showFreshFrame(bench, 20);
+    CHECK(bench.frame()->skin == play(bench.document.model(), 20).back().skin);
+}
+
+TEST_CASE("an edit during play shows in the next frame, and leaves earlier frames stale") {
+    Workbench bench(armScene(), "");
+    const int biceps = muscleNamed(bench.body(), "biceps_long_head_l");
+    runUntil(bench, [&] { return bench.playhead() >= 30; });
+    bench.document.set("muscles.biceps_long_head_l.activation", "0.75");
+    runUntil(bench, [&] { return bench.model().scene == bench.document.scene(); });
+    const int edited = bench.playhead();
+    runUntil(bench, [&] { return bench.playhead() > edited; });
+    CHECK(bench.frame()->activations[biceps] == 0.75F);
+    CHECK(!bench.frame()->startsRun);
+    CHECK(bench.playback().at(2).stale);
+}
+
+TEST_CASE("a change of look simulates nothing again") {
+    Workbench bench(armScene(), "");
+    showFreshFrame(bench, 5);
+    const auto before = bench.frame();
+    bench.document.set("micro.strength", "2");
+    showFreshFrame(bench, 5);
+    CHECK(bench.frame() == before);
+}
+
+TEST_CASE("the frames kept stay within their budget, around the playhead") {
+    const auto model = compile(armScene(), ignoreWarning);
+    Playback playback(model, 10 * model->shapeMoves.size() * sizeof(Vec3f));
+    for (int number = 1; number <= 40; ++number) {
+        playback.setPlayhead(number, true);
+        while (!playback.isPlayable(number) && playback.failure().empty()) std::this_thread::yield();
+        CHECK(playback.frames().size() <= 10);
+    }
+    CHECK(playback.at(40).frame != nullptr);
+}
+
+TEST_CASE("a failed solve is shown, and an undo recovers from it") {
+    Workbench bench(armScene(), "");
+    bench.document.set("solver.tolerance", "1e-25");
+    runUntil(bench, [&] { return bench.notice.has_value(); });
+    CHECK_MENTIONS(bench.notice->text, "residual");
+    bench.document.undo();
+    showFreshFrame(bench, 9);
+    CHECK(!bench.notice);
+}
+
+TEST_CASE("a bad file is named, and the scene, its file and its history stay as they were") {
+    const Scratch scratch;
+    Workbench bench(armScene(), scratch / "mine.json");
+    bench.document.set("skin.blend", "0.5");
+    showFreshFrame(bench, 1);
+    const Scene before = bench.document.scene();
+    for (const Path& file : {scratch.write("bad.bvh", "HIERARCHY"), scratch.write("bad.glb", "glTF"),
+                             scratch.write("bad.json", R"({"sinew_scene": 1, "character": "bad.glb"})")}) {
+        bench.notice.reset();
+        bench.document.open(file);
+        runUntil(bench, [&] { return bench.notice.has_value(); });
+        CHECK_MENTIONS(bench.notice->text, "bad.");
+        CHECK(bench.document.scene() == before);
+        CHECK(bench.document.path() == scratch / "mine.json");
+    }
+    bench.document.undo();
+    CHECK(bench.document.scene() == armScene());
+}
+
+TEST_CASE("one drag is one undo step, and saving marks the scene clean") {
+    const Scratch scratch;
+    Document document(armScene(), "");
+    for (const char* value : {"0.9", "0.8", "0.7"}) document.set("skin.blend", value, 17);
+    document.save(scratch / "a.json");
+    CHECK(document.isSaved());
+    CHECK(readScene(scratch / "a.json").settings().skinBlend == 0.7);
+    document.undo();
+    CHECK(document.scene().settings().skinBlend == 1);
+    CHECK(document.path() == scratch / "a.json");
+    CHECK(!document.isSaved());
+    document.redo();
+    CHECK(document.isSaved());
+}
+
+TEST_CASE("a ray picks the muscle and the skin that it meets first") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const Frame frame = play(modelOf(body, bentElbow(*body, 0)), 1)[0];
+    const Vec3f middle = (Vec3(0.35, 1.4, 0) - frame.origin).cast<float>();
+    CHECK(
+        body->muscleNames.at(pickMuscle(*body, frame, middle + Vec3f::UnitZ(), -Vec3f::UnitZ())).starts_with("biceps"));
+    CHECK(
+        body->muscleNames.at(pickMuscle(*body, frame, middle - Vec3f::UnitZ(), Vec3f::UnitZ())).starts_with("triceps"));
+    CHECK(pickMuscle(*body, frame, middle + Vec3f::UnitZ(), Vec3f::UnitY()) == -1);
+    const Vec3f offset =
+        pickSkin(*body, frame, middle + Vec3f::UnitZ(), -Vec3f::UnitZ()).value().centre(*body, frame) - middle;
+    CHECK(offset.head<2>().norm() < 1e-5);
+    CHECK(offset.z() > 0.04);
+}
+
+}  // namespace
+}  // namespace sinew::test

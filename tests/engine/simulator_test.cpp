@@ -1,0 +1,94 @@
+#include <omp.h>
+
+#include "tests/support/shots.hpp"
+
+namespace sinew::test {
+namespace {
+
+/// A whole body where there is one, else the arm.
+BodyPtr fullestBody() { return bodyOf(hasData() ? data("body/body.glb") : example("arm.fbx")); }
+
+/// The elbow swings while the root starts at `place` and travels at `velocity`.
+MotionPtr waving(const Body& body, const Vec3& place = Vec3::Zero(), const Vec3& velocity = Vec3::Zero()) {
+    const Carriers::LimbCarriers arm = body.figure.carriers.limb(LimbType::Arm, kLeft);
+    return scripted(body, 2, [=](double time, LocalPose& pose) {
+        pose[0].translation = place + velocity * time;
+        pose[arm.joints.middle].rotation =
+            fromRotationVector(arm.frames.upper * Vec3::UnitZ() * (0.6 - 0.6 * std::cos(12 * time)));
+    });
+}
+
+TEST_CASE("in the bind pose the skin stays within 0.1 mm of the model for 100 frames") {
+    std::vector<Path> characters{example("arm.fbx")};
+    if (hasData()) characters.insert(characters.end(), {data("body/body.glb"), data("body/body.fbx")});
+    for (const Path& character : characters) {
+        const BodyPtr body = bodyOf(character);
+        float farthest = 0;
+        for (const Frame& frame : play(modelOf(body, bindPoseMotion(body->character().skeleton)), 100))
+            farthest = std::max(farthest, farthestApart(frame.skin, body->character().surface.points, frame.origin));
+        CHECK_MESSAGE(farthest < 1e-4, character);
+    }
+}
+
+TEST_CASE("the result is the same bit for bit at any thread count") {
+    const BodyPtr body = fullestBody();
+    const auto model = modelOf(body, hasData() ? motionOf(*body, data("motion/boxing.bvh")) : waving(*body));
+    const int usual = omp_get_max_threads();
+    omp_set_num_threads(1);
+    const Frame alone = play(model, 6).back();
+    for (const int threads : {2, 3}) {
+        omp_set_num_threads(threads);
+        CHECK(play(model, 6).back().skin == alone.skin);
+    }
+    omp_set_num_threads(usual);
+}
+
+TEST_CASE("neither a kilometre from the origin nor steady travel changes the result") {
+    const BodyPtr body = fullestBody();
+    const Frame home = play(modelOf(body, waving(*body)), 12).back();
+    const Frame away = play(modelOf(body, waving(*body, {1000, 0, -1000})), 12).back();
+    const Frame running = play(modelOf(body, waving(*body, Vec3::Zero(), {8, 0, 3})), 12).back();
+    CHECK((away.origin - home.origin - Vec3(1000, 0, -1000)).norm() < 1e-6);
+    CHECK(farthestApart(home.skin, away.skin) < 1e-5);
+    CHECK(farthestApart(home.skin, running.skin) < 1e-4);
+}
+
+TEST_CASE("skin.blend=0 is linear skinning") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const Character& character = body->character();
+    const Frame frame = play(modelOf(body, bentElbow(*body, 2), {{"skin.blend", "0"}}), 1).back();
+    std::vector<Vec3f> skinned(frame.skin.size(), Vec3f::Zero());
+    for (int p = 0; p < count(skinned); ++p)
+        for (const auto& [joint, weight] : character.weights[p])
+            skinned[p] += weight * (frame.joints[joint] * character.surface.points[p].cast<double>()).cast<float>();
+    CHECK(farthestApart(frame.skin, skinned) < 1e-6);
+}
+
+TEST_CASE("a cut starts the pre-roll again, so that nothing rings after it") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const MotionPtr held = bentElbow(*body, 2);
+    const auto keyAt = [&](int key) {
+        return key < 2 ? LocalPose(body->character().skeleton.size()) : held->sample(held->takeAt(0), 0);
+    };
+    const auto frames = play(modelOf(body, std::make_shared<KeyedMotion>(keyAt, 10, 1 / 24.0, std::vector{0, 2})), 4);
+    CHECK(!frames[1].startsRun);
+    CHECK(frames[2].startsRun);
+    CHECK(farthestApart(frames[2].skin, frames[3].skin) < 2e-4);
+    CHECK(farthestApart(frames[2].skin, play(modelOf(body, held), 1)[0].skin) < 1e-6);
+}
+
+TEST_CASE("a GMRES solve that misses its tolerance stops the simulation, naming muscle and frame") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    Simulator simulator(modelOf(body, waving(*body)));
+    for (int number = 1; number <= 4; ++number) (void)simulator.simulate(number);
+    CHECK(simulator.tally().gmresIterations > 0);
+    CHECK(simulator.tally().worstResidual < 1e-6);
+    const MotionPtr motion = waving(*body);
+    simulator.setModel(modelOf(body, motion, {{"solver.tolerance", "1e-25"}}));
+    const std::string message = errorOf([&] { (void)simulator.simulate(5); });
+    CHECK_MENTIONS(message, "frame 5");
+    CHECK_MENTIONS(message, body->muscleNames[0]);
+}
+
+}  // namespace
+}  // namespace sinew::test

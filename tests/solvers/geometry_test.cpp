@@ -1,0 +1,56 @@
+#include <rapidcheck.h>
+
+#include "solvers/implicit_solid.hpp"
+#include "solvers/triangle_tree.hpp"
+#include "solvers/tube_contact.hpp"
+#include "tests/support/support.hpp"
+
+namespace sinew::test {
+namespace {
+
+/// Three sections along X, from 0 to 2.
+std::vector<TubeSection> straightTube(const Vec2f& radii, float height = 0) {
+    std::vector<TubeSection> tube(3);
+    for (int i = 0; i < 3; ++i)
+        tube[i] = {Vec3f(static_cast<float>(i), height, 0), Vec3f::UnitX(), Vec3f::UnitY(), radii};
+    return tube;
+}
+
+TEST_CASE("a round tube's field is the distance to a capsule") {
+    CHECK(rc::check([](unsigned seed) {
+        const Vec3f point = (Vec3(1, 0, 0) + 2 * Dice(seed).vector()).cast<float>();
+        const Vec3f offset = point - Vec3f(std::clamp(point.x(), 0.0F, 2.0F), 0, 0);
+        const TubeDistance hit = tubeDistance(straightTube({0.5F, 0.5F}), point);
+        RC_ASSERT(std::abs(hit.distance - (offset.norm() - 0.5F)) < 1e-5F);
+        RC_ASSERT((hit.normal - offset.normalized()).norm() < 1e-4F);
+    }));
+}
+
+TEST_CASE("an elliptical tube has the volume pi a b L, and exact distances on its axes") {
+    const std::vector<TubeSection> tube = straightTube({0.4F, 0.1F});
+    CHECK(tubeVolume(tube) == near(kPi * 0.08, 1e-6));
+    CHECK(tubeDistance(tube, {1, 0.7F, 0}).distance == near(0.3, 1e-5));
+    CHECK(tubeDistance(tube, {1, 0, -0.06F}).distance == near(-0.04, 1e-5));
+}
+
+TEST_CASE("a meshed ball has a ball's volume, and its tree finds what a search of every triangle finds") {
+    const SolidPart ball{.shape = SolidPart::Shape::Ellipsoid, .radii = Vec3f::Ones()};
+    const TriangleTree tree(meshSolid({&ball, 1}, 0.1F, 0.01F));
+    const TriangleMesh& mesh = tree.mesh();
+    CHECK(enclosedVolume(mesh.points, mesh.triangles) == near(4 * kPi / 3, 0.02));
+    CHECK(rc::check([&](unsigned seed) {
+        const Vec3f point = (1.2 * Dice(seed).vector()).cast<float>();
+        float least = 10;
+        for (const Triangle& t : mesh.triangles) {
+            const Mat3f corners = (Mat3f() << mesh.points[t[0]], mesh.points[t[1]], mesh.points[t[2]]).finished();
+            const Vec3f weights = nearestInTriangle(point, corners.col(0), corners.col(1), corners.col(2));
+            least = std::min(least, (corners * weights - point).norm());
+        }
+        RC_ASSERT(std::abs(std::abs(tree.nearest(point).distance) - least) < 1e-5F);
+        RC_ASSERT(std::abs(tree.nearest(point).distance - (point.norm() - 1)) < 0.02F);
+        RC_ASSERT(least < 0.02F || tree.encloses(point) == (point.norm() < 1));
+    }));
+}
+
+}  // namespace
+}  // namespace sinew::test
