@@ -17,9 +17,9 @@ void ExportDialog::open(const Workbench& bench) {
 
 void ExportDialog::drawFields() {
     rowLabel("Frames", "The first and the last. The simulation always starts from the shot's pre-roll.");
-    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere(1);
     ImGui::InputInt2("##frames", frames_.data());
     rowLabel("Cache", "End the name in .abc, .pc2, .mdd or .####.obj.");
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     textField("##cache", "None", cache_);
     if (std::error_code error; std::filesystem::exists(cache_, error)) {
         rowLabel("", "");

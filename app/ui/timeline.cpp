@@ -46,7 +46,6 @@ void drawRuler(Workbench& bench) {
         bench.playing = false;
         bench.seek(shot.first + static_cast<int>((ImGui::GetMousePos().x - low.x) / frameWidth));
     }
-    tooltip("Drag to scrub. Orange frames are ready; grey ones date from before the last edit.");
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(low, high, kField, ImGui::GetStyle().FrameRounding);

@@ -43,14 +43,14 @@ TEST_CASE("playing shows the frames that a bake would write") {
     CHECK(bench.frame()->skin == play(bench.document.model(), 20).back().skin);
 }
 
-TEST_CASE("an edit during play shows in the next frame, and leaves earlier frames stale") {
+TEST_CASE("an edit during play shows after the frame that was under way, and leaves earlier frames stale") {
     Workbench bench(armScene(), "");
     const int biceps = muscleNamed(bench.body(), "biceps_long_head_l");
     runUntil(bench, [&] { return bench.playhead() >= 30; });
     bench.document.set("muscles.biceps_long_head_l.activation", "0.75");
     runUntil(bench, [&] { return bench.model().scene == bench.document.scene(); });
     const int edited = bench.playhead();
-    runUntil(bench, [&] { return bench.playhead() > edited; });
+    runUntil(bench, [&] { return bench.playhead() > edited + 1; });
     CHECK(bench.frame()->activations[biceps] == 0.75F);
     CHECK(!bench.frame()->startsRun);
     CHECK(bench.playback().at(2).stale);
