@@ -23,7 +23,7 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# build_targets [TARGET...]: says nothing when they are up to date. Standard output is left to the program.
+# build_targets TARGET...: says nothing when they are up to date. Standard output is left to the program.
 build_targets() {
   install_packages "${build_packages[@]}"
   [[ -f $build/build.ninja ]] || cmake -S "$root" --preset release --log-level=WARNING >&2

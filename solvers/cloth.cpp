@@ -3,10 +3,23 @@
 namespace sinew {
 namespace {
 
-Vec3f bulge(std::span<const ClothSpring> springs, std::span<const Vec3f> points, int i) {
-    Vec3f sum = Vec3f::Zero();
+Vec4f padded(const Vec3f& v) { return {v.x(), v.y(), v.z(), 0}; }
+
+template <class Vector>
+Vector bulge(std::span<const ClothSpring> springs, const std::vector<Vector>& points, int i) {
+    Vector sum = Vector::Zero();
     for (const ClothSpring& spring : springs) sum += points[i] - points[spring.other];
     return sum / static_cast<float>(std::max(count(springs), 1));
+}
+
+/// A spring's force over its stiffness and rest length, and that curve's slope.
+Vec2f springLaw(float stretch) {
+    constexpr float kTaut = 1.3F;
+    constexpr float kStiffening = 12;
+    // A compressed spring pushes less and less, or creases would crumple.
+    if (stretch < 1) return {(stretch - 1) * stretch / (3 - 2 * stretch), 1};
+    const float past = std::max(stretch - kTaut, 0.0F);
+    return {stretch - 1 + kStiffening * past * past, 1 + 2 * kStiffening * past};
 }
 
 /// On a regular mesh a bulge is the Laplacian times area / 3.5. The cap keeps a fine mesh within the sweeps' reach.
@@ -16,13 +29,6 @@ float bendingWeight(const ClothMaterial& material, float area) {
 }
 
 }  // namespace
-
-struct ClothSolver::Problem {
-    const Cloth& cloth;
-    const ClothMaterial& material;
-    std::span<const ClothAnchor> anchors;
-    const RateStencil& stencil;
-};
 
 Cloth makeCloth(const TriangleMesh& rest, int freeCount) {
     constexpr float kSmallestArea = 1e-10F;
@@ -48,10 +54,25 @@ ClothState restOnAnchors(const Cloth& cloth, std::span<const ClothAnchor> anchor
     return state;
 }
 
-void ClothSolver::prepareRow(const Problem& problem, const ClothPoint& point, int i) {
+void ClothSolver::lineariseSprings(const Cloth& cloth, std::span<const ClothAnchor> anchors,
+                                   std::span<const Vec4f> trial, int i, bool renewsStiffness) {
+    Vec4f force = Vec4f::Zero();
+    float* stiffness = &springStiffnesses_[cloth.springs.start(i)];
+    for (const ClothSpring& spring : cloth.springs[i]) {
+        const Vec4f edge = trial[spring.other] - trial[i];
+        const float stretch = (edge.norm() + 1e-9F) / (spring.restLength + 1e-9F);
+        const Vec2f law = springLaw(stretch) *
+                          (anchors[i].material.springStiffness + anchors[spring.other].material.springStiffness) / 2;
+        if (renewsStiffness) *stiffness = law[1];
+        force += (law[0] / stretch - *stiffness++) * edge;
+    }
+    rows_[i].springForce = force;
+}
+
+void ClothSolver::prepareRow(const Cloth& cloth, const ClothAnchor& anchor, const ClothPoint& point,
+                             const RateStencil& stencil, int i) {
     constexpr float kDepthMargin = 0.002F;  // [m]; how much deeper a contact may get within the step
-    const auto& [cloth, material, anchors, stencil] = problem;
-    const ClothAnchor& anchor = anchors[i];
+    const ClothMaterial& material = anchor.material;
     const float area = cloth.areas[i];
     const float mass = material.massPerArea * area;
     const float damping = 2 * material.dampingRatio * std::sqrt(material.tangentHold * material.massPerArea) * area;
@@ -61,64 +82,59 @@ void ClothSolver::prepareRow(const Problem& problem, const ClothPoint& point, in
     const Vec3f anchorChange = anchor.position - point.anchor;
     const Vec3f velocity = point.motion.velocityAfter(anchorChange - point.offset, stencil);
     Row& row = rows_[i];
-    row.constantForce = mass * (anchor.load - point.motion.accelerationAt(velocity, stencil)) -
-                        damping * (velocity - point.anchorMotion.velocityAfter(anchorChange, stencil));
+    row.constantForce = padded(mass * (anchor.load - point.motion.accelerationAt(velocity, stencil)) -
+                               damping * (velocity - point.anchorMotion.velocityAfter(anchorChange, stencil)));
+    row.normal = padded(anchor.normal);
     row.isotropicStiffness = (mass * rate + damping) * rate + material.tangentHold * area;
     row.normalStiffness = (material.normalHold - material.tangentHold) * area;
-    row.hertzStiffness = material.hertzStiffness * area;
+    row.slideLimit = material.slideLimit;
 
     // Gershgorin's bound on the springs and the bending makes every sweep a descent.
-    float coupling = 2 * bendingWeights_[i];
-    for (const ClothSpring& spring : cloth.springs[i])
-        coupling += 2 * (material.springStiffness +
-                         bendingWeights_[spring.other] / static_cast<float>(count(cloth.springs[spring.other])));
+    float coupling = 0;
+    for (const float* stiffness = &springStiffnesses_[cloth.springs.start(i)];
+         const ClothSpring& spring : cloth.springs[i])
+        coupling += 2 * (*stiffness++ + bendingWeights_[i] + bendingWeights_[spring.other]);
     Mat3f bound = (row.isotropicStiffness + coupling) * Mat3f::Identity() +
-                  row.normalStiffness * anchor.normal * anchor.normal.transpose();
+                  std::max(row.normalStiffness, 0.0F) * anchor.normal * anchor.normal.transpose();
+    row.contactCount = 0;
     for (const ClothContact& contact : anchor.contacts) {
-        const float depth = std::max(contact.depth, contact.depth - contact.normal.dot(offsets_[i])) + kDepthMargin;
-        if (depth > 0)
-            bound += 1.5F * row.hertzStiffness * std::sqrt(depth) * contact.normal * contact.normal.transpose();
+        const float depth =
+            std::max(contact.depth, contact.depth - contact.normal.dot(offsets_[i].head<3>())) + kDepthMargin;
+        if (depth <= 0 || contact.stiffness == 0) continue;
+        bound += 1.5F * contact.stiffness * area * std::sqrt(depth) * contact.normal * contact.normal.transpose();
+        row.contactNormals[row.contactCount] = padded(contact.normal);
+        row.contacts[row.contactCount++] = {contact.depth, contact.stiffness * area};
     }
     const float scale = 1 / bound(0, 0);  // keeps the determinant within a float's range
-    row.inverseBound = (scale * bound).inverse() * scale;
+    const Mat3f inverse = (scale * bound).inverse() * scale;
+    for (int k = 0; k < 3; ++k) row.inverseBound[k] = padded(inverse.col(k));
 }
 
-Vec3f ClothSolver::bendingForce(const Cloth& cloth, std::span<const Vec3f> trial, int i) const {
-    const auto springs = cloth.springs[i];
-    return (targetBulges_[i] - bulge(springs, trial, i)) *
-           (bendingWeights_[i] / static_cast<float>(std::max(count(springs), 1)));
-}
-
-Vec3f ClothSolver::descend(const Problem& problem, std::span<const Vec3f> trial, int i) const {
-    const ClothAnchor& anchor = problem.anchors[i];
+Vec4f ClothSolver::descend(const Cloth& cloth, std::span<const Vec4f> trial, int i) const {
     const Row& row = rows_[i];
-    Vec3f offset = trial[i] - bases_[i];
-    Vec3f force = row.constantForce - row.isotropicStiffness * offset -
-                  row.normalStiffness * anchor.normal.dot(offset) * anchor.normal;
-    for (const ClothSpring& spring : problem.cloth.springs[i]) {
-        const Vec3f edge = trial[spring.other] - trial[i];
-        // A compressed spring pushes with at most a third of its stiffness, or creases would crumple.
-        const float strain = 1 - spring.restLength / (edge.norm() + 1e-12F);
-        const float tension = strain > 0 ? strain : strain / (1 - 3 * strain);
-        force += problem.material.springStiffness * tension * edge + bendingForces_[i] - bendingForces_[spring.other];
+    Vec4f offset = trial[i] - bases_[i];
+    Vec4f force = row.constantForce + row.springForce - row.isotropicStiffness * offset -
+                  row.normalStiffness * row.normal.dot(offset) * row.normal;
+    for (const float* stiffness = &springStiffnesses_[cloth.springs.start(i)];
+         const ClothSpring& spring : cloth.springs[i])
+        force += *stiffness++ * (trial[spring.other] - trial[i]) + (bendingForces_[i] - bendingForces_[spring.other]);
+    for (int k = 0; k < row.contactCount; ++k) {
+        const float depth = std::max(row.contacts[k][0] - row.contactNormals[k].dot(offset), 0.0F);
+        force += row.contacts[k][1] * depth * std::sqrt(depth) * row.contactNormals[k];
     }
-    for (const ClothContact& contact : anchor.contacts) {
-        const float depth = contact.depth - contact.normal.dot(offset);
-        if (depth > 0) force += row.hertzStiffness * depth * std::sqrt(depth) * contact.normal;
-    }
-    offset += row.inverseBound * force;
-    const Vec3f slide = offset - anchor.normal.dot(offset) * anchor.normal;
-    const float limit = problem.material.slideLimit;
-    if (slide.squaredNorm() > limit * limit) offset -= slide * (1 - limit / slide.norm());
-    return offset;
+    offset += row.inverseBound[0] * force[0] + row.inverseBound[1] * force[1] + row.inverseBound[2] * force[2];
+    if (offset.squaredNorm() <= row.slideLimit * row.slideLimit) return offset;
+    const Vec4f slide = offset - row.normal.dot(offset) * row.normal;
+    return offset - slide * std::max(1 - row.slideLimit / (slide.norm() + 1e-12F), 0.0F);
 }
 
-void ClothSolver::step(const Cloth& cloth, const ClothMaterial& material, std::span<const ClothAnchor> anchors,
-                       const RateStencil& stencil, int sweeps, ClothState& state) {
-    const Problem problem{cloth, material, anchors, stencil};
+void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors, const RateStencil& stencil, int sweeps,
+                       ClothState& state) {
+    constexpr int kSweepsPerLinearisation = 4;
     const int pointCount = count(anchors);
     const int freeCount = cloth.freeCount;
     rows_.resize(freeCount);
+    springStiffnesses_.resize(cloth.springs.items().size() + 1);
     bendingWeights_.resize(pointCount);
     for (auto* field : {&bases_, &targetBulges_, &bendingForces_, &offsets_}) field->resize(pointCount);
     for (auto& trial : trials_) trial.resize(pointCount);
@@ -128,26 +144,30 @@ void ClothSolver::step(const Cloth& cloth, const ClothMaterial& material, std::s
         for (int i = 0; i < pointCount; ++i) {
             const bool isFree = i < freeCount;
             // Held points at the rim lack some of their neighbours, so they carry no bending.
-            bendingWeights_[i] = isFree ? bendingWeight(material, cloth.areas[i]) : 0.0F;
+            bendingWeights_[i] = isFree ? bendingWeight(anchors[i].material, cloth.areas[i]) /
+                                              static_cast<float>(std::max(count(cloth.springs[i]), 1))
+                                        : 0.0F;
             bendingForces_[i].setZero();
-            bases_[i] = anchors[i].position - anchors[i].detail;
-            targetBulges_[i] = anchors[i].rotation * cloth.restBulges[i];
+            bases_[i] = padded(anchors[i].position - anchors[i].detail);
+            targetBulges_[i] = padded(anchors[i].rotation * cloth.restBulges[i]);
             offsets_[i] =
-                isFree ? Vec3f(anchors[i].rotation * (state[i].rotation.conjugate() * state[i].offset)) : Vec3f::Zero();
+                isFree ? padded(anchors[i].rotation * state[i].rotation.conjugate() * state[i].offset) : Vec4f::Zero();
             trials_[0][i] = trials_[1][i] = bases_[i] + offsets_[i];
         }
-#pragma omp for
-        for (int i = 0; i < freeCount; ++i) prepareRow(problem, state[i], i);
         for (int sweep = 0; sweep < sweeps; ++sweep) {
             const float momentum =
                 std::min(static_cast<float>(sweep) / static_cast<float>(sweep + 3), 0.7F);  // Nesterov
-            const std::vector<Vec3f>& trial = trials_[sweep % 2];
-            std::vector<Vec3f>& nextTrial = trials_[1 - sweep % 2];
-#pragma omp for
-            for (int i = 0; i < freeCount; ++i) bendingForces_[i] = bendingForce(cloth, trial, i);
+            const std::vector<Vec4f>& trial = trials_[sweep % 2];
+            std::vector<Vec4f>& nextTrial = trials_[1 - sweep % 2];
 #pragma omp for
             for (int i = 0; i < freeCount; ++i) {
-                const Vec3f offset = descend(problem, trial, i);
+                if (sweep % kSweepsPerLinearisation == 0) lineariseSprings(cloth, anchors, trial, i, sweep == 0);
+                if (sweep == 0) prepareRow(cloth, anchors[i], state[i], stencil, i);
+                bendingForces_[i] = (targetBulges_[i] - bulge(cloth.springs[i], trial, i)) * bendingWeights_[i];
+            }
+#pragma omp for
+            for (int i = 0; i < freeCount; ++i) {
+                const Vec4f offset = descend(cloth, trial, i);
                 nextTrial[i] = bases_[i] + offset + momentum * (offset - offsets_[i]);
                 offsets_[i] = offset;
             }
@@ -156,9 +176,9 @@ void ClothSolver::step(const Cloth& cloth, const ClothMaterial& material, std::s
         for (int i = 0; i < freeCount; ++i) {
             ClothPoint& point = state[i];
             const Vec3f anchorChange = anchors[i].position - point.anchor;
-            point.motion.advance(anchorChange + offsets_[i] - point.offset, stencil);
+            point.motion.advance(anchorChange + offsets_[i].head<3>() - point.offset, stencil);
             point.anchorMotion.advance(anchorChange, stencil);
-            point.offset = offsets_[i];
+            point.offset = offsets_[i].head<3>();
             point.anchor = anchors[i].position;
             point.rotation = anchors[i].rotation;
         }

@@ -26,24 +26,25 @@ struct Cloth {
 [[nodiscard]] Cloth makeCloth(const TriangleMesh& rest, int freeCount);
 
 struct ClothMaterial {
-    float massPerArea;       ///< [kg/m^2]
-    float springStiffness;   ///< [N/m]
-    float bendingStiffness;  ///< [N m]
-    float normalHold;        ///< the anchor's stiffness along the normal [N/m^3]
-    float tangentHold;       ///< and along the surface [N/m^3]
-    float dampingRatio;      ///< of sliding on the anchor
-    float slideLimit;        ///< [m]
-    float hertzStiffness;    ///< k in pressure = k d^1.5 [Pa/m^1.5]
+    float massPerArea = 0;       ///< [kg/m^2]
+    float springStiffness = 0;   ///< [N/m]; as in skin, it grows steeply past a stretch of 1.3
+    float bendingStiffness = 0;  ///< [N m]
+    float normalHold = 0;        ///< the anchor's stiffness along the normal [N/m^3]
+    float tangentHold = 0;       ///< and along the surface [N/m^3]
+    float dampingRatio = 0;      ///< of the motion on the anchor
+    float slideLimit = 0;        ///< [m]
 };
 
-/// A plane that a point may not sink into: the depth is `depth - normal . offset`, at an offset from the anchor.
+/// A plane that a point sinks into by `depth - normal . offset`, at an offset from its anchor.
 struct ClothContact {
     Vec3f normal = Vec3f::UnitY();
-    float depth = -1;  ///< [m]
+    float depth = -1;     ///< [m]
+    float stiffness = 0;  ///< k in pressure = k d^1.5 [Pa/m^1.5]
 };
-inline constexpr int kContactsPerPoint = 3;
+inline constexpr int kContactsPerPoint = 4;
 
 struct ClothAnchor {
+    ClothMaterial material;
     Vec3f position = Vec3f::Zero();
     Vec3f detail = Vec3f::Zero();  ///< the part of `position` that springs and bending leave alone, such as a bulge
     Vec3f normal = Vec3f::UnitY();
@@ -63,32 +64,39 @@ using ClothState = std::vector<ClothPoint>;  ///< the free points
 
 [[nodiscard]] ClothState restOnAnchors(const Cloth& cloth, std::span<const ClothAnchor> anchors);
 
-/// Holds the scratch space of a step.
+/// Holds the scratch space of a step. Vectors have a fourth, zero entry, so that each is one SIMD register.
 class ClothSolver {
 public:
-    void step(const Cloth& cloth, const ClothMaterial& material, std::span<const ClothAnchor> anchors,
-              const RateStencil& stencil, int sweeps, ClothState& state);
+    void step(const Cloth& cloth, std::span<const ClothAnchor> anchors, const RateStencil& stencil, int sweeps,
+              ClothState& state);
 
 private:
     struct Row {
-        Mat3f inverseBound;  ///< of a matrix that is no smaller than this point's share of the Hessian
-        Vec3f constantForce;
+        std::array<Vec4f, 3> inverseBound;  ///< of a matrix that is no smaller than this point's share of the Hessian
+        Vec4f constantForce;
+        Vec4f springForce;  ///< what the springs' linear model leaves over
+        Vec4f normal;
         float isotropicStiffness;
         float normalStiffness;
-        float hertzStiffness;
+        float slideLimit;
+        int contactCount;
+        std::array<Vec4f, kContactsPerPoint> contactNormals;
+        std::array<Vec2f, kContactsPerPoint> contacts;  ///< depth, and stiffness times area
     };
-    struct Problem;
-    void prepareRow(const Problem& problem, const ClothPoint& point, int i);
-    [[nodiscard]] Vec3f bendingForce(const Cloth& cloth, std::span<const Vec3f> trial, int i) const;
-    [[nodiscard]] Vec3f descend(const Problem& problem, std::span<const Vec3f> trial, int i) const;
+    void lineariseSprings(const Cloth& cloth, std::span<const ClothAnchor> anchors, std::span<const Vec4f> trial, int i,
+                          bool renewsStiffness);
+    void prepareRow(const Cloth& cloth, const ClothAnchor& anchor, const ClothPoint& point, const RateStencil& stencil,
+                    int i);
+    [[nodiscard]] Vec4f descend(const Cloth& cloth, std::span<const Vec4f> trial, int i) const;
 
     std::vector<Row> rows_;
-    std::vector<float> bendingWeights_;
-    std::vector<Vec3f> bases_;  ///< anchor less detail
-    std::vector<Vec3f> targetBulges_;
-    std::vector<Vec3f> bendingForces_;  ///< over the number of neighbours
-    std::vector<Vec3f> offsets_;
-    std::array<std::vector<Vec3f>, 2> trials_;  ///< base plus the offset at which a sweep takes its gradient, in turns
+    std::vector<float> springStiffnesses_;
+    std::vector<float> bendingWeights_;  ///< over the number of neighbours
+    std::vector<Vec4f> bases_;           ///< anchor less detail
+    std::vector<Vec4f> targetBulges_;
+    std::vector<Vec4f> bendingForces_;
+    std::vector<Vec4f> offsets_;
+    std::array<std::vector<Vec4f>, 2> trials_;  ///< base plus the offset at which a sweep takes its gradient, in turns
 };
 
 }  // namespace sinew

@@ -40,13 +40,23 @@ Field sampleField(std::span<const SolidPart> parts, float cellSize, float blend)
     Field field{
         bounds.min() - margin, cellSize, ((bounds.sizes() + 2 * margin) / cellSize).cast<int>() + Index3::Ones(), {}};
     field.values.assign(field.size.prod(), 2 * margin.x());
-    for (const SolidPart& part : parts) {
-        forEachIndex(
-            field.index(part.bounds().min() - margin), field.index(part.bounds().max() + margin), [&](const Index3& i) {
+    constexpr float kUnset = std::numeric_limits<float>::max();
+    Eigen::VectorXf run = Eigen::VectorXf::Constant(count(field.values), kUnset);
+    const auto around = [&](const SolidPart& part, const auto& visit) {
+        forEachIndex(field.index(part.bounds().min() - margin), field.index(part.bounds().max() + margin),
+                     [&](const Index3& i) { visit(i, run[field.flat(i)]); });
+    };
+    for (int p = 0, first = 0; p < count(parts); ++p) {
+        around(parts[p],
+               [&](const Index3& i, float& least) { least = std::min(least, parts[p].distance(field.position(i))); });
+        if (p + 1 < count(parts) && parts[p + 1].continues) continue;
+        for (; first <= p; ++first) {
+            around(parts[first], [&](const Index3& i, float& least) {
                 float& value = field.values[field.flat(i)];
-                const float distance = part.distance(field.position(i));
-                value = part.carves ? -smoothMinimum(-value, distance, blend) : smoothMinimum(value, distance, blend);
+                value = parts[p].carves ? -smoothMinimum(-value, least, blend) : smoothMinimum(value, least, blend);
+                least = kUnset;
             });
+        }
     }
     return field;
 }

@@ -14,7 +14,8 @@ struct SolidPart {
     Shape shape = Shape::Rod;
     std::array<Vec3f, 3> points{Vec3f::Zero(), Vec3f::Zero(), Vec3f::Zero()};
     Vec3f radii = Vec3f::Zero();
-    bool carves = false;  ///< removes what the parts before it added
+    bool carves = false;     ///< removes what the parts before it added
+    bool continues = false;  ///< joins the part before it without melting, which would leave a knot
 
     [[nodiscard]] float distance(const Vec3f& point) const;
     [[nodiscard]] Box3f bounds() const;

@@ -2,19 +2,6 @@
 
 namespace sinew {
 
-Vec3 toRotationVector(const Quat& rotation) {
-    const double sine = rotation.vec().norm();
-    const double sign = rotation.w() < 0 ? -1.0 : 1.0;
-    if (sine < 1e-9) return 2 * sign * rotation.vec();
-    return rotation.vec() * (2 * sign * std::atan2(sine, std::abs(rotation.w())) / sine);
-}
-
-Quat fromRotationVector(const Vec3& turn) {
-    const double angle = turn.norm();
-    const Vec3 part = turn * (angle < 1e-9 ? 0.5 : std::sin(angle / 2) / angle);
-    return {std::cos(angle / 2), part.x(), part.y(), part.z()};
-}
-
 Quat rotationBetween(const Vec3& from, const Vec3& to) {
     const double lengths = std::sqrt(from.squaredNorm() * to.squaredNorm());
     if (lengths == 0) return Quat::Identity();

@@ -14,6 +14,7 @@ namespace sinew {
 
 using Vec2f = Eigen::Vector2f;
 using Vec3f = Eigen::Vector3f;
+using Vec4f = Eigen::Vector4f;
 using Mat2f = Eigen::Matrix2f;
 using Mat3f = Eigen::Matrix3f;
 using Quatf = Eigen::Quaternionf;
@@ -86,8 +87,23 @@ template <class Vector>
 }
 
 /// Axis times angle of the shorter way round.
-[[nodiscard]] Vec3 toRotationVector(const Quat& rotation);
-[[nodiscard]] Quat fromRotationVector(const Vec3& turn);
+[[nodiscard]] inline Vec3 toRotationVector(const Quat& rotation) {
+    const double s = rotation.vec().squaredNorm();
+    // Most turns are small, and there the series of asin(x) / x is exact to rounding and far quicker.
+    const double gain = s < 0.005
+                            ? 1 + s * (1.0 / 6 + s * (3.0 / 40 + s * (5.0 / 112 + s * (35.0 / 1152 + s * 63.0 / 2816))))
+                            : std::atan2(std::sqrt(s), std::abs(rotation.w())) / std::sqrt(s);
+    return rotation.vec() * std::copysign(2 * gain, rotation.w());
+}
+
+[[nodiscard]] inline Quat fromRotationVector(const Vec3& turn) {
+    const double s = turn.squaredNorm() / 4;
+    const bool isSmall = s < 0.005;
+    const double sinc = isSmall ? 1 - s * (1.0 / 6 - s * (1.0 / 120 - s * (1.0 / 5040 - s / 362880)))
+                                : std::sin(std::sqrt(s)) / std::sqrt(s);
+    const Vec3 part = turn * (sinc / 2);
+    return {isSmall ? std::sqrt(1 - s * sinc * sinc) : std::cos(std::sqrt(s)), part.x(), part.y(), part.z()};
+}
 
 /// The smallest rotation that takes the direction `from` to the direction `to`.
 [[nodiscard]] Quat rotationBetween(const Vec3& from, const Vec3& to);

@@ -1,5 +1,7 @@
 #include "solvers/mesh_geometry.hpp"
 
+#include <queue>
+
 namespace sinew {
 namespace {
 
@@ -65,6 +67,28 @@ double enclosedVolume(std::span<const Vec3f> points, std::span<const Triangle> t
     double volume = 0;
     for (const Triangle& t : triangles) volume += (points[t[0]] - points[0]).dot(doubleArea(points, t));
     return volume / 6;
+}
+
+void append(const TriangleMesh& part, TriangleMesh& whole) {
+    const int first = count(whole.points);
+    whole.points.insert(whole.points.end(), part.points.begin(), part.points.end());
+    for (const Triangle& t : part.triangles) whole.triangles.push_back({first + t[0], first + t[1], first + t[2]});
+}
+
+std::vector<float> edgeDistances(std::span<const Vec3f> points, const Ragged<int>& neighbours,
+                                 std::span<const int> sources) {
+    std::vector distances(points.size(), std::numeric_limits<float>::infinity());
+    std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> front;
+    for (const int source : sources) front.emplace(distances[source] = 0, source);
+    while (!front.empty()) {
+        const auto [distance, p] = front.top();
+        front.pop();
+        if (distance > distances[p]) continue;
+        for (const int next : neighbours[p])
+            if (const float through = distance + (points[next] - points[p]).norm(); through < distances[next])
+                front.emplace(distances[next] = through, next);
+    }
+    return distances;
 }
 
 Box3f boundsOf(std::span<const Vec3f> points) {

@@ -26,6 +26,12 @@ struct TriangleMesh {
 /// [m^3]; meaningful for a closed surface.
 [[nodiscard]] double enclosedVolume(std::span<const Vec3f> points, std::span<const Triangle> triangles);
 
+void append(const TriangleMesh& part, TriangleMesh& whole);
+
+/// Along the mesh's edges, from the nearest of `sources` [m]; infinite on other pieces.
+[[nodiscard]] std::vector<float> edgeDistances(std::span<const Vec3f> points, const Ragged<int>& neighbours,
+                                               std::span<const int> sources);
+
 [[nodiscard]] Box3f boundsOf(std::span<const Vec3f> points);
 
 }  // namespace sinew

@@ -38,8 +38,9 @@ MusclePath::MusclePath(std::vector<BeamNode> rest, std::vector<double> looseness
     }
 }
 
-void MusclePath::drape(std::span<const BoneAxis> bones, std::span<BeamNode> nodes) const {
+void MusclePath::drape(std::span<const BoneAxis> bones, std::span<BeamNode> nodes, const LimitAt& limitAt) const {
     constexpr int kSweeps = 10;
+    std::array<PathLimit, kMostPathNodes> limits;  // their room is from the world's origin
     const int last = count(nodes) - 1;
     std::array<Vec3, kMostPathNodes> carried;
     std::array<Vec3, kMostPathNodes> bows;
@@ -50,9 +51,15 @@ void MusclePath::drape(std::span<const BoneAxis> bones, std::span<BeamNode> node
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
         for (int step = 1; step < last; ++step) {
             const int i = sweep % 2 == 0 ? step : last - step;
-            if (looseness_[i] == 0) continue;
+            if (limitAt && (looseness_[i] > 0 ? sweep == 2 || sweep == 6 : sweep == 0)) {
+                limits[i] = limitAt(i, nodes[i].position);
+                limits[i].room += limits[i].outward.dot(nodes[i].position);
+            } else if (looseness_[i] == 0) {
+                continue;
+            }
             const Vec3 taut = mix(nodes[i - 1].position, nodes[i + 1].position, shares_[i]) + bows[i];
             Vec3 position = mix(carried[i], taut, looseness_[i]);
+            position -= std::max(limits[i].outward.dot(position) - limits[i].room, 0.0) * limits[i].outward;
             for (int b = 0; b < count(bones); ++b) {
                 const Vec3 offset = offsetFrom(bones[b], position);
                 const double clearance = clearances_[i * bones.size() + b];

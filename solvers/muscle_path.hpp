@@ -2,6 +2,8 @@
 /// joints the path is drawn taut, and then held off the bones so that it wraps around the outside of the bend.
 #pragma once
 
+#include <functional>
+
 #include "solvers/beam_element.hpp"
 
 namespace sinew {
@@ -10,6 +12,13 @@ struct BoneAxis {
     Vec3 from, to;
 };
 
+/// A node may move from where it is until `outward` times the move is `room` [m]. A short `outward` holds it weakly.
+struct PathLimit {
+    Vec3 outward = Vec3::Zero();
+    double room = 1;
+};
+using LimitAt = std::function<PathLimit(int node, const Vec3& position)>;
+
 class MusclePath {
 public:
     MusclePath() = default;
@@ -17,7 +26,7 @@ public:
     MusclePath(std::vector<BeamNode> rest, std::vector<double> looseness, std::span<const BoneAxis> bones);
 
     /// Takes the rest nodes as their bones have carried them, and leaves the path. Rest gives rest.
-    void drape(std::span<const BoneAxis> bones, std::span<BeamNode> nodes) const;
+    void drape(std::span<const BoneAxis> bones, std::span<BeamNode> nodes, const LimitAt& limitAt = {}) const;
 
     [[nodiscard]] const std::vector<BeamNode>& rest() const { return rest_; }
 

@@ -33,9 +33,9 @@ struct NodeState {
 struct NewtonTolerances {
     /// Newton stops after a correction this small, in radians and in strain. The error left is about its square.
     double correction = 0.03;
-    double move = 1e-4;  ///< a membrane also stops once no node moves farther, whatever its slivers do [m]
-    int newtonIterations = 40;
-    double residual = 1e-6;  ///< the most |b - A dq| / |b| that a GMRES solve may leave
+    double move = 1e-4;          ///< a membrane also stops once no node moves farther, whatever its slivers do [m]
+    int newtonIterations = 200;  ///< most steps take one; a wrinkle that snaps through takes dozens
+    double residual = 1e-6;      ///< the most |b - A dq| / |b| that a GMRES solve may leave
 };
 
 /// Keeps Newton's method from cycling. If the force now pushes back along the last correction, that overshot; returns

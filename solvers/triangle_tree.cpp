@@ -57,6 +57,18 @@ int TriangleTree::build(int first, int size) {
     return index;
 }
 
+void TriangleTree::move(std::vector<Vec3f> points) {
+    mesh_.points = std::move(points);
+    normals_ = pointNormals(mesh_.points, mesh_.triangles);
+    for (int index = count(nodes_) - 1; index >= 0; --index) {
+        Node& node = nodes_[index];
+        node.bounds =
+            node.secondChild == 0 ? Box3f() : nodes_[index + 1].bounds.merged(nodes_[node.secondChild].bounds);
+        for (int i = node.first; node.secondChild == 0 && i < node.first + node.size; ++i)
+            for (const int p : mesh_.triangles[order_[i]]) node.bounds.extend(mesh_.points[p]);
+    }
+}
+
 /// Visits, nearer boxes first, every triangle in a box whose `boxDistance` is under `limit`, which `visit` may lower.
 template <class BoxDistance, class Visit>
 void TriangleTree::search(const BoxDistance& boxDistance, const float& limit, const Visit& visit) const {

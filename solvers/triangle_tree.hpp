@@ -17,10 +17,13 @@ struct SurfaceHit {
     float distance = 0;
 };
 
-/// A bounding volume hierarchy over a fixed mesh with at least one triangle.
+/// A bounding volume hierarchy over a mesh with at least one triangle.
 class TriangleTree {
 public:
     explicit TriangleTree(TriangleMesh mesh);
+
+    /// Keeps the hierarchy, which is far quicker than building one and serves while neighbours stay near each other.
+    void move(std::vector<Vec3f> points);
 
     /// The distance is negative behind the surface.
     [[nodiscard]] SurfaceHit nearest(const Vec3f& point) const;

@@ -13,22 +13,19 @@ TubeDistance tubeDistance(std::span<const TubeSection> tube, const Vec3f& point,
 
     const TubeSection& a = tube[e];
     const TubeSection& b = tube[e + 1];
-    const Vec3f tangent = mix(a.tangent, b.tangent, t).normalized();
-    const Vec3f narrowAxis = tangent.cross(mix(a.wideAxis, b.wideAxis, t)).normalized();
-    const Vec3f wideAxis = narrowAxis.cross(tangent);
+    const Vec3f wideAxis = mix(a.wideAxis, b.wideAxis, t);
     const Vec2f radii = mix(a.radii, b.radii, t);
     const Vec3f offset = point - mix(a.centre, b.centre, t);
 
-    // An ellipsoid's implicit function divided by the length of its gradient.
-    const Vec3f inverseRadii(1 / radii.y(), 1 / radii.x(), 1 / radii.y());
-    const Vec3f scaled =
-        Vec3f(offset.dot(tangent), offset.dot(wideAxis), offset.dot(narrowAxis)).cwiseProduct(inverseRadii);
-    const Vec3f gradient = scaled.cwiseProduct(inverseRadii);
+    // An ellipsoid's implicit function divided by the length of its gradient, with the narrow radius as unit.
+    const float flatness = radii.y() / radii.x();
+    const Vec3f gradient =
+        offset + wideAxis * ((flatness * flatness - 1) * offset.dot(wideAxis) / (wideAxis.squaredNorm() + 1e-12F));
     const float slope = gradient.norm();
-    if (slope < 1e-6F) return {-radii.y(), narrowAxis, e, t};
-    const float level = scaled.norm();
-    const Vec3f normal = (gradient.x() * tangent + gradient.y() * wideAxis + gradient.z() * narrowAxis) / slope;
-    return {level * (level - 1) / slope, normal, e, t};
+    if (slope < 1e-9F) return {-radii.y(), a.narrowAxis(), e, t};
+    const float level = std::sqrt(std::max(gradient.dot(offset), 0.0F));
+    const float inverseSlope = 1 / slope;
+    return {level * (level - radii.y()) * inverseSlope, gradient * inverseSlope, e, t};
 }
 
 TubeDistance tubeDistance(std::span<const TubeSection> tube, const Vec3f& point) {

@@ -12,6 +12,10 @@ struct TubeSection {
     Vec2f radii = Vec2f::Zero();      ///< wide and narrow half-widths [m], > 0
 
     [[nodiscard]] Vec3f narrowAxis() const { return tangent.cross(wideAxis); }
+    /// How far the ellipse reaches along the unit `direction` [m].
+    [[nodiscard]] float reachAlong(const Vec3f& direction) const {
+        return Vec2f(wideAxis.dot(direction), narrowAxis().dot(direction)).cwiseProduct(radii).norm();
+    }
     /// The point of the ellipse that the point `unit` of a unit circle maps to.
     [[nodiscard]] Vec3f outline(const Vec2f& unit) const {
         return centre + radii.x() * unit.x() * wideAxis + radii.y() * unit.y() * narrowAxis();

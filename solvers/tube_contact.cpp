@@ -39,13 +39,13 @@ void TubeContacts::findCandidates(int tube, const std::vector<TubeSection>& sect
             bounds[other].squaredExteriorDistance(bounds[tube]) > margin * margin)
             continue;
         const float allowance = allowances_[pairOf(tubes_[tube].owner, tubes_[other].owner)];
-        for (int s = 0; s < count(own); ++s) {
+        for (int s = 0, element = tubes_[other].size / 2 - 1; s < count(own); ++s) {
             const float reach = own[s].radii.maxCoeff() + margin - allowance;
             if (bounds[other].squaredExteriorDistance(own[s].centre) > reach * reach) continue;
-            const TubeDistance hit = tubeDistance(tubes_[other].of(sections), own[s].centre);
-            if (hit.distance > reach) continue;
-            const ContactCandidate candidate{other, hit.element, allowance};
-            if (touch(own[s], candidate, sections).depth > -margin) bySection[s].push_back(candidate);
+            const TubeDistance hit = tubeDistance(tubes_[other].of(sections), own[s].centre, element);
+            element = hit.element;
+            if (hit.distance < own[s].reachAlong(hit.normal) + margin - allowance)
+                bySection[s].push_back({other, element, allowance});
         }
     }
 }

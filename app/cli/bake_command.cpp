@@ -10,7 +10,8 @@ void runBake(const ShotArguments& shot, const BakeArguments& arguments) {
         throw Error("bake: there is nothing to write. Give -o, --tension-maps, --micro-maps or --report.");
     const Progress progress = consoleProgress("Baking");
     ShotJob job(shot);
-    BakeRequest request{arguments.caches, job.layers.value_or(Layers()), arguments.maps, job.frames};
+    BakeRequest request{arguments.caches, job.layers.value_or(Layers()), arguments.maps, job.frames,
+                        !shot.report.empty()};
     request.maps.region = job.region;
     job.finish(bake(job.model, request, job.outputs, progress, job.warn));
 }

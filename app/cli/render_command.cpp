@@ -42,16 +42,17 @@ void runRender(const ShotArguments& shot, const RenderArguments& arguments) {
     Renderer renderer;
     Canvas canvas;
     canvas.resize(size.first, size.second);
-    job.finish(simulateShot(job.model, frames, progress, [&](const Frame&, const Frame& frame, const Frame&) {
-        if (closeUp)
-            renderer.drawCloseUp(model, frame, *closeUp, display.look, canvas);
-        else
-            renderer.draw(model, space, frame, orbit.camera(body, space, frame), display, canvas);
-        const auto image =
-            openImage(job.outputs.stage(pattern.at(frame.number)), {size.first, size.second, 3, PixelFormat::Png8});
-        image->write(canvas.pixels());
-        image->finish();
-    }));
+    job.finish(simulateShot(
+        job.model, frames, !shot.report.empty(), progress, [&](const Frame&, const Frame& frame, const Frame&) {
+            if (closeUp)
+                renderer.drawCloseUp(model, frame, *closeUp, display.look, canvas);
+            else
+                renderer.draw(model, space, frame, orbit.camera(body, space, frame), display, canvas);
+            const auto image =
+                openImage(job.outputs.stage(pattern.at(frame.number)), {size.first, size.second, 3, PixelFormat::Png8});
+            image->write(canvas.pixels());
+            image->finish();
+        }));
 }
 
 }  // namespace sinew

@@ -33,6 +33,7 @@ void ShotJob::finish(const ShotStatistics& statistics) {
         getrusage(RUSAGE_SELF, &usage);
         const double perFrame = 1000.0 / std::max(statistics.simulatedFrames, 1);
         const FrameRange range = frames.value_or(model->shot());
+        const DepthTally& depths = statistics.penetration;
         const Json report{
             {"frames", {range.first, range.last}},
             {"fps", model->scene.fps},
@@ -47,6 +48,11 @@ void ShotJob::finish(const ShotStatistics& statistics) {
             {"linear_solves", statistics.solver.solves},
             {"gmres_iterations", statistics.solver.gmresIterations},
             {"worst_residual", statistics.solver.worstResidual},
+            {"penetration_99_percent_mm", 1e3 * depths.percentile(0.99)},
+            {"worst_penetration",
+             {{"mm", 1e3 * depths.worst},
+              {"muscle", depths.worstMuscle < 0 ? "" : model->body->muscleNames[depths.worstMuscle]},
+              {"frame", depths.worstFrame}}},
             {"warnings", warnings_}};
         OutputFile file(*report_);
         file.write(report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");

@@ -1,5 +1,7 @@
 #include "app/render/drawings.hpp"
 
+#include "engine/sim/muscle_meshes.hpp"
+
 namespace sinew {
 namespace {
 
@@ -119,14 +121,10 @@ void MeshBatch::draw() const {
 MuscleDrawing::MuscleDrawing(const Anatomy& anatomy)
     : batch_(meshesOf(anatomy.surfaces, &MuscleSurface::rest), muscleTags(anatomy)) {}
 
-void MuscleDrawing::pose(const Anatomy& anatomy, const Frame& frame, int selected) const {
-    std::vector<std::vector<Vec3f>> points;
-    std::vector<Vec2f> states;
-    for (int m = 0; m < count(anatomy.muscles); ++m) {
-        points.push_back(anatomy.surfacePoints(m, frame.sections));
-        states.emplace_back(frame.activations[m], m == selected ? 1 : 0);
-    }
-    batch_.move(meshesOf(anatomy.surfaces, &MuscleSurface::rest), points);
+void MuscleDrawing::pose(const Body& body, const Frame& frame, int selected) const {
+    std::vector<Vec2f> states(frame.activations.size());
+    for (int m = 0; m < count(states); ++m) states[m] = {frame.activations[m], m == selected ? 1 : 0};
+    batch_.move(meshesOf(body.anatomy.surfaces, &MuscleSurface::rest), muscleMeshes(body, frame));
     states_.fill(states);
 }
 

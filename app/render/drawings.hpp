@@ -40,7 +40,7 @@ private:
 class MuscleDrawing {
 public:
     explicit MuscleDrawing(const Anatomy& anatomy);
-    void pose(const Anatomy& anatomy, const Frame& frame, int selected) const;
+    void pose(const Body& body, const Frame& frame, int selected) const;
     void draw() const;
 
 private:

@@ -127,7 +127,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
                         display.layers.bones && !anatomy.bones.empty()};
     const bool ghost = layers.muscles || layers.bones;
     skin_->pose(*body_, frame);
-    if (layers.muscles) muscles_->pose(anatomy, frame, display.selectedMuscle);
+    if (layers.muscles) muscles_->pose(*body_, frame, display.selectedMuscle);
     if (layers.bones) bones_->pose(frame);
 
     const Vec3 right = camera.orientation * Vec3::UnitX();

@@ -13,7 +13,7 @@ struct Anatomy {
     std::vector<TubeRange> tubes;  ///< one for each strand, owned by its muscle
     std::vector<Bone> bones;
 
-    void add(const Figure& figure, MuscleLayout layout);
+    void add(const Figure& figure, MuscleLayout layout, std::optional<MuscleSurface> modelled = std::nullopt);
 
     /// The muscles' sections and then the bones' cores, as a frame lists them.
     [[nodiscard]] std::vector<TubeSection> restSectionsWithCores() const;

@@ -22,6 +22,7 @@ struct Bone {
     std::vector<Influence> influences;
     std::optional<Aim> aim;
     std::vector<TubeSection> core;  ///< what muscles are held off; empty on all but long bones
+    Polygons polygons;              ///< as modelled; empty if the mesh's triangles are all there is
 
     [[nodiscard]] Rigid placement(const Pose& carriers, const DualQuaternions& blender) const;
 };

@@ -56,7 +56,7 @@ double Muscle::restVolume() const {
     return std::visit([](const auto& kind) { return kind.restVolume(); }, tissue);
 }
 
-void Muscle::drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions,
+void Muscle::drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions, const LimitAt& limitAt,
                    std::vector<BeamNode>& paths) const {
     paths.clear();
     for (const Strand& strand : strands) {
@@ -64,7 +64,9 @@ void Muscle::drape(const DualQuaternions& carriers, std::span<const Vec3> jointP
             const Rigid carried = carriers.blend(strand.weights[i]);
             paths.push_back({carried * strand.path.rest()[i].position, carried.rotation * strand.path.rest()[i].frame});
         }
-        strand.path.drape(strand.span.axes(jointPositions), std::span(paths).last(rows()));
+        const int first = firstSection + count(paths) - rows();
+        strand.path.drape(strand.span.axes(jointPositions), std::span(paths).last(rows()),
+                          [&](int node, const Vec3& position) { return limitAt(first + node, position); });
     }
 }
 

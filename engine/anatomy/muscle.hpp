@@ -33,8 +33,8 @@ struct Muscle {
     }
     [[nodiscard]] double restVolume() const;
 
-    /// The strands' paths, one after the other.
-    void drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions,
+    /// The strands' paths, one after the other. `limitAt` is asked by the body's section numbers.
+    void drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions, const LimitAt& limitAt,
                std::vector<BeamNode>& paths) const;
     /// The strands' mean length [m].
     [[nodiscard]] double length(std::span<const BeamNode> paths) const;

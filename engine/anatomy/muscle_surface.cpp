@@ -64,6 +64,24 @@ std::vector<Vec3f> loftPoints(const Muscle& muscle, std::span<const TubeSection>
     return points;
 }
 
+std::vector<Vec3f> carryPoints(const Muscle& muscle, const MuscleSurface& surface,
+                               std::span<const TubeSection> restSections, std::span<const TubeSection> sections) {
+    const auto axesOf = [](const TubeSection& s) {
+        return (Mat3f() << s.tangent, s.wideAxis, s.narrowAxis()).finished();
+    };
+    std::vector<Mat3f> changes;
+    for (int s = 0; s < count(sections); ++s) {
+        const Vec2f growth = sections[s].radii.cwiseQuotient(restSections[s].radii).cwiseMin(2);
+        const Vec3f scale(1, muscle.isSheet() ? 1 : growth.x(), growth.y());
+        changes.emplace_back(axesOf(sections[s]) * scale.asDiagonal() * axesOf(restSections[s]).transpose());
+    }
+    std::vector<Vec3f> points(surface.rest.points.size(), Vec3f::Zero());
+    for (int p = 0; p < count(points); ++p)
+        for (const auto& [s, weight] : surface.weights[p])
+            points[p] += weight * (sections[s].centre + changes[s] * (surface.rest.points[p] - restSections[s].centre));
+    return points;
+}
+
 MuscleSurface loftMuscle(const Muscle& muscle, std::span<const TubeSection> restSections) {
     const int around = ringSize(muscle);
     const int along = 2 * muscle.rows() - 1;

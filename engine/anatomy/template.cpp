@@ -50,7 +50,10 @@ void readParts(const Json& json, std::vector<SolidPart>& parts) {
                          carves});
     };
     const Json rod = json.value("rod", Json::array());
-    for (std::size_t i = 1; i < rod.size(); ++i) add(SolidPart::Shape::Rod, rod[i - 1], rod[i], rod[i]);
+    for (std::size_t i = 1; i < rod.size(); ++i) {
+        add(SolidPart::Shape::Rod, rod[i - 1], rod[i], rod[i]);
+        parts.back().continues = i > 1;
+    }
     const Json plate = json.value("plate", Json::array());
     for (std::size_t i = 2; i < plate.size(); ++i) add(SolidPart::Shape::Plate, plate[0], plate[i - 1], plate[i]);
     if (!json.contains("ellipsoid")) return;

@@ -5,16 +5,21 @@
 namespace sinew {
 namespace {
 
-void keepUnderSkin(const TriangleTree& skin, float margin, TriangleMesh& mesh) {
+void keepUnderSkin(const TriangleTree& skin, float margin, TriangleMesh& mesh, bool isOfHead = false) {
     // Neighbouring points lie close in the list, so one deep point clears those that follow it.
     Vec3f cleared = Vec3f::Zero();
     float clearance = 0;
+    const Vec3f centre = boundsOf(mesh.points).center();
     for (Vec3f& point : mesh.points) {
         if ((point - cleared).norm() < clearance) continue;
         const SurfaceHit hit = skin.nearest(point);
         cleared = point;
         clearance = -hit.distance - margin;
-        if (clearance < 0) point = hit.position - margin * hit.normal;
+        if (clearance >= 0) continue;
+        // The lining of the mouth is skin too, but there is more of the face beyond it.
+        const Vec3f outward = (point - centre).normalized();
+        const std::optional<SurfaceHit> beyond = skin.cast(point + 2 * margin * outward, outward);
+        if (!(isOfHead && beyond && beyond->distance < 40 * margin)) point = hit.position - margin * hit.normal;
     }
 }
 
@@ -29,13 +34,24 @@ std::vector<TubeSection> fitCore(const TemplateFit& fit, const TemplateBone& sou
     return sectionsOf(fibre);
 }
 
+/// Thin sheets may have been fitted within a rib; the rib gives way.
+void sinkUnderSheets(const TriangleTree& skin, const TriangleTree& sheets, float size, TriangleMesh& mesh) {
+    const std::vector<Vec3f> normals = pointNormals(mesh.points, mesh.triangles);
+    for (int p = 0; p < count(normals); ++p) {
+        const Vec3f inward = -skin.nearest(mesh.points[p]).normal;
+        const std::optional<SurfaceHit> hit = sheets.cast(mesh.points[p] - 0.004F * size * inward, inward);
+        if (hit && hit->distance < 0.014F * size && hit->normal.dot(inward) < 0)
+            mesh.points[p] = hit->position + (0.004F + 0.0015F * normals[p].dot(inward)) * size * inward;
+    }
+}
+
 Bone fitBone(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, const TriangleMesh& mesh) {
-    Bone bone{source.name + (source.paired ? sideSuffix(fit.side()) : ""), mesh, {}, {}, fitCore(fit, source)};
+    Bone bone{source.name + (source.paired ? sideSuffix(fit.side()) : ""), mesh, {}, {}, fitCore(fit, source), {}};
     for (Vec3f& point : bone.mesh.points)
         point = fit.place(fit.mirrored(point.cast<double>()), source.segment).cast<float>();
     if (fit.side() == kRight)
         for (Triangle& triangle : bone.mesh.triangles) std::swap(triangle[1], triangle[2]);
-    keepUnderSkin(figure.skin, static_cast<float>(0.002 * fit.scale()), bone.mesh);
+    keepUnderSkin(figure.skin, static_cast<float>(0.002 * fit.scale()), bone.mesh, source.segment == Segment::Head);
     bone.influences = fit.influences(boundsOf(bone.mesh.points).center().cast<double>(), source.segment);
     bindToLimb(figure, bone);
     return bone;
@@ -70,7 +86,7 @@ void addHand(const Figure& figure, const TemplateFit& fit, std::vector<Bone>& bo
         if (parts.empty() || (ends[0] - start).norm() > 0.3F * size) continue;
         const std::string name =
             j == wrist ? std::string("hand_bones") + sideSuffix(fit.side()) : "bone_" + skeleton[j].name;
-        bones.push_back({name, meshSolid(parts, 0.003F * size, 0.002F * size), {{j, 1}}, {}, {}});
+        bones.push_back({name, meshSolid(parts, 0.003F * size, 0.002F * size), {{j, 1}}, {}, {}, {}});
         keepUnderSkin(figure.skin, 0.001F * size, bones.back().mesh);
     }
 }
@@ -89,7 +105,12 @@ const std::vector<TriangleMesh>& templateMeshes() {
 
 }  // namespace
 
-std::vector<Bone> fitTemplateBones(const Figure& figure, const TemplateFit& fit) {
+std::vector<Bone> fitTemplateBones(const Figure& figure, const TemplateFit& fit, const Anatomy& anatomy) {
+    TriangleMesh flat;
+    for (int m = 0; m < count(anatomy.muscles); ++m)
+        if (anatomy.muscles[m].isSheet()) append(anatomy.surfaces[m].rest, flat);
+    const std::optional<TriangleTree> sheets =
+        flat.triangles.empty() ? std::nullopt : std::optional(TriangleTree(flat));
     const std::vector<TemplateBone>& sources = anatomyTemplate().bones;
     const std::vector<TriangleMesh>& meshes = templateMeshes();
     std::vector<Bone> bones(sources.size());
@@ -97,7 +118,11 @@ std::vector<Bone> fitTemplateBones(const Figure& figure, const TemplateFit& fit)
     for (int b = 0; b < count(sources); ++b) {
         const bool wanted =
             (fit.has(Segment::Pelvis) || isOnArm(sources[b].segment)) && (sources[b].paired || fit.side() == kLeft);
-        if (wanted) bones[b] = fitBone(figure, fit, sources[b], meshes[b]);
+        if (!wanted) continue;
+        bones[b] = fitBone(figure, fit, sources[b], meshes[b]);
+        const bool isRib =
+            sources[b].paired && sources[b].segment <= Segment::Chest && sources[b].segment > Segment::Pelvis;
+        if (isRib && sheets) sinkUnderSheets(figure.skin, *sheets, static_cast<float>(fit.scale()), bones[b].mesh);
     }
     std::erase_if(bones, [](const Bone& bone) { return bone.name.empty(); });
     addHand(figure, fit, bones);

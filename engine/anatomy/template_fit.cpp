@@ -73,7 +73,7 @@ TemplateFit::TemplateFit(const Figure& figure, Side side)
 }
 
 TemplateFit::Row TemplateFit::measure(const Region& region, const SkinSection& section, double from, double to,
-                                      Vec2 start) const {
+                                      const Vec2& start) const {
     const Vec2 halves(section.halfDepth, section.halfWidth);
     const Vec2 fromCentre = (region.from.inverse() * mirrored(section.centre)).tail<2>();
     Row row{from, to, fromCentre, start, Vec2::Constant(scale_)};
@@ -125,6 +125,15 @@ void TemplateFit::fitLimb(LimbType type) {
         fitLimbBone(regions[i], (isArm ? std::array{"upper_arm", "forearm"} : std::array{"thigh", "shank"})[i],
                     (regions[i + 1].from.translation - regions[i].from.translation).norm(),
                     (regions[i + 1].to.translation - regions[i].to.translation).norm());
+
+    if (!isArm) {  // rigs set their hips at all widths, so the trochanter takes whatever room is left
+        const Vec3f outward =
+            (regions[0].to.rotation * regions[0].from.rotation.conjugate() * mirrored(Vec3::UnitX())).cast<float>();
+        const double usual = anatomyTemplate().skin.at("trunk").front().halfWidth - std::abs(templateJoint("hip").x());
+        if (const auto hit = figure_.skin.cast(regions[0].to.translation.cast<float>(), outward))
+            regions[0].rows[0].ratios.y() =
+                std::clamp(0.9 * hit->distance / usual, 0.3 * scale_, regions[0].rows[0].ratios.y() + 0.3 * scale_);
+    }
 
     // A hand is scaled as its wrist is, and a foot by its height and length.
     Vec3 ratios = Vec3::Constant(regions[1].rows.back().ratios.mean());
@@ -221,18 +230,6 @@ Quat TemplateFit::turn(const Vec3& point, Segment segment) const {
     return region.to.rotation * region.twistAt((region.from.inverse() * point).x()) * region.from.rotation.conjugate();
 }
 
-/// Each joint of `chain` takes over from the one below across its own height.
-std::vector<Influence> TemplateFit::byHeight(int lowest, std::span<const int> chain, double height) const {
-    const double blend = 0.07 * scale_;
-    std::vector<Influence> weights{{lowest, 1}};
-    for (const int joint : chain) {
-        const auto share = static_cast<float>(smoothstep(-blend, blend, height - figure_.jointPosition(joint).y()));
-        for (Influence& weight : weights) weight.weight *= 1 - share;
-        weights.push_back({joint, share});
-    }
-    return tidyInfluences(weights);
-}
-
 std::vector<Influence> TemplateFit::influences(const Vec3& placed, Segment segment) const {
     const Humanoid& humanoid = figure_.humanoid;
     const Carriers::LimbCarriers& limb =
@@ -247,9 +244,11 @@ std::vector<Influence> TemplateFit::influences(const Vec3& placed, Segment segme
         case Segment::Lumbar:
         case Segment::Thorax:
         case Segment::Chest:
-            return byHeight(humanoid.hips, humanoid.spine, placed.y());
+            return influencesByHeight(figure_.character.skeleton, humanoid.hips, humanoid.spine, placed.y(),
+                                      0.07 * scale_);
         case Segment::Neck:
-            return byHeight(humanoid.chest, humanoid.neck, placed.y());
+            return influencesByHeight(figure_.character.skeleton, humanoid.chest, humanoid.neck, placed.y(),
+                                      0.07 * scale_);
         case Segment::Head:
             return on(humanoid.head >= 0 ? humanoid.head : humanoid.chest);
         case Segment::Clavicle:

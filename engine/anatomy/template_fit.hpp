@@ -50,11 +50,10 @@ private:
     [[nodiscard]] static RegionName regionOf(Segment segment);
     [[nodiscard]] Vec3 templateJoint(const char* name) const { return mirrored(anatomyTemplate().joints.at(name)); }
     [[nodiscard]] Row measure(const Region& region, const SkinSection& section, double from, double to,
-                              Vec2 start) const;
+                              const Vec2& start) const;
     void fitLimb(LimbType type);
     void fitLimbBone(Region& region, const char* name, double fromLength, double toLength) const;
     void fitTrunk();
-    [[nodiscard]] std::vector<Influence> byHeight(int lowest, std::span<const int> chain, double height) const;
 
     const Figure& figure_;
     Side side_;

@@ -16,13 +16,14 @@ ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest
     const MapBaker maps(*model, request.maps, frames, outputs, warn);
 
     ShotStatistics statistics =
-        simulateShot(model, frames, progress, [&](const Frame& before, const Frame& frame, const Frame& after) {
-            const std::vector<Strain> strains = model->body->tension.pointStrains(frame.skin);
-            maps.write(frame.number, strains);
-            if (caches.empty()) return;
-            const std::vector<MeshSample> samples = sampler.sample(before, frame, after, strains);
-            for (const auto& cache : caches) cache->write(samples);
-        });
+        simulateShot(model, frames, request.measuresPenetration, progress,
+                     [&](const Frame& before, const Frame& frame, const Frame& after) {
+                         const std::vector<Strain> strains = model->body->tension.pointStrains(frame.skin);
+                         maps.write(frame.number, strains);
+                         if (caches.empty()) return;
+                         const std::vector<MeshSample> samples = sampler.sample(before, frame, after, strains);
+                         for (const auto& cache : caches) cache->write(samples);
+                     });
     for (const auto& cache : caches) cache->finish();
     return statistics;
 }

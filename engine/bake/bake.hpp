@@ -11,6 +11,7 @@ struct BakeRequest {
     Layers layers;
     MapRequest maps;
     std::optional<FrameRange> frames;
+    bool measuresPenetration = false;
 };
 
 /// Streams the shot into `outputs`, which the caller commits. Memory does not grow with the shot's length.

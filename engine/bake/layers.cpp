@@ -1,5 +1,7 @@
 #include "engine/bake/layers.hpp"
 
+#include "engine/sim/muscle_meshes.hpp"
+
 namespace sinew {
 namespace {
 
@@ -11,7 +13,9 @@ std::vector<T> gathered(const std::vector<T>& values, std::span<const int> indic
     return result;
 }
 
-Polygons polygonsOf(const TriangleMesh& mesh) {
+Polygons polygonsOf(const Bone& bone) {
+    if (!bone.polygons.faceSizes.empty()) return bone.polygons;
+    const TriangleMesh& mesh = bone.mesh;
     Polygons polygons{std::vector(mesh.triangles.size(), 3), {}, {}, {}};
     for (const Triangle& triangle : mesh.triangles)
         polygons.cornerPoints.insert(polygons.cornerPoints.end(), triangle.begin(), triangle.end());
@@ -39,7 +43,7 @@ CacheSampler::CacheSampler(const Model& model, Layers layers, FrameRange frames)
         anatomyMeshes_.push_back(&anatomy.surfaces[m].rest);
     }
     for (int b = 0; layers.bones && b < count(anatomy.bones); ++b) {
-        addMesh(anatomy.bones[b].name, polygonsOf(anatomy.bones[b].mesh), anatomy.bones[b].mesh.points);
+        addMesh(anatomy.bones[b].name, polygonsOf(anatomy.bones[b]), anatomy.bones[b].mesh.points);
         anatomyMeshes_.push_back(&anatomy.bones[b].mesh);
     }
 }
@@ -57,8 +61,7 @@ std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame) const
     std::vector<std::vector<Vec3f>> meshes;
     if (layers_.skin)
         for (const Mesh& mesh : body_.character().meshes) meshes.push_back(gathered(frame.skin, mesh.surfacePoints));
-    for (int m = 0; layers_.muscles && m < count(anatomy.muscles); ++m)
-        meshes.push_back(anatomy.surfacePoints(m, frame.sections));
+    if (layers_.muscles) std::ranges::move(muscleMeshes(body_, frame), std::back_inserter(meshes));
     for (int b = 0; layers_.bones && b < count(anatomy.bones); ++b)
         for (Vec3f& point : meshes.emplace_back(anatomy.bones[b].mesh.points))
             point = (frame.bones[b] * point.cast<double>()).cast<float>();

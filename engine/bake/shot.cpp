@@ -16,11 +16,13 @@ FrameRange resolveFrames(const Model& model, const std::optional<FrameRange>& wa
     return *wanted;
 }
 
-ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRange frames, const Progress& progress,
-                            const FrameVisitor& visit) {
+ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRange frames, bool measuresPenetration,
+                            const Progress& progress, const FrameVisitor& visit) {
     const FrameRange shot = model->shot();
     Simulator simulator(model);
     ShotStatistics statistics;
+    std::optional<PenetrationGauge> gauge;
+    if (measuresPenetration) gauge.emplace(*model->body);
     Frame before;
     Frame frame = simulator.simulate(shot.first);
     for (int number = shot.first; number <= frames.last; ++number) {
@@ -28,6 +30,7 @@ ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRang
         Frame after = number < frames.last || number != shot.last ? simulator.simulate(number + 1) : frame;
         if (number >= frames.first)
             visit(frame.startsRun ? frame : before, frame, after.startsRun || number == shot.last ? frame : after);
+        if (number >= frames.first && gauge) gauge->measure(frame, statistics.penetration);
         if (!frame.startsRun) {
             ++statistics.simulatedFrames;
             statistics.muscleSeconds += frame.muscleSeconds;

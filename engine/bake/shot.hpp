@@ -1,6 +1,7 @@
 /// Simulates a shot for export. It always starts from the pre-roll, so every way of asking gives the same frames.
 #pragma once
 
+#include "engine/sim/measures.hpp"
 #include "engine/sim/simulator.hpp"
 
 namespace sinew {
@@ -19,6 +20,7 @@ struct ShotStatistics {
     double skinSeconds = 0;
     std::vector<int> cuts;  ///< the frames before which the pre-roll ran again
     SolverTally solver;
+    DepthTally penetration;  ///< on the frames that were visited, if it was asked for
 };
 
 /// The motion's own frames, or `wanted` once it is checked against them. Frames past the end hold the last pose.
@@ -27,7 +29,7 @@ struct ShotStatistics {
 /// Gets each frame with its neighbours. At a cut or an end of the motion, the neighbour is the frame itself.
 using FrameVisitor = std::function<void(const Frame& before, const Frame& frame, const Frame& after)>;
 
-ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRange frames, const Progress& progress,
-                            const FrameVisitor& visit);
+ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRange frames, bool measuresPenetration,
+                            const Progress& progress, const FrameVisitor& visit);
 
 }  // namespace sinew

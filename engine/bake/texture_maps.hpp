@@ -29,7 +29,7 @@ private:
         int number;
         TexelWindow window;
     };
-    void checkPattern(const Path& pattern, FrameRange frames, const Warn& warn) const;
+    void checkPattern(const Path& path, FrameRange frames, const Warn& warn) const;
     void checkTexels(const Warn& warn) const;
     [[nodiscard]] std::span<const Tile> tilesFor(const PathPattern& pattern) const;
     void writeTension(const Path& path, const TexelWindow& window, std::span<const Strain> strains) const;

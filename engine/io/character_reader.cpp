@@ -180,16 +180,14 @@ std::vector<Material> readMaterials(const aiScene& scene) {
 void correctSpace(Character& character, bool unitsDeclared, const Warn& warn) {
     const double size = boundsOf(character.surface.points).sizes().maxCoeff();
     if (!(size > 0)) throw Error("{}: all its points are in one place. Check the model's scale.", character.source);
-    const Humanoid humanoid = identifyHumanoid(character.skeleton);
-    const bool isFigure = humanoid.isComplete() && humanoid.standsUpright(character.skeleton);
+    const bool isFigure = standingHumanoid(character.skeleton).isComplete();
     const bool plausible = size < (unitsDeclared ? 30 : 4) && size > (isFigure ? 0.05 : 0.001);
     const double scale = plausible ? 1 : std::pow(10, std::floor(std::log10(2.5 / size)));
     if (!plausible && unitsDeclared)
         warn(fmt::format(
             "{}: in its declared units it is {:.3g} m across; it is taken as {:.3g} m. Exports keep the file's units.",
             character.source, size, size * scale));
-    const Vec3 up = isFigure ? nearestAxis(humanoid.up(character.skeleton)) : Vec3::UnitY();
-    character.changeSpace(scale, turnToYUp(up));
+    character.changeSpace(scale, turnUpright(character.skeleton));
 }
 
 }  // namespace

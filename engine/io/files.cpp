@@ -66,7 +66,7 @@ Path PathPattern::at(int frame, int tile) const {
 OutputSet::~OutputSet() {
     std::error_code ignored;
     for (const StagedPath& file : files_) fs::remove(file.temporary, ignored);
-    for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder) fs::remove(*folder, ignored);
+    for (; !folders_.empty(); folders_.pop_back()) fs::remove(folders_.back(), ignored);
 }
 
 StagedPath OutputSet::stage(const Path& target) {

@@ -69,15 +69,32 @@ Rigid Carriers::shoulderBlade(const Pose& pose, const LimbCarriers& arm) const {
     const Vec3 bindDirection = arm.frames.upper * Vec3::UnitX();
     const Quat fromChest = pose[chest_].rotation.conjugate();
     const auto upward = [&](const Vec3& direction) {
-        return 45 * kDegree * smoothstep(10 * kDegree, 190 * kDegree, angleBetween(direction, down));
+        return 38 * kDegree * smoothstep(10 * kDegree, 190 * kDegree, angleBetween(direction, down));
     };
     const double outward = (body_ * Vec3::UnitX()).dot(shoulder - skeleton_[chest_].position()) > 0 ? 1 : -1;
     const Vec3 plane = body_ * Vec3(0.5, 0, 0.87 * outward);  // it lies 30 degrees from the frontal plane
     const double rise = upward(fromChest * (pose[arm.joints.upper].rotation * bindDirection)) - upward(bindDirection);
     const Vec3 up = -down;
     const double protraction = twistAngle(fromChest * pose[arm.base].rotation, up);
-    const Quat turn = pose[chest_].rotation * fromRotationVector(up * 0.8 * protraction) *
-                      fromRotationVector(plane.normalized() * rise);
+    Quat turn = fromRotationVector(up * 0.8 * protraction) * fromRotationVector(plane.normalized() * rise);
+
+    // Its lower tip stays on the ribs, an upright elliptical cylinder. Sizes are in half-widths of the shoulders.
+    const Vec3 left = body_ * Vec3::UnitX();
+    const double halfWidth = std::abs(left.dot(shoulder - skeleton_[chest_].position()));
+    const Vec3 ribs = shoulder + body_ * Vec3(-outward, 0, 0.15) * halfWidth;
+    const Vec3 tip = body_ * Vec3(-0.47 * outward, -0.85, -0.56) * halfWidth;
+    const auto level = [&](const Vec3& point) {
+        return (body_.conjugate() * (point - ribs)).cwiseProduct(Vec3(1, 0, 1.12)).norm();
+    };
+    const Vec3 joint = pose[chest_].inverse() * (pose[arm.base] * shoulder);
+    for (int i = 0; i < 2 && halfWidth > 1e-6; ++i) {
+        const Vec3 at = joint + turn * tip;
+        const Vec3 back = turn * plane.normalized();  // it tilts to get there, and keeps its upward turn
+        turn = rotationBetween(turn * tip, turn * tip + back * back.dot(across(at - ribs, up)) *
+                                                            (level(shoulder + tip) / level(at) - 1)) *
+               turn;
+    }
+    turn = pose[chest_].rotation * turn;
     return {turn, pose[arm.base] * shoulder - turn * shoulder};
 }
 

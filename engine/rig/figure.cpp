@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "engine/rig/centred_skinning.hpp"
+
 namespace sinew {
 namespace {
 
@@ -34,12 +36,11 @@ TriangleMesh partOf(const TriangleMesh& surface, std::span<const int> triangles)
 
 Figure::Figure(Character source)
     : character(std::move(source)),
-      humanoid(identifyHumanoid(character.skeleton)),
+      humanoid(standingHumanoid(character.skeleton)),
       neighbours(pointNeighbours(count(character.surface.points), character.surface.triangles)),
       isSkin(findSkin(character.surface, neighbours)),
       skinTriangles(trianglesOn(character.surface, isSkin)),
       skin(partOf(character.surface, skinTriangles)) {
-    if (humanoid.isComplete() && !humanoid.standsUpright(character.skeleton)) humanoid = {};
     constexpr double kAdultArm = 0.53;  // shoulder to wrist [m]
     constexpr double kAdultSkin = 1.8;  // [m^2]
     const std::vector<float> areas = pointAreas(skin.mesh().points, skin.mesh().triangles);
@@ -49,6 +50,7 @@ Figure::Figure(Character source)
     carriers = Carriers(character.skeleton, humanoid);
     for (int p = 0; p < character.weights.size(); ++p)
         weights.push(carriers.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));
+    centres = rotationCentres(skin.mesh(), weights);
 }
 
 }  // namespace sinew

@@ -19,6 +19,7 @@ struct Figure {
     TriangleTree skin;
     /// The character's weights over carriers, with twist spread along the limbs.
     Weights weights;
+    std::vector<Vec3f> centres;  ///< of rotation, by point
     /// Against an adult human, for the lengths that should grow with the figure.
     double size = 1;
 

@@ -1,5 +1,7 @@
 #include "engine/rig/humanoid.hpp"
 
+#include "engine/rig/character.hpp"
+
 namespace sinew {
 namespace {
 
@@ -236,6 +238,16 @@ bool Humanoid::standsUpright(const Skeleton& skeleton) const {
 }
 
 Humanoid identifyHumanoid(const Skeleton& skeleton) { return Identifier(skeleton).identify(); }
+
+Humanoid standingHumanoid(const Skeleton& skeleton) {
+    const Humanoid humanoid = identifyHumanoid(skeleton);
+    return humanoid.isComplete() && !humanoid.standsUpright(skeleton) ? Humanoid() : humanoid;
+}
+
+Mat3 turnUpright(const Skeleton& skeleton) {
+    const Humanoid humanoid = standingHumanoid(skeleton);
+    return turnToYUp(humanoid.isComplete() ? nearestAxis(humanoid.up(skeleton)) : Vec3::UnitY());
+}
 
 int findBelow(const Skeleton& skeleton, int ancestor, JointRole role) {
     for (int j = ancestor + 1; j < count(skeleton); ++j)

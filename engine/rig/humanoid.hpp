@@ -40,6 +40,12 @@ struct Humanoid {
 /// structure leaves open. A lone arm is recognised by its names.
 [[nodiscard]] Humanoid identifyHumanoid(const Skeleton& skeleton);
 
+/// The same, but nothing for a quadruped.
+[[nodiscard]] Humanoid standingHumanoid(const Skeleton& skeleton);
+
+/// The quarter or half turn that stands a humanoid along +Y; none for any other skeleton.
+[[nodiscard]] Mat3 turnUpright(const Skeleton& skeleton);
+
 /// The first joint below `ancestor` whose name gives it `role`, or -1.
 [[nodiscard]] int findBelow(const Skeleton& skeleton, int ancestor, JointRole role);
 

@@ -134,7 +134,7 @@ Quat findFootFrame(const BvhClip& clip, const Performer& performer, Side side, c
 
 Quat findHandFrame(const BvhClip& clip, const Performer& performer, Side side) {
     const Limb& arm = performer.humanoid.arms[side];
-    const Quat frame = handFrame(performer.skeleton, arm, performer.arms[side].lower * Vec3::UnitY());
+    Quat frame = handFrame(performer.skeleton, arm, performer.arms[side].lower * Vec3::UnitY());
     const int thumb = findBelow(performer.skeleton, arm.end, JointRole::Thumb);
     const bool thumbStartsAtWrist =
         thumb >= 0 && performer.skeleton[thumb].position().isApprox(performer.skeleton[arm.end].position());
@@ -152,7 +152,25 @@ bool movesClavicle(const Humanoid& humanoid, Side side, const std::vector<World>
            });
 }
 
+/// The mean over the clip. Zero poses hold the clavicles at any angle, so they are no guide.
+Vec3 easedClavicle(const Performer& performer, Side side, const std::vector<World>& poses) {
+    const Limb& arm = performer.humanoid.arms[side];
+    const int chest = performer.humanoid.chest;
+    Vec3 sum = Vec3::Zero();
+    for (const World& world : poses) {
+        const Quat toChest = (world[chest].rotation * performer.trunkFrames[chest]).conjugate();
+        sum += fromRotationVector(-clavicleRise(side, toChest * between(world, arm.upper, arm.middle))) * toChest *
+               between(world, arm.girdle, arm.upper);
+    }
+    return sum;
+}
+
 }  // namespace
+
+Vec3 clavicleRise(Side side, const Vec3& arm) {
+    const double rise = 24 * kDegree * smoothstep(50 * kDegree, 180 * kDegree, angleBetween(arm, -Vec3::UnitY()));
+    return Vec3::UnitZ() * (side == kLeft ? rise : -rise);
+}
 
 Performer analysePerformer(const BvhClip& clip, UpAxis upAxis) {
     const std::vector<World> poses = samplePoses(clip);
@@ -174,7 +192,8 @@ Performer analysePerformer(const BvhClip& clip, UpAxis upAxis) {
         performer.legs[side] = findLimbFrames(performer, humanoid.legs[side], LimbType::Leg, poses);
         performer.arms[side].end = findHandFrame(clip, performer, side);
         performer.legs[side].end = findFootFrame(clip, performer, side, poses);
-        performer.movesClavicle[side] = movesClavicle(humanoid, side, poses);
+        if (movesClavicle(humanoid, side, poses))
+            performer.easedClavicles[side] = easedClavicle(performer, side, poses);
     }
     return performer;
 }

@@ -19,8 +19,12 @@ struct Performer {
     std::array<LimbFrames, 2> legs;
     std::vector<Quat> trunkFrames;  ///< by joint, as bodyFrame(); set for the hips, spine, neck and head
 
-    std::array<bool, 2> movesClavicle{};
+    /// Where a clavicle points at ease, in the chest's frame; nothing if the clip does not move it.
+    std::array<std::optional<Vec3>, 2> easedClavicles;
 };
+
+/// How a clavicle usually swings up with an arm that points along `arm`. Both are in the chest's frame.
+[[nodiscard]] Vec3 clavicleRise(Side side, const Vec3& arm);
 
 /// Throws if the clip is not of a humanoid.
 [[nodiscard]] Performer analysePerformer(const BvhClip& clip, UpAxis upAxis);

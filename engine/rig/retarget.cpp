@@ -86,13 +86,10 @@ void Retarget::turnClavicle(std::span<const Rigid> world, Side side, Turns& turn
     const int chest = performer_.humanoid.chest;
     const Quat chestFrame = world[chest].rotation * performer_.trunkFrames[chest];
     const Vec3 arm = chestFrame.conjugate() * (world[from.middle].translation - world[from.upper].translation);
-    const double rise = 24 * kDegree * smoothstep(50 * kDegree, 180 * kDegree, angleBetween(arm, -Vec3::UnitY()));
-    Vec3 swing = Vec3::UnitZ() * (side == kLeft ? rise : -rise);
-    if (performer_.movesClavicle[side]) {
-        const Vec3 rest = performer_.skeleton[from.upper].position() - performer_.skeleton[from.girdle].position();
+    Vec3 swing = clavicleRise(side, arm);
+    if (const std::optional<Vec3>& eased = performer_.easedClavicles[side]) {
         const Vec3 now = world[from.upper].translation - world[from.girdle].translation;
-        swing = toRotationVector(
-            rotationBetween(performer_.trunkFrames[chest].conjugate() * rest, chestFrame.conjugate() * now));
+        swing = toRotationVector(rotationBetween(*eased, chestFrame.conjugate() * now));
         constexpr double kMostSwing = 35 * kDegree;
         swing *= kMostSwing * std::tanh(swing.norm() / kMostSwing) / std::max(swing.norm(), 1e-12);
     }

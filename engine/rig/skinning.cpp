@@ -21,6 +21,17 @@ Rigid DualQuaternions::blend(std::span<const Influence> influences) const {
     return {real, 2 * (Quat(sum.col(1)) * real.conjugate()).vec()};
 }
 
+std::vector<Influence> influencesByHeight(const Skeleton& skeleton, int lowest, std::span<const int> chain,
+                                          double height, double blend) {
+    std::vector<Influence> weights{{lowest, 1}};
+    for (const int joint : chain) {
+        const auto share = static_cast<float>(smoothstep(-blend, blend, height - skeleton[joint].position().y()));
+        for (Influence& weight : weights) weight.weight *= 1 - share;
+        weights.push_back({joint, share});
+    }
+    return tidyInfluences(weights);
+}
+
 std::vector<Influence> tidyInfluences(const std::vector<Influence>& influences) {
     std::vector<Influence> merged;
     for (const Influence& influence : influences) {

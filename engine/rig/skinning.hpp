@@ -29,6 +29,10 @@ private:
     std::vector<Eigen::Matrix<double, 4, 2>> parts_;  ///< real, dual
 };
 
+/// Each joint of `chain` takes over from the one below, within `blend` [m] of its own height.
+[[nodiscard]] std::vector<Influence> influencesByHeight(const Skeleton& skeleton, int lowest,
+                                                        std::span<const int> chain, double height, double blend);
+
 /// Adds up the weights of equal joints, drops the negligible, normalises, and puts the heaviest first.
 [[nodiscard]] std::vector<Influence> tidyInfluences(const std::vector<Influence>& influences);
 

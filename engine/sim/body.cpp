@@ -20,6 +20,7 @@ Body::Body(Figure builtFigure, Anatomy builtAnatomy)
       contacts(makeContacts(anatomy)),
       firing(figure, anatomy),
       skin(figure, anatomy),
+      envelope(figure, anatomy, skin),
       tension(character().surface) {
     for (const Muscle& muscle : anatomy.muscles) muscleNames.push_back(muscle.name);
     if (!character().skeleton.empty()) rootJoint = std::max(figure.humanoid.hips, 0);

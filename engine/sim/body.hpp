@@ -1,8 +1,8 @@
 /// Everything that is built once from a rig and never changes while it moves.
 #pragma once
 
+#include "engine/sim/envelope.hpp"
 #include "engine/sim/firing.hpp"
-#include "engine/sim/skin_rig.hpp"
 #include "solvers/tension_map.hpp"
 
 namespace sinew {
@@ -16,6 +16,7 @@ struct Body {
     TubeContacts contacts;  ///< the muscles' tubes, then the bones' cores
     Firing firing;
     SkinRig skin;
+    Envelope envelope;
     TensionMesh tension;
     /// The triangles that have UVs. Skin comes last, so that it wins where UVs overlap.
     std::vector<ChartedTriangle> charts;

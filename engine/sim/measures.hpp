@@ -31,13 +31,15 @@ public:
 
 private:
     template <class Visit>
-    void visitOverlaps(const std::vector<TubeSection>& sections, int tube, const Visit& visit) const;
+    void visitOverlaps(const std::vector<TubeSection>& sections, std::span<const Box3f> bounds, int tube,
+                       const Visit& visit) const;
 
     const Body& body_;
     Eigen::MatrixXf restOverlaps_;  ///< by pair of owners [m]
 };
 
-/// Adds, for each point of each muscle's surface, how far it stands outside the skin.
-void measureShowThrough(const Body& body, const Frame& frame, DepthTally& tally);
+/// Adds, for each point of each muscle's mesh, how far it stands outside the skin.
+void measureShowThrough(const Body& body, const Frame& frame, std::span<const std::vector<Vec3f>> meshes,
+                        DepthTally& tally);
 
 }  // namespace sinew

@@ -3,8 +3,9 @@
 namespace sinew {
 namespace {
 
-/// Contact is this many times stiffer than the fascia that holds a muscle to its path.
-constexpr double kContactOverHold = 6;
+/// A yielded surface loads its muscle this many times as stiffly as the fascia holds the muscle to its path.
+constexpr double kContactOverHold = 2;
+constexpr double kRecoveryTime = 0.3;       // [s], in which a yielded surface would come back
 constexpr float kCandidateMargin = 0.006F;  // [m]; what two muscles may close in one frame without being missed
 
 [[noreturn]] void reportFailure(const Model& model, const StepReport& report, int muscle, int frame) {
@@ -24,7 +25,10 @@ void MuscleSystem::prepare(const Model& model, const StepPose& pose, int m) {
     const Muscle& muscle = model.body->anatomy.muscles[m];
     const MuscleSettings& settings = model.muscles[m];
     Live& live = muscles_[m];
-    muscle.drape(pose.blender, pose.joints, live.paths);
+    const auto limitAt = [&](int section, const Vec3& position) {
+        return model.body->envelope.limit(section, pose.skin, (position - pose.origin).cast<float>());
+    };
+    muscle.drape(pose.blender, pose.joints, limitAt, live.paths);
 
     double excitation = std::min(
         settings.firingGain * model.body->firing.excitation(muscle, m, live.paths, pose.joints, pose.efforts), 1.0);
@@ -44,12 +48,18 @@ void MuscleSystem::prepare(const Model& model, const StepPose& pose, int m) {
         std::get<BeamMuscle>(muscle.tissue).pose(model.material(m), live.paths, live.activation, live.beam);
 }
 
-void MuscleSystem::shape(const Model& model, const StepPose& pose, int m, std::span<const BeamNode> nodes,
-                         std::vector<TubeSection>& sections) {
+void MuscleSystem::press(const Model& model, int m, std::vector<TubeSection>& sections) const {
+    const Muscle& muscle = model.body->anatomy.muscles[m];
+    const auto own = std::span(sections).subspan(muscle.firstSection, muscle.sectionCount());
+    std::ranges::copy(muscles_[m].unpressed, own.begin());
+    pressTubes(muscle.rows(), muscles_[m].yields, own);
+}
+
+void MuscleSystem::shape(const Model& model, const StepPose& pose, int m) {
     const Muscle& muscle = model.body->anatomy.muscles[m];
     Live& live = muscles_[m];
-    muscle.shape(model.material(m), nodes, live.activation, pose.origin,
-                 std::span(sections).subspan(muscle.firstSection, muscle.sectionCount()));
+    const std::vector<BeamNode>& nodes = live.state.nodes;
+    muscle.shape(model.material(m), nodes, live.activation, pose.origin, live.unpressed);
     for (int s = 0; s < muscle.sectionCount(); ++s)
         shapes_.sways[muscle.firstSection + s] =
             (nodes[muscle.nodeOf(s)].position - live.supports()[muscle.nodeOf(s)].target.position).cast<float>();
@@ -57,15 +67,15 @@ void MuscleSystem::shape(const Model& model, const StepPose& pose, int m, std::s
 
 void MuscleSystem::placeBones(const Model& model, const StepPose& pose) {
     shapes_.sections.resize(shapes_.sways.size());
-    guessed_.resize(shapes_.sways.size());
+    touching_.resize(shapes_.sways.size());
     for (const Bone& bone : model.body->anatomy.bones) {
         if (bone.core.empty()) continue;
         const Rigid placement = bone.placement(pose.carriers, pose.blender);
         const Quatf turn = placement.rotation.cast<float>();
         for (const TubeSection& section : bone.core) {
-            guessed_.push_back({(placement * section.centre.cast<double>() - pose.origin).cast<float>(),
-                                turn * section.tangent, turn * section.wideAxis, section.radii});
-            shapes_.sections.push_back(guessed_.back());
+            touching_.push_back({(placement * section.centre.cast<double>() - pose.origin).cast<float>(),
+                                 turn * section.tangent, turn * section.wideAxis, section.radii});
+            shapes_.sections.push_back(touching_.back());
         }
     }
 }
@@ -79,60 +89,67 @@ void MuscleSystem::reset(const Model& model, const StepPose& pose, const Vec3& v
     for (int m = 0; m < count(muscles_); ++m) {
         prepare(model, pose, m);
         muscles_[m].state = NodeState::onTargets(muscles_[m].supports(), velocity, model.stepTime());
-        shape(model, pose, m, muscles_[m].state.nodes, shapes_.sections);
+        muscles_[m].unpressed.resize(muscles_[m].paths.size());
+        muscles_[m].yields.assign(muscles_[m].paths.size(), Yield::Zero());
+        shape(model, pose, m);
+        press(model, m, shapes_.sections);
     }
 }
 
 void MuscleSystem::findCandidates(const Model& model) {
     const TubeContacts& contacts = model.body->contacts;
-    const std::vector<Box3f> bounds = contacts.bounds(guessed_);
+    const std::vector<Box3f> bounds = contacts.bounds(touching_);
     const std::vector<TubeRange>& tubes = model.body->anatomy.tubes;
 #pragma omp parallel for schedule(dynamic, 4)
     for (int t = 0; t < count(tubes); ++t) {
         const auto own = std::span(candidates_).subspan(tubes[t].first, tubes[t].size);
         if (model.muscles[tubes[t].owner].contact > 0)
-            contacts.findCandidates(t, guessed_, bounds, kCandidateMargin, own);
+            contacts.findCandidates(t, touching_, bounds, kCandidateMargin, own);
         else
             std::ranges::for_each(own, &std::vector<ContactCandidate>::clear);
     }
 }
 
-/// A frictionless penalty against where the neighbours are expected to be, so each muscle still solves on its own.
-void MuscleSystem::addContacts(const Model& model, const StepPose& /*pose*/, int m) {
+/// Frictionless, and from the step before, so that each muscle solves on its own.
+void MuscleSystem::addContactLoads(const Model& model, int m) {
     const Muscle& muscle = model.body->anatomy.muscles[m];
-    const TubeContacts& contacts = model.body->contacts;
     Live& live = muscles_[m];
     for (int s = 0; s < muscle.sectionCount(); ++s) {
-        NodeSupport& support = live.supports()[muscle.nodeOf(s)];
-        if (support.clamped) continue;
-        const Vec3 offset = live.guess[muscle.nodeOf(s)].position - support.target.position;
+        const int node = muscle.nodeOf(s);
+        NodeSupport& support = live.supports()[node];
+        const Quat turn = support.target.frame * live.state.targets[node].frame.conjugate();
+        const Vec3 push = turn * netYield(live.yields[s], live.unpressed[s]).cast<double>();
+        const Vec3 offset = turn * (live.state.nodes[node].position - live.state.targets[node].position);
+        const double stiffness = kContactOverHold * support.stiffness[0];
+        support.contactStiffness = stiffness * push * push.transpose() / (push.squaredNorm() + 1e-6);
+        support.load.head<3>() += stiffness * push + support.contactStiffness * offset;
+    }
+}
+
+void MuscleSystem::yieldToContacts(const Model& model, int m, std::vector<SectionContact>& contacts) {
+    const Muscle& muscle = model.body->anatomy.muscles[m];
+    const TubeContacts& tubes = model.body->contacts;
+    const auto keep = static_cast<float>(std::exp(-model.stepTime() / kRecoveryTime));
+    Live& live = muscles_[m];
+    for (int s = 0; s < muscle.sectionCount(); ++s) {
+        const TubeSection& section = touching_[muscle.firstSection + s];
+        contacts.clear();
         for (const ContactCandidate& candidate : candidates_[muscle.firstSection + s]) {
-            const SectionContact contact = contacts.touch(guessed_[muscle.firstSection + s], candidate, guessed_);
-            if (contact.depth <= 0) continue;
-            const int other = contacts.tubes()[candidate.tube].owner;
+            const int other = tubes.tubes()[candidate.tube].owner;
             const double firmness =
                 model.muscles[m].contact * (other < count(muscles_) ? model.muscles[other].contact : 1);
-            const double stiffness =
-                firmness * kContactOverHold * support.stiffness[0] * smoothstep(0.0F, 0.001F, contact.depth);
-            const Vec3 normal = contact.normal.cast<double>();
-            support.load.head<3>() += stiffness * (contact.depth + normal.dot(offset)) * normal;
-            support.contactStiffness += stiffness * normal * normal.transpose();
+            SectionContact& contact = contacts.emplace_back(tubes.touch(section, candidate, touching_));
+            if (contact.depth > 0) contact.depth *= static_cast<float>(firmness * firmness);
         }
+        live.yields[s] = relaxYield(live.yields[s], section, contacts, keep);
     }
+    spreadYields(muscle.rows(), live.yields);
 }
 
 void MuscleSystem::step(const Model& model, const StepPose& pose, int frame, bool newFrame) {
     const RateStencil stencil = model.stencil();
     const NewtonTolerances tolerances{.residual = model.settings.tolerance};
     placeBones(model, pose);
-#pragma omp parallel for schedule(dynamic, 2)
-    for (int m = 0; m < count(muscles_); ++m) {
-        Live& live = muscles_[m];
-        prepare(model, pose, m);
-        live.state.predict(live.supports(), live.guess);
-        shape(model, pose, m, live.guess, guessed_);
-    }
-    if (newFrame) findCandidates(model);
 #pragma omp parallel
     {
         BeamSolver beamSolver;
@@ -140,11 +157,23 @@ void MuscleSystem::step(const Model& model, const StepPose& pose, int frame, boo
 #pragma omp for schedule(dynamic, 2)
         for (int m = 0; m < count(muscles_); ++m) {
             Live& live = muscles_[m];
-            addContacts(model, pose, m);
+            prepare(model, pose, m);
+            addContactLoads(model, m);
             live.report = model.body->anatomy.muscles[m].isSheet()
                               ? membraneSolver.step(live.membrane, stencil, tolerances, live.state)
                               : beamSolver.step(live.beam, stencil, tolerances, live.state);
-            shape(model, pose, m, live.state.nodes, shapes_.sections);
+            shape(model, pose, m);
+            press(model, m, touching_);
+        }
+    }
+    if (newFrame) findCandidates(model);
+#pragma omp parallel
+    {
+        std::vector<SectionContact> contacts;
+#pragma omp for schedule(dynamic, 2)
+        for (int m = 0; m < count(muscles_); ++m) {
+            yieldToContacts(model, m, contacts);
+            press(model, m, shapes_.sections);
         }
     }
     for (int m = 0; m < count(muscles_); ++m) {

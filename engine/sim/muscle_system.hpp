@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/sim/posing.hpp"
+#include "solvers/tube_press.hpp"
 
 namespace sinew {
 
@@ -34,7 +35,8 @@ private:
         double excitation = 0;
         double activation = 0;
         std::vector<BeamNode> paths;
-        std::vector<BeamNode> guess;
+        std::vector<TubeSection> unpressed;
+        std::vector<Yield> yields;
         Beam beam;
         Membrane membrane;
         StepReport report;
@@ -44,16 +46,16 @@ private:
         }
     };
     void prepare(const Model& model, const StepPose& pose, int muscle);
-    void addContacts(const Model& model, const StepPose& pose, int muscle);
-    void shape(const Model& model, const StepPose& pose, int muscle, std::span<const BeamNode> nodes,
-               std::vector<TubeSection>& sections);
+    void addContactLoads(const Model& model, int muscle);
+    void shape(const Model& model, const StepPose& pose, int muscle);
+    void press(const Model& model, int muscle, std::vector<TubeSection>& sections) const;
+    void yieldToContacts(const Model& model, int muscle, std::vector<SectionContact>& contacts);
     void placeBones(const Model& model, const StepPose& pose);
     void findCandidates(const Model& model);
-    void flatten(const Model& model);
 
     std::vector<Live> muscles_;
     MuscleShapes shapes_;
-    std::vector<TubeSection> guessed_;
+    std::vector<TubeSection> touching_;                      ///< the sections while their contacts are being found
     std::vector<std::vector<ContactCandidate>> candidates_;  ///< by section
     SolverTally tally_;
 };

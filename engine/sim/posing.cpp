@@ -5,6 +5,21 @@ namespace {
 
 constexpr double kVelocityInterval = 0.01;  // [s]
 
+SkinnedSurface skinCloth(const Body& body, const CentredSkinning& skinning) {
+    const SkinRig& rig = body.skin;
+    SkinnedSurface skin{rig.rest.points, {}, std::vector<Quatf>(rig.points.size())};
+#pragma omp parallel for
+    for (int i = 0; i < count(rig.points); ++i) {
+        const int p = rig.points[i];
+        const CentredSkinning::Carried carried =
+            skinning.carry(body.figure.weights[p], body.figure.centres[p], rig.rest.points[i]);
+        skin.points[i] = carried.position;
+        skin.rotations[i] = carried.rotation;
+    }
+    skin.normals = pointNormals(skin.points, rig.rest.triangles);
+    return skin;
+}
+
 }  // namespace
 
 Run::Run(const Model& model, double startTime)
@@ -35,8 +50,10 @@ StepPose::StepPose(const Model& model, const Run& run, double stepTime)
     : time(stepTime),
       carriers(model.body->figure.carriers.derive(run.pose(model, time))),
       blender(carriers),
-      joints(jointPositions(model.body->character().skeleton, carriers)) {
-    origin = joints.empty() ? Vec3::Zero() : joints[model.body->rootJoint];
+      joints(jointPositions(model.body->character().skeleton, carriers)),
+      origin(joints.empty() ? Vec3::Zero() : joints[model.body->rootJoint]),
+      skinning(carriers, origin),
+      skin(skinCloth(*model.body, skinning)) {
     if (model.muscles.empty()) return;
     // A difference this wide passes the body's own accelerations and not the capture's noise.
     constexpr double kInterval = 0.06;  // [s]

@@ -1,6 +1,7 @@
 /// The figure's pose at each step, the pre-roll's included.
 #pragma once
 
+#include "engine/rig/centred_skinning.hpp"
 #include "engine/sim/model.hpp"
 
 namespace sinew {
@@ -27,10 +28,12 @@ struct StepPose {
     StepPose(const Model& model, const Run& run, double stepTime);
 
     double time;
-    Vec3 origin;  ///< travels with the figure; float positions are relative to it
     Pose carriers;
     DualQuaternions blender;
     std::vector<Vec3> joints;
+    Vec3 origin;  ///< travels with the figure; float positions are relative to it
+    CentredSkinning skinning;
+    SkinnedSurface skin;
     JointEfforts efforts;  ///< slightly ahead of the move
 };
 

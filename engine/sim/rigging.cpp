@@ -1,18 +1,47 @@
 #include "engine/sim/rigging.hpp"
 
+#include "engine/anatomy/declared_muscles.hpp"
+#include "engine/anatomy/modelled_bones.hpp"
+#include "engine/anatomy/modelled_muscles.hpp"
 #include "engine/anatomy/template_bones.hpp"
 #include "engine/anatomy/template_muscles.hpp"
 #include "engine/io/character_reader.hpp"
+#include "engine/rig/clip_skeleton.hpp"
+#include "engine/rig/heat_weights.hpp"
 
 namespace sinew {
+namespace {
 
-std::shared_ptr<const Body> buildBody(const RigSource& source, double fat, const Warn& warn) {
-    return buildBody(readCharacter(source.character, warn), source, fat, warn);
+/// Gives the character the rig's skeleton and weights to match, if the rig has one. Returns the modelled bones.
+std::vector<Bone> articulate(Character& character, const RigSource& source, const Warn& warn) {
+    if (!source.skeleton.empty()) {
+        if (!character.skeleton.empty())
+            throw Error(
+                "{}: has a skeleton already, so {} cannot be its rest pose. Leave out --skeleton, or give the clip as "
+                "--motion.",
+                character.source, source.skeleton.string());
+        character.skeleton = skeletonInside(readBvh(source.skeleton, warn), character);
+        character.changeSpace(1, turnUpright(character.skeleton));
+    }
+    if (character.skeleton.empty() &&
+        !(source.bones.empty() && source.muscles.empty() && source.declaredMuscles.empty()))
+        throw Error("{}: has no skeleton for bones and muscles to follow. Give one with --skeleton.", character.source);
+    const Humanoid humanoid = standingHumanoid(character.skeleton);
+    const Carriers carriers(character.skeleton, humanoid);
+    std::vector<Bone> bones;
+    if (!source.bones.empty())
+        bones = bindBones(readParts(source.bones, character, warn), character.skeleton, humanoid, carriers);
+    if (source.skeleton.empty()) return bones;
+    BoneSurface surface;
+    for (const Bone& bone : bones) {
+        append(bone.mesh, surface.mesh);
+        surface.joints.resize(surface.mesh.triangles.size(), carriers.jointOf(bone.influences[0].joint));
+    }
+    character.weights = heatWeights(character.surface, character.skeleton, surface);
+    return bones;
 }
 
-std::shared_ptr<const Body> buildBody(Character character, const RigSource& source, double fat, const Warn&) {
-    Figure figure(std::move(character));
-    Anatomy anatomy;
+void addTemplate(const Figure& figure, const RigSource& source, double fat, Anatomy& anatomy) {
     for (const Side side : kSides) {
         if (!figure.humanoid.arms[side].exists()) continue;
         const TemplateFit fit(figure, side);
@@ -20,8 +49,30 @@ std::shared_ptr<const Body> buildBody(Character character, const RigSource& sour
             for (MuscleLayout& layout : fitTemplateMuscles(figure, fit, fat * figure.size))
                 anatomy.add(figure, std::move(layout));
         if (source.bones.empty())
-            for (Bone& bone : fitTemplateBones(figure, fit)) anatomy.bones.push_back(std::move(bone));
+            for (Bone& bone : fitTemplateBones(figure, fit, anatomy)) anatomy.bones.push_back(std::move(bone));
     }
+}
+
+void addDeclared(const Figure& figure, const DeclaredMuscle& declared, Anatomy& anatomy) {
+    for (MuscleLayout& layout : layOutDeclared(figure, declared)) {
+        if (std::ranges::count(anatomy.muscles, layout.name, &Muscle::name) > 0)
+            throw Error("{}: there is a muscle named \"{}\" already. Give this one another name.", declared.place.text,
+                        layout.name);
+        anatomy.add(figure, std::move(layout));
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const Body> buildBody(const RigSource& source, double fat, const Warn& warn) {
+    Character character = readCharacter(source.character, warn);
+    Anatomy anatomy;
+    anatomy.bones = articulate(character, source, warn);
+    Figure figure(std::move(character));
+    for (Bone& bone : anatomy.bones) bindToLimb(figure, bone);
+    addTemplate(figure, source, fat, anatomy);
+    if (!source.muscles.empty()) addModelledMuscles(figure, readParts(source.muscles, figure.character, warn), anatomy);
+    for (const DeclaredMuscle& declared : source.declaredMuscles) addDeclared(figure, declared, anatomy);
     return std::make_shared<const Body>(std::move(figure), std::move(anatomy));
 }
 

@@ -10,8 +10,4 @@ namespace sinew {
 /// skin, unless the rig brings its own.
 [[nodiscard]] std::shared_ptr<const Body> buildBody(const RigSource& source, double fat, const Warn& warn);
 
-/// The same, for a character that has been read already.
-[[nodiscard]] std::shared_ptr<const Body> buildBody(Character character, const RigSource& source, double fat,
-                                                    const Warn& warn);
-
 }  // namespace sinew

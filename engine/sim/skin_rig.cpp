@@ -22,8 +22,8 @@ std::vector<float> freedomOf(const Figure& figure) {
 }
 
 /// The nearest tubes that lie beneath the point. One across a gap, as from the trunk to an arm, faces the wrong way.
-std::array<SkinTie, kContactsPerPoint> findTies(const Anatomy& anatomy, std::span<const Box3f> bounds,
-                                                const Vec3f& point, const Vec3f& normal, float size) {
+std::array<SkinTie, kTiesPerPoint> findTies(const Anatomy& anatomy, std::span<const Box3f> bounds, const Vec3f& point,
+                                            const Vec3f& normal, float size) {
     const float reach = 0.04F * size;
     const float falloff = 0.006F * size;
     std::vector<SkinTie> found;
@@ -40,11 +40,11 @@ std::array<SkinTie, kContactsPerPoint> findTies(const Anatomy& anatomy, std::spa
         if (weight > 0) found.push_back({t, start, hit.distance, weight});
     }
     std::ranges::stable_sort(found, std::greater(), &SkinTie::weight);
-    found.resize(kContactsPerPoint);
+    found.resize(kTiesPerPoint);
     float total = std::exp(-0.7F * reach / falloff);  // with nothing this near, the skin rides on its bones
     for (const SkinTie& tie : found) total += tie.weight;
-    std::array<SkinTie, kContactsPerPoint> ties;
-    for (int k = 0; k < kContactsPerPoint; ++k)
+    std::array<SkinTie, kTiesPerPoint> ties;
+    for (int k = 0; k < kTiesPerPoint; ++k)
         ties[k] = {found[k].tube, found[k].element, found[k].restDistance, found[k].weight / total};
     return ties;
 }
@@ -56,7 +56,6 @@ SkinRig::SkinRig(const Figure& figure, const Anatomy& anatomy) {
     const std::vector<float> surfaceFreedom = freedomOf(figure);
     const std::vector<Vec3f> surfaceNormals = pointNormals(surface.points, surface.triangles);
     std::vector<int> clothPoints(surface.points.size(), -1);
-    TriangleMesh rest;
     const auto include = [&](int p) {
         if (clothPoints[p] < 0) {
             clothPoints[p] = count(points);

@@ -20,8 +20,7 @@ ClothMaterial skinMaterial(const SceneSettings& settings) {
             .normalHold = 1.5e5F,
             .tangentHold = 2e4F,
             .dampingRatio = static_cast<float>(settings.skinDamping),
-            .slideLimit = static_cast<float>(settings.skinSliding),
-            .hertzStiffness = static_cast<float>(2e6 * settings.skinContact)};
+            .slideLimit = static_cast<float>(settings.skinSliding)};
 }
 
 }  // namespace
@@ -34,7 +33,7 @@ Vec3f SkinSystem::followMuscles(const Model& model, const MuscleShapes& muscles,
     anchor.normal = anchor.rotation * rig.normals[point];
     float rise = 0;
     Vec3f sway = Vec3f::Zero();
-    for (int k = 0; k < kContactsPerPoint; ++k) {
+    for (int k = 0; k < kTiesPerPoint; ++k) {
         const SkinTie& tie = rig.ties[point][k];
         anchor.contacts[k] = {};
         if (tie.tube < 0) continue;
@@ -47,7 +46,8 @@ Vec3f SkinSystem::followMuscles(const Model& model, const MuscleShapes& muscles,
         sway += tie.weight *
                 mix(muscles.sways[tube.first + hit.element], muscles.sways[tube.first + hit.element + 1], hit.fraction);
         anchor.contacts[k] = {mix(anchor.normal, hit.normal, facing / 2).normalized(),
-                              nearer * smoothstep(0.0F, 0.15F, tie.weight)};
+                              nearer * smoothstep(0.0F, 0.15F, tie.weight),
+                              static_cast<float>(2e6 * model.settings.skinContact)};
     }
     return rise * anchor.normal + effect * (sway - anchor.normal.dot(sway) * anchor.normal);
 }
@@ -72,18 +72,15 @@ void SkinSystem::smoothMoves(const Cloth& cloth) {
 
 void SkinSystem::placeAnchors(const Model& model, const StepPose& pose, const MuscleShapes& muscles,
                               const Vec3& originAcceleration) {
-    const Figure& figure = model.body->figure;
     const SkinRig& rig = model.body->skin;
 #pragma omp parallel for schedule(dynamic, 256)
     for (int i = 0; i < count(anchors_); ++i) {
-        const int p = rig.points[i];
-        const Rigid carried = pose.blender.blend(figure.weights[p]);
         ClothAnchor& anchor = anchors_[i];
-        anchor.rotation = carried.rotation.cast<float>();
-        anchor.detail = anchor.rotation * model.shapeMoves[p];
-        anchor.position =
-            (carried * figure.character.surface.points[p].cast<double>() - pose.origin).cast<float>() + anchor.detail;
-        anchor.load = (gravityChange(carried.rotation) - originAcceleration).cast<float>();
+        anchor.material = skinMaterial(model.settings);
+        anchor.rotation = pose.skin.rotations[i];
+        anchor.detail = anchor.rotation * model.shapeMoves[rig.points[i]];
+        anchor.position = pose.skin.points[i] + anchor.detail;
+        anchor.load = (gravityChange(anchor.rotation.cast<double>()) - originAcceleration).cast<float>();
         if (i < rig.cloth.freeCount) moves_[i] = followMuscles(model, muscles, i);
     }
     smoothMoves(rig.cloth);
@@ -114,8 +111,7 @@ void SkinSystem::step(const Model& model, const StepPose& pose, const MuscleShap
                  originMotion_.accelerationAt(originMotion_.velocityAfter(travel, stencil), stencil));
     originMotion_.advance(travel, stencil);
     origin_ = pose.origin;
-    solver_.step(model.body->skin.cloth, skinMaterial(model.settings), anchors_, stencil,
-                 static_cast<int>(model.settings.skinSweeps), state_);
+    solver_.step(model.body->skin.cloth, anchors_, stencil, static_cast<int>(model.settings.skinSweeps), state_);
 }
 
 std::vector<Vec3f> SkinSystem::surface(const Model& model, const StepPose& pose) const {
@@ -125,10 +121,11 @@ std::vector<Vec3f> SkinSystem::surface(const Model& model, const StepPose& pose)
     std::vector<Vec3f> points(figure.character.surface.points.size());
 #pragma omp parallel for
     for (int p = 0; p < count(points); ++p) {
-        const Vec3 shaped = (figure.character.surface.points[p] + model.shapeMoves[p]).cast<double>();
-        Vec3 point = pose.blender.blend(figure.weights[p]) * shaped;
-        if (blend < 1) point = mix(skinLinearly(pose.carriers, figure.character.weights[p], shaped), point, blend);
-        points[p] = (point - pose.origin).cast<float>();
+        const Vec3f shaped = figure.character.surface.points[p] + model.shapeMoves[p];
+        points[p] = pose.skinning.carry(figure.weights[p], figure.centres[p], shaped).position;
+        if (blend == 1) continue;
+        const Vec3 linear = skinLinearly(pose.carriers, figure.character.weights[p], shaped.cast<double>());
+        points[p] = mix(Vec3f((linear - pose.origin).cast<float>()), points[p], static_cast<float>(blend));
     }
     for (int i = 0; i < count(state_); ++i)
         points[rig.points[i]] += static_cast<float>(blend) * rig.freedom[i] * (moves_[i] + state_[i].offset);

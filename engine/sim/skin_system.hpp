@@ -1,8 +1,8 @@
 /// The state of the skin, and its step.
 ///
-/// Each free point is anchored at its skinned position (dual quaternions, with twist spread along the limbs), raised or
-/// lowered by as much as the muscles beneath have come nearer or drawn away, and carried sideways by their sway. At
-/// rest that is the model exactly.
+/// Each free point is anchored at its skinned position (about centres of rotation, with twist spread along the limbs),
+/// raised or lowered by as much as the muscles beneath have come nearer or drawn away, and carried sideways by their
+/// sway. At rest that is the model exactly.
 #pragma once
 
 #include "engine/sim/muscle_system.hpp"

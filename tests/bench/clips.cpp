@@ -1,7 +1,7 @@
 /// Usage: sinew_bench CHARACTER CLIP... [KEY=VALUE]...
 /// Simulates each clip, and prints its speed and how well muscles stay out of each other and under the skin.
 #include "engine/bake/shot.hpp"
-#include "engine/sim/measures.hpp"
+#include "engine/sim/muscle_meshes.hpp"
 
 namespace sinew {
 namespace {
@@ -15,19 +15,20 @@ std::string depthCells(const Body& body, const DepthTally& tally, double share) 
 
 void measureClip(const std::shared_ptr<const Model>& model) {
     const Body& body = *model->body;
-    const PenetrationGauge gauge(body);
-    DepthTally penetration;
-    DepthTally showThrough;
+    DepthTally untucked;
+    DepthTally outside;
+    const auto measure = [&](const Frame&, const Frame& frame, const Frame&) {
+        std::vector<std::vector<Vec3f>> meshes = muscleMeshes(body, frame);
+        measureShowThrough(body, frame, meshes, outside);
+        for (int m = 0; m < count(meshes); ++m) meshes[m] = body.anatomy.surfacePoints(m, frame.sections);
+        measureShowThrough(body, frame, meshes, untucked);
+    };
     const ShotStatistics statistics = simulateShot(
-        model, model->shot(), [](int, int) { return true; },
-        [&](const Frame&, const Frame& frame, const Frame&) {
-            gauge.measure(frame, penetration);
-            measureShowThrough(body, frame, showThrough);
-        });
+        model, model->shot(), true, [](int, int) { return true; }, measure);
     const double perFrame = 1e3 / std::max(statistics.simulatedFrames, 1);
-    fmt::print("| {} | {:.1f} + {:.1f} | {} | {} |\n", model->scene.motion.stem().string(),
+    fmt::print("| {} | {:.1f} + {:.1f} | {} | {} | {:.1f} |\n", model->scene.motion.stem().string(),
                statistics.muscleSeconds * perFrame, statistics.skinSeconds * perFrame,
-               depthCells(body, penetration, 0.99), depthCells(body, showThrough, 0.999));
+               depthCells(body, statistics.penetration, 0.99), depthCells(body, untucked, 0.999), 1e3 * outside.worst);
 }
 
 void measureClips(const std::vector<std::string>& arguments) {
@@ -41,8 +42,10 @@ void measureClips(const std::vector<std::string>& arguments) {
         else
             clips.emplace_back(argument);
     }
-    fmt::print("| Clip | Muscles + skin, ms a frame | Penetration, 99% | Worst | Outside the skin, 99.9% | Worst |\n");
-    fmt::print("|---|---|---|---|---|---|\n");
+    fmt::print(
+        "| Clip | Muscles + skin, ms a frame | Penetration, 99% | Worst | Tucked under the skin, 99.9% | Worst | Left "
+        "outside |\n");
+    fmt::print("|---|---|---|---|---|---|---|\n");
     std::shared_ptr<const Model> model;
     for (const Path& clip : clips) {
         scene.motion = clip;

@@ -1,4 +1,3 @@
-import os
 import resource
 import signal
 import subprocess
@@ -58,8 +57,8 @@ def test_a_failed_write_leaves_nothing(sinew, arm):
 
 def test_an_interrupt_leaves_nothing(program, arm, tmp_path):
     with subprocess.Popen([program, "bake", *arm, "--frames", "1-100000", "-o", tmp_path / "a.abc"]) as bake:
-        while not os.listdir(tmp_path) and bake.poll() is None:
+        while not any(tmp_path.iterdir()) and bake.poll() is None:
             time.sleep(0.01)
         bake.send_signal(signal.SIGTERM)
         assert bake.wait() == 1
-    assert not os.listdir(tmp_path)
+    assert not any(tmp_path.iterdir())

@@ -11,8 +11,7 @@ constexpr ClothMaterial kCloth{.massPerArea = 6,
                                .normalHold = 1.5e5F,
                                .tangentHold = 2e4F,
                                .dampingRatio = 0.4F,
-                               .slideLimit = 0.02F,
-                               .hertzStiffness = 2e6F};
+                               .slideLimit = 0.02F};
 
 /// An octahedron of 2 cm, free all over. Under even loads, every point of it is alike.
 struct Ball {
@@ -30,10 +29,11 @@ struct Ball {
         cloth = makeCloth(mesh, 6);
     }
 
-    Vec3f offsetAfter(int steps, const ClothMaterial& material = kCloth, double step = 0.01) const {
+    Vec3f offsetAfter(int steps, const ClothMaterial& material = kCloth, double step = 0.01) {
+        for (ClothAnchor& anchor : anchors) anchor.material = material;
         ClothState state = restOnAnchors(cloth, anchors);
         ClothSolver solver;
-        for (int i = 0; i < steps; ++i) solver.step(cloth, material, anchors, {TimeScheme::Bdf2, step}, 20, state);
+        for (int i = 0; i < steps; ++i) solver.step(cloth, anchors, {TimeScheme::Bdf2, step}, 20, state);
         return state[0].offset;
     }
 };
@@ -68,7 +68,7 @@ TEST_CASE("suddenly loaded cloth overshoots as its damping ratio says") {
 
 TEST_CASE("a Hertz contact pushes with k d^1.5") {
     Ball ball;
-    for (ClothAnchor& anchor : ball.anchors) anchor.contacts[0] = {Vec3f::UnitY(), 0.005F};
+    for (ClothAnchor& anchor : ball.anchors) anchor.contacts[0] = {Vec3f::UnitY(), 0.005F, 2e6F};
     const double rise = ball.offsetAfter(100).y();
     CHECK(1.5e5 * rise == near(2e6 * std::pow(0.005 - rise, 1.5), 1e-3));
 }

@@ -6,12 +6,12 @@
 #include "engine/rig/clip_motion.hpp"
 #include "engine/sim/rigging.hpp"
 #include "engine/sim/simulator.hpp"
+#include "tests/support/poses.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {
 
 using BodyPtr = std::shared_ptr<const Body>;
-using MotionPtr = std::shared_ptr<const Motion>;
 using Assignments = std::vector<std::pair<std::string, std::string>>;
 
 inline const std::vector<std::string> kClips{"accad_crouch", "accad_run",         "boxing",   "cmu_dance",
@@ -27,25 +27,6 @@ inline BodyPtr bodyOf(const Path& character) {
 
 inline MotionPtr motionOf(const Body& body, const Path& clip) {
     return motionFromClip(readBvh(clip, ignoreWarning), body.character(), body.figure.humanoid, UpAxis::Automatic);
-}
-
-/// `pose` changes the bind pose, given the time [s].
-inline MotionPtr scripted(const Body& body, double duration, const std::function<void(double, LocalPose&)>& pose) {
-    const auto keyAt = [pose, joints = body.character().skeleton.size()](int key) {
-        LocalPose local(joints);
-        pose(key / 120.0, local);
-        return local;
-    };
-    return std::make_shared<KeyedMotion>(keyAt, static_cast<int>(duration * 120) + 1, 1 / 120.0, std::vector{0});
-}
-
-/// Holds the left elbow bent by `angle` from straight.
-inline MotionPtr bentElbow(const Body& body, double angle) {
-    const Carriers::LimbCarriers& arm = body.figure.carriers.limb(LimbType::Arm, kLeft);
-    const double atRest = angleBetween(arm.frames.upper * Vec3::UnitX(), arm.frames.lower * Vec3::UnitX());
-    const Quat turn = fromRotationVector(arm.frames.upper * Vec3::UnitZ() * (angle - atRest));
-    return scripted(body, 2,
-                    [turn, elbow = arm.joints.middle](double, LocalPose& pose) { pose[elbow].rotation = turn; });
 }
 
 inline std::shared_ptr<const Model> modelOf(const BodyPtr& body, const MotionPtr& motion,

@@ -1,0 +1,79 @@
+#include "engine/rig/centred_skinning.hpp"
+
+#include <map>
+
+namespace sinew {
+namespace {
+
+constexpr int kWeightBins = 20;
+
+/// The skin that two carriers share, sorted by its two weights.
+struct SharedSkin {
+    using Key = std::pair<int, int>;
+    std::map<Key, Eigen::Vector4f> bins;  ///< the sum of area times both weights times (position, 1)
+    std::vector<std::pair<Vec2f, Eigen::Vector4f>> list;
+};
+
+template <class Visit>
+void visitPairs(std::span<const Influence> influences, const Visit& visit) {
+    for (const Influence& a : influences)
+        for (const Influence& b : influences)
+            if (a.joint < b.joint) visit(std::pair(a.joint, b.joint), Vec2f(a.weight, b.weight));
+}
+
+}  // namespace
+
+std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights) {
+    constexpr float kLikeness = 0.1F;  // the paper's sigma
+    const std::vector<float> areas = pointAreas(skin.points, skin.triangles);
+    std::map<std::pair<int, int>, SharedSkin> shared;
+    for (int p = 0; p < weights.size(); ++p) {
+        visitPairs(weights[p], [&](std::pair<int, int> carriers, const Vec2f& both) {
+            const Eigen::Vector2i bin = (both * kWeightBins).cast<int>();
+            shared[carriers].bins.try_emplace({bin.x(), bin.y()}, Eigen::Vector4f::Zero()).first->second +=
+                areas[p] * both.prod() * skin.points[p].homogeneous().eval();
+        });
+    }
+    for (auto& [carriers, part] : shared)
+        for (const auto& [bin, sum] : part.bins)
+            part.list.emplace_back((Eigen::Vector2i(bin.first, bin.second).cast<float>().array() + 0.5F) / kWeightBins,
+                                   sum);
+
+    std::vector<Vec3f> centres = skin.points;
+#pragma omp parallel for schedule(dynamic, 256)
+    for (int p = 0; p < weights.size(); ++p) {
+        Eigen::Vector4f total = Eigen::Vector4f::Zero();
+        visitPairs(weights[p], [&](std::pair<int, int> carriers, const Vec2f& own) {
+            for (const auto& [other, sum] : shared.at(carriers).list) {
+                const float unlike = (own.x() * other.y() - own.y() * other.x()) / kLikeness;
+                total += own.prod() * std::exp(-std::min(unlike * unlike, 30.0F)) * sum;
+            }
+        });
+        if (total.w() > 0) centres[p] = total.hnormalized();
+    }
+    return centres;
+}
+
+CentredSkinning::CentredSkinning(std::span<const Rigid> pose, const Vec3& origin) {
+    for (const Rigid& carrier : pose) {
+        rotations_.emplace_back(carrier.rotation.coeffs().cast<float>());
+        matrices_.emplace_back(
+            (Eigen::Translation3d(carrier.translation - origin) * carrier.rotation).matrix().cast<float>());
+    }
+}
+
+CentredSkinning::Carried CentredSkinning::carry(std::span<const Influence> influences, const Vec3f& centre,
+                                                const Vec3f& point) const {
+    if (influences.empty()) return {point, Quatf::Identity()};
+    const Eigen::Vector4f pivot = centre.homogeneous();
+    Eigen::Vector4f turn = Eigen::Vector4f::Zero();
+    Eigen::Vector4f carried = Eigen::Vector4f::Zero();
+    for (const auto& [joint, weight] : influences) {
+        turn += std::copysign(weight, rotations_[joint].dot(rotations_[influences[0].joint])) * rotations_[joint];
+        carried += weight * (matrices_[joint] * pivot);
+    }
+    const Quatf rotation(turn.normalized());
+    return {carried.head<3>() + rotation * (point - centre), rotation};
+}
+
+}  // namespace sinew
