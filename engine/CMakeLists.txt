@@ -1,13 +1,17 @@
 find_package(assimp REQUIRED)
 find_package(OpenEXR REQUIRED)
-pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
+find_package(tinyobjloader REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(OPENSUBDIV osdCPU REQUIRED)
+pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET spng stb)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(sinew_engine STATIC ${sources})
 sinew_compile_by_folder(sinew_engine)
 target_link_libraries(sinew_engine
   PUBLIC sinew_solvers fmt::fmt
-  PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::SPNG nlohmann_json::nlohmann_json)
+  PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::IMAGES nlohmann_json::nlohmann_json
+          tinyobjloader::tinyobjloader ZLIB::ZLIB ${OPENSUBDIV})
 sinew_embed(sinew_engine musclesAsset ${PROJECT_SOURCE_DIR}/assets/anatomy/muscles.json)
 sinew_embed(sinew_engine bonesAsset ${PROJECT_SOURCE_DIR}/assets/anatomy/bones.json)
 sinew_embed(sinew_engine presetsAsset ${PROJECT_SOURCE_DIR}/assets/presets.json)

@@ -22,7 +22,7 @@ float occlusion() {
         float share = (float(i) + 1.0) / 8.0;
         vec2 offset = share * reach * vec2(cos(2.39996 * float(i)), sin(2.39996 * float(i)));
         vec2 rises = (here - vec2(distanceAt(screen + offset), distanceAt(screen - offset))) / (share * occlusionRadius);
-        sum += clamp(rises.x + rises.y - 0.25, 0.0, 1.5) * smoothstep(5.0, 2.0, share * max(abs(rises.x), abs(rises.y)));
+        sum += clamp(rises.x + rises.y - 0.35 - 0.3 * abs(rises.x - rises.y), 0.0, 1.5) * smoothstep(5.0, 2.0, share * max(abs(rises.x), abs(rises.y)));
     }
     return sum / 8.0;
 }

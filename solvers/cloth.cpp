@@ -15,7 +15,7 @@ Vector bulge(std::span<const ClothSpring> springs, const std::vector<Vector>& po
 /// A spring's force over its stiffness and rest length, and that curve's slope.
 Vec2f springLaw(float stretch) {
     constexpr float kTaut = 1.3F;
-    constexpr float kStiffening = 12;
+    constexpr float kStiffening = 4;
     // A compressed spring pushes less and less, or creases would crumple.
     if (stretch < 1) return {(stretch - 1) * stretch / (3 - 2 * stretch), 1};
     const float past = std::max(stretch - kTaut, 0.0F);
@@ -85,8 +85,13 @@ void ClothSolver::prepareRow(const Cloth& cloth, const ClothAnchor& anchor, cons
     row.constantForce = padded(mass * (anchor.load - point.motion.accelerationAt(velocity, stencil)) -
                                damping * (velocity - point.anchorMotion.velocityAfter(anchorChange, stencil)));
     row.normal = padded(anchor.normal);
-    row.isotropicStiffness = (mass * rate + damping) * rate + material.tangentHold * area;
-    row.normalStiffness = (material.normalHold - material.tangentHold) * area;
+    row.wallNormal = padded(anchor.wall.normal);
+    row.wallDepth = anchor.wall.depth;
+    const float slid = (offsets_[i] - row.normal.dot(offsets_[i]) * row.normal).squaredNorm() /
+                       (material.slideLimit * material.slideLimit + 1e-12F);
+    const float tangentHold = material.tangentHold * (1 + 6 * std::min(slid * slid, 1.0F));
+    row.isotropicStiffness = (mass * rate + damping) * rate + tangentHold * area;
+    row.normalStiffness = (material.normalHold - tangentHold) * area;
     row.slideLimit = material.slideLimit;
 
     // Gershgorin's bound on the springs and the bending makes every sweep a descent.
@@ -123,9 +128,11 @@ Vec4f ClothSolver::descend(const Cloth& cloth, std::span<const Vec4f> trial, int
         force += row.contacts[k][1] * depth * std::sqrt(depth) * row.contactNormals[k];
     }
     offset += row.inverseBound[0] * force[0] + row.inverseBound[1] * force[1] + row.inverseBound[2] * force[2];
-    if (offset.squaredNorm() <= row.slideLimit * row.slideLimit) return offset;
-    const Vec4f slide = offset - row.normal.dot(offset) * row.normal;
-    return offset - slide * std::max(1 - row.slideLimit / (slide.norm() + 1e-12F), 0.0F);
+    if (offset.squaredNorm() > row.slideLimit * row.slideLimit) {
+        const Vec4f slide = offset - row.normal.dot(offset) * row.normal;
+        offset -= slide * std::max(1 - row.slideLimit / (slide.norm() + 1e-12F), 0.0F);
+    }
+    return offset + std::max(row.wallDepth - row.wallNormal.dot(offset), 0.0F) * row.wallNormal;
 }
 
 void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors, const RateStencil& stencil, int sweeps,
@@ -149,7 +156,7 @@ void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors,
                                         : 0.0F;
             bendingForces_[i].setZero();
             bases_[i] = padded(anchors[i].position - anchors[i].detail);
-            targetBulges_[i] = padded(anchors[i].rotation * cloth.restBulges[i]);
+            targetBulges_[i] = padded(anchors[i].rotation * cloth.restBulges[i]) * (1 - anchors[i].material.flattening);
             offsets_[i] =
                 isFree ? padded(anchors[i].rotation * state[i].rotation.conjugate() * state[i].offset) : Vec4f::Zero();
             trials_[0][i] = trials_[1][i] = bases_[i] + offsets_[i];

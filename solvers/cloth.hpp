@@ -31,8 +31,9 @@ struct ClothMaterial {
     float bendingStiffness = 0;  ///< [N m]
     float normalHold = 0;        ///< the anchor's stiffness along the normal [N/m^3]
     float tangentHold = 0;       ///< and along the surface [N/m^3]
+    float flattening = 0;        ///< the share of the rest shape's curvature that bending forgets
     float dampingRatio = 0;      ///< of the motion on the anchor
-    float slideLimit = 0;        ///< [m]
+    float slideLimit = 0;        ///< [m]; the hold stiffens towards it, so that no fold marks where it begins
 };
 
 /// A plane that a point sinks into by `depth - normal . offset`, at an offset from its anchor.
@@ -51,6 +52,7 @@ struct ClothAnchor {
     Quatf rotation = Quatf::Identity();  ///< of the rest shape here
     Vec3f load = Vec3f::Zero();          ///< an acceleration [m/s^2], that of the travelling frame included
     std::array<ClothContact, kContactsPerPoint> contacts;
+    ClothContact wall;  ///< rigid, whatever its stiffness
 };
 
 struct ClothPoint {
@@ -76,6 +78,8 @@ private:
         Vec4f constantForce;
         Vec4f springForce;  ///< what the springs' linear model leaves over
         Vec4f normal;
+        Vec4f wallNormal;
+        float wallDepth;
         float isotropicStiffness;
         float normalStiffness;
         float slideLimit;

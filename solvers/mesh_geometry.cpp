@@ -11,12 +11,17 @@ Vec3f doubleArea(std::span<const Vec3f> points, const Triangle& t) {
 
 }  // namespace
 
-std::vector<Vec3f> pointNormals(std::span<const Vec3f> points, std::span<const Triangle> triangles) {
+std::vector<Vec3f> areaNormals(std::span<const Vec3f> points, std::span<const Triangle> triangles) {
     std::vector<Vec3f> normals(points.size(), Vec3f::Zero());
     for (const Triangle& triangle : triangles) {
-        const Vec3f normal = doubleArea(points, triangle);
+        const Vec3f normal = doubleArea(points, triangle) / 6;
         for (const int p : triangle) normals[p] += normal;
     }
+    return normals;
+}
+
+std::vector<Vec3f> pointNormals(std::span<const Vec3f> points, std::span<const Triangle> triangles) {
+    std::vector<Vec3f> normals = areaNormals(points, triangles);
     for (Vec3f& normal : normals) normal = normal.squaredNorm() > 1e-30F ? normal.normalized() : Vec3f::UnitY();
     return normals;
 }

@@ -11,6 +11,9 @@ struct TriangleMesh {
     std::vector<Triangle> triangles;
 };
 
+/// A third of the area times the normal of the triangles around each point [m^2].
+[[nodiscard]] std::vector<Vec3f> areaNormals(std::span<const Vec3f> points, std::span<const Triangle> triangles);
+
 /// Unit and area-weighted; +Y where a point has no area around it.
 [[nodiscard]] std::vector<Vec3f> pointNormals(std::span<const Vec3f> points, std::span<const Triangle> triangles);
 

@@ -35,6 +35,12 @@ TriangleTree::TriangleTree(TriangleMesh mesh)
     build(0, count(order_));
 }
 
+TriangleTree TriangleTree::ofPoints(std::vector<Vec3f> points) {
+    TriangleMesh cloud{std::move(points), {}};
+    for (int p = 0; p < count(cloud.points); ++p) cloud.triangles.push_back({p, p, p});
+    return TriangleTree(std::move(cloud));
+}
+
 int TriangleTree::build(int first, int size) {
     constexpr int kLeafSize = 4;
     const int index = count(nodes_);
@@ -101,8 +107,12 @@ SurfaceHit TriangleTree::hitAt(int triangle, const Vec3f& weights) const {
 }
 
 SurfaceHit TriangleTree::nearest(const Vec3f& point) const {
-    float bestSquared = kFar;
-    int best = 0;
+    return nearestWithin(point, 1e18F).value_or(SurfaceHit{0});
+}
+
+std::optional<SurfaceHit> TriangleTree::nearestWithin(const Vec3f& point, float reach) const {
+    float bestSquared = reach * reach;
+    int best = -1;
     Vec3f bestWeights = Vec3f::UnitX();
     const auto visit = [&](int triangle) {
         const Vec3f& a = mesh_.points[mesh_.triangles[triangle][0]];
@@ -116,6 +126,7 @@ SurfaceHit TriangleTree::nearest(const Vec3f& point) const {
         bestWeights = weights;
     };
     search([&](const Box3f& box) { return box.squaredExteriorDistance(point); }, bestSquared, visit);
+    if (best < 0) return std::nullopt;
     SurfaceHit hit = hitAt(best, bestWeights);
     hit.distance = std::copysign(std::sqrt(bestSquared), hit.normal.dot(point - hit.position));
     return hit;

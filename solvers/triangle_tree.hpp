@@ -22,11 +22,17 @@ class TriangleTree {
 public:
     explicit TriangleTree(TriangleMesh mesh);
 
+    /// A hit's triangle is then the number of a point.
+    [[nodiscard]] static TriangleTree ofPoints(std::vector<Vec3f> points);
+
     /// Keeps the hierarchy, which is far quicker than building one and serves while neighbours stay near each other.
     void move(std::vector<Vec3f> points);
 
     /// The distance is negative behind the surface.
     [[nodiscard]] SurfaceHit nearest(const Vec3f& point) const;
+
+    /// The same, and far quicker, if only what lies within `reach` matters.
+    [[nodiscard]] std::optional<SurfaceHit> nearestWithin(const Vec3f& point, float reach) const;
 
     /// The first triangle, facing either way, along the unit `direction`.
     [[nodiscard]] std::optional<SurfaceHit> cast(const Vec3f& origin, const Vec3f& direction) const;

@@ -1,6 +1,7 @@
 #include "app/cli/arguments.hpp"
 
 #include "app/cli/console.hpp"
+#include "engine/io/character_reader.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "engine/text.hpp"
 
@@ -30,6 +31,28 @@ std::optional<int> wholeWithin(std::string_view text, int low, int high) {
     return static_cast<int>(*number);
 }
 
+/// NAME=VALUE, NAME=TEXTURE or NAME=SELECTION.
+void addMapLayer(const std::string& argument, Scene& scene) {
+    const std::size_t equals = argument.find('=');
+    const std::vector<std::string> names = skinMapNames();
+    const std::string name = lowerCase(trimmed(argument.substr(0, equals)));
+    const auto map = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+    if (equals == std::string::npos || equals + 1 == argument.size() || map == names.size())
+        throw Error("--map: \"{}\" is not understood.{} Write NAME=FILE or NAME=VALUE, where NAME is one of {}.",
+                    excerpt(argument), map == names.size() ? didYouMean(name, names) : "", joined(names, ", "));
+    const std::string source = argument.substr(equals + 1);
+    MapLayer& layer = scene.maps[map].emplace_back();
+    layer.place = {"--map"};
+    if (parseNumber(source)) {
+        layer.value = numberWithin(source, {0, kSkinMaps[map].most}, "--map");
+    } else if (isCharacterFile(source)) {
+        layer.selection = source;
+    } else {
+        layer.texture = source;
+        layer.value = kSkinMaps[map].white;
+    }
+}
+
 }  // namespace
 
 Path characterPath(const std::string& name) {
@@ -51,7 +74,7 @@ Scene SceneArguments::scene() const {
         scene.rig.character = characterPath("human");
         scene.motion = examplePath("range_of_motion.bvh");
     }
-    for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles})
+    for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles, &RigSource::renderMesh})
         if (!(rig.*member).empty()) scene.rig.*member = rig.*member;
     if (!motion.empty()) scene.motion = motion;
     if (fps) scene.fps = numberWithin(*fps, kFpsRange, "--fps");
@@ -64,6 +87,7 @@ Scene SceneArguments::scene() const {
         const auto [key, value] = splitAssignment(setting, "--set", "KEY=VALUE");
         scene.set(key, value);
     }
+    for (const std::string& map : maps) addMapLayer(map, scene);
     return scene;
 }
 

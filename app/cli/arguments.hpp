@@ -11,6 +11,7 @@ struct SceneArguments {
     std::string motion;
     std::vector<std::string> shapes;
     std::vector<std::string> settings;
+    std::vector<std::string> maps;
     std::optional<std::string> fps;
     std::optional<int> startFrame;
 

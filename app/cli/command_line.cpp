@@ -19,6 +19,15 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
         ->type_name("FILE");
     command.add_option("--motion", scene.motion, "A BVH clip. Without one a character holds its bind pose")
         ->type_name("FILE");
+    command
+        .add_option("--render-mesh", scene.rig.renderMesh,
+                    "A model that the character drives, and that is shown and exported in its place")
+        ->type_name("FILE");
+    command
+        .add_option("--map", scene.maps,
+                    "Sets a skin map from a texture, a mesh of selected faces, or a number; repeats")
+        ->type_name("NAME=FILE")
+        ->allow_extra_args(false);
     command.add_option("--shape", scene.shapes, "Holds a blend shape for the whole shot; repeats")
         ->type_name("NAME=WEIGHT")
         ->allow_extra_args(false);

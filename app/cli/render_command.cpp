@@ -28,7 +28,7 @@ void runRender(const ShotArguments& shot, const RenderArguments& arguments) {
     display.layers = job.layers.value_or(display.layers);
     if (arguments.view == "tension") display.look = SkinLook::Tension;
     if (arguments.view == "micro") display.look = SkinLook::Micro;
-    if (arguments.view == "micro" && body.metresPerUv == 0)
+    if (arguments.view == "micro" && body.shown.metresPerUv == 0)
         job.warn(body.character().source + ": has no UVs, so it shows no microstructure.");
     else if (arguments.view == "micro")
         display.loupe = SkinPatch::usual(body, subject);

@@ -7,11 +7,18 @@ namespace sinew {
 void runRig(const SceneArguments& arguments, const Path& output) {
     if (arguments.file.empty() && arguments.rig.character.empty())
         throw Error("rig: give a character, as in `sinew rig body.fbx -o scene.json`.");
-    const Scene scene = arguments.scene();
+    Scene scene = arguments.scene();
     OutputSet outputs;
     protectInputs(scene, outputs);
-    writeScene(scene, output, outputs);
+    outputs.probe(output);
     const std::shared_ptr<const Model> model = compile(scene, printWarning);
+    const auto needsThisModel = [](const MapLayer& layer) {
+        return !layer.texture.empty() || !layer.selection.empty() || !layer.points.empty() || !layer.faces.empty();
+    };
+    for (std::size_t m = 0; m < scene.maps.size(); ++m)
+        if (std::ranges::any_of(scene.maps[m], needsThisModel))
+            scene.maps[m] = {sampledLayer(*model->body, model->maps[m])};
+    writeScene(scene, output, outputs);
     const Anatomy& anatomy = model->body->anatomy;
     const auto sheets = std::ranges::count_if(anatomy.muscles, &Muscle::isSheet);
     fmt::print("{} joints, {} bones, {} slender and {} flat muscles\n", model->body->character().skeleton.size(),

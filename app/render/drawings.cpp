@@ -5,8 +5,6 @@
 namespace sinew {
 namespace {
 
-using Vec4f = Eigen::Vector4f;
-
 // As shaders/skin.vert reads them.
 struct SkinPoint {
     Vec4f position, normal, strain;
@@ -21,10 +19,10 @@ struct SkinFace {
 
 /// A grey skin is a file's default material, or one that is meant to be textured.
 Vec4f faceColour(const Body& body, int triangle) {
-    const Character& character = body.character();
+    const Character& character = body.shown.character;
     const TriangleOrigin& origin = character.triangleOrigins[triangle];
     const Vec3f& colour = character.materials[character.meshes[origin.mesh].faceMaterials[origin.face]].colour;
-    if (!body.figure.isSkin[character.surface.triangles[triangle][0]]) return {colour.x(), colour.y(), colour.z(), 0};
+    if (!body.shown.isSkin[character.surface.triangles[triangle][0]]) return {colour.x(), colour.y(), colour.z(), 0};
     return colour.maxCoeff() - colour.minCoeff() < 0.05F ? Vec4f(0.56F, 0.33F, 0.23F, 1) : Vec4f(colour.homogeneous());
 }
 
@@ -52,13 +50,13 @@ std::vector<Vec3f> boneTags(const Anatomy& anatomy) {
 
 }  // namespace
 
-SkinDrawing::SkinDrawing(const Body& body) : faceCount_(count(body.character().surface.triangles)) {
-    const Character& character = body.character();
+SkinDrawing::SkinDrawing(const Body& body) : faceCount_(count(body.shown.character.surface.triangles)) {
+    const Character& character = body.shown.character;
     std::vector<SkinFace> faces(faceCount_);
     for (int t = 0; t < faceCount_; ++t) {
         const Triangle& points = character.surface.triangles[t];
-        const bool hasPores = character.hasUvs(t) && body.figure.isSkin[points[0]];
-        const UvChart chart = body.tension.chart(
+        const bool hasPores = character.hasUvs(t) && body.shown.isSkin[points[0]];
+        const UvChart chart = body.shown.tension.chart(
             t, hasPores ? character.uvsOf(t) : std::array<Vec2f, 3>{Vec2f::Zero(), Vec2f::Zero(), Vec2f::Zero()});
         faces[t] = {{points[0], points[1], points[2], 0}, faceColour(body, t), {}, chart.fromPoint, chart.uvPerMetre};
         for (int corner = 0; corner < 3; ++corner) faces[t].uvs[corner] << chart.uvs[corner], 0, 0;
@@ -67,11 +65,11 @@ SkinDrawing::SkinDrawing(const Body& body) : faceCount_(count(body.character().s
 }
 
 void SkinDrawing::pose(const Body& body, const Frame& frame) const {
-    const std::vector<Vec3f> normals = pointNormals(frame.skin, body.character().surface.triangles);
-    const std::vector<Strain> strains = body.tension.pointStrains(frame.skin);
-    std::vector<SkinPoint> points(frame.skin.size());
+    const std::vector<Vec3f> normals = pointNormals(frame.shown(), body.shown.character.surface.triangles);
+    const std::vector<Strain> strains = body.shown.tension.pointStrains(frame.shown());
+    std::vector<SkinPoint> points(frame.shown().size());
     for (int p = 0; p < count(points); ++p)
-        points[p] = {frame.skin[p].homogeneous(), normals[p].homogeneous(), strains[p].homogeneous()};
+        points[p] = {frame.shown()[p].homogeneous(), normals[p].homogeneous(), strains[p].homogeneous()};
     points_.fill(points);
 }
 

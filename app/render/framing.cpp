@@ -70,15 +70,15 @@ SkinPatch SkinPatch::usual(const Body& body, Subject subject) {
         figure.carriers.limb(LimbType::Arm, figure.humanoid.arms[kLeft].exists() ? kLeft : kRight);
     if (subject == Subject::Body && arm.joints.exists())
         near = figure.jointPosition(arm.joints.middle) + arm.frames.upper * Vec3(-0.05, -0.04, 0) * figure.size;
-    const SurfaceHit hit = figure.skin.nearest(near.cast<float>());
-    return {figure.skinTriangles[hit.triangle], hit.weights};
+    const SurfaceHit hit = body.shown.skin.nearest(near.cast<float>());
+    return {body.shown.skinTriangles[hit.triangle], hit.weights};
 }
 
 SkinPatch SkinPatch::inRegion(const Body& body, const UvRegion& region) {
     const Vec3f centre(static_cast<float>(region.center().x()), static_cast<float>(region.center().y()), 0);
-    for (const int t : body.figure.skinTriangles) {
-        if (!body.character().hasUvs(t)) continue;
-        const UvChart chart = body.tension.chart(t, body.character().uvsOf(t));
+    for (const int t : body.shown.skinTriangles) {
+        if (!body.shown.character.hasUvs(t)) continue;
+        const UvChart chart = body.shown.tension.chart(t, body.shown.character.uvsOf(t));
         Mat3f corners = Mat3f::Zero();
         corners.topRows<2>() << chart.uvs[0], chart.uvs[1], chart.uvs[2];
         const Vec3f weights = nearestInTriangle(centre, corners.col(0), corners.col(1), corners.col(2));
@@ -86,30 +86,32 @@ SkinPatch SkinPatch::inRegion(const Body& body, const UvRegion& region) {
             return {t, weights, region.sizes().y() / std::sqrt(std::abs(chart.uvPerMetre.determinant()))};
     }
     throw Error("{}: has no skin at the centre of that --map-region. Give a window that lies on its UVs.",
-                body.character().source);
+                body.shown.character.source);
 }
 
 Vec3f SkinPatch::centre(const Body& body, const Frame& frame) const {
-    const Triangle& points = body.character().surface.triangles[triangle];
-    return weights[0] * frame.skin[points[0]] + weights[1] * frame.skin[points[1]] + weights[2] * frame.skin[points[2]];
+    const Triangle& points = body.shown.character.surface.triangles[triangle];
+    return weights[0] * frame.shown()[points[0]] + weights[1] * frame.shown()[points[1]] +
+           weights[2] * frame.shown()[points[2]];
 }
 
 PrincipalStretch SkinPatch::stretch(const Body& body, const Frame& frame) const {
-    const std::vector<Strain> strains = body.tension.pointStrains(frame.skin);
-    const UvChart chart = body.tension.chart(triangle, {Vec2f::Zero(), Vec2f::UnitX(), Vec2f::UnitY()});
+    const std::vector<Strain> strains = body.shown.tension.pointStrains(frame.shown());
+    const UvChart chart = body.shown.tension.chart(triangle, {Vec2f::Zero(), Vec2f::UnitX(), Vec2f::UnitY()});
     Strain sum = Strain::Zero();
     for (int c = 0; c < 3; ++c)
-        sum += weights[c] * changeFrame(strains[body.character().surface.triangles[triangle][c]], chart.fromPoint[c]);
+        sum +=
+            weights[c] * changeFrame(strains[body.shown.character.surface.triangles[triangle][c]], chart.fromPoint[c]);
     return principalStretch(sum);
 }
 
 Camera SkinPatch::camera(const Body& body, const Frame& frame) const {
-    const Triangle& points = body.character().surface.triangles[triangle];
-    const Vec3 first = (frame.skin[points[1]] - frame.skin[points[0]]).cast<double>();
-    const Vec3 second = (frame.skin[points[2]] - frame.skin[points[0]]).cast<double>();
+    const Triangle& points = body.shown.character.surface.triangles[triangle];
+    const Vec3 first = (frame.shown()[points[1]] - frame.shown()[points[0]]).cast<double>();
+    const Vec3 second = (frame.shown()[points[2]] - frame.shown()[points[0]]).cast<double>();
     Vec3 up = first;
-    if (body.character().hasUvs(triangle)) {
-        const std::array<Vec2f, 3> uvs = body.character().uvsOf(triangle);
+    if (body.shown.character.hasUvs(triangle)) {
+        const std::array<Vec2f, 3> uvs = body.shown.character.uvsOf(triangle);
         const Vec2f a = uvs[1] - uvs[0];
         const Vec2f b = uvs[2] - uvs[0];
         up = (second * a.x() - first * b.x()) * std::copysign(1.0, a.x() * b.y() - a.y() * b.x());

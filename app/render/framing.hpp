@@ -33,7 +33,7 @@ struct Orbit {
 
 /// A square of skin, for a close-up.
 struct SkinPatch {
-    int triangle = 0;  ///< of the character's surface
+    int triangle = 0;  ///< of the shown surface
     Vec3f weights = Vec3f::Constant(1.0F / 3);
     double width = 0.005;  ///< [m]
 

@@ -13,9 +13,9 @@ int pickMuscle(const Body& body, const Frame& frame, const Vec3f& origin, const 
 }
 
 std::optional<SkinPatch> pickSkin(const Body& body, const Frame& frame, const Vec3f& origin, const Vec3f& direction) {
-    const auto hit = TriangleTree({frame.skin, body.figure.skin.mesh().triangles}).cast(origin, direction);
+    const auto hit = TriangleTree({frame.shown(), body.shown.skin.mesh().triangles}).cast(origin, direction);
     if (!hit) return std::nullopt;
-    return SkinPatch{body.figure.skinTriangles[hit->triangle], hit->weights};
+    return SkinPatch{body.shown.skinTriangles[hit->triangle], hit->weights};
 }
 
 }  // namespace sinew

@@ -75,7 +75,7 @@ const GlProgram& Renderer::skinProgram(const Model& model, const std::string& va
                                    .try_emplace(defines, Parts{skinVertexShader()},
                                                 Parts{defines, lightingShader(), microShader(), skinFragmentShader()})
                                    .first->second;
-    program.set("tilesPerUv", static_cast<float>(body_->metresPerUv / model.settings.microTileSize));
+    program.set("tilesPerUv", static_cast<float>(body_->shown.metresPerUv / model.settings.microTileSize));
     program.set("microStrength", static_cast<float>(model.settings.microStrength));
     program.set("poreTileSize", static_cast<float>(kPoreMapSize));
     program.set("slopeVariance", pores_.slopeVariance);

@@ -30,10 +30,11 @@ void Document::open(const Path& file) {
     } else if (extensionOf(file) == ".bvh") {
         scene.motion = file;
         edit(scene);
-    } else {  // another character has other muscles and shapes, so only the shot carries over
+    } else {  // another character has other muscles and shapes, so only the shot and the maps carry over
         Scene fresh;
         fresh.rig.character = file;
         fresh.motion = scene.motion;
+        fresh.maps = scene.maps;
         fresh.fps = scene.fps;
         fresh.startFrame = scene.startFrame;
         edit(fresh);

@@ -103,7 +103,7 @@ void Inspector::draw(Workbench& bench) {
     if (section("Microstructure", true)) drawSceneParams(bench, {"micro."});
     if (section("Body", true)) {
         drawPresets(bench);
-        drawSceneParams(bench, {"anatomy.", "firing."});
+        drawSceneParams(bench, {"surface.", "anatomy.", "firing."});
     }
     if (section("Solver", false)) drawSceneParams(bench, {"solver.", "motion."});
 }

@@ -64,7 +64,7 @@ void Outliner::draw(Workbench& bench) {
     ImGui::Dummy({0, em(0.3F)});
     heading("Layers");
     Layers& layers = bench.display.layers;
-    layerRow("Skin", fmt::format("{} points", body.character().surface.points.size()),
+    layerRow("Skin", fmt::format("{} points", body.shown.character.surface.points.size()),
              "Over muscles or bones the skin is see-through (S)", layers.skin);
     layerRow("Muscles", std::to_string(body.anatomy.muscles.size()), "They brighten as they fire (M)", layers.muscles);
     layerRow("Bones", std::to_string(body.anatomy.bones.size()), "Show or hide the bones (B)", layers.bones);

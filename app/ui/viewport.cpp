@@ -102,7 +102,7 @@ void Viewport::draw(Workbench& bench) {
         toFrame_ = Subject::Body;
     if (const auto subject = std::exchange(toFrame_, std::nullopt))
         orbit_ = Orbit::framing(body, bench.space(), *subject, size_.x / size_.y);
-    if (bench.display.look != SkinLook::Micro || body.metresPerUv == 0)
+    if (bench.display.look != SkinLook::Micro || body.shown.metresPerUv == 0)
         bench.display.loupe.reset();
     else if (!bench.display.loupe)
         bench.display.loupe = SkinPatch::usual(body, orbit_.subject);

@@ -32,11 +32,11 @@ void Workbench::seek(int frame) {
 void Workbench::adoptModel() {
     const std::shared_ptr<const Model> previous = std::exchange(model_, document.model());
     playback_.setModel(model_);
-    if (model_->body != previous->body) frame_.reset();
-    if (model_->scene.rig != previous->scene.rig) {
-        display.selectedMuscle = -1;
+    if (model_->body != previous->body) {
+        frame_.reset();
         display.loupe.reset();
     }
+    if (model_->body->muscleNames != previous->body->muscleNames) display.selectedMuscle = -1;
     if (model_->body != previous->body || model_->motion != previous->motion) space_ = ShotSpace(*model_);
     seek(model_->scene.motion == previous->scene.motion ? playhead_ : model_->shot().first);
 }

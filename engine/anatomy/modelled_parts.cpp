@@ -7,7 +7,7 @@
 namespace sinew {
 namespace {
 
-std::vector<ModelledPart> splitMeshes(const Character& file, const FileSpace& space) {
+std::vector<ModelledPart> splitMeshes(const Character& file) {
     std::vector<ModelledPart> parts;
     for (const Mesh& mesh : file.meshes) {
         std::string base = mesh.name.empty() ? "part" : mesh.name;
@@ -16,9 +16,7 @@ std::vector<ModelledPart> splitMeshes(const Character& file, const FileSpace& sp
         for (int n = 2; std::ranges::find(parts, name, &ModelledPart::name) != parts.end(); ++n)
             name = fmt::format("{}_{}", base, n);
         ModelledPart& part = parts.emplace_back(ModelledPart{name, {}, mesh.polygons});
-        for (const int p : mesh.surfacePoints)
-            part.mesh.points.emplace_back(
-                space.fromFile(file.space.toFile(file.surface.points[p].cast<double>())).cast<float>());
+        for (const int p : mesh.surfacePoints) part.mesh.points.push_back(file.surface.points[p]);
     }
     for (const TriangleOrigin& origin : file.triangleOrigins) {
         const std::vector<int>& points = parts[origin.mesh].polygons.cornerPoints;
@@ -63,8 +61,7 @@ void faceOutward(ModelledPart& part) {
 }  // namespace
 
 std::vector<ModelledPart> readParts(const Path& path, const Character& character, const Warn& warn) {
-    const Character file = readCharacter(path, [](const std::string&) {});  // its warnings are about skinning
-    std::vector<ModelledPart> parts = splitMeshes(file, extensionOf(path) == ".obj" ? character.space : file.space);
+    std::vector<ModelledPart> parts = splitMeshes(readBeside(path, character));
     std::erase_if(parts, [&, body = boundsOf(character.surface.points)](const ModelledPart& part) {
         const std::string fault = faultOf(part.mesh, body);
         if (!fault.empty()) warn(fmt::format("{}: mesh \"{}\" is left out: it {}.", path.string(), part.name, fault));

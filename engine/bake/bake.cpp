@@ -18,7 +18,7 @@ ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest
     ShotStatistics statistics =
         simulateShot(model, frames, request.measuresPenetration, progress,
                      [&](const Frame& before, const Frame& frame, const Frame& after) {
-                         const std::vector<Strain> strains = model->body->tension.pointStrains(frame.skin);
+                         const std::vector<Strain> strains = model->body->shown.tension.pointStrains(frame.shown());
                          maps.write(frame.number, strains);
                          if (caches.empty()) return;
                          const std::vector<MeshSample> samples = sampler.sample(before, frame, after, strains);

@@ -33,7 +33,7 @@ std::string safeName(std::string name) {
 
 CacheSampler::CacheSampler(const Model& model, Layers layers, FrameRange frames)
     : body_(*model.body), layers_(layers), layout_{{}, frames.first, frames.size(), model.scene.fps} {
-    const Character& character = body_.character();
+    const Character& character = body_.shown.character;
     const Anatomy& anatomy = body_.anatomy;
     if (layers.skin)
         for (const Mesh& mesh : character.meshes)
@@ -60,7 +60,8 @@ std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame) const
     const Anatomy& anatomy = body_.anatomy;
     std::vector<std::vector<Vec3f>> meshes;
     if (layers_.skin)
-        for (const Mesh& mesh : body_.character().meshes) meshes.push_back(gathered(frame.skin, mesh.surfacePoints));
+        for (const Mesh& mesh : body_.shown.character.meshes)
+            meshes.push_back(gathered(frame.shown(), mesh.surfacePoints));
     if (layers_.muscles) std::ranges::move(muscleMeshes(body_, frame), std::back_inserter(meshes));
     for (int b = 0; layers_.bones && b < count(anatomy.bones); ++b)
         for (Vec3f& point : meshes.emplace_back(anatomy.bones[b].mesh.points))
@@ -70,11 +71,11 @@ std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame) const
 
 std::vector<MeshSample> CacheSampler::sample(const Frame& before, const Frame& frame, const Frame& after,
                                              std::span<const Strain> strains) const {
-    const Character& character = body_.character();
-    const FileSpace& space = character.space;
+    const Character& character = body_.shown.character;
+    const FileSpace& space = body_.character().space;
     const std::array points{pointsOf(before), pointsOf(frame), pointsOf(after)};
     const double rate = layout_.fps / std::max(after.number - before.number, 1);
-    const std::vector<Vec3f> skinNormals = pointNormals(frame.skin, character.surface.triangles);
+    const std::vector<Vec3f> skinNormals = pointNormals(frame.shown(), character.surface.triangles);
     const int skinMeshes = count(layout_.meshes) - count(anatomyMeshes_);
     std::vector<MeshSample> samples(layout_.meshes.size());
 #pragma omp parallel for schedule(dynamic)

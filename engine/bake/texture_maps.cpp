@@ -36,10 +36,10 @@ MapBaker::MapBaker(const Model& model, const MapRequest& request, FrameRange fra
     : model_(model), request_(request), outputs_(outputs) {
     if (request.tension.empty() && request.micro.empty()) return;
     const Body& body = *model.body;
-    if (body.charts.empty())
-        throw Error("{}: has no UVs, so no maps can be baked. Export it with UVs.", body.character().source);
+    if (body.shown.charts.empty())
+        throw Error("{}: has no UVs, so no maps can be baked. Export it with UVs.", body.shown.character.source);
     std::set<std::pair<int, int>> used;  // row, column
-    for (const ChartedTriangle& triangle : body.charts) {
+    for (const ChartedTriangle& triangle : body.shown.charts) {
         const Vec2f centre = centreOf(triangle.chart);
         if (centre.minCoeff() >= 0 && centre.x() < 10 && centre.y() < 100) used.emplace(centre.y(), centre.x());
     }
@@ -50,7 +50,7 @@ MapBaker::MapBaker(const Model& model, const MapRequest& request, FrameRange fra
             tiles_.push_back(
                 {1001 + column + 10 * row, windowOver({Vec2(column, row), Vec2(column + 1, row + 1)}, request.size)});
     if (tiles_.empty())
-        throw Error("{}: its UVs lie in no UDIM tile. Move them, or give --map-region.", body.character().source);
+        throw Error("{}: its UVs lie in no UDIM tile. Move them, or give --map-region.", body.shown.character.source);
     checkPattern(request.tension, frames, warn);
     checkPattern(request.micro, frames, warn);
     checkTexels(warn);
@@ -71,17 +71,18 @@ void MapBaker::checkPattern(const Path& path, FrameRange frames, const Warn& war
 void MapBaker::checkTexels(const Warn& warn) const {
     constexpr double kCoarsestTexel = 30e-6;  // [m]; the filter's sigma is 10 to 27 microns
     const TexelWindow& window = tiles_[0].window;
-    const Grid<TensionTexel> probes =
-        rasteriseTension(model_.body->charts, std::vector(model_.shapeMoves.size(), Strain(Strain::Zero())),
-                         {window.topLeft, window.texel * window.width / 64, 64, 64}, 0);
+    const Grid<TensionTexel> probes = rasteriseTension(
+        model_.body->shown.charts, std::vector(model_.body->shown.isSkin.size(), Strain(Strain::Zero())),
+        {window.topLeft, window.texel * window.width / 64, 64, 64}, 0);
     std::vector<double> sizes;
     for (const TensionTexel& probe : probes.cells)
         if (probe.triangle >= 0)
-            sizes.push_back(std::sqrt(window.texel.prod() /
-                                      std::abs(model_.body->charts[probe.triangle].chart.uvPerMetre.determinant())));
+            sizes.push_back(
+                std::sqrt(window.texel.prod() /
+                          std::abs(model_.body->shown.charts[probe.triangle].chart.uvPerMetre.determinant())));
     if (sizes.empty() && request_.region)
         throw Error("{}: has no skin in that --map-region. Give a window that lies on its UVs.",
-                    model_.body->character().source);
+                    model_.body->shown.character.source);
     std::sort(sizes.begin(), sizes.end());
     if (request_.micro.empty() || sizes.empty() || sizes[sizes.size() / 2] <= kCoarsestTexel) return;
     const double texel = sizes[sizes.size() / 2];
@@ -105,7 +106,7 @@ void MapBaker::write(int frame, std::span<const Strain> strains) const {
 }
 
 void MapBaker::writeTension(const Path& path, const TexelWindow& window, std::span<const Strain> strains) const {
-    const std::vector<ChartedTriangle>& charts = model_.body->charts;
+    const std::vector<ChartedTriangle>& charts = model_.body->shown.charts;
     const bool isFloat = extensionOf(path) == ".exr";
     const int channels = isFloat ? 4 : 3;
     const auto image = openImage(outputs_.stage(path), {window.width, window.height, channels,
@@ -149,13 +150,13 @@ void MapBaker::writeMicro(const Path& path, const TexelWindow& window, std::span
         const TexelWindow band =
             window.part(-kApron, top - kApron, kernels.width * kMicroBlock, kernels.height * kMicroBlock);
         const Grid<TensionTexel> tension = rasteriseTension(
-            body.charts, strains, {band.topLeft, band.texel * kMicroBlock, kernels.width, kernels.height}, 2);
+            body.shown.charts, strains, {band.topLeft, band.texel * kMicroBlock, kernels.width, kernels.height}, 2);
         for (std::size_t i = 0; i < tension.cells.size(); ++i)
             if (const TensionTexel& block = tension.cells[i]; block.triangle >= 0)
                 kernels.cells[i] =
-                    blockKernels(block.strain, texelsPerUv * body.charts[block.triangle].chart.uvPerMetre,
+                    blockKernels(block.strain, texelsPerUv * body.shown.charts[block.triangle].chart.uvPerMetre,
                                  static_cast<float>(model_.settings.microStrength));
-        Grid<float> heights = samplePoreMap(band, body.metresPerUv / model_.settings.microTileSize);
+        Grid<float> heights = samplePoreMap(band, body.shown.metresPerUv / model_.settings.microTileSize);
         filterMicrostructure(kernels, heights);
         Grid<float> pixels(window.width, rows);
         for (int y = 0; y < rows; ++y)

@@ -7,6 +7,7 @@
 #include <assimp/Importer.hpp>
 
 #include "engine/io/assimp_nodes.hpp"
+#include "engine/io/point_order.hpp"
 #include "engine/io/welder.hpp"
 #include "engine/rig/humanoid.hpp"
 #include "engine/text.hpp"
@@ -58,8 +59,12 @@ public:
         if (parts.empty()) return;
         welder_.beginMesh(source.mName.length > 0 ? source.mName.C_Str() : "mesh");
         const bool hasUvs = std::ranges::any_of(parts, [](const aiMesh* part) { return part->HasTextureCoords(0); });
+        corners.emplace_back();
+        vertexCount_ = 0;
         for (const aiMesh* part : parts) readPart(node, *part, hasUvs);
     }
+
+    std::vector<LooseCorners> corners;  ///< by mesh
 
 private:
     [[noreturn]] void fail(const std::string& what) const {
@@ -100,8 +105,11 @@ private:
                 if (v >= part.mNumVertices) fail("has a face that uses a missing point");
                 mesh.polygons.cornerPoints.push_back(points[v]);
                 if (hasUvs) mesh.polygons.cornerUvs.push_back(uvs[v]);
+                corners.back().positions.emplace_back(toVec3(part.mVertices[v]).cast<float>());
+                corners.back().vertices.push_back(vertexCount_ + static_cast<int>(v));
             }
         }
+        vertexCount_ += count(vertices);
     }
 
     void readShapes(const aiMesh& part, const Mat3& placement, std::vector<LooseVertex>& vertices) {
@@ -161,6 +169,7 @@ private:
     Welder welder_;
     bool isFbx_;
     const Warn& warn_;
+    int vertexCount_ = 0;  ///< in the parts of the present mesh so far
 };
 
 std::vector<Material> readMaterials(const aiScene& scene) {
@@ -198,7 +207,7 @@ bool isCharacterFile(const Path& path) {
            extension == ".dae";
 }
 
-Character readCharacter(const Path& path, const Warn& warn) {
+Character readCharacter(const Path& path, const Warn& warn, bool splitsSeams) {
     requireFile(path, kMostCharacterMegabytes);
     if (!isCharacterFile(path))
         throw Error("{}: is not a character file. Give a .glb, .gltf, .fbx, .obj or .dae.", path.string());
@@ -232,11 +241,21 @@ Character readCharacter(const Path& path, const Warn& warn) {
     for (int node = 0; node < count(nodes.nodes()); ++node) reader.readNode(*scene, node);
     if (character.meshes.empty()) throw Error("{}: has no polygons. Export it with its meshes.", path.string());
 
+    restorePointOrder(path, reader.corners, splitsSeams, character);
     character.triangulate();
     const FileSpace declared = declaredSpace(*scene, extension);
     character.changeSpace(declared.metresPerUnit, declared.toYUp);
     correctSpace(character, extension != ".obj", warn);
     return character;
+}
+
+Character readBeside(const Path& path, const Character& character, bool splitsSeams) {
+    Character other = readCharacter(
+        path, [](const std::string&) {}, splitsSeams);  // its warnings are about skinning
+    if (extensionOf(path) == ".obj")
+        other.changeSpace(character.space.metresPerUnit / other.space.metresPerUnit,
+                          character.space.toYUp * other.space.toYUp.transpose());
+    return other;
 }
 
 }  // namespace sinew

@@ -31,11 +31,16 @@ void requireFile(const Path& path, int largestMegabytes) {
                     size / 1'000'000, largestMegabytes);
 }
 
-std::string readText(const Path& path, int largestMegabytes) {
+std::string readBytes(const Path& path, int largestMegabytes) {
     requireFile(path, largestMegabytes);
     std::string text(fs::file_size(path), '\0');
     if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text)))
         throw Error("{}: cannot be read: {}.", path.string(), lastSystemError());
+    return text;
+}
+
+std::string readText(const Path& path, int largestMegabytes) {
+    std::string text = readBytes(path, largestMegabytes);
     if (text.find('\0') != std::string::npos)
         throw Error("{}: is not UTF-8 text. Check that it is the right file, and save it as UTF-8.", path.string());
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);

@@ -17,6 +17,8 @@ using Path = std::filesystem::path;
 /// Throws unless `path` is a readable file of between 1 byte and `largestMegabytes`.
 void requireFile(const Path& path, int largestMegabytes);
 
+[[nodiscard]] std::string readBytes(const Path& path, int largestMegabytes);
+
 /// Without a UTF-8 byte-order mark.
 [[nodiscard]] std::string readText(const Path& path, int largestMegabytes);
 

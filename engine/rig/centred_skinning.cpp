@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "engine/rig/joint_segments.hpp"
+
 namespace sinew {
 namespace {
 
@@ -23,7 +25,8 @@ void visitPairs(std::span<const Influence> influences, const Visit& visit) {
 
 }  // namespace
 
-std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights) {
+std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights, const Skeleton& skeleton) {
+    constexpr int kSmoothings = 4;
     constexpr float kLikeness = 0.1F;  // the paper's sigma
     const std::vector<float> areas = pointAreas(skin.points, skin.triangles);
     std::map<std::pair<int, int>, SharedSkin> shared;
@@ -40,6 +43,7 @@ std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weig
                                    sum);
 
     std::vector<Vec3f> centres = skin.points;
+    const JointSegments segments(skeleton);
 #pragma omp parallel for schedule(dynamic, 256)
     for (int p = 0; p < weights.size(); ++p) {
         Eigen::Vector4f total = Eigen::Vector4f::Zero();
@@ -49,7 +53,24 @@ std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weig
                 total += own.prod() * std::exp(-std::min(unlike * unlike, 30.0F)) * sum;
             }
         });
-        if (total.w() > 0) centres[p] = total.hnormalized();
+        // A point that one bone carries turns about that bone, as when its twist is spread.
+        float mixed = 1;
+        Vec3f onBones = Vec3f::Zero();
+        for (const auto& [joint, weight] : weights[p]) {
+            onBones += weight * segments.nearest(joint, skin.points[p].cast<double>()).cast<float>();
+            mixed -= weight * weight;
+        }
+        if (weights[p].empty()) continue;
+        centres[p] = total.w() > 0 ? mix(onBones, Vec3f(total.hnormalized()), smoothstep(0.0F, 0.15F, mixed)) : onBones;
+    }
+    // Likeness changes abruptly where a third bone comes in, which would leave a ridge.
+    const Ragged<int> neighbours = pointNeighbours(count(centres), skin.triangles);
+    for (int pass = 0; pass < kSmoothings; ++pass) {
+        const std::vector<Vec3f> before = centres;
+        for (int p = 0; p < weights.size(); ++p) {
+            for (const int other : neighbours[p]) centres[p] += before[other];
+            centres[p] /= static_cast<float>(1 + neighbours[p].size());
+        }
     }
     return centres;
 }

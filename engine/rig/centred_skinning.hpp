@@ -8,7 +8,8 @@
 namespace sinew {
 
 /// By point, in the bind pose.
-[[nodiscard]] std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights);
+[[nodiscard]] std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights,
+                                                 const Skeleton& skeleton);
 
 class CentredSkinning {
 public:

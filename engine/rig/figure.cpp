@@ -5,11 +5,10 @@
 #include "engine/rig/centred_skinning.hpp"
 
 namespace sinew {
-namespace {
 
-std::vector<bool> findSkin(const TriangleMesh& surface, const Ragged<int>& neighbours) {
+std::vector<bool> findSkin(const TriangleMesh& surface) {
     constexpr float kSmallestShare = 0.1F;  // of the largest piece's area
-    const std::vector<int> pieces = connectedPieces(neighbours);
+    const std::vector<int> pieces = connectedPieces(pointNeighbours(count(surface.points), surface.triangles));
     const std::vector<float> areas = pointAreas(surface.points, surface.triangles);
     std::vector<float> pieceAreas(pieces.size(), 0.0F);
     for (int p = 0; p < count(pieces); ++p) pieceAreas[pieces[p]] += areas[p];
@@ -32,13 +31,11 @@ TriangleMesh partOf(const TriangleMesh& surface, std::span<const int> triangles)
     return part;
 }
 
-}  // namespace
-
 Figure::Figure(Character source)
     : character(std::move(source)),
       humanoid(standingHumanoid(character.skeleton)),
       neighbours(pointNeighbours(count(character.surface.points), character.surface.triangles)),
-      isSkin(findSkin(character.surface, neighbours)),
+      isSkin(findSkin(character.surface)),
       skinTriangles(trianglesOn(character.surface, isSkin)),
       skin(partOf(character.surface, skinTriangles)) {
     constexpr double kAdultArm = 0.53;  // shoulder to wrist [m]
@@ -50,7 +47,16 @@ Figure::Figure(Character source)
     carriers = Carriers(character.skeleton, humanoid);
     for (int p = 0; p < character.weights.size(); ++p)
         weights.push(carriers.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));
-    centres = rotationCentres(skin.mesh(), weights);
+    centres = rotationCentres(skin.mesh(), character.weights, character.skeleton);
+    // Leaning towards linear skinning keeps a raised arm's pit hollow. The volume that it loses is put back later.
+    for (int p = 0; p < count(centres); ++p)
+        for (const Limb& arm : humanoid.arms)
+            if (const Vec3f& point = character.surface.points[p]; arm.exists() && humanoid.isComplete())
+                centres[p] =
+                    mix(centres[p], point,
+                        static_cast<float>(
+                            0.65 *
+                            smoothstep(0.26, 0.14, (point.cast<double>() - jointPosition(arm.upper)).norm() / size)));
 }
 
 }  // namespace sinew

@@ -5,6 +5,11 @@
 
 namespace sinew {
 
+/// By point. Small separate pieces, such as eyes, teeth and buttons, are not skin.
+[[nodiscard]] std::vector<bool> findSkin(const TriangleMesh& surface);
+[[nodiscard]] std::vector<int> trianglesOn(const TriangleMesh& surface, const std::vector<bool>& points);
+[[nodiscard]] TriangleMesh partOf(const TriangleMesh& surface, std::span<const int> triangles);
+
 /// A character with what is known of its build.
 struct Figure {
     explicit Figure(Character source);
@@ -13,7 +18,6 @@ struct Figure {
     Humanoid humanoid;
     Carriers carriers;
     Ragged<int> neighbours;
-    /// By point. Small separate pieces, such as eyes, teeth and buttons, are not skin.
     std::vector<bool> isSkin;
     std::vector<int> skinTriangles;  ///< of the character's surface, in the order of `skin`
     TriangleTree skin;

@@ -6,15 +6,9 @@
 
 #include "engine/io/files.hpp"
 #include "engine/scene/settings.hpp"
+#include "engine/scene/skin_map.hpp"
 
 namespace sinew {
-
-/// Where something was written, for messages. It takes no part in comparisons.
-struct Place {
-    std::string text;
-
-    bool operator==(const Place& /*other*/) const { return true; }
-};
 
 /// A place on a joint's bone.
 struct Attachment {
@@ -42,9 +36,10 @@ struct DeclaredMuscle {
 /// What the body is built from.
 struct RigSource {
     Path character;
-    Path skeleton;  ///< a BVH whose first frame is the rest pose, for a character without joints
-    Path bones;     ///< modelled bones, in place of the built-in ones
-    Path muscles;   ///< modelled muscles, likewise
+    Path skeleton;    ///< a BVH whose first frame is the rest pose, for a character without joints
+    Path bones;       ///< modelled bones, in place of the built-in ones
+    Path muscles;     ///< modelled muscles, likewise
+    Path renderMesh;  ///< drawn and exported in place of the character's own meshes
     std::vector<DeclaredMuscle> declaredMuscles;
 
     bool operator==(const RigSource&) const = default;
@@ -65,6 +60,7 @@ public:
     double fps = 24;
     int startFrame = 1;
     std::map<std::string, double> shapes;  ///< weights, held for the whole shot
+    MapLayers maps;                        ///< over the automatic values, in order
 
     /// Sets a key of settingsReference(), or "preset". In a muscle's name `*` matches anything, and a later assignment
     /// wins. Throws an Error that begins with `place`, and then changes nothing.

@@ -1,6 +1,6 @@
 #include "engine/scene/scene_file.hpp"
 
-#include "engine/io/json_document.hpp"
+#include "engine/scene/map_json.hpp"
 
 namespace sinew {
 namespace {
@@ -10,8 +10,11 @@ constexpr double kFarthest = 1e9;  // in the character file's units
 /// The scene's files, by key.
 template <class SceneType>
 auto filesOf(SceneType& scene) {
-    return std::array{std::pair{"character", &scene.rig.character}, std::pair{"skeleton", &scene.rig.skeleton},
-                      std::pair{"bones", &scene.rig.bones}, std::pair{"muscles", &scene.rig.muscles},
+    return std::array{std::pair{"character", &scene.rig.character},
+                      std::pair{"skeleton", &scene.rig.skeleton},
+                      std::pair{"bones", &scene.rig.bones},
+                      std::pair{"muscles", &scene.rig.muscles},
+                      std::pair{"render_mesh", &scene.rig.renderMesh},
                       std::pair{"motion", &scene.motion}};
 }
 
@@ -94,8 +97,8 @@ Scene parseScene(std::string_view text, const Path& path) {
         root.fail("is not a Sinew scene: it has no \"sinew_scene\" version. `sinew rig` writes one to start from.");
     if (version->whole(1, 1'000'000) > kSceneVersion)
         version->fail(fmt::format("this Sinew reads scenes up to version {}. Use a newer one.", kSceneVersion));
-    root.allowOnly({"sinew_scene", "character", "skeleton", "bones", "muscles", "motion", "fps", "start_frame",
-                    "shapes", "declared_muscles", "settings"});
+    root.allowOnly({"sinew_scene", "character", "skeleton", "bones", "muscles", "render_mesh", "maps", "motion", "fps",
+                    "start_frame", "shapes", "declared_muscles", "settings"});
 
     Scene scene;
     if (root.at("character").text().empty()) root.at("character").fail("give a file.");
@@ -108,6 +111,7 @@ Scene parseScene(std::string_view text, const Path& path) {
             scene.shapes[shape.key()] = shape.number(kShapeRange.low, kShapeRange.high);
     if (const auto muscles = root.find("declared_muscles"))
         for (const JsonValue& muscle : muscles->elements()) scene.rig.declaredMuscles.push_back(readMuscle(muscle));
+    if (const auto maps = root.find("maps")) scene.maps = readMaps(*maps, path.parent_path());
     if (const auto settings = root.find("settings"))
         for (const JsonValue& setting : settings->members())
             scene.set(setting.key(), setting.textOrNumber(), setting.place());
@@ -119,13 +123,14 @@ Scene readScene(const Path& path) { return parseScene(readText(path, kMostSceneM
 std::string sceneText(const Scene& scene, const Path& path) {
     // Folders are resolved, since ".." leaves a linked one by its real parent. A linked file keeps its own name.
     const Path folder = std::filesystem::absolute(path).parent_path();
+    const auto spell = [&](const Path& file) {
+        return (std::filesystem::relative(std::filesystem::absolute(file).parent_path(), folder) / file.filename())
+            .lexically_normal()
+            .string();
+    };
     Json json{{"sinew_scene", kSceneVersion}};
     for (const auto& [key, file] : filesOf(scene))
-        if (!file->empty())
-            json[key] =
-                (std::filesystem::relative(std::filesystem::absolute(*file).parent_path(), folder) / file->filename())
-                    .lexically_normal()
-                    .string();
+        if (!file->empty()) json[key] = spell(*file);
     json["fps"] = scene.fps;
     json["start_frame"] = scene.startFrame;
     json["shapes"] = scene.shapes;
@@ -133,6 +138,7 @@ std::string sceneText(const Scene& scene, const Path& path) {
     for (const DeclaredMuscle& muscle : scene.rig.declaredMuscles)
         json["declared_muscles"].push_back(muscleJson(muscle));
     json["settings"] = settingsJson(scene);
+    json["maps"] = mapsJson(scene.maps, spell);
     try {
         return json.dump(2) + "\n";
     } catch (const Json::type_error&) {
@@ -142,13 +148,19 @@ std::string sceneText(const Scene& scene, const Path& path) {
 
 void writeScene(const Scene& scene, const Path& path, OutputSet& outputs) {
     if (extensionOf(path) != ".json") throw Error("{}: a scene's name ends in .json.", path.string());
+    const std::string text = sceneText(scene, path);
+    if (text.size() > kMostSceneMegabytes * std::size_t{1'000'000})
+        throw Error("{}: would be over {} MB, and could not be opened again. Keep its maps in textures.", path.string(),
+                    kMostSceneMegabytes);
     OutputFile file(outputs.stage(path));
-    file.write(sceneText(scene, path));
+    file.write(text);
     file.close();
 }
 
 void protectInputs(const Scene& scene, OutputSet& outputs) {
     for (const auto& [key, file] : filesOf(scene)) outputs.protect(*file);
+    for (const std::vector<MapLayer>& layers : scene.maps)
+        for (const MapLayer& layer : layers) outputs.protect(layer.texture.empty() ? layer.selection : layer.texture);
 }
 
 }  // namespace sinew

@@ -6,7 +6,7 @@
 namespace sinew {
 
 inline constexpr int kSceneVersion = 1;
-inline constexpr int kMostSceneMegabytes = 10;
+inline constexpr int kMostSceneMegabytes = 100;
 
 /// `path` names the file in messages, and relative paths start from its folder.
 [[nodiscard]] Scene parseScene(std::string_view text, const Path& path);

@@ -20,10 +20,11 @@ struct MuscleSettings {
 
 /// The settings that hold for the whole figure.
 struct SceneSettings {
-    double skinBlend, skinMuscles, skinStiffness, skinBending, skinSliding, skinDamping, skinContact;
+    double skinBlend, skinMuscles, skinStiffness, skinBending, skinSliding, skinDamping, skinContact, skinBones,
+        skinCreases;
     double microStrength, microTileSize;
     double firingLead;
-    double fat;
+    double fat, subdivision;
     double upAxis;
     double substeps, scheme, preroll, skinSweeps, tolerance;
 };

@@ -14,31 +14,19 @@ TubeContacts makeContacts(const Anatomy& anatomy) {
 
 }  // namespace
 
-Body::Body(Figure builtFigure, Anatomy builtAnatomy)
+Body::Body(Figure builtFigure, Anatomy builtAnatomy, std::optional<Character> renderMesh, int subdivisions)
     : figure(std::move(builtFigure)),
       anatomy(std::move(builtAnatomy)),
       contacts(makeContacts(anatomy)),
       firing(figure, anatomy),
       skin(figure, anatomy),
       envelope(figure, anatomy, skin),
-      tension(character().surface) {
+      bones(figure, anatomy, skin),
+      creases(figure, skin),
+      volumes(figure, skin),
+      shown(figure, anatomy, std::move(renderMesh), subdivisions) {
     for (const Muscle& muscle : anatomy.muscles) muscleNames.push_back(muscle.name);
     if (!character().skeleton.empty()) rootJoint = std::max(figure.humanoid.hips, 0);
-
-    const std::vector<Triangle>& triangles = character().surface.triangles;
-    for (const bool ofSkin : {false, true}) {
-        double area = 0;
-        double uvArea = 0;
-        for (int t = 0; t < count(triangles); ++t) {
-            if (!character().hasUvs(t) || figure.isSkin[triangles[t][0]] != ofSkin) continue;
-            const UvChart chart = tension.chart(t, character().uvsOf(t));
-            if (chart.uvPerMetre.isZero(0)) continue;
-            charts.push_back({triangles[t], chart});
-            uvArea += chart.uvArea();
-            area += chart.uvArea() / std::abs(chart.uvPerMetre.determinant());
-        }
-        if (uvArea > 0) metresPerUv = std::sqrt(area / uvArea);
-    }
 }
 
 }  // namespace sinew

@@ -1,14 +1,17 @@
 /// Everything that is built once from a rig and never changes while it moves.
 #pragma once
 
+#include "engine/sim/bone_contact.hpp"
+#include "engine/sim/creases.hpp"
 #include "engine/sim/envelope.hpp"
 #include "engine/sim/firing.hpp"
-#include "solvers/tension_map.hpp"
+#include "engine/sim/joint_volumes.hpp"
+#include "engine/sim/shown_surface.hpp"
 
 namespace sinew {
 
 struct Body {
-    Body(Figure builtFigure, Anatomy builtAnatomy);
+    Body(Figure builtFigure, Anatomy builtAnatomy, std::optional<Character> renderMesh, int subdivisions);
 
     Figure figure;
     Anatomy anatomy;
@@ -17,11 +20,11 @@ struct Body {
     Firing firing;
     SkinRig skin;
     Envelope envelope;
-    TensionMesh tension;
-    /// The triangles that have UVs. Skin comes last, so that it wins where UVs overlap.
-    std::vector<ChartedTriangle> charts;
-    double metresPerUv = 0;  ///< the mean over the skin; 0 without UVs
-    int rootJoint = -1;      ///< it and the joints above it place the figure in the shot
+    BoneContact bones;
+    Creases creases;
+    JointVolumes volumes;
+    ShownSurface shown;
+    int rootJoint = -1;  ///< it and the joints above it place the figure in the shot
 
     [[nodiscard]] const Character& character() const { return figure.character; }
 };

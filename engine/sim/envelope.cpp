@@ -23,7 +23,7 @@ Envelope::Envelope(const Figure& figure, const Anatomy& anatomy, const SkinRig& 
     : fences_(anatomy.restSections.size()) {
     const auto size = static_cast<float>(figure.size);
     const float spacing = 0.026F * size;
-    const SkinnedSurface rest{rig.rest.points, pointNormals(rig.rest.points, rig.rest.triangles), {}};
+    const SkinnedSurface rest{rig.rest.points, pointNormals(rig.rest.points, rig.rest.triangles), {}, {}};
 #pragma omp parallel for schedule(dynamic, 16)
     for (int s = 0; s < count(fences_); ++s) {
         const TubeSection& section = anatomy.restSections[s];

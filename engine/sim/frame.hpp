@@ -16,6 +16,9 @@ struct Frame {
     std::vector<Rigid> joints;          ///< likewise
     double muscleSeconds = 0;           ///< spent simulating it
     double skinSeconds = 0;
+    std::vector<Vec3f> refined;  ///< the shown surface's points, unless that is the character's own
+
+    [[nodiscard]] const std::vector<Vec3f>& shown() const { return refined.empty() ? skin : refined; }
 };
 
 }  // namespace sinew

@@ -75,8 +75,8 @@ void PenetrationGauge::measure(const Frame& frame, DepthTally& tally) const {
 
 void measureShowThrough(const Body& body, const Frame& frame, std::span<const std::vector<Vec3f>> meshes,
                         DepthTally& tally) {
-    TriangleTree skin = body.figure.skin;
-    skin.move(frame.skin);
+    TriangleTree skin = body.shown.skin;
+    skin.move(frame.shown());
     std::vector<std::vector<float>> heights(body.anatomy.muscles.size());
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(heights); ++m) {

@@ -37,7 +37,7 @@ FrameRange Model::shot() const {
 bool Model::simulatesAs(const Model& other) const {
     return body == other.body && motion == other.motion && scene.fps == other.scene.fps &&
            scene.startFrame == other.scene.startFrame && scene.shapes == other.scene.shapes &&
-           muscles == other.muscles && !changesStage(settings, other.settings, Stage::Simulation);
+           muscles == other.muscles && maps == other.maps && !changesStage(settings, other.settings, Stage::Simulation);
 }
 
 MuscleMaterial Model::material(int muscle) const {
@@ -58,12 +58,20 @@ MuscleMaterial Model::material(int muscle) const {
 }
 
 std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,
-                                     std::shared_ptr<const Motion> motion) {
+                                     std::shared_ptr<const Motion> motion, const Model* previous) {
     auto model = std::make_shared<Model>();
     model->scene = scene;
     model->settings = scene.settings();
     model->muscles = scene.muscleSettings(body->muscleNames);
     model->shapeMoves = shapeMovesOf(scene, body->character());
+    if (previous != nullptr && previous->body == body && previous->scene.maps == scene.maps) {
+        model->maps = previous->maps;
+        model->fat = previous->fat;
+    } else {
+        model->maps = evaluateMaps(*body, scene.maps);
+        model->fat = measureFat(*body);
+        for (int i = 0; i < count(model->fat); ++i) model->fat[i] *= model->maps[kFatMap][body->skin.points[i]];
+    }
     model->body = std::move(body);
     model->motion = std::move(motion);
     return model;
@@ -75,10 +83,10 @@ std::shared_ptr<const Model> compile(const Scene& scene, const Warn& warn, const
                           !changesStage(previous->settings, settings, Stage::Rig);
     if (sameBody && previous->scene.motion == scene.motion &&
         !changesStage(previous->settings, settings, Stage::Motion))
-        return compile(scene, previous->body, previous->motion);
+        return compile(scene, previous->body, previous->motion, previous);
     std::optional<BvhClip> clip;  // read first, since it is the quicker to refuse
     if (!scene.motion.empty()) clip = readBvh(scene.motion, warn);
-    const std::shared_ptr<const Body> body = sameBody ? previous->body : buildBody(scene.rig, settings.fat, warn);
+    const std::shared_ptr<const Body> body = sameBody ? previous->body : buildBody(scene.rig, settings, warn);
     return compile(scene, body,
                    clip ? motionFromClip(std::move(*clip), body->character(), body->figure.humanoid,
                                          static_cast<UpAxis>(settings.upAxis))

@@ -4,7 +4,7 @@
 #include "engine/error.hpp"
 #include "engine/rig/motion.hpp"
 #include "engine/scene/scene.hpp"
-#include "engine/sim/body.hpp"
+#include "engine/sim/skin_maps.hpp"
 
 namespace sinew {
 
@@ -23,6 +23,8 @@ struct Model {
     SceneSettings settings{};
     std::vector<MuscleSettings> muscles;
     std::vector<Vec3f> shapeMoves;  ///< by surface point, in the bind pose
+    SkinMaps maps;
+    std::vector<float> fat;  ///< by free point of the cloth [m]
 
     /// The frames that the motion covers.
     [[nodiscard]] FrameRange shot() const;
@@ -32,6 +34,11 @@ struct Model {
     [[nodiscard]] double stepTime() const { return 1 / (scene.fps * settings.substeps); }
     [[nodiscard]] RateStencil stencil() const { return {static_cast<TimeScheme>(settings.scheme), stepTime()}; }
     [[nodiscard]] MuscleMaterial material(int muscle) const;
+    /// The share of the muscles' bulge that comes through the fat at a free point of the cloth.
+    [[nodiscard]] float muscleEffect(int point) const {
+        const auto depth = static_cast<float>(fat[point] / (0.025 * body->figure.size));
+        return static_cast<float>(settings.skinMuscles) / (1 + depth * depth);
+    }
     /// Whether the two give the same frames, though they may be drawn differently.
     [[nodiscard]] bool simulatesAs(const Model& other) const;
 };
@@ -42,6 +49,7 @@ struct Model {
 
 /// For a body and a motion that were made in memory.
 [[nodiscard]] std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,
-                                                   std::shared_ptr<const Motion> motion);
+                                                   std::shared_ptr<const Motion> motion,
+                                                   const Model* previous = nullptr);
 
 }  // namespace sinew

@@ -22,8 +22,8 @@ void tuckUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points) 
 }  // namespace
 
 std::vector<std::vector<Vec3f>> muscleMeshes(const Body& body, const Frame& frame) {
-    TriangleTree skin = body.figure.skin;
-    skin.move(frame.skin);
+    TriangleTree skin = body.shown.skin;
+    skin.move(frame.shown());
     std::vector<std::vector<Vec3f>> meshes(body.anatomy.muscles.size());
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(meshes); ++m) {

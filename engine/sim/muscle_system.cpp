@@ -68,13 +68,11 @@ void MuscleSystem::shape(const Model& model, const StepPose& pose, int m) {
 void MuscleSystem::placeBones(const Model& model, const StepPose& pose) {
     shapes_.sections.resize(shapes_.sways.size());
     touching_.resize(shapes_.sways.size());
-    for (const Bone& bone : model.body->anatomy.bones) {
-        if (bone.core.empty()) continue;
-        const Rigid placement = bone.placement(pose.carriers, pose.blender);
-        const Quatf turn = placement.rotation.cast<float>();
-        for (const TubeSection& section : bone.core) {
-            touching_.push_back({(placement * section.centre.cast<double>() - pose.origin).cast<float>(),
-                                 turn * section.tangent, turn * section.wideAxis, section.radii});
+    for (int b = 0; b < count(pose.bones); ++b) {
+        const Quatf turn = pose.bones[b].rotation.cast<float>();
+        for (const TubeSection& section : model.body->anatomy.bones[b].core) {
+            touching_.push_back({(pose.bones[b] * section.centre.cast<double>()).cast<float>(), turn * section.tangent,
+                                 turn * section.wideAxis, section.radii});
             shapes_.sections.push_back(touching_.back());
         }
     }

@@ -78,9 +78,11 @@ int Playback::ahead(int frame) const { return (frame - playhead_ + model_->shot(
 
 int Playback::capacity() const {
     const Body& body = *model_->body;
-    const std::size_t bytes = body.character().surface.points.size() * sizeof(Vec3f) +
-                              body.anatomy.restSections.size() * sizeof(TubeSection) +
-                              (body.anatomy.bones.size() + body.character().skeleton.size()) * sizeof(Rigid);
+    const std::size_t bytes =
+        (body.character().surface.points.size() + (body.shown.isPlain() ? 0 : body.shown.isSkin.size())) *
+            sizeof(Vec3f) +
+        body.anatomy.restSections.size() * sizeof(TubeSection) +
+        (body.anatomy.bones.size() + body.character().skeleton.size()) * sizeof(Rigid);
     return static_cast<int>(std::clamp<std::size_t>(budgetBytes_ / bytes, 2, 100'000));
 }
 

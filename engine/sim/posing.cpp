@@ -7,7 +7,8 @@ constexpr double kVelocityInterval = 0.01;  // [s]
 
 SkinnedSurface skinCloth(const Body& body, const CentredSkinning& skinning) {
     const SkinRig& rig = body.skin;
-    SkinnedSurface skin{rig.rest.points, {}, std::vector<Quatf>(rig.points.size())};
+    SkinnedSurface skin{
+        rig.rest.points, {}, std::vector<Quatf>(rig.points.size()), std::vector<float>(rig.points.size())};
 #pragma omp parallel for
     for (int i = 0; i < count(rig.points); ++i) {
         const int p = rig.points[i];
@@ -16,7 +17,14 @@ SkinnedSurface skinCloth(const Body& body, const CentredSkinning& skinning) {
         skin.points[i] = carried.position;
         skin.rotations[i] = carried.rotation;
     }
-    skin.normals = pointNormals(skin.points, rig.rest.triangles);
+    skin.normals = areaNormals(skin.points, rig.rest.triangles);
+#pragma omp parallel for
+    for (int i = 0; i < count(rig.points); ++i) {
+        const float restArea = rig.restAreas[i].squaredNorm();
+        skin.areaRatios[i] =
+            restArea > 1e-24F ? skin.normals[i].dot(skin.rotations[i] * rig.restAreas[i]) / restArea : 1;
+        skin.normals[i].normalize();
+    }
     return skin;
 }
 
@@ -54,6 +62,8 @@ StepPose::StepPose(const Model& model, const Run& run, double stepTime)
       origin(joints.empty() ? Vec3::Zero() : joints[model.body->rootJoint]),
       skinning(carriers, origin),
       skin(skinCloth(*model.body, skinning)) {
+    for (const Bone& bone : model.body->anatomy.bones)
+        bones.push_back(Rigid{Quat::Identity(), -origin} * bone.placement(carriers, blender));
     if (model.muscles.empty()) return;
     // A difference this wide passes the body's own accelerations and not the capture's noise.
     constexpr double kInterval = 0.06;  // [s]

@@ -34,7 +34,8 @@ struct StepPose {
     Vec3 origin;  ///< travels with the figure; float positions are relative to it
     CentredSkinning skinning;
     SkinnedSurface skin;
-    JointEfforts efforts;  ///< slightly ahead of the move
+    std::vector<Rigid> bones;  ///< from the bind pose to the origin's frame
+    JointEfforts efforts;      ///< slightly ahead of the move
 };
 
 }  // namespace sinew

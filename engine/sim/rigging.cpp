@@ -64,16 +64,19 @@ void addDeclared(const Figure& figure, const DeclaredMuscle& declared, Anatomy& 
 
 }  // namespace
 
-std::shared_ptr<const Body> buildBody(const RigSource& source, double fat, const Warn& warn) {
+std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettings& settings, const Warn& warn) {
     Character character = readCharacter(source.character, warn);
     Anatomy anatomy;
     anatomy.bones = articulate(character, source, warn);
     Figure figure(std::move(character));
     for (Bone& bone : anatomy.bones) bindToLimb(figure, bone);
-    addTemplate(figure, source, fat, anatomy);
+    addTemplate(figure, source, settings.fat, anatomy);
     if (!source.muscles.empty()) addModelledMuscles(figure, readParts(source.muscles, figure.character, warn), anatomy);
     for (const DeclaredMuscle& declared : source.declaredMuscles) addDeclared(figure, declared, anatomy);
-    return std::make_shared<const Body>(std::move(figure), std::move(anatomy));
+    std::optional<Character> renderMesh;
+    if (!source.renderMesh.empty()) renderMesh = readBeside(source.renderMesh, figure.character, true);
+    return std::make_shared<const Body>(std::move(figure), std::move(anatomy), std::move(renderMesh),
+                                        static_cast<int>(settings.subdivision));
 }
 
 }  // namespace sinew

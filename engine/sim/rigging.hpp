@@ -6,8 +6,9 @@
 
 namespace sinew {
 
-/// Reads the rig's files and builds its body. A humanoid gets the built-in bones and muscles, `fat` [m] under its
-/// skin, unless the rig brings its own.
-[[nodiscard]] std::shared_ptr<const Body> buildBody(const RigSource& source, double fat, const Warn& warn);
+/// Reads the rig's files and builds its body. A humanoid gets the built-in bones and muscles,
+/// unless the rig brings its own.
+[[nodiscard]] std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettings& settings,
+                                                    const Warn& warn);
 
 }  // namespace sinew

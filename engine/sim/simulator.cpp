@@ -32,15 +32,18 @@ Frame Simulator::simulate(int number) {
     for (int left = steps - 1; left >= 0; --left) {
         const double started = omp_get_wtime();
         const StepPose pose(model, run_, time - left * model.stepTime());
-        muscles_.step(model, pose, number, (left + 1) % model.substeps() == 0);
+        const bool newFrame = (left + 1) % model.substeps() == 0;
+        muscles_.step(model, pose, number, newFrame);
         const double musclesDone = omp_get_wtime();
         skin_.step(model, pose, muscles_.shapes());
         if (left == 0) {
             frame.origin = pose.origin;
             frame.skin = skin_.surface(model, pose);
+            if (const Body& body = *model.body; !body.shown.isPlain())
+                frame.refined = body.shown.carry(body.figure, body.anatomy, muscles_.shapes().sections, frame.skin,
+                                                 skin_.relief(model));
             const Rigid toOrigin{Quat::Identity(), -pose.origin};
-            for (const Bone& bone : model.body->anatomy.bones)
-                frame.bones.push_back(toOrigin * bone.placement(pose.carriers, pose.blender));
+            frame.bones = pose.bones;
             for (int j = 0; j < count(pose.joints); ++j) frame.joints.push_back(toOrigin * pose.carriers[j]);
         }
         frame.muscleSeconds += musclesDone - started;

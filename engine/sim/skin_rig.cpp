@@ -21,35 +21,16 @@ std::vector<float> freedomOf(const Figure& figure) {
     return freedom;
 }
 
-/// The nearest tubes that lie beneath the point. One across a gap, as from the trunk to an arm, faces the wrong way.
-std::array<SkinTie, kTiesPerPoint> findTies(const Anatomy& anatomy, std::span<const Box3f> bounds, const Vec3f& point,
-                                            const Vec3f& normal, float size) {
-    const float reach = 0.04F * size;
-    const float falloff = 0.006F * size;
-    std::vector<SkinTie> found;
-    for (int t = 0; t < count(anatomy.tubes); ++t) {
-        if (bounds[t].exteriorDistance(point) > reach) continue;
-        const TubeRange& tube = anatomy.tubes[t];
-        const int start = tubeDistance(tube.of(anatomy.restSections), point).element;
-        const TubeDistance hit = tubeDistance(tube.of(anatomy.restSections), point, start);
-        const float facing = smoothstep(0.2F, 0.7F, hit.normal.dot(normal));
-        const float girth =
-            std::sqrt(anatomy.restSections[tube.first + hit.element + (hit.fraction > 0.5F ? 1 : 0)].radii.prod());
-        const float weight = facing * std::exp(-std::max(hit.distance, 0.0F) / falloff) *
-                             smoothstep(reach, reach / 2, hit.distance) * smoothstep(0.0F, 0.008F * size, girth);
-        if (weight > 0) found.push_back({t, start, hit.distance, weight});
-    }
-    std::ranges::stable_sort(found, std::greater(), &SkinTie::weight);
-    found.resize(kTiesPerPoint);
-    float total = std::exp(-0.7F * reach / falloff);  // with nothing this near, the skin rides on its bones
-    for (const SkinTie& tie : found) total += tie.weight;
-    std::array<SkinTie, kTiesPerPoint> ties;
-    for (int k = 0; k < kTiesPerPoint; ++k)
-        ties[k] = {found[k].tube, found[k].element, found[k].restDistance, found[k].weight / total};
-    return ties;
-}
-
 }  // namespace
+
+int partOf(const Figure& figure, int carrier) {
+    const int joint = figure.carriers.jointOf(carrier);
+    for (const auto& limbs : {figure.humanoid.arms, figure.humanoid.legs})
+        for (const Limb& limb : limbs)
+            for (const int bone : {limb.middle, limb.upper})
+                if (limb.exists() && isWithin(figure.character.skeleton, joint, bone)) return bone;
+    return figure.humanoid.hasArm() ? -1 : joint;
+}
 
 SkinRig::SkinRig(const Figure& figure, const Anatomy& anatomy) {
     const TriangleMesh& surface = figure.character.surface;
@@ -75,12 +56,9 @@ SkinRig::SkinRig(const Figure& figure, const Anatomy& anatomy) {
             rest.triangles.push_back({include(t[0]), include(t[1]), include(t[2])});
     cloth = makeCloth(rest, count(freedom));
 
-    std::vector<Box3f> bounds;
-    for (const TubeRange& tube : anatomy.tubes) bounds.push_back(tubeBounds(tube.of(anatomy.restSections)));
-    ties.resize(cloth.freeCount);
-#pragma omp parallel for schedule(dynamic, 64)
-    for (int i = 0; i < cloth.freeCount; ++i)
-        ties[i] = findTies(anatomy, bounds, rest.points[i], normals[i], static_cast<float>(figure.size));
+    restAreas = areaNormals(rest.points, rest.triangles);
+    const auto size = static_cast<float>(figure.size);
+    ties = tieToMuscles(anatomy, std::span(rest.points).first(cloth.freeCount), normals, size);
 }
 
 }  // namespace sinew

@@ -1,25 +1,17 @@
-/// Which points of the surface are cloth, and which muscles lie under each.
+/// Which points of the surface are cloth, and what lies under each.
 #pragma once
 
-#include "engine/anatomy/anatomy.hpp"
+#include "engine/sim/muscle_ties.hpp"
 #include "solvers/cloth.hpp"
 
 namespace sinew {
-
-inline constexpr int kTiesPerPoint = 3;
-
-struct SkinTie {
-    int tube = -1;
-    int element = 0;         ///< where the search along the tube starts
-    float restDistance = 0;  ///< the fat's thickness here [m]
-    float weight = 0;
-};
 
 /// The cloth's points as the bones alone carry them.
 struct SkinnedSurface {
     std::vector<Vec3f> points;
     std::vector<Vec3f> normals;
     std::vector<Quatf> rotations;
+    std::vector<float> areaRatios;  ///< to rest; negative where the skinning has folded over
 };
 
 struct SkinRig {
@@ -28,10 +20,14 @@ struct SkinRig {
     TriangleMesh rest;
     Cloth cloth;
     std::vector<int> points;  ///< the surface point of each cloth point: the free ones, then the held ones around them
+    std::vector<Vec3f> restAreas;  ///< as areaNormals() gives them
     // By free point:
     std::vector<Vec3f> normals;
     std::vector<float> freedom;  ///< fades to 0 towards the head, hands and feet, which follow the animation
-    std::vector<std::array<SkinTie, kTiesPerPoint>> ties;
+    std::vector<MuscleTies> ties;
 };
+
+/// The long bone that a carrier belongs to, or -1 on a humanoid's trunk. On a creature it is any joint.
+[[nodiscard]] int partOf(const Figure& figure, int carrier);
 
 }  // namespace sinew

@@ -1,7 +1,6 @@
-/// Usage: sinew_bench CHARACTER CLIP... [KEY=VALUE]...
-/// Simulates each clip, and prints its speed and how well muscles stay out of each other and under the skin.
 #include "engine/bake/shot.hpp"
 #include "engine/sim/muscle_meshes.hpp"
+#include "tests/bench/benchmarks.hpp"
 
 namespace sinew {
 namespace {
@@ -31,17 +30,9 @@ void measureClip(const std::shared_ptr<const Model>& model) {
                depthCells(body, statistics.penetration, 0.99), depthCells(body, untucked, 0.999), 1e3 * outside.worst);
 }
 
-void measureClips(const std::vector<std::string>& arguments) {
-    if (arguments.size() < 2) throw Error("Usage: sinew_bench CHARACTER CLIP... [KEY=VALUE]...");
-    Scene scene;
-    scene.rig.character = arguments[0];
-    std::vector<Path> clips;
-    for (const std::string& argument : std::span(arguments).subspan(1)) {
-        if (const std::size_t equals = argument.find('='); equals != std::string::npos)
-            scene.set(argument.substr(0, equals), argument.substr(equals + 1));
-        else
-            clips.emplace_back(argument);
-    }
+}  // namespace
+
+void measureClips(Scene scene, std::span<const Path> clips) {
     fmt::print(
         "| Clip | Muscles + skin, ms a frame | Penetration, 99% | Worst | Tucked under the skin, 99.9% | Worst | Left "
         "outside |\n");
@@ -55,14 +46,4 @@ void measureClips(const std::vector<std::string>& arguments) {
     }
 }
 
-}  // namespace
 }  // namespace sinew
-
-int main(int argc, char** argv) {
-    try {
-        sinew::measureClips({argv + 1, argv + argc});
-    } catch (const sinew::Error& error) {
-        fmt::print(stderr, "{}\n", error.what());
-        return 1;
-    }
-}

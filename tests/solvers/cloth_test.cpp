@@ -11,7 +11,7 @@ constexpr ClothMaterial kCloth{.massPerArea = 6,
                                .normalHold = 1.5e5F,
                                .tangentHold = 2e4F,
                                .dampingRatio = 0.4F,
-                               .slideLimit = 0.02F};
+                               .slideLimit = 1};
 
 /// An octahedron of 2 cm, free all over. Under even loads, every point of it is alike.
 struct Ball {
@@ -53,8 +53,8 @@ TEST_CASE("loaded cloth gives by m g / k along and across its normal, up to the 
     CHECK(ball.offsetAfter(100).x() == near(60 / 2e4, 1e-3));
     CHECK(ball.offsetAfter(100).y() == near(60 / 1.5e5, 1e-3));
     ClothMaterial tight = kCloth;
-    tight.slideLimit = 0.001F;
-    CHECK(ball.offsetAfter(100, tight).x() == near(0.001, 1e-3));
+    tight.slideLimit = 0.0002F;
+    CHECK(ball.offsetAfter(100, tight).x() == near(0.0002, 1e-3));
 }
 
 TEST_CASE("suddenly loaded cloth overshoots as its damping ratio says") {

@@ -21,7 +21,7 @@ inline BodyPtr bodyOf(const Path& character) {
     static std::map<Path, BodyPtr> built;
     RigSource source;
     source.character = character;
-    if (!built.contains(character)) built[character] = buildBody(source, Scene().settings().fat, ignoreWarning);
+    if (!built.contains(character)) built[character] = buildBody(source, Scene().settings(), ignoreWarning);
     return built[character];
 }
 

@@ -1,0 +1,14 @@
+/// The skin's maps in a scene file.
+#pragma once
+
+#include "engine/io/json_document.hpp"
+#include "engine/scene/skin_map.hpp"
+
+namespace sinew {
+
+/// Paths start from `folder`.
+[[nodiscard]] MapLayers readMaps(const JsonValue& json, const Path& folder);
+
+[[nodiscard]] Json mapsJson(const MapLayers& maps, const std::function<std::string(const Path&)>& spell);
+
+}  // namespace sinew

@@ -1,0 +1,97 @@
+#include "engine/sim/shown_surface.hpp"
+
+#include "engine/error.hpp"
+#include "engine/rig/subdivision.hpp"
+
+namespace sinew {
+
+Character ShownSurface::build(const Figure& figure, std::optional<Character> renderMesh, int subdivisions) {
+    if (!renderMesh && subdivisions == 0) return figure.character;
+    const TriangleTree driver(figure.character.surface);
+    if (renderMesh) {
+        std::vector<WrapPlace> places = placeOnMesh(driver, renderMesh->surface);
+        const auto far = std::ranges::count_if(
+            places, [&](const WrapPlace& place) { return !(place.offset.norm() < 0.06 * figure.size); });
+        if (2 * far > count(places))
+            throw Error("{}: most of it lies far from {}. Export it in that character's bind pose, place and units.",
+                        renderMesh->source, figure.character.source);
+        wrap_.emplace(figure.character.surface, std::move(places));
+    }
+    Character built = renderMesh ? std::move(*renderMesh) : figure.character;
+    for (int level = 0; level < subdivisions; ++level) {
+        Subdivided finer = subdivide(built);
+        built = std::move(finer.character);
+        stencils_.push_back(std::move(finer.stencils));
+    }
+    places_ = placeOnMesh(driver, built.surface);
+    return built;
+}
+
+ShownSurface::ShownSurface(const Figure& figure, const Anatomy& anatomy, std::optional<Character> renderMesh,
+                           int subdivisions)
+    : character(build(figure, std::move(renderMesh), subdivisions)),
+      isSkin(findSkin(character.surface)),
+      skinTriangles(trianglesOn(character.surface, isSkin)),
+      skin(isPlain() ? figure.skin : TriangleTree(partOf(character.surface, skinTriangles))),
+      tension(character.surface) {
+    chartTriangles();
+    if (isPlain()) return;
+    std::vector<Vec3f> feet;
+    std::vector<Vec3f> normals;
+    const std::vector<Vec3f> driverNormals =
+        pointNormals(figure.character.surface.points, figure.character.surface.triangles);
+    for (const WrapPlace& place : places_) {
+        feet.push_back(place.of(figure.character.surface.points));
+        normals.push_back(place.of(driverNormals).normalized());
+    }
+    ties_ = tieToMuscles(anatomy, feet, normals, static_cast<float>(figure.size));
+}
+
+void ShownSurface::chartTriangles() {
+    const std::vector<Triangle>& triangles = character.surface.triangles;
+    for (const bool ofSkin : {false, true}) {
+        double area = 0;
+        double uvArea = 0;
+        for (int t = 0; t < count(triangles); ++t) {
+            if (!character.hasUvs(t) || isSkin[triangles[t][0]] != ofSkin) continue;
+            const UvChart chart = tension.chart(t, character.uvsOf(t));
+            if (chart.uvPerMetre.isZero(0)) continue;
+            charts.push_back({triangles[t], chart});
+            uvArea += chart.uvArea();
+            area += chart.uvArea() / std::abs(chart.uvPerMetre.determinant());
+        }
+        if (uvArea > 0) metresPerUv = std::sqrt(area / uvArea);
+    }
+}
+
+std::vector<Vec3f> ShownSurface::carry(const Figure& figure, const Anatomy& anatomy,
+                                       std::span<const TubeSection> sections, const std::vector<Vec3f>& simulated,
+                                       const SkinRelief& relief) const {
+    const auto size = static_cast<float>(figure.size);
+    const float most = 0.003F * size;
+    std::vector<Vec3f> points = wrap_ ? wrap_->carry(simulated) : simulated;
+    for (const Weights& level : stencils_) points = applyStencils(level, points);
+    const std::vector<Vec3f> normals = pointNormals(simulated, figure.character.surface.triangles);
+    std::vector<float> details(points.size(), 0.0F);
+#pragma omp parallel for schedule(dynamic, 256)
+    for (int p = 0; p < count(points); ++p) {
+        const WrapPlace& place = places_[p];
+        if (place.of(relief.effects) == 0) continue;
+        float detail = -place.of(relief.rises);
+        for (const MuscleTie& tie : ties_[p])
+            if (tie.tube >= 0)
+                detail += tie.weight * liftOf(anatomy, sections, tie, place.of(simulated) - place.of(relief.moves),
+                                              place.of(normals).normalized(), size)
+                                           .nearer;
+        details[p] = place.of(relief.effects) * detail / std::sqrt(1 + detail * detail / (most * most));
+    }
+    // One blur takes off the step where a point's nearest muscles change.
+    std::vector<Vec2f> sums(points.size(), Vec2f::Zero());
+    for (const Triangle& t : character.surface.triangles)
+        for (const int p : t) sums[p] += Vec2f(details[t[0]] + details[t[1]] + details[t[2]], 3);
+    for (int p = 0; p < count(points); ++p)
+        if (sums[p].x() != 0) points[p] += sums[p].x() / sums[p].y() * places_[p].of(normals).normalized();
+    return points;
+}
+
+}  // namespace sinew

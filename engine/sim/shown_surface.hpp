@@ -1,0 +1,49 @@
+/// The surface that is drawn and exported: the character's own, or a render mesh that it drives, smoothed or not.
+#pragma once
+
+#include "engine/sim/muscle_ties.hpp"
+#include "solvers/surface_wrap.hpp"
+#include "solvers/tension_map.hpp"
+
+namespace sinew {
+
+/// What the simulation did to each point of the character's surface, so that finer points can refine it.
+struct SkinRelief {
+    std::vector<Vec3f> moves;    ///< from where the bones carry it [m]
+    std::vector<float> rises;    ///< of the muscles beneath it [m]
+    std::vector<float> effects;  ///< the share of a rise that shows
+};
+
+class ShownSurface {
+public:
+    /// Throws if the render mesh does not lie on the character.
+    ShownSurface(const Figure& figure, const Anatomy& anatomy, std::optional<Character> renderMesh, int subdivisions);
+
+    /// Whether it is just the character's surface.
+    [[nodiscard]] bool isPlain() const { return places_.empty(); }
+    /// Each point also gets the muscles' relief that is too fine for the simulated points to hold.
+    [[nodiscard]] std::vector<Vec3f> carry(const Figure& figure, const Anatomy& anatomy,
+                                           std::span<const TubeSection> sections, const std::vector<Vec3f>& simulated,
+                                           const SkinRelief& relief) const;
+
+private:
+    [[nodiscard]] Character build(const Figure& figure, std::optional<Character> renderMesh, int subdivisions);
+    void chartTriangles();
+
+    std::optional<SurfaceWrap> wrap_;
+    std::vector<Weights> stencils_;  ///< by level
+    std::vector<WrapPlace> places_;  ///< of the final points, on the character
+    std::vector<MuscleTies> ties_;
+
+public:
+    const Character character;  ///< its meshes, materials and surface
+    const std::vector<bool> isSkin;
+    const std::vector<int> skinTriangles;
+    const TriangleTree skin;  ///< of those triangles, at rest
+    const TensionMesh tension;
+    /// The triangles that have UVs. Skin comes last, so that it wins where UVs overlap.
+    std::vector<ChartedTriangle> charts;
+    double metresPerUv = 0;  ///< the mean over the skin; 0 without UVs
+};
+
+}  // namespace sinew

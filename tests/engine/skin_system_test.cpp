@@ -1,0 +1,113 @@
+#include "tests/support/shots.hpp"
+#include "tests/support/skin_measures.hpp"
+
+namespace sinew::test {
+namespace {
+
+DATA_TEST_CASE("in a harsh pose the skin keeps its volume, spreads its stretch, parts its creases and comes to rest") {
+    for (const std::string name : {"body/body.glb", "body/body.fbx"}) {
+        INFO(name);
+        const BodyPtr body = bodyOf(data(name));
+        const Figure& figure = body->figure;
+        const std::vector<Frame> frames = play(modelOf(body, harshPose(*body)), 36);
+        const Frame& frame = frames.back();
+        CHECK(volumeOf(figure, frame.skin) == near(volumeOf(figure, figure.character.surface.points), 0.01));
+        CHECK(edgeStretch(figure, frame.skin, 0.999) < 2);
+        for (const auto& [limb, joint] : harshJoints(figure.humanoid)) {
+            INFO(figure.character.skeleton[joint].name);
+            CHECK(std::abs(volumeAround(figure, frame, frame.skin, limb, joint) - 1) < 0.05);
+            CHECK(creaseDepth(figure, frame.skin, joint) < 0.002);
+        }
+        CHECK(farthestApart(frames[34].skin, frame.skin) < 1e-4);
+        CHECK(thinnestForearm(figure, play(modelOf(body, twistedWrist(*body, 120 * kDegree)), 6).back().skin) > 0.9);
+    }
+}
+
+TEST_CASE("without crease contact a bent elbow passes through itself") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const auto depthWith = [&](const char* creases) {
+        const Frame frame = play(modelOf(body, bentElbow(*body, 135 * kDegree), {{"skin.creases", creases}}), 4).back();
+        return creaseDepth(body->figure, frame.skin, body->figure.humanoid.arms[kLeft].middle);
+    };
+    CHECK(depthWith("on") < 0.002);
+    CHECK(depthWith("off") > 0.003);
+}
+
+TEST_CASE("the point of a bent elbow holds the skin out, where the contact map selects it") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const auto deepestWith = [&](double contact) {
+        Scene scene;
+        scene.maps[kContactMap].emplace_back().value = contact;
+        scene.set("skin.bone_contact", "4");
+        const Frame frame = play(compile(scene, body, bentElbow(*body, 135 * kDegree)), 4).back();
+        const TriangleTree skin({frame.skin, body->character().surface.triangles});
+        float highest = -1;
+        for (int b = 0; b < count(frame.bones); ++b) {
+            for (const Vec3f& point : body->anatomy.bones[b].mesh.points) {
+                const Vec3 fromElbow =
+                    point.cast<double>() - body->figure.jointPosition(body->figure.humanoid.arms[kLeft].middle);
+                if (fromElbow.norm() < 0.05 && fromElbow.z() < -0.01)
+                    highest =
+                        std::max(highest, skin.nearest((frame.bones[b] * point.cast<double>()).cast<float>()).distance);
+            }
+        }
+        return highest;
+    };
+    MESSAGE("bone stands ", 1e3 * deepestWith(1), " mm outside the skin with contact, and ", 1e3 * deepestWith(0),
+            " without");
+    CHECK(deepestWith(1) < 0);
+    CHECK(deepestWith(1) < deepestWith(0) - 0.001);
+}
+
+TEST_CASE("fat hides a muscle's bulge") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const auto bulgeUnder = [&](double fat) {
+        const auto skinAt = [&](const char* activation) {
+            Scene scene;
+            scene.maps[kFatMap].emplace_back().value = fat;
+            scene.set("muscles.biceps_*.activation", activation);
+            return play(compile(scene, body, bentElbow(*body, 0)), 2).back().skin;
+        };
+        return farthestApart(skinAt("0"), skinAt("1"));
+    };
+    CHECK(bulgeUnder(6) < bulgeUnder(0.5) / 2);
+}
+
+TEST_CASE("a loop repeats itself") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const MotionPtr loop = scripted(*body, 21, [&](double time, LocalPose& pose) {
+        const auto [elbow, turn] = hingeAt(*body, LimbType::Arm, kLeft, 1.1 - 1.1 * std::cos(2 * kPi * time));
+        pose[elbow].rotation = turn;
+    });
+    const std::vector<Frame> frames = play(modelOf(body, loop), 480);
+    for (int phase = 0; phase < 24; ++phase)
+        CHECK(farthestApart(frames[72 + phase].skin, frames[456 + phase].skin) < 1e-4);
+}
+
+TEST_CASE("holes, fins, slivers and loose pieces give finite skin, and the loose pieces follow the animation") {
+    Character character = bodyOf(example("arm.fbx"))->character();
+    TriangleMesh& surface = character.surface;
+    const int elbow = count(surface.triangles) * 46 / 100;
+    const Triangle near = surface.triangles[elbow];
+    surface.triangles[elbow + 40] = {near[0], near[0], near[1]};
+    surface.triangles[elbow + 41] = near;
+    surface.triangles[elbow + 42] = {near[0], near[2], near[1]};
+    surface.triangles[elbow + 43] = {near[0], near[1], near[2] + 70};
+    surface.points[near[1] + 5] = surface.points[near[1] + 6];
+    const int loose = count(surface.points);
+    surface.triangles[elbow + 44] = {loose, loose + 1, loose + 2};
+    const std::vector<Influence> influences{{1, 1}};
+    for (int k = 0; k < 3; ++k) {
+        surface.points.emplace_back(surface.points[near[0]] + 0.01F * Vec3f::Unit(k));
+        character.weights.push(influences);
+    }
+    const BodyPtr body =
+        std::make_shared<const Body>(Figure(character), bodyOf(example("arm.fbx"))->anatomy, std::nullopt, 0);
+    const Frame frame = play(modelOf(body, bentElbow(*body, 2.3)), 4).back();
+    for (const Strain& strain : body->shown.tension.pointStrains(frame.skin)) REQUIRE(strain.allFinite());
+    CHECK(boundsOf(frame.skin).sizes().norm() < 1);
+    CHECK((frame.skin[loose] - (frame.joints[1] * surface.points[loose].cast<double>()).cast<float>()).norm() < 1e-6);
+}
+
+}  // namespace
+}  // namespace sinew::test
