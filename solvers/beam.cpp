@@ -47,6 +47,10 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
             work = 0;
             continue;
         }
+        // A solve that wanders has met a saddle. Cautious steps lead downhill, and now and then a full one tests the
+        // end.
+        const bool isCautious = report.solves > 8 && report.solves % 8 != 0;
+        for (int i = 0; isCautious && i < nodeCount; ++i) matrix_.diagonal[i].diagonal() *= 1.05;
         factor_.compute(matrix_);
         const LinearSolve linear = solveGmres(matrix_, factor_, force_, tolerances.residual, correction_);
         ++report.solves;
@@ -66,7 +70,7 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
         if (turn > kLargestTurn) correction_ *= kLargestTurn / turn;
         move(1);
         work = force_.dot(correction_);
-        if (std::max(turn, strain) <= tolerances.correction) return report;
+        if (!isCautious && std::max(turn, strain) <= tolerances.correction) return report;
     }
     report.outcome = StepReport::Outcome::NewtonStalled;
     return report;
@@ -103,7 +107,7 @@ void BeamSolver::assembleDynamics(const Beam& beam, const Dynamics& dynamics) {
     accelerations_.resize(nodes_.size());
     for (int i = 0; i < count(nodes_); ++i) {
         const Vec6 velocity = state.motion[i].velocityAfter(nodes_[i].changeFrom(state.nodes[i]), stencil);
-        accelerations_[i] = state.motion[i].accelerationAt(velocity, stencil);
+        accelerations_[i] = state.feltAcceleration(i, beam.supports[i], velocity, targetVelocities_[i], stencil);
         unknownsOf(force_, i) -= beam.supports[i].damping.cwiseProduct(velocity - targetVelocities_[i]);
         matrix_.diagonal[i].diagonal() += stencil.current * beam.supports[i].damping;
     }

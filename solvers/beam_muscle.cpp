@@ -153,7 +153,7 @@ void BeamMuscle::shape(const MuscleMaterial& material, std::span<const BeamNode>
         const double restSpan = lengths_[first] + (end - first == 2 ? lengths_[i] : 0);
         const double stretch = softLimit(pathLength(nodes.subspan(first, end - first + 1)) / restSpan, 0.5, 2);
         const double area = std::exp((inflates ? 0 : -belly_[i] * material.volumeGain * std::log(stretch)) +
-                                     0.35 * firmness * gather_[i]);
+                                     0.6 * firmness * gather_[i]);
         const Vec2 round = Vec2::Constant(std::sqrt(radii_[i].prod()));
         const Vec2 rounded = mix(radii_[i], round, std::min(0.4 * firmness, 1.0) * belly_[i]);
         radii[i] = rounded * std::sqrt(area * radii_[i].prod() / rounded.prod());

@@ -15,7 +15,7 @@ Vector bulge(std::span<const ClothSpring> springs, const std::vector<Vector>& po
 /// A spring's force over its stiffness and rest length, and that curve's slope.
 Vec2f springLaw(float stretch) {
     constexpr float kTaut = 1.3F;
-    constexpr float kStiffening = 4;
+    constexpr float kStiffening = 8;
     // A compressed spring pushes less and less, or creases would crumple.
     if (stretch < 1) return {(stretch - 1) * stretch / (3 - 2 * stretch), 1};
     const float past = std::max(stretch - kTaut, 0.0F);
@@ -26,6 +26,13 @@ Vec2f springLaw(float stretch) {
 float bendingWeight(const ClothMaterial& material, float area) {
     constexpr float kLargestOverHold = 12;
     return std::min(12 * material.bendingStiffness / area, kLargestOverHold * material.normalHold * area);
+}
+
+/// Of the last move and of the descent: the recurrence for Chebyshev polynomials of the fourth kind (Lottes, 2023).
+/// With it n sweeps move smooth errors as far as 2 n^2 / 3 plain ones would. A plain last sweep clears the rough ones.
+Vec2f sweepWeights(int sweep, int sweeps) {
+    const auto odd = static_cast<float>(2 * sweep + 1);
+    return sweep + 1 == sweeps ? Vec2f(0, 1) : Vec2f(Vec2f(odd - 2, 4 * odd) / (odd + 2));
 }
 
 }  // namespace
@@ -56,34 +63,41 @@ ClothState restOnAnchors(const Cloth& cloth, std::span<const ClothAnchor> anchor
 
 void ClothSolver::lineariseSprings(const Cloth& cloth, std::span<const ClothAnchor> anchors,
                                    std::span<const Vec4f> trial, int i, bool renewsStiffness) {
+    constexpr float kFarthestStretch = 4;  // past it a spring stiffens no more; an edge of no length gets there at once
     Vec4f force = Vec4f::Zero();
     float* stiffness = &springStiffnesses_[cloth.springs.start(i)];
     for (const ClothSpring& spring : cloth.springs[i]) {
         const Vec4f edge = trial[spring.other] - trial[i];
-        const float stretch = (edge.norm() + 1e-9F) / (spring.restLength + 1e-9F);
+        const float stretch = std::min((edge.norm() + 1e-9F) / (spring.restLength + 1e-9F), kFarthestStretch);
         const Vec2f law = springLaw(stretch) *
                           (anchors[i].material.springStiffness + anchors[spring.other].material.springStiffness) / 2;
         if (renewsStiffness) *stiffness = law[1];
-        force += (law[0] / stretch - *stiffness++) * edge;
+        force += std::min(law[0] / stretch - *stiffness++, 0.0F) * edge;  // more would outrun the sweeps' bound
     }
     rows_[i].springForce = force;
 }
 
-void ClothSolver::prepareRow(const Cloth& cloth, const ClothAnchor& anchor, const ClothPoint& point,
-                             const RateStencil& stencil, int i) {
-    constexpr float kDepthMargin = 0.002F;  // [m]; how much deeper a contact may get within the step
+void ClothSolver::startPoint(const Cloth& cloth, const ClothAnchor& anchor, const RateStencil& stencil, int i,
+                             ClothPoint& point) {
     const ClothMaterial& material = anchor.material;
     const float area = cloth.areas[i];
     const float mass = material.massPerArea * area;
     const float damping = 2 * material.dampingRatio * std::sqrt(material.tangentHold * material.massPerArea) * area;
     const auto rate = static_cast<float>(stencil.current);
-
-    // Inertia and damping are linear in the offset; these are their values at offset zero.
     const Vec3f anchorChange = anchor.position - point.anchor;
-    const Vec3f velocity = point.motion.velocityAfter(anchorChange - point.offset, stencil);
+    const Vec3f pull = anchor.load - point.anchorMotion.accelerationAt(
+                                         point.anchorMotion.velocityAfter(anchorChange, stencil), stencil);
+    const Vec3f load = static_cast<float>(material.jiggle.shareOf(pull.squaredNorm())) * pull;
+    point.anchorMotion.advance(anchorChange, stencil);
+    point.anchor = anchor.position;
+    point.rotation = anchor.rotation;
+    // The sweeps start from where the point would coast to. Starting it at rest would add damping of either sign.
+    offsets_[i] = padded(point.offset + point.motion.change);
+
+    // Inertia and damping are linear in the new offset; these are their values where that is zero.
+    const Vec3f velocity = point.motion.velocityAfter(-point.offset, stencil);
     Row& row = rows_[i];
-    row.constantForce = padded(mass * (anchor.load - point.motion.accelerationAt(velocity, stencil)) -
-                               damping * (velocity - point.anchorMotion.velocityAfter(anchorChange, stencil)));
+    row.constantForce = padded(mass * (load - point.motion.accelerationAt(velocity, stencil)) - damping * velocity);
     row.normal = padded(anchor.normal);
     row.wallNormal = padded(anchor.wall.normal);
     row.wallDepth = anchor.wall.depth;
@@ -93,7 +107,12 @@ void ClothSolver::prepareRow(const Cloth& cloth, const ClothAnchor& anchor, cons
     row.isotropicStiffness = (mass * rate + damping) * rate + tangentHold * area;
     row.normalStiffness = (material.normalHold - tangentHold) * area;
     row.slideLimit = material.slideLimit;
+}
 
+void ClothSolver::prepareRow(const Cloth& cloth, const ClothAnchor& anchor, int i) {
+    constexpr float kDepthMargin = 0.002F;  // [m]; how much deeper a contact may get within the step
+    const float area = cloth.areas[i];
+    Row& row = rows_[i];
     // Gershgorin's bound on the springs and the bending makes every sweep a descent.
     float coupling = 0;
     for (const float* stiffness = &springStiffnesses_[cloth.springs.start(i)];
@@ -115,7 +134,8 @@ void ClothSolver::prepareRow(const Cloth& cloth, const ClothAnchor& anchor, cons
     for (int k = 0; k < 3; ++k) row.inverseBound[k] = padded(inverse.col(k));
 }
 
-Vec4f ClothSolver::descend(const Cloth& cloth, std::span<const Vec4f> trial, int i) const {
+Vec4f ClothSolver::descend(const Cloth& cloth, std::span<const Vec4f> trial, const Vec4f& lastMove,
+                           const Vec2f& weights, int i) const {
     const Row& row = rows_[i];
     Vec4f offset = trial[i] - bases_[i];
     Vec4f force = row.constantForce + row.springForce - row.isotropicStiffness * offset -
@@ -127,7 +147,9 @@ Vec4f ClothSolver::descend(const Cloth& cloth, std::span<const Vec4f> trial, int
         const float depth = std::max(row.contacts[k][0] - row.contactNormals[k].dot(offset), 0.0F);
         force += row.contacts[k][1] * depth * std::sqrt(depth) * row.contactNormals[k];
     }
-    offset += row.inverseBound[0] * force[0] + row.inverseBound[1] * force[1] + row.inverseBound[2] * force[2];
+    const Vec4f descent =
+        row.inverseBound[0] * force[0] + row.inverseBound[1] * force[1] + row.inverseBound[2] * force[2];
+    offset += weights[0] * lastMove + weights[1] * descent;
     if (offset.squaredNorm() > row.slideLimit * row.slideLimit) {
         const Vec4f slide = offset - row.normal.dot(offset) * row.normal;
         offset -= slide * std::max(1 - row.slideLimit / (slide.norm() + 1e-12F), 0.0F);
@@ -157,37 +179,30 @@ void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors,
             bendingForces_[i].setZero();
             bases_[i] = padded(anchors[i].position - anchors[i].detail);
             targetBulges_[i] = padded(anchors[i].rotation * cloth.restBulges[i]) * (1 - anchors[i].material.flattening);
-            offsets_[i] =
-                isFree ? padded(anchors[i].rotation * state[i].rotation.conjugate() * state[i].offset) : Vec4f::Zero();
+            offsets_[i].setZero();
+            if (isFree) startPoint(cloth, anchors[i], stencil, i, state[i]);
             trials_[0][i] = trials_[1][i] = bases_[i] + offsets_[i];
         }
         for (int sweep = 0; sweep < sweeps; ++sweep) {
-            const float momentum =
-                std::min(static_cast<float>(sweep) / static_cast<float>(sweep + 3), 0.7F);  // Nesterov
+            const Vec2f weights = sweepWeights(sweep, sweeps);
             const std::vector<Vec4f>& trial = trials_[sweep % 2];
             std::vector<Vec4f>& nextTrial = trials_[1 - sweep % 2];
 #pragma omp for
             for (int i = 0; i < freeCount; ++i) {
                 if (sweep % kSweepsPerLinearisation == 0) lineariseSprings(cloth, anchors, trial, i, sweep == 0);
-                if (sweep == 0) prepareRow(cloth, anchors[i], state[i], stencil, i);
+                if (sweep == 0) prepareRow(cloth, anchors[i], i);
                 bendingForces_[i] = (targetBulges_[i] - bulge(cloth.springs[i], trial, i)) * bendingWeights_[i];
             }
 #pragma omp for
             for (int i = 0; i < freeCount; ++i) {
-                const Vec4f offset = descend(cloth, trial, i);
-                nextTrial[i] = bases_[i] + offset + momentum * (offset - offsets_[i]);
-                offsets_[i] = offset;
+                offsets_[i] = descend(cloth, trial, trial[i] - nextTrial[i], weights, i);
+                nextTrial[i] = bases_[i] + offsets_[i];
             }
         }
 #pragma omp for
         for (int i = 0; i < freeCount; ++i) {
-            ClothPoint& point = state[i];
-            const Vec3f anchorChange = anchors[i].position - point.anchor;
-            point.motion.advance(anchorChange + offsets_[i].head<3>() - point.offset, stencil);
-            point.anchorMotion.advance(anchorChange, stencil);
-            point.offset = offsets_[i].head<3>();
-            point.anchor = anchors[i].position;
-            point.rotation = anchors[i].rotation;
+            state[i].motion.advance(offsets_[i].head<3>() - state[i].offset, stencil);
+            state[i].offset = offsets_[i].head<3>();
         }
     }
 }

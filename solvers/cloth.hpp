@@ -1,6 +1,6 @@
 /// Mass-spring cloth held to moving anchors, with bending against the rotated rest shape and Hertz contacts.
-/// Each implicit step minimises its energy by a fixed number of accelerated Jacobi sweeps. A sweep only gathers from
-/// the sweep before, so the result is the same at any thread count.
+/// Each implicit step minimises its energy by a fixed number of Chebyshev-accelerated Jacobi sweeps. A sweep only
+/// gathers from the sweep before, so the result is the same at any thread count.
 ///
 /// Positions are floats in a frame that travels with the body, without turning.
 #pragma once
@@ -34,6 +34,7 @@ struct ClothMaterial {
     float flattening = 0;        ///< the share of the rest shape's curvature that bending forgets
     float dampingRatio = 0;      ///< of the motion on the anchor
     float slideLimit = 0;        ///< [m]; the hold stiffens towards it, so that no fold marks where it begins
+    Jiggle jiggle{};             ///< of its load too
 };
 
 /// A plane that a point sinks into by `depth - normal . offset`, at an offset from its anchor.
@@ -59,7 +60,7 @@ struct ClothPoint {
     Vec3f offset = Vec3f::Zero();  ///< from the anchor [m]
     Vec3f anchor = Vec3f::Zero();  ///< as it was at the last step
     Quatf rotation = Quatf::Identity();
-    MotionHistory<Vec3f> motion;
+    MotionHistory<Vec3f> motion;  ///< of the offset
     MotionHistory<Vec3f> anchorMotion;
 };
 using ClothState = std::vector<ClothPoint>;  ///< the free points
@@ -89,9 +90,11 @@ private:
     };
     void lineariseSprings(const Cloth& cloth, std::span<const ClothAnchor> anchors, std::span<const Vec4f> trial, int i,
                           bool renewsStiffness);
-    void prepareRow(const Cloth& cloth, const ClothAnchor& anchor, const ClothPoint& point, const RateStencil& stencil,
-                    int i);
-    [[nodiscard]] Vec4f descend(const Cloth& cloth, std::span<const Vec4f> trial, int i) const;
+    void startPoint(const Cloth& cloth, const ClothAnchor& anchor, const RateStencil& stencil, int i,
+                    ClothPoint& point);
+    void prepareRow(const Cloth& cloth, const ClothAnchor& anchor, int i);
+    [[nodiscard]] Vec4f descend(const Cloth& cloth, std::span<const Vec4f> trial, const Vec4f& lastMove,
+                                const Vec2f& weights, int i) const;
 
     std::vector<Row> rows_;
     std::vector<float> springStiffnesses_;
@@ -100,7 +103,7 @@ private:
     std::vector<Vec4f> targetBulges_;
     std::vector<Vec4f> bendingForces_;
     std::vector<Vec4f> offsets_;
-    std::array<std::vector<Vec4f>, 2> trials_;  ///< base plus the offset at which a sweep takes its gradient, in turns
+    std::array<std::vector<Vec4f>, 2> trials_;  ///< base plus offset, after the last sweep and the one before
 };
 
 }  // namespace sinew

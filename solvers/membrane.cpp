@@ -116,10 +116,11 @@ void MembraneSolver::assemble(const Membrane& membrane, const RateStencil& stenc
             return (Vec6() << to.position - from.position, Vec3::Zero()).finished();
         };
         const Vec6 velocity = state.motion[i].velocityAfter(moveOf(nodes_[i], state.nodes[i]), stencil);
-        const Vec6 slip =
-            velocity - state.targetMotion[i].velocityAfter(moveOf(support.target, state.targets[i]), stencil);
-        const Vec6 force = support.load - membrane.masses[i] * state.motion[i].accelerationAt(velocity, stencil) -
-                           support.damping.cwiseProduct(slip);
+        const Vec6 targetVelocity =
+            state.targetMotion[i].velocityAfter(moveOf(support.target, state.targets[i]), stencil);
+        const Vec6 force = support.load -
+                           membrane.masses[i] * state.feltAcceleration(i, support, velocity, targetVelocity, stencil) -
+                           support.damping.cwiseProduct(velocity - targetVelocity);
         Mat3 tie = support.contactStiffness;
         tie.diagonal() += support.stiffness.head<3>();
         force_.segment<3>(unknowns_[i]) = force.head<3>() - tie * (nodes_[i].position - support.target.position);

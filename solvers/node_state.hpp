@@ -14,6 +14,7 @@ struct NodeSupport {
     Vec6 stiffness = Vec6::Zero();         ///< of the tie to the target, per unknown [N/m, N m/rad]
     Vec6 damping = Vec6::Zero();           ///< on the velocity relative to the target's [N s/m, N m s/rad]
     Mat3 contactStiffness = Mat3::Zero();  ///< a further tie to the target, along contact normals [N/m]
+    Jiggle jiggle{};
 };
 
 struct NodeState {
@@ -27,6 +28,13 @@ struct NodeState {
 
     /// A first guess that rides along with the targets, so that a limb's own motion costs Newton nothing.
     void predict(std::span<const NodeSupport> supports, std::vector<BeamNode>& guess) const;
+    /// The acceleration that node `i`'s mass resists, given the new velocities of the node and its target.
+    [[nodiscard]] Vec6 feltAcceleration(int i, const NodeSupport& support, const Vec6& velocity,
+                                        const Vec6& targetVelocity, const RateStencil& stencil) const {
+        const Vec6 carrying = targetMotion[i].accelerationAt(targetVelocity, stencil);
+        return motion[i].accelerationAt(velocity, stencil) -
+               (1 - support.jiggle.shareOf(carrying.head<3>().squaredNorm())) * carrying;
+    }
     void advance(std::span<const NodeSupport> supports, std::span<const BeamNode> solved, const RateStencil& stencil);
 };
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <limits>
+
 namespace sinew {
 
 /// Both schemes are implicit. Backward Euler adds damping that depends on the step; BDF2 adds almost none.
@@ -18,6 +21,17 @@ struct RateStencil {
     [[nodiscard]] Vector rate(const Vector& change, const Vector& previousChange) const {
         using Scalar = typename Vector::Scalar;
         return change * static_cast<Scalar>(current) + previousChange * static_cast<Scalar>(previous);
+    }
+};
+
+/// How much of the acceleration of what carries it a mass feels. Flesh stiffens as it is sheared, so a hard jolt
+/// moves it little farther than a firm one.
+struct Jiggle {
+    double share = 1;
+    double hardest = std::numeric_limits<double>::infinity();  ///< [m/s^2]; approached smoothly
+
+    [[nodiscard]] double shareOf(double squaredAcceleration) const {
+        return share / std::sqrt(1 + squaredAcceleration / (hardest * hardest));
     }
 };
 

@@ -19,13 +19,21 @@ TubeDistance tubeDistance(std::span<const TubeSection> tube, const Vec3f& point,
 
     // An ellipsoid's implicit function divided by the length of its gradient, with the narrow radius as unit.
     const float flatness = radii.y() / radii.x();
-    const Vec3f gradient =
-        offset + wideAxis * ((flatness * flatness - 1) * offset.dot(wideAxis) / (wideAxis.squaredNorm() + 1e-12F));
+    const Vec3f alongWide = wideAxis * (offset.dot(wideAxis) / (wideAxis.squaredNorm() + 1e-12F));
+    const Vec3f gradient = offset + (flatness * flatness - 1) * alongWide;
     const float slope = gradient.norm();
-    if (slope < 1e-9F) return {-radii.y(), a.narrowAxis(), e, t};
+    if (slope < 1e-9F) return {-radii.minCoeff(), a.narrowAxis(), e, t, 0};
     const float level = std::sqrt(std::max(gradient.dot(offset), 0.0F));
     const float inverseSlope = 1 / slope;
-    return {level * (level - radii.y()) * inverseSlope, gradient * inverseSlope, e, t};
+    TubeDistance hit{level * (level - radii.y()) * inverseSlope, gradient * inverseSlope, e, t, 1};
+    if (hit.distance >= 0) return hit;
+    // Near the mid-plane of a flat section that measures to the far edge, where the face is far nearer.
+    const float toFace =
+        (offset - alongWide).norm() -
+        std::sqrt(std::max(radii.y() * radii.y() - flatness * flatness * alongWide.squaredNorm(), 0.0F));
+    hit.distance = std::max(hit.distance, toFace);
+    hit.certainty = std::min(2 * slope / radii.y(), 1.0F);
+    return hit;
 }
 
 TubeDistance tubeDistance(std::span<const TubeSection> tube, const Vec3f& point) {

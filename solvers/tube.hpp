@@ -23,10 +23,11 @@ struct TubeSection {
 };
 
 struct TubeDistance {
-    float distance;  ///< [m], negative inside. Exact for round sections and on an ellipse's axes, else approximate.
-    Vec3f normal;    ///< outward, unit
-    int element;     ///< the point lies between the planes of sections `element` and `element + 1`
-    float fraction;  ///< from the first of those to the second
+    float distance;   ///< [m], negative inside. Exact for round sections and on an ellipse's axes, else approximate.
+    Vec3f normal;     ///< outward, unit
+    int element;      ///< the point lies between the planes of sections `element` and `element + 1`
+    float fraction;   ///< from the first of those to the second
+    float certainty;  ///< of the normal, which falls to 0 in the tube's middle
 };
 
 /// Searches along the tube from `startElement`, so a tube that doubles back answers for the part near that element.

@@ -4,13 +4,14 @@ namespace sinew {
 
 TubeContacts::TubeContacts(std::vector<TubeRange> tubes, const std::vector<TubeSection>& rest)
     : tubes_(std::move(tubes)) {
+    constexpr float kRestMargin = 0.01F;  // [m]; no less than any margin in motion
     for (const TubeRange& tube : tubes_) ownerCount_ = std::max(ownerCount_, tube.owner + 1);
     allowances_.assign(pairOf(ownerCount_, 0), 0.0F);
     std::vector<float> deepest = allowances_;
     const std::vector<Box3f> boxes = bounds(rest);
     for (int t = 0; t < count(tubes_); ++t) {
         std::vector<std::vector<ContactCandidate>> candidates(tubes_[t].size);
-        findCandidates(t, rest, boxes, 0, candidates);
+        findCandidates(t, rest, boxes, kRestMargin, candidates);
         for (int s = 0; s < tubes_[t].size; ++s) {
             for (const ContactCandidate& candidate : candidates[s]) {
                 const int a = tubes_[t].owner;
@@ -20,7 +21,8 @@ TubeContacts::TubeContacts(std::vector<TubeRange> tubes, const std::vector<TubeS
             }
         }
     }
-    allowances_ = deepest;
+    constexpr float kPlay = 2e-4F;  // [m]; so that rounding at rest presses nothing
+    std::ranges::transform(deepest, allowances_.begin(), [](float depth) { return depth + kPlay; });
 }
 
 std::vector<Box3f> TubeContacts::bounds(const std::vector<TubeSection>& sections) const {
@@ -39,13 +41,13 @@ void TubeContacts::findCandidates(int tube, const std::vector<TubeSection>& sect
             bounds[other].squaredExteriorDistance(bounds[tube]) > margin * margin)
             continue;
         const float allowance = allowances_[pairOf(tubes_[tube].owner, tubes_[other].owner)];
-        for (int s = 0, element = tubes_[other].size / 2 - 1; s < count(own); ++s) {
+        for (int s = 0; s < count(own); ++s) {
             const float reach = own[s].radii.maxCoeff() + margin - allowance;
             if (bounds[other].squaredExteriorDistance(own[s].centre) > reach * reach) continue;
-            const TubeDistance hit = tubeDistance(tubes_[other].of(sections), own[s].centre, element);
-            element = hit.element;
+            const TubeDistance hit =
+                tubeDistance(tubes_[other].of(sections), own[s].centre, tubes_[other].size / 2 - 1);
             if (hit.distance < own[s].reachAlong(hit.normal) + margin - allowance)
-                bySection[s].push_back({other, element, allowance});
+                bySection[s].push_back({other, hit.element, allowance});
         }
     }
 }
@@ -61,7 +63,7 @@ SectionContact TubeContacts::touch(const TubeSection& section, const ContactCand
     const Vec3f point = section.centre + outline.x() * section.wideAxis + outline.y() * narrowAxis;
     // Once the outline has passed right through a thin tube, the centre is the deeper of the two.
     const float distance = std::min(tubeDistance(other, point, fromCentre.element).distance, fromCentre.distance);
-    return {-distance - candidate.allowance, fromCentre.normal};
+    return {-distance - candidate.allowance, fromCentre.certainty * fromCentre.normal};
 }
 
 }  // namespace sinew

@@ -26,7 +26,7 @@ struct ContactCandidate {
 
 struct SectionContact {
     float depth;   ///< beyond the allowance [m]
-    Vec3f normal;  ///< out of the other tube
+    Vec3f normal;  ///< out of the other tube; short where that way is in doubt
 };
 
 class TubeContacts {

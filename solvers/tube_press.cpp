@@ -11,19 +11,17 @@ double strandsVolume(int rows, std::span<const TubeSection> sections) {
 
 }  // namespace
 
-Yield relaxYield(const Yield& yield, const TubeSection& section, std::span<const SectionContact> contacts, float keep) {
-    constexpr float kShare = 0.6F;       // of a depth; the other tube takes as much
+Yield relaxYield(const Yield& yield, const TubeSection& section, std::span<const SectionContact> contacts) {
+    constexpr float kShare = 0.7F;       // of a depth; the other tube takes as much
     constexpr float kFarthest = 0.025F;  // [m]
-    Yield wanted = Yield::Zero();
+    Yield further = Yield::Zero();
     const Vec3f narrowAxis = section.narrowAxis();
     for (const SectionContact& contact : contacts) {
         const Vec2f along(section.wideAxis.dot(contact.normal), narrowAxis.dot(contact.normal));
-        const Yield sides = Yield(along.x(), along.y(), -along.x(), -along.y()).cwiseMax(0);
-        // What this contact would need if the section had not yielded yet.
-        wanted = wanted.cwiseMax(sides * (keep * sides.dot(yield) + kShare * contact.depth));
+        further = further.cwiseMax(Yield(along.x(), along.y(), -along.x(), -along.y()) *
+                                   std::max(kShare * contact.depth, 0.0F));
     }
-    constexpr float kReleaseRate = 8;  // a side that nothing presses comes back this much faster
-    return wanted.cwiseMax(std::max(1 - kReleaseRate * (1 - keep), 0.0F) * yield).cwiseMin(kFarthest);
+    return (yield + further).cwiseMin(kFarthest);
 }
 
 void spreadYields(int rows, std::span<Yield> yields) {

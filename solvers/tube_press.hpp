@@ -9,9 +9,9 @@ namespace sinew {
 /// How far a section has yielded along +wide, +narrow, -wide and -narrow [m], >= 0.
 using Yield = Vec4f;
 
-/// One relaxation of `yield` towards parting the section from all that it touches. `keep` is the share that lasts.
-[[nodiscard]] Yield relaxYield(const Yield& yield, const TubeSection& section, std::span<const SectionContact> contacts,
-                               float keep);
+/// One relaxation of `yield` towards parting the section from all that it touches.
+[[nodiscard]] Yield relaxYield(const Yield& yield, const TubeSection& section,
+                               std::span<const SectionContact> contacts);
 
 /// Ramps each dent out along its strand of `rows` sections.
 void spreadYields(int rows, std::span<Yield> yields);

@@ -8,7 +8,7 @@
 namespace sinew {
 namespace {
 
-constexpr int kEverydayMuscleParams = 5;
+constexpr int kEverydayMuscleParams = 6;
 
 std::optional<std::string> twinOf(const Workbench& bench) {
     if (bench.display.selectedMuscle < 0) return std::nullopt;

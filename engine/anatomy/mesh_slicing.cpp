@@ -188,14 +188,15 @@ bool isFlat(const TriangleMesh& mesh, const Fibre& centreline) {
 
 SlicedSheet sliceSheet(const TriangleMesh& mesh, std::span<const float> along) {
     SlicedSheet sheet{std::vector(kSheetFibres, Fibre(kSheetRows)), fractionsAcross(mesh, along)};
-    const std::vector<Facet> facets = facetsOf(mesh, along, sheet.across);
+    std::vector<Facet> facets = facetsOf(mesh, along, sheet.across);
     const TriangleTree tree(mesh);
     const double usual = 2 * std::abs(enclosedVolume(mesh.points, mesh.triangles)) / surfaceArea(mesh);
     std::vector<double> depths;
-    for (const Facet& facet : facets) {
+    for (Facet& facet : facets) {
         const auto hit =
             tree.cast((facet.position - 0.02 * usual * facet.normal).cast<float>(), -facet.normal.cast<float>());
         depths.push_back(std::clamp(hit ? hit->distance : usual, 0.2 * usual, 2.5 * usual));
+        facet.position -= facet.normal * (depths.back() < 2.5 * usual ? depths.back() / 2 : 0);  // to the mid-surface
     }
     const Vec2 spread(0.5 / (kSheetRows - 1), 0.5 / (kSheetFibres - 1));
     for (int f = 0; f < kSheetFibres; ++f) {

@@ -9,7 +9,7 @@
 namespace sinew {
 
 struct MuscleSettings {
-    double activation, stiffness, damping, bulge, contraction, tone, volumeGain, volumeMethod, crossStiffness,
+    double activation, stiffness, damping, jiggle, bulge, contraction, tone, volumeGain, volumeMethod, crossStiffness,
         tendonStiffness, law, contact;
     double firingGain, riseTime, fallTime;
     Curve firingCurve;
@@ -20,8 +20,8 @@ struct MuscleSettings {
 
 /// The settings that hold for the whole figure.
 struct SceneSettings {
-    double skinBlend, skinMuscles, skinStiffness, skinBending, skinSliding, skinDamping, skinContact, skinBones,
-        skinCreases;
+    double skinBlend, skinMuscles, skinStiffness, skinBending, skinSliding, skinDamping, skinJiggle, skinContact,
+        skinBones, skinCreases;
     double microStrength, microTileSize;
     double firingLead;
     double fat, subdivision;

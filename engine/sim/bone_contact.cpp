@@ -27,19 +27,29 @@ BoneContact::BoneContact(const Figure& figure, const Anatomy& anatomy, const Ski
     near_ = Ragged<Near>(rows);
 }
 
-ClothContact BoneContact::touch(int point, std::span<const Rigid> placements, const Vec3f& position,
-                                const Vec3f& normal) const {
-    ClothContact deepest;
+ClothContact BoneContact::Face::contact(std::span<const Rigid> placements, const Vec3f& position,
+                                        const Vec3f& skinNormal) const {
+    if (bone < 0) return {};
+    const Vec3f outward = placements[bone].rotation.cast<float>() * normal;
+    const float depth = outward.dot((placements[bone] * point.cast<double>()).cast<float>() - position);
+    // The far side of a bone must not push skin inward.
+    const float facing = smoothstep(-0.1F, 0.3F, outward.dot(skinNormal));
+    return {(outward + skinNormal).normalized(), std::min(depth, depth * facing) - (facing == 0 ? 1.0F : 0.0F)};
+}
+
+BoneContact::Face BoneContact::find(int point, std::span<const Rigid> placements, const Vec3f& position,
+                                    const Vec3f& skinNormal) const {
+    Face nearest;
     for (const auto& [bone, clearance] : near_[point]) {
         const Vec3f local = (placements[bone].inverse() * position.cast<double>()).cast<float>();
         const std::optional<SurfaceHit> hit = trees_[bone].nearestWithin(local, 0.3F * reach_);
         if (!hit) continue;
-        const Vec3f outward = placements[bone].rotation.cast<float>() * hit->normal;
-        // The far side of a bone must not push skin inward.
-        const float depth = (clearance - hit->distance) * smoothstep(-0.1F, 0.3F, outward.dot(normal));
-        if (depth > deepest.depth && outward.dot(normal) > -0.1F) deepest = {(outward + normal).normalized(), depth};
+        const Face face{bone, local + (clearance - hit->distance) * hit->normal, hit->normal};
+        if (face.contact(placements, position, skinNormal).depth >
+            nearest.contact(placements, position, skinNormal).depth)
+            nearest = face;
     }
-    return deepest;
+    return nearest;
 }
 
 }  // namespace sinew

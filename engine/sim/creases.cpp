@@ -166,7 +166,7 @@ std::vector<float> Creases::press(const Cloth& cloth, std::span<const Rigid> pos
     // Points that were pushed far, or that the skinning crushed, have overtaken their neighbours.
     std::vector<float> shares(walls.size());
     for (int i = 0; i < count(shares); ++i)
-        shares[i] = std::max(smoothstep(0.0F, 0.009F * size_, -clearances[i]), smoothstep(0.55F, 0.1F, areaRatios[i]));
+        shares[i] = std::max(smoothstep(0.0F, 0.006F * size_, -clearances[i]), smoothstep(0.6F, 0.1F, areaRatios[i]));
     evenOut(cloth, shares, walls, points);
     return shares;
 }

@@ -4,9 +4,9 @@ namespace sinew {
 namespace {
 
 /// A yielded surface loads its muscle this many times as stiffly as the fascia holds the muscle to its path.
-constexpr double kContactOverHold = 2;
-constexpr double kRecoveryTime = 0.3;       // [s], in which a yielded surface would come back
-constexpr float kCandidateMargin = 0.006F;  // [m]; what two muscles may close in one frame without being missed
+constexpr double kContactOverHold = 0.4;
+constexpr double kYieldTime = 0.08;         // [s]; any quicker, and the frame's delay would feed the jiggle
+constexpr float kCandidateMargin = 0.005F;  // [m]; how far a yielding neighbour may come without being missed
 
 [[noreturn]] void reportFailure(const Model& model, const StepReport& report, int muscle, int frame) {
     const std::string& name = model.body->muscleNames[muscle];
@@ -46,13 +46,15 @@ void MuscleSystem::prepare(const Model& model, const StepPose& pose, int m) {
         std::get<SheetMuscle>(muscle.tissue).pose(model.material(m), live.paths, live.activation, live.membrane);
     else
         std::get<BeamMuscle>(muscle.tissue).pose(model.material(m), live.paths, live.activation, live.beam);
+    for (NodeSupport& support : live.supports()) support.jiggle = {settings.jiggle, kHardestPull};
 }
 
-void MuscleSystem::press(const Model& model, int m, std::vector<TubeSection>& sections) const {
+void MuscleSystem::press(const Model& model, int m, std::span<const Yield> yields,
+                         std::vector<TubeSection>& sections) const {
     const Muscle& muscle = model.body->anatomy.muscles[m];
     const auto own = std::span(sections).subspan(muscle.firstSection, muscle.sectionCount());
     std::ranges::copy(muscles_[m].unpressed, own.begin());
-    pressTubes(muscle.rows(), muscles_[m].yields, own);
+    pressTubes(muscle.rows(), yields, own);
 }
 
 void MuscleSystem::shape(const Model& model, const StepPose& pose, int m) {
@@ -67,13 +69,13 @@ void MuscleSystem::shape(const Model& model, const StepPose& pose, int m) {
 
 void MuscleSystem::placeBones(const Model& model, const StepPose& pose) {
     shapes_.sections.resize(shapes_.sways.size());
-    touching_.resize(shapes_.sways.size());
+    shapes_.parted.resize(shapes_.sways.size());
     for (int b = 0; b < count(pose.bones); ++b) {
         const Quatf turn = pose.bones[b].rotation.cast<float>();
         for (const TubeSection& section : model.body->anatomy.bones[b].core) {
-            touching_.push_back({(pose.bones[b] * section.centre.cast<double>()).cast<float>(), turn * section.tangent,
-                                 turn * section.wideAxis, section.radii});
-            shapes_.sections.push_back(touching_.back());
+            shapes_.parted.push_back({(pose.bones[b] * section.centre.cast<double>()).cast<float>(),
+                                      turn * section.tangent, turn * section.wideAxis, section.radii});
+            shapes_.sections.push_back(shapes_.parted.back());
         }
     }
 }
@@ -90,19 +92,20 @@ void MuscleSystem::reset(const Model& model, const StepPose& pose, const Vec3& v
         muscles_[m].unpressed.resize(muscles_[m].paths.size());
         muscles_[m].yields.assign(muscles_[m].paths.size(), Yield::Zero());
         shape(model, pose, m);
-        press(model, m, shapes_.sections);
+        muscles_[m].wanted = muscles_[m].yields;
+        press(model, m, muscles_[m].yields, shapes_.sections);
     }
 }
 
 void MuscleSystem::findCandidates(const Model& model) {
     const TubeContacts& contacts = model.body->contacts;
-    const std::vector<Box3f> bounds = contacts.bounds(touching_);
+    const std::vector<Box3f> bounds = contacts.bounds(shapes_.parted);
     const std::vector<TubeRange>& tubes = model.body->anatomy.tubes;
 #pragma omp parallel for schedule(dynamic, 4)
     for (int t = 0; t < count(tubes); ++t) {
         const auto own = std::span(candidates_).subspan(tubes[t].first, tubes[t].size);
         if (model.muscles[tubes[t].owner].contact > 0)
-            contacts.findCandidates(t, touching_, bounds, kCandidateMargin, own);
+            contacts.findCandidates(t, shapes_.parted, bounds, kCandidateMargin, own);
         else
             std::ranges::for_each(own, &std::vector<ContactCandidate>::clear);
     }
@@ -127,24 +130,43 @@ void MuscleSystem::addContactLoads(const Model& model, int m) {
 void MuscleSystem::yieldToContacts(const Model& model, int m, std::vector<SectionContact>& contacts) {
     const Muscle& muscle = model.body->anatomy.muscles[m];
     const TubeContacts& tubes = model.body->contacts;
-    const auto keep = static_cast<float>(std::exp(-model.stepTime() / kRecoveryTime));
     Live& live = muscles_[m];
     for (int s = 0; s < muscle.sectionCount(); ++s) {
-        const TubeSection& section = touching_[muscle.firstSection + s];
+        const TubeSection& section = shapes_.parted[muscle.firstSection + s];
         contacts.clear();
         for (const ContactCandidate& candidate : candidates_[muscle.firstSection + s]) {
             const int other = tubes.tubes()[candidate.tube].owner;
             const double firmness =
                 model.muscles[m].contact * (other < count(muscles_) ? model.muscles[other].contact : 1);
-            SectionContact& contact = contacts.emplace_back(tubes.touch(section, candidate, touching_));
+            SectionContact& contact = contacts.emplace_back(tubes.touch(section, candidate, shapes_.parted));
             if (contact.depth > 0) contact.depth *= static_cast<float>(firmness * firmness);
         }
-        live.yields[s] = relaxYield(live.yields[s], section, contacts, keep);
+        live.wanted[s] = relaxYield(live.wanted[s], section, contacts);
     }
-    spreadYields(muscle.rows(), live.yields);
+    spreadYields(muscle.rows(), live.wanted);
 }
 
-void MuscleSystem::step(const Model& model, const StepPose& pose, int frame, bool newFrame) {
+/// Each frame starts afresh from the unpressed shapes. Yields that built on the last frame's would chatter wherever
+/// two muscles cannot be parted.
+void MuscleSystem::part(const Model& model) {
+    constexpr int kRounds = 4;
+    for (int m = 0; m < count(muscles_); ++m) {
+        std::ranges::fill(muscles_[m].wanted, Yield::Zero());
+        std::ranges::copy(muscles_[m].unpressed, shapes_.parted.begin() + model.body->anatomy.muscles[m].firstSection);
+    }
+    findCandidates(model);
+#pragma omp parallel
+    for (int round = 0; round < kRounds; ++round) {
+        std::vector<SectionContact> contacts;
+#pragma omp for schedule(dynamic, 4)
+        for (int m = 0; m < count(muscles_); ++m) yieldToContacts(model, m, contacts);
+#pragma omp for schedule(dynamic, 8)
+        for (int m = 0; m < count(muscles_); ++m) press(model, m, muscles_[m].wanted, shapes_.parted);
+    }
+}
+
+void MuscleSystem::step(const Model& model, const StepPose& pose, int frame, bool endsFrame) {
+    const auto following = static_cast<float>(-std::expm1(-model.stepTime() / kYieldTime));
     const RateStencil stencil = model.stencil();
     const NewtonTolerances tolerances{.residual = model.settings.tolerance};
     placeBones(model, pose);
@@ -161,19 +183,12 @@ void MuscleSystem::step(const Model& model, const StepPose& pose, int frame, boo
                               ? membraneSolver.step(live.membrane, stencil, tolerances, live.state)
                               : beamSolver.step(live.beam, stencil, tolerances, live.state);
             shape(model, pose, m);
-            press(model, m, touching_);
+            for (int s = 0; s < count(live.yields); ++s)
+                live.yields[s] = mix(live.yields[s], live.wanted[s], following);
+            press(model, m, live.yields, shapes_.sections);
         }
     }
-    if (newFrame) findCandidates(model);
-#pragma omp parallel
-    {
-        std::vector<SectionContact> contacts;
-#pragma omp for schedule(dynamic, 2)
-        for (int m = 0; m < count(muscles_); ++m) {
-            yieldToContacts(model, m, contacts);
-            press(model, m, shapes_.sections);
-        }
-    }
+    if (endsFrame) part(model);
     for (int m = 0; m < count(muscles_); ++m) {
         const StepReport& report = muscles_[m].report;
         if (report.outcome != StepReport::Outcome::Converged) reportFailure(model, report, m, frame);

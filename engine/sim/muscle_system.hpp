@@ -6,8 +6,11 @@
 
 namespace sinew {
 
+inline constexpr double kHardestPull = 13;  ///< of the Jiggle of muscle and fat [m/s^2]
+
 struct MuscleShapes {
     std::vector<TubeSection> sections;  ///< the muscles', then the bones' cores; relative to the step's origin
+    std::vector<TubeSection> parted;    ///< the same at a frame's end, with all of that frame's yielding
     std::vector<Vec3f> sways;           ///< by muscle section: its offset from its path [m]
     std::vector<float> activations;     ///< by muscle
 };
@@ -22,8 +25,8 @@ class MuscleSystem {
 public:
     /// Puts every muscle on its path, travelling at `velocity` [m/s].
     void reset(const Model& model, const StepPose& pose, const Vec3& velocity);
-    /// Throws an Error that names the muscle and `frame` if a solve fails. `newFrame` renews the broad phase.
-    void step(const Model& model, const StepPose& pose, int frame, bool newFrame);
+    /// Throws an Error that names the muscle and `frame` if a solve fails. Contacts are found when it `endsFrame`.
+    void step(const Model& model, const StepPose& pose, int frame, bool endsFrame);
 
     [[nodiscard]] const MuscleShapes& shapes() const { return shapes_; }
     [[nodiscard]] const SolverTally& tally() const { return tally_; }
@@ -36,7 +39,8 @@ private:
         double activation = 0;
         std::vector<BeamNode> paths;
         std::vector<TubeSection> unpressed;
-        std::vector<Yield> yields;
+        std::vector<Yield> wanted;  ///< at the last frame
+        std::vector<Yield> yields;  ///< following those smoothly
         Beam beam;
         Membrane membrane;
         StepReport report;
@@ -48,14 +52,14 @@ private:
     void prepare(const Model& model, const StepPose& pose, int muscle);
     void addContactLoads(const Model& model, int muscle);
     void shape(const Model& model, const StepPose& pose, int muscle);
-    void press(const Model& model, int muscle, std::vector<TubeSection>& sections) const;
+    void press(const Model& model, int muscle, std::span<const Yield> yields, std::vector<TubeSection>& sections) const;
+    void part(const Model& model);
     void yieldToContacts(const Model& model, int muscle, std::vector<SectionContact>& contacts);
     void placeBones(const Model& model, const StepPose& pose);
     void findCandidates(const Model& model);
 
     std::vector<Live> muscles_;
     MuscleShapes shapes_;
-    std::vector<TubeSection> touching_;                      ///< the sections while their contacts are being found
     std::vector<std::vector<ContactCandidate>> candidates_;  ///< by section
     SolverTally tally_;
 };

@@ -32,10 +32,9 @@ Frame Simulator::simulate(int number) {
     for (int left = steps - 1; left >= 0; --left) {
         const double started = omp_get_wtime();
         const StepPose pose(model, run_, time - left * model.stepTime());
-        const bool newFrame = (left + 1) % model.substeps() == 0;
-        muscles_.step(model, pose, number, newFrame);
+        muscles_.step(model, pose, number, left % model.substeps() == 0);
         const double musclesDone = omp_get_wtime();
-        skin_.step(model, pose, muscles_.shapes());
+        skin_.step(model, pose, muscles_.shapes(), (left + 1) % model.substeps() == 0);
         if (left == 0) {
             frame.origin = pose.origin;
             frame.skin = skin_.surface(model, pose);
@@ -54,7 +53,7 @@ Frame Simulator::simulate(int number) {
             "frame {}: the skin's simulation diverged. Try raising solver.substeps, and check the clip around this "
             "frame.",
             number);
-    frame.sections = muscles_.shapes().sections;
+    frame.sections = muscles_.shapes().parted;
     frame.activations = muscles_.shapes().activations;
     lastNumber_ = number;
     return frame;

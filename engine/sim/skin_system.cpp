@@ -8,7 +8,8 @@ namespace {
 ClothMaterial skinMaterial(const Model& model, int point, float areaRatio) {
     const float stretched = smoothstep(1.1F, 2.0F, areaRatio);
     constexpr float kFatDensity = 920;  // [kg/m^3]
-    constexpr float kDermis = 0.002F;   // [m]
+
+    constexpr float kDermis = 0.002F;  // [m]
     const SceneSettings& settings = model.settings;
     const auto map = [&, p = model.body->skin.points[point]](SkinMap which) { return model.maps[which][p]; };
     const float fat = point < count(model.fat) ? model.fat[point] : 0;
@@ -21,7 +22,8 @@ ClothMaterial skinMaterial(const Model& model, int point, float areaRatio) {
         .tangentHold = 1.5e4F / (std::max(map(kSlidingMap), 0.1F) * size),
         .flattening = 0.8F * smoothstep(1.0F, 1.6F, areaRatio),
         .dampingRatio = static_cast<float>(settings.skinDamping) * map(kDampingMap),
-        .slideLimit = static_cast<float>(settings.skinSliding) * map(kSlidingMap) * size};
+        .slideLimit = static_cast<float>(settings.skinSliding) * map(kSlidingMap) * size,
+        .jiggle = {settings.skinJiggle, kHardestPull}};
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ Vec3f SkinSystem::followMuscles(const Model& model, const MuscleShapes& muscles,
         sway += tie.weight * mix(muscles.sways[section], muscles.sways[section + 1], lift.hit.fraction);
         contact = {mix(anchor.normal, lift.hit.normal, lift.facing / 2).normalized(),
                    effect * lift.nearer * smoothstep(0.0F, 0.15F, tie.weight),
-                   static_cast<float>(2e6 * model.settings.skinContact)};
+                   static_cast<float>(1e7 * model.settings.skinContact)};
     }
     rises_[point] = rise;
     return effect * rise * anchor.normal +
@@ -55,7 +57,7 @@ void SkinSystem::smoothMoves(const Model& model) {
     const Cloth& cloth = model.body->skin.cloth;
 #pragma omp parallel for
     for (int i = 0; i < cloth.freeCount; ++i) {
-        const auto blur = static_cast<float>(0.005 * model.body->figure.size + model.fat[i]);
+        const auto blur = static_cast<float>(0.003 * model.body->figure.size + 0.7 * model.fat[i]);
         Vec3f sum = moves_[i];
         float total = 1;
         for (const ClothSpring& spring : cloth.springs[i]) {
@@ -95,7 +97,11 @@ void SkinSystem::placeAnchors(const Model& model, const StepPose& pose, const Mu
         anchor.detail += moves_[i];
         // Flesh swells on the side that is squeezed, and is drawn in on the side that is stretched.
         const float taut = smoothstep(1.0F, 1.8F, pose.skin.areaRatios[i]);
-        moves_[i] += swells[i] * (swells[i] > 0 ? 1 - 0.25F * taut : 1) * anchor.normal;
+        const float swell = swells[i] * (swells[i] > 0 ? 1 - 0.25F * taut : 1);
+        moves_[i] += swell * anchor.normal;
+        // It answers the cloth's own shape, so it takes the cloth along; with inertia in between, the two would ring.
+        if (!state_.empty()) state_[i].anchor += (swell - swells_[i]) * anchor.normal;
+        swells_[i] = swell;
     }
     pressCreases(model, pose);
 }
@@ -121,7 +127,7 @@ void SkinSystem::pressCreases(const Model& model, const StepPose& pose) {
 }
 
 /// On the cloth as it would lie if it kept its offsets from the anchors.
-void SkinSystem::findContacts(const Model& model, const StepPose& pose) {
+void SkinSystem::findContacts(const Model& model, const StepPose& pose, bool startsFrame) {
     const Body& body = *model.body;
     const SkinRig& rig = body.skin;
     std::vector<Vec3f> points(anchors_.size());
@@ -140,7 +146,8 @@ void SkinSystem::findContacts(const Model& model, const StepPose& pose) {
         ClothContact& bone = anchor.contacts.back() = {};
         if (const auto firmness = static_cast<float>(model.maps[kContactMap][rig.points[i]] * model.settings.skinBones);
             firmness > 0) {
-            bone = body.bones.touch(i, pose.bones, points[i], anchor.normal);
+            if (startsFrame) boneFaces_[i] = body.bones.find(i, pose.bones, points[i], anchor.normal);
+            bone = boneFaces_[i].contact(pose.bones, points[i], anchor.normal);
             bone = {bone.normal, bone.depth + bone.normal.dot(offset), 2e7F * firmness};
         }
     }
@@ -151,6 +158,9 @@ void SkinSystem::reset(const Model& model, const StepPose& pose, const MuscleSha
     anchors_.assign(model.body->skin.points.size(), {});
     moves_.assign(anchors_.size(), Vec3f::Zero());
     smoothed_ = moves_;
+    state_.clear();
+    boneFaces_.assign(anchors_.size(), {});
+    swells_.assign(anchors_.size(), 0);
     rises_.assign(anchors_.size(), 0);
     swellings_.assign(model.body->volumes.size(), 0);
     origin_ = pose.origin;
@@ -159,14 +169,14 @@ void SkinSystem::reset(const Model& model, const StepPose& pose, const MuscleSha
     state_ = restOnAnchors(model.body->skin.cloth, anchors_);
 }
 
-void SkinSystem::step(const Model& model, const StepPose& pose, const MuscleShapes& muscles) {
+void SkinSystem::step(const Model& model, const StepPose& pose, const MuscleShapes& muscles, bool startsFrame) {
     const RateStencil stencil = model.stencil();
     const Vec3 travel = pose.origin - origin_;
     placeAnchors(model, pose, muscles,
                  originMotion_.accelerationAt(originMotion_.velocityAfter(travel, stencil), stencil));
     originMotion_.advance(travel, stencil);
     origin_ = pose.origin;
-    findContacts(model, pose);
+    findContacts(model, pose, startsFrame);
     solver_.step(model.body->skin.cloth, anchors_, stencil, static_cast<int>(model.settings.skinSweeps), state_);
 }
 

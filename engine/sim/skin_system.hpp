@@ -14,7 +14,7 @@ class SkinSystem {
 public:
     /// `originVelocity` [m/s] is that of the steps' origin.
     void reset(const Model& model, const StepPose& pose, const MuscleShapes& muscles, const Vec3& originVelocity);
-    void step(const Model& model, const StepPose& pose, const MuscleShapes& muscles);
+    void step(const Model& model, const StepPose& pose, const MuscleShapes& muscles, bool startsFrame);
 
     /// Every point of the surface, relative to the pose's origin. `pose` is that of the last step.
     [[nodiscard]] std::vector<Vec3f> surface(const Model& model, const StepPose& pose) const;
@@ -26,7 +26,7 @@ private:
     [[nodiscard]] Vec3f followMuscles(const Model& model, const MuscleShapes& muscles, int point);
     void smoothMoves(const Model& model);
     void pressCreases(const Model& model, const StepPose& pose);
-    void findContacts(const Model& model, const StepPose& pose);
+    void findContacts(const Model& model, const StepPose& pose, bool startsFrame);
 
     ClothState state_;
     Vec3 origin_ = Vec3::Zero();
@@ -37,6 +37,8 @@ private:
     std::vector<Vec3f> smoothed_;
     std::vector<float> rises_;  ///< of the muscles under each free point [m]
     std::vector<float> crushed_;
+    std::vector<BoneContact::Face> boneFaces_;
+    std::vector<float> swells_;     ///< by free point [m]
     std::vector<float> swellings_;  ///< by region of JointVolumes
 };
 

@@ -65,8 +65,8 @@ def creature(sinew):
 
 FLEXOR = {
     "name": "flexor_L",
-    "origin": {"joint": "L_top", "position": [0.2, 0.97, -0.045]},
-    "insertion": {"joint": "L_low", "position": [0.2, 0.52, -0.03]},
+    "origin": {"joint": "L_top", "position": [0.2, 0.97, -0.055]},
+    "insertion": {"joint": "L_low", "position": [0.2, 0.52, -0.045]},
     "radius": 0.025,
     "mirror": True,
 }

@@ -20,7 +20,10 @@ int skinOver(const Body& body, const std::string& name) {
 DATA_TEST_CASE("with the elbow at a right angle, firing the biceps raises the skin over it by 3 mm or more") {
     const BodyPtr body = bodyOf(data("body/body.glb"));
     const auto skinAt = [&](const char* activation) {
-        return play(modelOf(body, bentElbow(*body, kPi / 2), {{"muscles.biceps_*_head_l.activation", activation}}), 4)
+        return play(modelOf(body, bentElbow(*body, kPi / 2),
+                            {{"muscles.biceps_long_head_l.activation", activation},
+                             {"muscles.biceps_short_head_l.activation", activation}}),
+                    4)
             .back()
             .skin;
     };

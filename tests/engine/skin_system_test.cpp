@@ -33,30 +33,30 @@ TEST_CASE("without crease contact a bent elbow passes through itself") {
     CHECK(depthWith("off") > 0.003);
 }
 
-TEST_CASE("the point of a bent elbow holds the skin out, where the contact map selects it") {
-    const BodyPtr body = bodyOf(example("arm.fbx"));
-    const auto deepestWith = [&](double contact) {
-        Scene scene;
-        scene.maps[kContactMap].emplace_back().value = contact;
-        scene.set("skin.bone_contact", "4");
-        const Frame frame = play(compile(scene, body, bentElbow(*body, 135 * kDegree)), 4).back();
-        const TriangleTree skin({frame.skin, body->character().surface.triangles});
-        float highest = -1;
-        for (int b = 0; b < count(frame.bones); ++b) {
-            for (const Vec3f& point : body->anatomy.bones[b].mesh.points) {
-                const Vec3 fromElbow =
-                    point.cast<double>() - body->figure.jointPosition(body->figure.humanoid.arms[kLeft].middle);
-                if (fromElbow.norm() < 0.05 && fromElbow.z() < -0.01)
-                    highest =
-                        std::max(highest, skin.nearest((frame.bones[b] * point.cast<double>()).cast<float>()).distance);
-            }
+DATA_TEST_CASE("a bent elbow and knee hold the skin out, where the contact map selects them") {
+    const BodyPtr body = bodyOf(data("body/body.glb"));
+    const auto heightsWith = [&](const char* contact) {
+        const auto model = modelOf(body, harshPose(*body), {{"skin.bone_contact", contact}});
+        const Frame frame = play(model, 4).back();
+        std::vector<TriangleTree> bones;
+        for (const char* name : {"ulna_r", "humerus_r", "patella_l", "femur_l"}) {
+            const auto bone = std::ranges::find(body->anatomy.bones, name, &Bone::name);
+            TriangleMesh mesh = bone->mesh;
+            for (Vec3f& point : mesh.points)
+                point = (frame.bones[bone - body->anatomy.bones.begin()] * point.cast<double>()).cast<float>();
+            bones.emplace_back(mesh);
         }
-        return highest;
+        float lowest = 1;
+        for (int p = 0; p < count(frame.skin); ++p)
+            if (model->maps[kContactMap][p] > 0.5F)
+                for (const TriangleTree& bone : bones) lowest = std::min(lowest, bone.nearest(frame.skin[p]).distance);
+        return lowest;
     };
-    MESSAGE("bone stands ", 1e3 * deepestWith(1), " mm outside the skin with contact, and ", 1e3 * deepestWith(0),
-            " without");
-    CHECK(deepestWith(1) < 0);
-    CHECK(deepestWith(1) < deepestWith(0) - 0.001);
+    const float with = heightsWith("1");
+    const float without = heightsWith("0");
+    MESSAGE("skin stands ", 1e3 * with, " mm off the bones with contact, and ", 1e3 * without, " without");
+    CHECK(with > 0);
+    CHECK(with > without + 0.001);
 }
 
 TEST_CASE("fat hides a muscle's bulge") {

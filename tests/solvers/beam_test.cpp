@@ -8,7 +8,7 @@ namespace sinew::test {
 namespace {
 
 constexpr BeamMaterial kFlesh{.youngsModulus = 5e5, .shearModulus = 5e5 / 2.9, .density = 1060};
-constexpr NewtonTolerances kTight{.correction = 1e-9, .move = 0, .newtonIterations = 300};
+constexpr NewtonTolerances kTight{.correction = 1e-9, .move = 0, .newtonIterations = 2000};
 
 struct Rod {
     Beam beam;
