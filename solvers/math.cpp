@@ -23,6 +23,10 @@ double twistAngle(const Quat& rotation, const Vec3& axis) {
     return std::remainder(2 * std::atan2(rotation.vec().dot(axis), rotation.w()), 2 * kPi);
 }
 
+double foldedAngle(double angle, double most) {
+    return std::copysign(std::min(std::abs(angle), most * (kPi - std::abs(angle)) / (kPi - most)), angle);
+}
+
 Vec3 nearestAxis(const Vec3& direction) {
     Eigen::Index axis = 0;
     direction.cwiseAbs().maxCoeff(&axis);

@@ -114,6 +114,9 @@ template <class Vector>
 /// How far `rotation` turns about the unit `axis`, from -pi to pi, once its swing is taken out.
 [[nodiscard]] double twistAngle(const Quat& rotation, const Vec3& axis);
 
+/// `angle` as far as `most`; past that it falls back to none at half a turn, so it never jumps [rad].
+[[nodiscard]] double foldedAngle(double angle, double most);
+
 /// The signed coordinate axis nearest to `direction`.
 [[nodiscard]] Vec3 nearestAxis(const Vec3& direction);
 

@@ -116,10 +116,13 @@ Pose Carriers::derive(Pose pose) const {
         const Quat ball = relative(limb.base, joints.upper);
         pose[limb.upperStart] = turned(joints.upper, -0.7 * 2 * ball.w() * ball.vec().dot(upperAxis) * upperAxis);
         const int upperEnd = skeleton_[joints.middle].parent;
-        pose[limb.lowerStart] =
-            turned(joints.middle, -twistAngle(relative(upperEnd, joints.middle), lowerAxis) * lowerAxis);
-        pose[limb.lowerEnd] =
-            turned(joints.middle, twistAngle(relative(joints.middle, joints.end), lowerAxis) * lowerAxis);
+        // A twist that no joint could make must not snap the flesh from one side to the other.
+        const auto twist = [&](int parent, int child) {
+            const double most = (limb.type == LimbType::Arm ? 130 : 60) * kDegree;
+            return Vec3(foldedAngle(twistAngle(relative(parent, child), lowerAxis), most) * lowerAxis);
+        };
+        pose[limb.lowerStart] = turned(joints.middle, -twist(upperEnd, joints.middle));
+        pose[limb.lowerEnd] = turned(joints.middle, twist(joints.middle, joints.end));
         // The kneecap follows the shin through about two thirds of the knee's bend.
         pose[limb.sesamoid] = limb.type == LimbType::Arm
                                   ? shoulderBlade(pose, limb)

@@ -72,12 +72,15 @@ void Retarget::turnLimb(std::span<const Rigid> world, LimbType type, Side side, 
     turns[to.upper] = boneFrame(upper, hinge) * ours.upper.conjugate();
     turns[to.middle] = boneFrame(lower, hinge) * ours.lower.conjugate();
     const Quat endTurn = world[from.end].rotation * theirs.end * ours.end.conjugate();
-    turns[to.end] = endTurn;
+    // Swapped markers turn a foot onto its back. It keeps its direction, and loses the roll that no ankle has.
+    const Vec3 forward = ours.end * Vec3::UnitY();
+    const double roll = isArm ? 0 : twistAngle(turns[to.middle]->conjugate() * endTurn, forward);
+    turns[to.end] = endTurn * fromRotationVector((foldedAngle(roll, 45 * kDegree) - roll) * forward);
     if (isArm || to.digit < 0 || from.digit < 0) return;
     const Quat footToToes = world[from.digit].rotation * world[from.end].rotation.conjugate();
     const Vec3 toeHinge = endTurn * (ours.end * Vec3::UnitZ());
     const double toeBend = std::clamp(twistAngle(footToToes, toeHinge), -60 * kDegree, 15 * kDegree);
-    turns[to.digit] = fromRotationVector(toeHinge * toeBend) * endTurn;
+    turns[to.digit] = *turns[to.end] * fromRotationVector(ours.end * Vec3::UnitZ() * toeBend);
 }
 
 /// Many clips never move the clavicle. It then rises with the arm, as a real one does.

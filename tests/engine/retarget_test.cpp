@@ -76,6 +76,18 @@ DATA_TEST_CASE("on every clip and both bodies, limbs point where the performer's
     }
 }
 
+DATA_TEST_CASE("a foot that the capture turns onto its back keeps its sole away from the knee") {
+    const Body& body = *bodyOf(data("body/body.glb"));
+    const MotionPtr motion = motionOf(body, data("motion/cmu_dance.bvh"));
+    for (int frame = 1; frame < 24 * motion->duration(); ++frame) {
+        const Pose pose = poseAt(body, *motion, frame / 24.0);
+        const std::vector<Vec3> joints = jointPositions(body.character().skeleton, pose);
+        for (const Limb& leg : body.figure.humanoid.legs)
+            CHECK(angleBetween(pose[leg.end].rotation * Vec3::UnitY(), joints[leg.middle] - joints[leg.end]) <
+                  120 * kDegree);
+    }
+}
+
 DATA_TEST_CASE("limbs are found without their names") {
     for (const std::string& clipName : kClips) {
         INFO(clipName);
