@@ -63,8 +63,8 @@ void Armature::attach(Fibre& fibre) const {
     const auto at = [&](int i) { return Vec3f(fibre[i].position.cast<float>()); };
     const std::vector<int> carriers =
         route(carrierOf(nearest(at(0)).part), carrierOf(nearest(at(count(fibre) - 1)).part));
-    std::vector<int> parts;
-    for (int i = 0; i < count(fibre); ++i) parts.push_back(nearestOf(at(i), carriers).part);
+    std::vector<int> parts(fibre.size());
+    for (int i = 0; i < count(fibre); ++i) parts[i] = nearestOf(at(i), carriers).part;
     // A fibre passes the joints in order, even where it brushes a bone that it has left.
     std::ranges::stable_sort(parts, {}, [&](int part) { return std::ranges::find(carriers, carrierOf(part)); });
     for (int i = 0; i < count(fibre); ++i)

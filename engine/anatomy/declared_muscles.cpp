@@ -18,8 +18,8 @@ int jointNamed(const Skeleton& skeleton, const std::string& name) {
 }
 
 Pin pinOf(const Character& character, const DeclaredMuscle& muscle, const Attachment& attachment) {
-    const Pin pin{jointNamed(character.skeleton, attachment.joint),
-                  character.space.fromFile(Vec3(attachment.position.data()))};
+    Pin pin{jointNamed(character.skeleton, attachment.joint),
+            character.space.fromFile(Vec3(attachment.position.data()))};
     std::vector<std::string> names;
     for (const Joint& joint : character.skeleton) names.push_back(joint.name);
     if (pin.joint < 0)

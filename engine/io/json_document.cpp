@@ -83,7 +83,10 @@ std::string JsonValue::text() const {
     return json_.get<std::string>();
 }
 
-std::string JsonValue::textOrNumber() const { return json_.is_number() ? json_.dump() : text(); }
+std::string JsonValue::textOrNumber() const {
+    if (!json_.is_number() && !json_.is_string()) fail("give a number, or text in quotes.");
+    return json_.is_number() ? json_.dump() : text();
+}
 
 bool JsonValue::flag() const {
     if (!json_.is_boolean()) fail("give true or false.");

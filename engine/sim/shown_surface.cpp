@@ -17,7 +17,7 @@ Character ShownSurface::build(const Figure& figure, std::optional<Character> ren
                         renderMesh->source, figure.character.source);
         wrap_.emplace(figure.character.surface, std::move(places));
     }
-    Character built = renderMesh ? std::move(*renderMesh) : figure.character;
+    Character built = std::move(renderMesh).value_or(figure.character);
     for (int level = 0; level < subdivisions; ++level) {
         Subdivided finer = subdivide(built);
         built = std::move(finer.character);

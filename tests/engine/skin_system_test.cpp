@@ -14,7 +14,8 @@ DATA_TEST_CASE("in a harsh pose the skin keeps its volume, spreads its stretch, 
         CHECK(volumeOf(figure, frame.skin) == near(volumeOf(figure, figure.character.surface.points), 0.01));
         CHECK(edgeStretch(figure, frame.skin, 0.999) < 2);
         for (const auto& [limb, joint] : harshJoints(figure.humanoid)) {
-            INFO(figure.character.skeleton[joint].name);
+            const std::string& jointName = figure.character.skeleton[joint].name;
+            INFO(jointName);
             CHECK(std::abs(volumeAround(figure, frame, frame.skin, limb, joint) - 1) < 0.05);
             CHECK(creaseDepth(figure, frame.skin, joint) < 0.002);
         }
