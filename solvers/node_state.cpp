@@ -10,6 +10,7 @@ NodeState NodeState::onTargets(std::span<const NodeSupport> supports, const Vec3
     travel << velocity, Vec3::Zero();
     state.motion.assign(state.nodes.size(), MotionHistory<Vec6>::steady(travel, step));
     state.targetMotion = state.motion;
+    state.jolts.assign(state.nodes.size(), Vec6::Zero());
     return state;
 }
 
@@ -28,7 +29,10 @@ void NodeState::advance(std::span<const NodeSupport> supports, std::span<const B
                         const RateStencil& stencil) {
     for (int i = 0; i < count(nodes); ++i) {
         motion[i].advance(solved[i].changeFrom(nodes[i]), stencil);
-        targetMotion[i].advance(supports[i].target.changeFrom(targets[i]), stencil);
+        const Vec6 change = supports[i].target.changeFrom(targets[i]);
+        const Vec6 carrying = targetMotion[i].accelerationAt(targetMotion[i].velocityAfter(change, stencil), stencil);
+        jolts[i] = mix(carrying, jolts[i], supports[i].joltMemory);
+        targetMotion[i].advance(change, stencil);
         nodes[i] = solved[i];
         targets[i] = supports[i].target;
     }

@@ -15,6 +15,7 @@ struct NodeSupport {
     Vec6 damping = Vec6::Zero();           ///< on the velocity relative to the target's [N s/m, N m s/rad]
     Mat3 contactStiffness = Mat3::Zero();  ///< a further tie to the target, along contact normals [N/m]
     Jiggle jiggle{};
+    double joltMemory = 0;  ///< the share of the last step's jolt that is still felt
 };
 
 struct NodeState {
@@ -22,6 +23,7 @@ struct NodeState {
     std::vector<BeamNode> targets;  ///< as they were at the last step
     std::vector<MotionHistory<Vec6>> motion;
     std::vector<MotionHistory<Vec6>> targetMotion;
+    std::vector<Vec6> jolts;  ///< the targets' accelerations, smoothed over time
 
     /// On the targets, and travelling at `velocity` [m/s] in steps of `step` [s].
     [[nodiscard]] static NodeState onTargets(std::span<const NodeSupport> supports, const Vec3& velocity, double step);
@@ -32,8 +34,9 @@ struct NodeState {
     [[nodiscard]] Vec6 feltAcceleration(int i, const NodeSupport& support, const Vec6& velocity,
                                         const Vec6& targetVelocity, const RateStencil& stencil) const {
         const Vec6 carrying = targetMotion[i].accelerationAt(targetVelocity, stencil);
-        return motion[i].accelerationAt(velocity, stencil) -
-               (1 - support.jiggle.shareOf(carrying.head<3>().squaredNorm())) * carrying;
+        const Vec6 jolt = mix(carrying, jolts[i], support.joltMemory);
+        return motion[i].accelerationAt(velocity, stencil) - carrying +
+               support.jiggle.shareOf(jolt.head<3>().squaredNorm()) * jolt;
     }
     void advance(std::span<const NodeSupport> supports, std::span<const BeamNode> solved, const RateStencil& stencil);
 };

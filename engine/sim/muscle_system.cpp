@@ -5,7 +5,8 @@ namespace {
 
 /// A yielded surface loads its muscle this many times as stiffly as the fascia holds the muscle to its path.
 constexpr double kContactOverHold = 0.4;
-constexpr double kYieldTime = 0.08;         // [s]; any quicker, and the frame's delay would feed the jiggle
+constexpr double kYieldTime = 0.08;  // [s]; any quicker, and the frame's delay would feed the jiggle
+constexpr double kJoltTime = 0.016;  // [s]; smooths away a capture's noise, which each step size aliases differently
 constexpr float kCandidateMargin = 0.005F;  // [m]; how far a yielding neighbour may come without being missed
 
 [[noreturn]] void reportFailure(const Model& model, const StepReport& report, int muscle, int frame) {
@@ -46,7 +47,10 @@ void MuscleSystem::prepare(const Model& model, const StepPose& pose, int m) {
         std::get<SheetMuscle>(muscle.tissue).pose(model.material(m), live.paths, live.activation, live.membrane);
     else
         std::get<BeamMuscle>(muscle.tissue).pose(model.material(m), live.paths, live.activation, live.beam);
-    for (NodeSupport& support : live.supports()) support.jiggle = {settings.jiggle, kHardestPull};
+    for (NodeSupport& support : live.supports()) {
+        support.jiggle = {settings.jiggle, kHardestPull};
+        support.joltMemory = kJoltTime / (kJoltTime + model.stepTime());
+    }
 }
 
 void MuscleSystem::press(const Model& model, int m, std::span<const Yield> yields,

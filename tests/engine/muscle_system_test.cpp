@@ -65,16 +65,18 @@ DATA_TEST_CASE("after a landing thigh and calf jiggle, and settle within a secon
 
 DATA_TEST_CASE("doubling the substeps moves the simulated skin by under 1 mm RMS") {
     const BodyPtr body = bodyOf(data("body/body.glb"));
-    for (const std::string clip : {"accad_run", "boxing"}) {
+    for (const std::string clip : {"accad_run", "cmu_dance"}) {
         const MotionPtr motion = motionOf(*body, data("motion/" + clip + ".bvh"));
-        const std::vector<Frame> usual = play(modelOf(body, motion), 30);
-        const std::vector<Frame> finer = play(
-            modelOf(body, motion, {{"solver.substeps", std::to_string(2 * modelOf(body, motion)->substeps())}}), 30);
+        const int frames = modelOf(body, motion)->shot().last;
+        const std::vector<Frame> usual = play(modelOf(body, motion), frames);
+        const std::vector<Frame> finer =
+            play(modelOf(body, motion, {{"solver.substeps", std::to_string(2 * modelOf(body, motion)->substeps())}}),
+                 frames);
         double sum = 0;
-        for (int f = 0; f < 30; ++f)
+        for (int f = 0; f < frames; ++f)
             for (const int p : std::span(body->skin.points).first(body->skin.cloth.freeCount))
                 sum += (usual[f].skin[p] - finer[f].skin[p]).squaredNorm();
-        const double rms = std::sqrt(sum / (30 * body->skin.cloth.freeCount));
+        const double rms = std::sqrt(sum / (frames * body->skin.cloth.freeCount));
         MESSAGE(clip, ": ", 1e3 * rms, " mm");
         CHECK(rms < 0.001);
     }
