@@ -22,3 +22,5 @@ foreach(folder e2e ui)
     COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
+# Spinning threads would starve each other on a shared machine.
+set_property(TEST solvers engine app e2e ui APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -85,7 +85,7 @@ def red_share(picture):
 def test_it_plays_pauses_scrubs_orbits_and_changes_view(window):
     first = window.pixels()
     assert until(lambda: not np.array_equal(first, window.pixels()))
-    window.do("key", "space")
+    window.do("key", "space", "key", "Home")  # or it might pause on the very frame that the drag ends on
     shaded = window.changed_by(lambda: window.drag((300, TIMELINE), (400, TIMELINE)))
     assert red_share(window.key("2")) > red_share(shaded) + 0.003
     assert red_share(window.key("m")) < 0.001
