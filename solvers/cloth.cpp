@@ -85,8 +85,7 @@ void ClothSolver::startPoint(const Cloth& cloth, const ClothAnchor& anchor, cons
     const float damping = 2 * material.dampingRatio * std::sqrt(material.tangentHold * material.massPerArea) * area;
     const auto rate = static_cast<float>(stencil.current);
     const Vec3f anchorChange = anchor.position - point.anchor;
-    const Vec3f pull = anchor.load - point.anchorMotion.accelerationAt(
-                                         point.anchorMotion.velocityAfter(anchorChange, stencil), stencil);
+    const Vec3f pull = anchor.load - point.anchorMotion.accelerationAfter(anchorChange, stencil);
     const Vec3f load = static_cast<float>(material.jiggle.shareOf(pull.squaredNorm())) * pull;
     point.anchorMotion.advance(anchorChange, stencil);
     point.anchor = anchor.position;

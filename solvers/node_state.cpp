@@ -30,8 +30,7 @@ void NodeState::advance(std::span<const NodeSupport> supports, std::span<const B
     for (int i = 0; i < count(nodes); ++i) {
         motion[i].advance(solved[i].changeFrom(nodes[i]), stencil);
         const Vec6 change = supports[i].target.changeFrom(targets[i]);
-        const Vec6 carrying = targetMotion[i].accelerationAt(targetMotion[i].velocityAfter(change, stencil), stencil);
-        jolts[i] = mix(carrying, jolts[i], supports[i].joltMemory);
+        jolts[i] = mix(targetMotion[i].accelerationAfter(change, stencil), jolts[i], supports[i].joltMemory);
         targetMotion[i].advance(change, stencil);
         nodes[i] = solved[i];
         targets[i] = supports[i].target;

@@ -48,6 +48,9 @@ struct MotionHistory {
     [[nodiscard]] Vector accelerationAt(const Vector& nextVelocity, const RateStencil& stencil) const {
         return stencil.rate<Vector>(nextVelocity - velocity, velocityChange);
     }
+    [[nodiscard]] Vector accelerationAfter(const Vector& nextChange, const RateStencil& stencil) const {
+        return accelerationAt(velocityAfter(nextChange, stencil), stencil);
+    }
     void advance(const Vector& nextChange, const RateStencil& stencil) {
         const Vector nextVelocity = velocityAfter(nextChange, stencil);
         velocityChange = nextVelocity - velocity;

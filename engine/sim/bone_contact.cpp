@@ -40,14 +40,16 @@ ClothContact BoneContact::Face::contact(std::span<const Rigid> placements, const
 BoneContact::Face BoneContact::find(int point, std::span<const Rigid> placements, const Vec3f& position,
                                     const Vec3f& skinNormal) const {
     Face nearest;
+    float deepest = ClothContact().depth;
     for (const auto& [bone, clearance] : near_[point]) {
         const Vec3f local = (placements[bone].inverse() * position.cast<double>()).cast<float>();
         const std::optional<SurfaceHit> hit = trees_[bone].nearestWithin(local, 0.3F * reach_);
         if (!hit) continue;
         const Face face{bone, local + (clearance - hit->distance) * hit->normal, hit->normal};
-        if (face.contact(placements, position, skinNormal).depth >
-            nearest.contact(placements, position, skinNormal).depth)
+        if (const float depth = face.contact(placements, position, skinNormal).depth; depth > deepest) {
+            deepest = depth;
             nearest = face;
+        }
     }
     return nearest;
 }

@@ -8,8 +8,7 @@ namespace {
 ClothMaterial skinMaterial(const Model& model, int point, float areaRatio) {
     const float stretched = smoothstep(1.1F, 2.0F, areaRatio);
     constexpr float kFatDensity = 920;  // [kg/m^3]
-
-    constexpr float kDermis = 0.002F;  // [m]
+    constexpr float kDermis = 0.002F;   // [m]
     const SceneSettings& settings = model.settings;
     const auto map = [&, p = model.body->skin.points[point]](SkinMap which) { return model.maps[which][p]; };
     const float fat = point < count(model.fat) ? model.fat[point] : 0;
@@ -172,8 +171,7 @@ void SkinSystem::reset(const Model& model, const StepPose& pose, const MuscleSha
 void SkinSystem::step(const Model& model, const StepPose& pose, const MuscleShapes& muscles, bool startsFrame) {
     const RateStencil stencil = model.stencil();
     const Vec3 travel = pose.origin - origin_;
-    placeAnchors(model, pose, muscles,
-                 originMotion_.accelerationAt(originMotion_.velocityAfter(travel, stencil), stencil));
+    placeAnchors(model, pose, muscles, originMotion_.accelerationAfter(travel, stencil));
     originMotion_.advance(travel, stencil);
     origin_ = pose.origin;
     findContacts(model, pose, startsFrame);
