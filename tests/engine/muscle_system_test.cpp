@@ -65,7 +65,7 @@ DATA_TEST_CASE("after a landing thigh and calf jiggle, and settle within a secon
 
 DATA_TEST_CASE("doubling the substeps moves the simulated skin by under 1 mm RMS") {
     const BodyPtr body = bodyOf(data("body/body.glb"));
-    for (const std::string clip : {"accad_run", "cmu_dance"}) {
+    for (const std::string clip : {"accad_run", "boxing", "cmu_dance"}) {
         const MotionPtr motion = motionOf(*body, data("motion/" + clip + ".bvh"));
         const int frames = modelOf(body, motion)->shot().last;
         const std::vector<Frame> usual = play(modelOf(body, motion), frames);
