@@ -6,6 +6,7 @@
 #include <assimp/Importer.hpp>
 
 #include "engine/error.hpp"
+#include "engine/io/declared_size.hpp"
 #include "engine/text.hpp"
 
 namespace sinew {
@@ -20,6 +21,7 @@ Affine toAffine(const aiMatrix4x4& m) {
 Affine localTransform(const aiNode& node) { return toAffine(node.mTransformation); }
 
 const aiScene& importScene(Assimp::Importer& importer, const Path& path) {
+    checkDeclaredSize(path);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene* scene = importer.ReadFile(path.string(), 0);

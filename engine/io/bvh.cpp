@@ -1,5 +1,6 @@
 #include "engine/io/bvh.hpp"
 
+#include "engine/io/cache/input_file.hpp"
 #include "engine/text.hpp"
 
 namespace sinew {
@@ -189,7 +190,9 @@ BvhClip parseBvh(std::string_view text, const std::string& source, const Warn& w
 }
 
 BvhClip readBvh(const Path& path, const Warn& warn) {
-    return parseBvh(readText(path, kMostBvhMegabytes), path.string(), warn);
+    requireFile(path, kMostBvhMegabytes);
+    InputFile file(path);  // mapped, so that a clip is refused by its header before memory is taken for its rows
+    return parseBvh(asText(file.whole(), path), path.string(), warn);
 }
 
 }  // namespace sinew

@@ -8,6 +8,7 @@
 
 #include "engine/io/assimp_nodes.hpp"
 #include "engine/io/cache/alembic_character.hpp"
+#include "engine/io/declared_size.hpp"
 #include "engine/io/point_order.hpp"
 #include "engine/io/welder.hpp"
 #include "engine/rig/humanoid.hpp"
@@ -220,18 +221,16 @@ Character readCharacter(const Path& path, const Warn& warn, bool splitsSeams) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
     const aiScene* scene = &importScene(importer, path);
-    std::size_t vertexCount = 0;
+    double vertexCount = 0;
     for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) vertexCount += mesh->mNumVertices;
-    if (vertexCount > kMostCharacterVertices)
-        throw Error("{}: has over {} vertices. Use a lighter model.", path.string(), kMostCharacterVertices);
+    requireVertexCount(path, vertexCount);
 
     const std::string extension = extensionOf(path);
     const AssimpNodes nodes(*scene, extension);
     Character character;
     character.source = path.string();
     character.skeleton = nodes.skeleton();
-    if (count(character.skeleton) > kMostCharacterJoints)
-        throw Error("{}: has over {} joints. Export the deforming joints only.", path.string(), kMostCharacterJoints);
+    requireJointCount(path, count(character.skeleton));  // with the nodes between and below the declared ones
     for (const Joint& joint : character.skeleton)
         if (!joint.position().allFinite() || !joint.bind.rotation.coeffs().allFinite())
             throw Error("{}: joint \"{}\" has no valid bind pose. Bind the skin again.", path.string(), joint.name);

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "engine/error.hpp"
+#include "engine/io/cache/input_file.hpp"
 #include "engine/text.hpp"
 
 namespace sinew {
@@ -46,11 +47,7 @@ std::string readBytes(const Path& path, int largestMegabytes) {
 
 std::string readText(const Path& path, int largestMegabytes) {
     std::string text = readBytes(path, largestMegabytes);
-    if (text.starts_with("version https://git-lfs"))
-        throw Error("{}: is a Git LFS pointer, not the file. Run `git lfs pull`.", path.string());
-    if (text.find('\0') != std::string::npos)
-        throw Error("{}: is not UTF-8 text. Check that it is the right file, and save it as UTF-8.", path.string());
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    text.erase(0, text.size() - asText(text, path).size());
     return text;
 }
 

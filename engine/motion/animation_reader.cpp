@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "engine/io/assimp_nodes.hpp"
-#include "engine/io/character_reader.hpp"
 #include "engine/motion/joint_tracks.hpp"
 #include "engine/text.hpp"
 
@@ -102,7 +101,6 @@ std::vector<int> chooseJoints(const AssimpNodes& tree, std::span<const aiNodeAni
 }  // namespace
 
 std::optional<JointTracks> readAnimation(const Path& path, const Warn& warn) {
-    requireFile(path, kMostCharacterMegabytes);
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_OPTIMIZE_EMPTY_ANIMATION_CURVES, false);

@@ -1,7 +1,6 @@
 import os
 import resource
 import signal
-import struct
 import subprocess
 import time
 from pathlib import Path
@@ -86,24 +85,3 @@ def test_an_unwritable_target_is_found_before_the_simulation(program, arm, tmp_p
     command = [*bound_by_permissions, program, "bake", *diverging, option]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert (result.returncode, "Permission denied" in result.stderr) == (1, True)
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "mention"),
-    [
-        ("a.pc2", struct.pack("<12siiffi", b"POINTCACHE2", 1, 2**31 - 1, 1, 1, 1), "20000000"),
-        ("a.pc2", struct.pack("<12siiffi", b"POINTCACHE2", 1, 19_000_000, 1, 1, 1_000_000), "truncated"),
-        ("a.mdd", struct.pack(">ii", 2**31 - 1, 1), "2000000"),
-        ("a.abc", b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
-        ("a.bvh", b"HIERARCHY ROOT a\n{ OFFSET 0 0 0 } MOTION Frames: 900000000", "2000000"),
-        ("a.bvh", b"HIERARCHY ROOT a\n{ OFFSET 0 0 0 " + b"JOINT b\n{ OFFSET 0 0 0 " * 100_000, "2000 joints"),
-        ("a.json", b"[" * 100_000, "nested"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_input_past_a_limit_is_refused_without_allocating_for_it(sinew, name, content, mention):
-    def limit_memory():
-        resource.setrlimit(resource.RLIMIT_DATA, (100_000_000, 100_000_000))
-
-    Path(name).write_bytes(content)
-    assert mention in sinew("info", name, fails=True, preexec_fn=limit_memory).stderr

@@ -76,6 +76,8 @@ public:
             files_.push_back(pattern.at(frame));
         }
         if (files_.empty()) throw Error("{}: no file has such a name. Check the path and the count of #.", source);
+        if (countPoints(files_[0]) > kMostCachePoints)
+            throw Error("{}: has over {} points. Use a lighter model.", files_[0].string(), kMostCachePoints);
         std::vector<CachePart> objects{{}};
         const int total = count(parse(files_[0], &objects));
         for (int i = 0; i < count(objects); ++i) {
@@ -88,6 +90,17 @@ public:
 
 private:
     [[nodiscard]] std::vector<Vec3f> read(int sample) const override { return parse(files_[sample], nullptr); }
+
+    /// Far quicker than parsing them.
+    static std::int64_t countPoints(const Path& path) {
+        InputFile file(path);
+        const std::string_view text = file.whole();
+        std::int64_t points = 0;
+        for (std::size_t at = 0; points <= kMostCachePoints && (at = text.find("v ", at)) != std::string_view::npos;
+             ++at)
+            points += at == 0 || text[at - 1] == '\n';
+        return points;
+    }
 
     static std::vector<Vec3f> parse(const Path& path, std::vector<CachePart>* objects) {
         constexpr int kMostMegabytes = 2000;

@@ -1,6 +1,7 @@
 #include "engine/io/cache/input_file.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "engine/error.hpp"
@@ -15,7 +16,17 @@ InputFile::InputFile(Path path) : path_(std::move(path)) {
     if (descriptor_ < 0) throw Error("{}: cannot be read: {}.", path_.string(), std::generic_category().message(errno));
 }
 
-InputFile::~InputFile() { close(descriptor_); }
+InputFile::~InputFile() {
+    if (mapping_ != nullptr) munmap(mapping_, size_);
+    close(descriptor_);
+}
+
+std::string_view InputFile::whole() {
+    void* mapping = mapping_ != nullptr ? mapping_ : mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor_, 0);
+    if (mapping == MAP_FAILED)
+        throw Error("{}: cannot be read: {}.", path_.string(), std::generic_category().message(errno));
+    return {static_cast<const char*>(mapping_ = mapping), size_};
+}
 
 void InputFile::require(std::uint64_t offset, std::uint64_t items, std::uint64_t itemSize) const {
     if (offset > size_ || items > (size_ - offset) / itemSize)
@@ -32,6 +43,14 @@ void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
         offset += got;
         bytes = bytes.subspan(got);
     }
+}
+
+std::string_view asText(std::string_view bytes, const Path& path) {
+    if (bytes.starts_with("version https://git-lfs"))
+        throw Error("{}: is a Git LFS pointer, not the file. Run `git lfs pull`.", path.string());
+    if (bytes.find('\0') != std::string_view::npos)
+        throw Error("{}: is not UTF-8 text. Check that it is the right file, and save it as UTF-8.", path.string());
+    return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 }  // namespace sinew

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] Number number(std::uint64_t offset) const {
         return array<Number>(offset, 1)[0];
     }
+    /// All of it, for as long as this lives. Only the pages that are touched are read. Not for several threads.
+    [[nodiscard]] std::string_view whole();
 
 private:
     void read(std::uint64_t offset, std::span<std::byte> bytes) const;
@@ -38,6 +40,10 @@ private:
     Path path_;
     std::uint64_t size_ = 0;
     int descriptor_ = -1;
+    void* mapping_ = nullptr;
 };
+
+/// The bytes of `path`, without a byte-order mark. Throws unless they are text.
+[[nodiscard]] std::string_view asText(std::string_view bytes, const Path& path);
 
 }  // namespace sinew
