@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 
 def test_every_clip_matches_its_expected_positions(sinew, data):
@@ -103,6 +104,12 @@ def test_quirky_files_read_the_same_under_a_decimal_comma(sinew, data, german):
         "extra_row",
     ):
         assert np.allclose(pose(name), pose("clean"), atol=1e-3)
+    message = sinew("info", data / "quirks/truncated.bvh", env=german, fails=True).stderr
+    assert all(part in message for part in ("truncated.bvh", "6 frames", "only 4"))
+    Image.new("RGB", (4, 4), (128, 255, 128)).save("rest.png")
+    ramp = data / "quirks/ramp16.png"
+    sinew("micro", "--height", ramp, "--tension", "rest.png", "--texel-size", 12.5, "-o", "ramp.png", env=german)
+    assert np.array_equal(np.asarray(Image.open("ramp.png"))[0], np.arange(32640, 32896))
     for path in [*(data / "quirks").glob("*.glb"), data / "quirks/prerotation.fbx"]:
         for folder, environment in (("de", german), ("plain", None)):
             sinew("bake", path, "--fps", 12.5, "-o", f"{folder}/a.obj", "-o", f"{folder}/a.usda", env=environment)
