@@ -5,6 +5,10 @@
 namespace sinew {
 namespace {
 
+/// With their lengths [m].
+constexpr std::array<std::pair<std::string_view, double>, 6> kExportUnits{
+    {{"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}}};
+
 FileSpace exportSpace(const Character& character, const BakeRequest& request) {
     FileSpace space = character.space;
     for (const auto& [name, metres] : kExportUnits)
@@ -111,6 +115,13 @@ FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputS
 }
 
 }  // namespace
+
+std::vector<std::string> exportUnitNames() {
+    std::vector<std::string> names;
+    names.reserve(kExportUnits.size());
+    for (const auto& unit : kExportUnits) names.emplace_back(unit.first);
+    return names;
+}
 
 ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest& request, OutputSet& outputs,
                     const Progress& progress, const Warn& warn, const FrameObserver& observe) {

@@ -9,9 +9,7 @@ namespace sinew {
 inline constexpr int kMostHandles = 1000;
 inline constexpr int kMostSubframes = 16;
 
-/// The units that an export can be given, with their lengths [m].
-inline constexpr std::array<std::pair<std::string_view, double>, 6> kExportUnits{
-    {{"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}}};
+[[nodiscard]] std::vector<std::string> exportUnitNames();
 
 struct BakeRequest {
     std::vector<Path> caches;
@@ -21,7 +19,7 @@ struct BakeRequest {
     bool measuresPenetration = false;
     int handles = 0;          ///< more frames at each end
     int subframes = 1;        ///< samples a frame, in the caches
-    std::string units = {};   ///< one of kExportUnits; empty for the character file's
+    std::string units = {};   ///< one of exportUnitNames(); empty for the character file's
     std::string upAxis = {};  ///< "y" or "z"; likewise
     Path savedSkin = {};      ///< a .pc2 to write, from which the maps can be baked later, to the bit
     Path skinSource = {};     ///< such a file, to read in place of simulating

@@ -174,6 +174,20 @@ def test_a_picked_muscle_is_tuned_undone_saved_reopened_and_exported_as_the_comm
     assert Path("same.abc").read_bytes() == Path("out/shot.abc").read_bytes()
 
 
+def test_the_export_dialog_has_the_command_lines_handles_subframes_units_and_up_axis(launch, sinew):
+    window = launch("arm")
+    window.key("ctrl+e")
+    for height, number in ((245, 2), (332, 3)):
+        window.drag((760, height), (760, height))
+        window.do("type", number)
+    for height in (361, 413, 382, 455):  # each list, then its entry
+        window.drag((760, height), (760, height))
+    window.do("key", "Return")
+    assert until(Path("out/shot.abc").exists)
+    sinew("bake", "arm", "--handles", 2, "--subframes", 3, "--units", "m", "--up-axis", "z", "-o", "same.abc")
+    assert Path("same.abc").read_bytes() == Path("out/shot.abc").read_bytes()
+
+
 def test_keys_and_paint_are_saved_and_outlive_a_kill(window, launch, tmp_path):
     window.do("key", "Home")
     shaded = window.still()

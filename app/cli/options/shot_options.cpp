@@ -40,13 +40,10 @@ void addShotOptions(CLI::App& command, ShotArguments& shot) {
 }
 
 void addCacheOptions(CLI::App& command, BakeRequest& request) {
-    std::vector<std::string> units;
-    units.reserve(kExportUnits.size());
-    for (const auto& unit : kExportUnits) units.emplace_back(unit.first);
     addWhole(command, "--subframes", request.subframes, 1, kMostSubframes,
              "Samples a frame, for motion blur (default 1)");
     command.add_option("--units", request.units, "Of the caches (default: the character file's)")
-        ->transform(CLI::IsMember(units, CLI::ignore_case))
+        ->transform(CLI::IsMember(exportUnitNames(), CLI::ignore_case))
         ->type_name("");
     command.add_option("--up-axis", request.upAxis, "Of the caches (default: the character file's)")
         ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case))

@@ -8,6 +8,16 @@
 #include "engine/text.hpp"
 
 namespace sinew {
+namespace {
+
+/// One of `words`, or empty for the character file's own.
+void overrideField(const char* id, std::vector<std::string> words, std::string& word) {
+    words.insert(words.begin(), "As in the character's file");
+    const auto chosen = static_cast<int>(std::ranges::find(words, word) - words.begin()) % count(words);
+    if (const auto choice = listField(id, words, chosen)) word = *choice == 0 ? "" : words[*choice];
+}
+
+}  // namespace
 
 void ExportDialog::open(const Workbench& bench) {
     opening_ = !isRunning();
@@ -16,9 +26,11 @@ void ExportDialog::open(const Workbench& bench) {
     shot_ = shot;
 }
 
-void ExportDialog::drawFields() {
+void ExportDialog::drawCacheFields() {
     rowLabel("Frames", "The first and the last. The simulation always starts from the shot's pre-roll.");
     ImGui::InputInt2("##frames", frames_.data());
+    rowLabel("Handles", "More frames at each end.");
+    ImGui::InputInt("##handles", &handles_, 0);
     rowLabel("Cache", "End the name in .abc, .usda, .pc2, .mdd or .####.obj.");
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     textField("##cache", "None", cache_);
@@ -32,7 +44,15 @@ void ExportDialog::drawFields() {
     ImGui::Checkbox("Muscles", &layers_.muscles);
     ImGui::SameLine(0, em(1));
     ImGui::Checkbox("Bones", &layers_.bones);
-    ImGui::Dummy({0, em(0.4F)});
+    rowLabel("Sub-frames", "The cache's samples a frame, for motion blur.");
+    ImGui::InputInt("##subframes", &subframes_, 0);
+    rowLabel("Units", "Of the cache.");
+    overrideField("##units", exportUnitNames(), units_);
+    rowLabel("Up axis", "Of the cache.");
+    overrideField("##up", {"y", "z"}, upAxis_);
+}
+
+void ExportDialog::drawMapFields() {
     rowLabel("Tension maps", "EXR or PNG. #### is the frame, and <UDIM> the tile.");
     textField("##tension", "None; for example out/tension.####.exr", tension_);
     rowLabel("Micro maps", "Micro-displacement as EXR or 16-bit PNG.");
@@ -50,10 +70,16 @@ void ExportDialog::drawFields() {
 BakeRequest ExportDialog::request() const {
     if (frames_[1] < frames_[0] || frames_[1] > kFarthestFrame)
         throw Error("Give the first frame and then the last, up to {}.", kFarthestFrame);
+    if (handles_ < 0 || handles_ > kMostHandles) throw Error("Give 0 to {} handles.", kMostHandles);
+    if (subframes_ < 1 || subframes_ > kMostSubframes) throw Error("Give 1 to {} sub-frames.", kMostSubframes);
     if (mapSize_ < 1 || mapSize_ > kLargestMap) throw Error("Give a map size from 1 to {}.", kLargestMap);
     BakeRequest request{
         {}, layers_, {tension_, micro_, mapSize_, parseRegion(region_)}, FrameRange{frames_[0], frames_[1]}};
     if (!cache_.empty()) request.caches.emplace_back(cache_);
+    request.handles = handles_;
+    request.subframes = subframes_;
+    request.units = units_;
+    request.upAxis = upAxis_;
     request.maps.normal = normal_;
     request.maps.roughness = roughness_;
     if (cache_.empty() && request.maps.isEmpty()) throw Error("Give a cache or a map to write.");
@@ -70,12 +96,16 @@ void ExportDialog::drawCommand(const Workbench& bench, const BakeRequest& reques
                 fmt::format(" {}{}{}", option, value.starts_with('-') && option != "-o" ? "=" : " ", shellWord(value));
     };
     add("--frames", fmt::format("{}-{}", frames_[0], frames_[1]));
+    if (handles_ > 0) add("--handles", std::to_string(handles_));
     add("-o", cache_);
     std::vector<std::string> layers;
     for (const auto& [name, isOn] :
          {std::pair{"skin", layers_.skin}, {"muscles", layers_.muscles}, {"bones", layers_.bones}})
         if (isOn) layers.emplace_back(name);
     if (layers_ != Layers()) add("--layers", joined(layers, ","));
+    if (subframes_ > 1) add("--subframes", std::to_string(subframes_));
+    add("--units", units_);
+    add("--up-axis", upAxis_);
     add("--tension-maps", tension_);
     add("--micro-maps", micro_);
     add("--normal-maps", normal_);
@@ -119,7 +149,9 @@ void ExportDialog::draw(Workbench& bench, bool enterPressed) {
     if (isRunning() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
         bench.attempt([&] { bench.notice = job_.get(); });
     if (!beginDialog("Export", std::exchange(opening_, false))) return;
-    drawFields();
+    drawCacheFields();
+    ImGui::Dummy({0, em(0.4F)});
+    drawMapFields();
     ImGui::Dummy({0, em(0.4F)});
     bool isValid = true;
     try {

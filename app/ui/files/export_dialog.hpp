@@ -22,7 +22,8 @@ public:
     [[nodiscard]] bool isRunning() const { return job_.valid(); }
 
 private:
-    void drawFields();
+    void drawCacheFields();
+    void drawMapFields();
     /// Throws if the fields ask for something impossible.
     [[nodiscard]] BakeRequest request() const;
     void drawCommand(const Workbench& bench, const BakeRequest& request) const;
@@ -39,6 +40,10 @@ private:
     int mapSize_ = MapRequest().size;
     FrameRange shot_{0, 0};
     std::array<int, 2> frames_{};
+    int handles_ = 0;
+    int subframes_ = 1;
+    std::string units_;   ///< empty for the character file's
+    std::string upAxis_;  ///< likewise
 
     std::atomic<bool> cancelled_ = false;
     std::atomic<float> progress_ = 0;
