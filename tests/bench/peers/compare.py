@@ -1,0 +1,101 @@
+"""Runs Sinew and its peers on the same work, one after another, and prints a Markdown table."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from figures import FPS, Figures, figures_from
+
+HERE = Path(__file__).resolve().parent
+PAGE = HERE.parents[2] / "docs/performance.md"
+TABLE_IN_PAGE = re.compile(r"(?<=<!-- bench -->).*?(?=<!-- /bench -->)", re.DOTALL)
+WORKS = ("beams", "tube", "micro", "human")
+COLUMNS = ("Work", "Program", "ms a frame", "Ratio", "Aim", "Accuracy", "Settings")
+REAL_TIME_AIM, TWO_THREAD_AIM = 2.5, 1.7
+
+Row = tuple[str, ...]
+
+
+class Peer(NamedTuple):
+    work: str
+    name: str  # {} is its version
+    aim: int  # for its time over Sinew's
+    script: str
+    arguments: tuple[str | Path, ...] = ()
+
+
+def peers(build: Path) -> list[Peer]:
+    blender = ("blender", "--background", "--factory-startup", "--threads", "1", "--python-exit-code", "1")
+    return [
+        Peer("beams", "MuJoCo {} cable", 40, "mujoco_beams.py", ("cable",)),
+        Peer("beams", "MuJoCo {} rod", 40, "mujoco_beams.py", ("rod",)),
+        Peer("tube", "Bullet {}", 25, "tube.py", (build / "bullet_tube",)),
+        Peer("tube", "Blender {}", 50, "tube.py", (*blender, "--python", HERE / "blender_tube.py", "--")),
+        Peer("micro", "OpenCV {}", 4, "opencv_micro.py"),
+    ]
+
+
+def rounded(value: float) -> str:
+    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def row(work: str, program: str, figures: Figures, ratio: str = "", aim: str = "") -> Row:
+    return (work, program, rounded(figures["ms"]), ratio, aim, figures["accuracy"], figures["settings"])
+
+
+def rows_alone(work: str, ours: Figures) -> Iterator[Row]:
+    """For work that no peer runs, the yardsticks are real time and Sinew on one thread."""
+    one_thread = ours["ms_one_thread"]
+    yield row(work, "Sinew, 2 threads", ours, f"{1e3 / FPS / ours['ms']:.2f} times real time", f"{REAL_TIME_AIM}")
+    yield ("", "Sinew, 1 thread", rounded(one_thread), f"{one_thread / ours['ms']:.2f}", f"{TWO_THREAD_AIM}", "", "")
+
+
+def rows(work: str, build: Path) -> Iterator[Row]:
+    ours = figures_from([build / "sinew_bench", work])
+    rivals = [peer for peer in peers(build) if peer.work == work]
+    yield from [row(work, "Sinew", ours)] if rivals else rows_alone(work, ours)
+    for peer in rivals:
+        theirs = figures_from([sys.executable, "-B", HERE / peer.script, *peer.arguments])
+        yield row("", peer.name.format(theirs["version"]), theirs, rounded(theirs["ms"] / ours["ms"]), f"{peer.aim}")
+
+
+def table(works: list[str], build: Path) -> Iterator[str]:
+    yield f"| {' | '.join(COLUMNS)} |"
+    yield "|---" * len(COLUMNS) + "|"
+    for work in works:
+        for cells in rows(work, build):
+            yield f"| {' | '.join(cells)} |"
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("works", nargs="*", metavar="WORK", help=f"any of {', '.join(WORKS)}; by default, all")
+    parser.add_argument("--write", action="store_true", help="also put the table into docs/performance.md")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    for work in arguments.works:
+        if work not in WORKS:
+            parser.error(f'there is no work "{work}". Choose from {", ".join(WORKS)}.')
+    if arguments.write and arguments.works:
+        parser.error("--write replaces the whole table, so name no work with it.")
+    if arguments.write and not TABLE_IN_PAGE.search(PAGE.read_text()):
+        parser.error(f"{PAGE} needs <!-- bench --> and <!-- /bench --> around the table's place.")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    lines = []
+    for line in table(arguments.works or list(WORKS), arguments.build):
+        print(line, flush=True)
+        lines.append(line)
+    if arguments.write:
+        # Without blank lines, Markdown would take the marks as part of the table.
+        PAGE.write_text(TABLE_IN_PAGE.sub(lambda _: "\n\n" + "\n".join(lines) + "\n\n", PAGE.read_text(), count=1))
+
+
+if __name__ == "__main__":
+    main()
