@@ -20,7 +20,7 @@ NODES = ELEMENTS + 3  # one more element at each end lies inside the clamp
 
 # The plugin's stiffness is explicit, so at one step a frame it needs joint damping [N m s] to stay stable. The weld's
 # time constant [s] is then fitted to the sag.
-JOINT_DAMPING, WELD_TIME = 0.14, 0.01
+JOINT_DAMPING, WELD_TIME = 0.1, 0.017
 CABLE = f"""
 <extension><plugin plugin="mujoco.elasticity.cable"/></extension>
 <worldbody>
@@ -32,7 +32,9 @@ CABLE = f"""
     <geom type="cylinder" size="{RADIUS}" density="{DENSITY}" contype="0" conaffinity="0"/>
   </composite>
 </worldbody>
-<equality><weld body1="B_last" solref="{WELD_TIME} 1" solimp="0.95 0.95 0.001"/></equality>"""
+<equality>
+  <weld body1="B_last" anchor="{SPACING + LENGTH} 0 0" solref="{WELD_TIME} 1" solimp="0.95 0.95 0.001"/>
+</equality>"""
 
 ROD = f"""
 <worldbody>
