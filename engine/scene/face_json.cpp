@@ -1,14 +1,14 @@
 #include "engine/scene/face_json.hpp"
 
 #include "engine/face/facs.hpp"
+#include "engine/scene/json_numbers.hpp"
 #include "engine/scene/scene.hpp"
 #include "engine/text.hpp"
 
 namespace sinew {
 namespace {
 
-constexpr double kFarthestOnFace = 1e9;  // in the character file's units
-constexpr double kLongestClip = 3600;    // [s]
+constexpr double kLongestClip = 3600;  // [s]
 /// In the order of FaceClip::Action.
 const std::vector<std::string> kClipActions{"show_expression", "stop_expression", "start_speaking", "stop_speaking",
                                             "blink"};
@@ -27,14 +27,6 @@ std::vector<JsonValue> elementsUpTo(const JsonValue& list, int most) {
     std::vector<JsonValue> elements = list.elements();
     if (count(elements) > most) list.fail(fmt::format("give at most {}.", most));
     return elements;
-}
-
-std::array<double, 3> readPosition(const JsonValue& json) {
-    const std::vector<JsonValue> numbers = json.elements();
-    if (numbers.size() != 3) json.fail("give 3 numbers.");
-    std::array<double, 3> position{};
-    for (int i = 0; i < 3; ++i) position[i] = numbers[i].number(-kFarthestOnFace, kFarthestOnFace);
-    return position;
 }
 
 FaceClip readFaceClip(const JsonValue& json) {
@@ -80,8 +72,8 @@ void readLips(const JsonValue& json, FaceScene& face) {
     if (const auto zones = json.find("zones")) {
         for (const JsonValue& zone : elementsUpTo(*zones, kMostFaceZones)) {
             zone.allowOnly({"centre", "radius", "strength"});
-            face.zones.push_back({readPosition(zone.at("centre")), zone.at("radius").number(1e-9, kFarthestOnFace),
-                                  zone.at("strength").number(-1, 1)});
+            face.zones.push_back(
+                {readPosition(zone.at("centre")), readRadius(zone.at("radius")), zone.at("strength").number(-1, 1)});
         }
     }
 }

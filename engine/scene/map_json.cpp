@@ -1,5 +1,6 @@
 #include "engine/scene/map_json.hpp"
 
+#include "engine/scene/json_numbers.hpp"
 #include "engine/text.hpp"
 
 namespace sinew {
@@ -14,7 +15,7 @@ std::vector<std::array<float, 4>> readSamples(const JsonValue& json, double most
         std::array<float, 4>& sample = samples.emplace_back();
         for (std::size_t i = 0; i < sample.size(); ++i) {
             const std::optional<double> number = words.size() == sample.size() ? parseNumber(words[i]) : std::nullopt;
-            if (!number || std::abs(*number) > 1e9 || (i == 3 && (*number < 0 || *number > most)))
+            if (!number || std::abs(*number) > kFarthestPlace || (i == 3 && (*number < 0 || *number > most)))
                 json.fail(fmt::format("sample {} is \"{}\". Give x y z and a value from 0 to {}.", samples.size(),
                                       excerpt(row), most));
             sample[i] = static_cast<float>(*number);
@@ -42,8 +43,8 @@ MapLayer readLayer(const JsonValue& json, const SkinMapSpec& spec, const Path& f
     if (const auto sphere = json.find("sphere")) {
         const std::vector<JsonValue> numbers = sphere->elements();
         if (numbers.size() != 4) sphere->fail("give x, y, z and a radius.");
-        layer.sphere = {numbers[0].number(-1e9, 1e9), numbers[1].number(-1e9, 1e9), numbers[2].number(-1e9, 1e9),
-                        numbers[3].number(1e-9, 1e9)};
+        layer.sphere = readNumbers<4>(*sphere, -kFarthestPlace, kFarthestPlace);
+        layer.sphere->back() = readRadius(numbers[3]);
     }
     if (const auto mesh = json.find("mesh")) layer.mesh = mesh->text();
     for (const auto& [key, list] : {std::pair{"points", &layer.points}, std::pair{"faces", &layer.faces}}) {

@@ -2,12 +2,10 @@
 
 #include "engine/scene/face_json.hpp"
 #include "engine/scene/map_json.hpp"
-#include "engine/scene/rig_edits_json.hpp"
+#include "engine/scene/muscle_json.hpp"
 
 namespace sinew {
 namespace {
-
-constexpr double kFarthest = 1e9;  // in the character file's units
 
 /// The scene's files, by key.
 template <class SceneType>
@@ -22,59 +20,6 @@ auto filesOf(SceneType& scene) {
                       std::pair{"micro_mask", &scene.look.mask},
                       std::pair{"micro_curves", &scene.look.curves},
                       std::pair{"colour_texture", &scene.look.colour}};
-}
-
-template <std::size_t Size>
-std::array<double, Size> readNumbers(const JsonValue& list, double low, double high) {
-    const std::vector<JsonValue> elements = list.elements();
-    if (elements.size() != Size) list.fail(fmt::format("give {} numbers.", Size));
-    std::array<double, Size> numbers{};
-    for (std::size_t i = 0; i < Size; ++i) numbers[i] = elements[i].number(low, high);
-    return numbers;
-}
-
-Attachment readAttachment(const JsonValue& json) {
-    json.allowOnly({"joint", "position"});
-    return {json.at("joint").text(), readNumbers<3>(json.at("position"), -kFarthest, kFarthest)};
-}
-
-DeclaredMuscle readMuscle(const JsonValue& json) {
-    json.allowOnly({"name", "origin", "insertion", "via", "radius", "flatness", "belly", "mirror"});
-    DeclaredMuscle muscle;
-    muscle.place = {json.place()};
-    muscle.name = json.at("name").text();
-    if (muscle.name.empty() || muscle.name.find('*') != std::string::npos)
-        json.at("name").fail("give a name, without *.");
-    muscle.origin = readAttachment(json.at("origin"));
-    muscle.insertion = readAttachment(json.at("insertion"));
-    muscle.radius = json.at("radius").number(1e-9, kFarthest);
-    if (const auto via = json.find("via"))
-        for (const JsonValue& point : via->elements()) muscle.via.push_back(readAttachment(point));
-    if (const auto flatness = json.find("flatness")) muscle.flatness = flatness->number(1, 10);
-    if (const auto mirror = json.find("mirror")) muscle.mirror = mirror->flag();
-    if (const auto belly = json.find("belly")) {
-        muscle.belly = readNumbers<2>(*belly, 0, 1);
-        if (muscle.belly[1] - muscle.belly[0] < 0.1)
-            belly->fail("give its start and then its end, at least 0.1 apart.");
-    }
-    return muscle;
-}
-
-Json attachmentJson(const Attachment& attachment) {
-    return {{"joint", attachment.joint}, {"position", attachment.position}};
-}
-
-Json muscleJson(const DeclaredMuscle& muscle) {
-    Json via = Json::array();
-    for (const Attachment& point : muscle.via) via.push_back(attachmentJson(point));
-    return {{"name", muscle.name},
-            {"origin", attachmentJson(muscle.origin)},
-            {"insertion", attachmentJson(muscle.insertion)},
-            {"via", via},
-            {"radius", muscle.radius},
-            {"flatness", muscle.flatness},
-            {"belly", muscle.belly},
-            {"mirror", muscle.mirror}};
 }
 
 Json settingsJson(const Scene& scene) {
@@ -133,8 +78,7 @@ Scene parseScene(std::string_view text, const Path& path) {
     if (const auto shapes = root.find("shapes"))
         for (const JsonValue& shape : shapes->members())
             scene.shapes[shape.key()] = shape.number(kShapeRange.low, kShapeRange.high);
-    if (const auto muscles = root.find("declared_muscles"))
-        for (const JsonValue& muscle : muscles->elements()) scene.rig.declaredMuscles.push_back(readMuscle(muscle));
+    if (const auto muscles = root.find("declared_muscles")) scene.rig.declaredMuscles = readDeclaredMuscles(*muscles);
     if (const auto edits = root.find("muscle_edits")) scene.rig.muscleEdits = readMuscleEdits(*edits);
     if (const auto map = root.find("joint_map"))
         for (const JsonValue& joint : map->members()) scene.jointMap[joint.key()] = joint.text();
@@ -163,9 +107,7 @@ std::string sceneText(const Scene& scene, const Path& path) {
     json["start_frame"] = scene.startFrame;
     json["shapes"] = scene.shapes;
     json["face"] = faceJson(scene.face, spell);
-    json["declared_muscles"] = Json::array();
-    for (const DeclaredMuscle& muscle : scene.rig.declaredMuscles)
-        json["declared_muscles"].push_back(muscleJson(muscle));
+    json["declared_muscles"] = declaredMusclesJson(scene.rig.declaredMuscles);
     if (!scene.rig.muscleEdits.empty()) json["muscle_edits"] = muscleEditsJson(scene.rig.muscleEdits);
     if (!scene.jointMap.empty()) json["joint_map"] = scene.jointMap;
     json["settings"] = settingsJson(scene);
@@ -183,9 +125,7 @@ void writeScene(const Scene& scene, const Path& path, OutputSet& outputs) {
     if (text.size() > kMostSceneMegabytes * std::size_t{1'000'000})
         throw Error("{}: would be over {} MB, and could not be opened again. Keep its maps in textures.", path.string(),
                     kMostSceneMegabytes);
-    OutputFile file(outputs.stage(path));
-    file.write(text);
-    file.close();
+    writeText(outputs, path, text);
 }
 
 void protectInputs(const Scene& scene, OutputSet& outputs) {
