@@ -1,10 +1,6 @@
 #include "app/cli/shot_job.hpp"
 
-#include <omp.h>
-#include <sys/resource.h>
-
 #include "app/cli/console.hpp"
-#include "engine/io/json_document.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -17,49 +13,34 @@ std::optional<Layers> parseLayers(std::span<const std::string> names) {
 ShotJob::ShotJob(const ShotArguments& arguments)
     : frames(parseFrames(arguments.frames)),
       region(parseRegion(arguments.mapRegion)),
-      warn([this](const std::string& message) {
-          printWarning(message);
-          warnings_.push_back(message);
-      }) {
+      warn([this](const std::string& message) { report_.warn(message); }) {
     layers = parseLayers(arguments.layers);
     const Scene scene = arguments.scene.scene();
     protectInputs(scene, outputs);
     outputs.protect(arguments.scene.file);
-    if (!arguments.report.empty()) report_ = outputs.stage(arguments.report);
+    report_.stage(arguments.report, outputs);
     model = compile(scene, warn);
 }
 
 void ShotJob::finish(const ShotStatistics& statistics) {
-    if (report_) {
-        rusage usage{};
-        getrusage(RUSAGE_SELF, &usage);
-        const double perFrame = 1000.0 / std::max(statistics.simulatedFrames, 1);
-        const FrameRange range = statistics.frames;
-        const DepthTally& depths = statistics.penetration;
-        const Json report{
-            {"frames", {range.first, range.last}},
-            {"fps", model->scene.fps},
-            {"cuts", statistics.cuts},
-            {"threads", omp_get_max_threads()},
-            {"muscles", model->muscles.size()},
-            {"simulated_skin_points", model->body->skin.cloth.freeCount},
-            {"muscle_ms_per_frame", statistics.muscleSeconds * perFrame},
-            {"skin_ms_per_frame", statistics.skinSeconds * perFrame},
-            {"total_seconds", std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count()},
-            {"peak_memory_mb", usage.ru_maxrss / 1024},
-            {"linear_solves", statistics.solver.solves},
-            {"gmres_iterations", statistics.solver.gmresIterations},
-            {"worst_residual", statistics.solver.worstResidual},
-            {"penetration_99_percent_mm", 1e3 * depths.percentile(0.99)},
-            {"worst_penetration",
-             {{"mm", 1e3 * depths.worst},
-              {"muscle", depths.worstMuscle < 0 ? "" : model->body->muscleNames[depths.worstMuscle]},
-              {"frame", depths.worstFrame}}},
-            {"warnings", warnings_}};
-        OutputFile file(*report_);
-        file.write(report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-        file.close();
-    }
+    const double perFrame = 1000.0 / std::max(statistics.simulatedFrames, 1);
+    const FrameRange range = statistics.frames;
+    const DepthTally& depths = statistics.penetration;
+    report_.write({{"frames", {range.first, range.last}},
+                   {"fps", model->scene.fps},
+                   {"cuts", statistics.cuts},
+                   {"muscles", model->muscles.size()},
+                   {"simulated_skin_points", model->body->skin.cloth.freeCount},
+                   {"muscle_ms_per_frame", statistics.muscleSeconds * perFrame},
+                   {"skin_ms_per_frame", statistics.skinSeconds * perFrame},
+                   {"linear_solves", statistics.solver.solves},
+                   {"gmres_iterations", statistics.solver.gmresIterations},
+                   {"worst_residual", statistics.solver.worstResidual},
+                   {"penetration_99_percent_mm", 1e3 * depths.percentile(0.99)},
+                   {"worst_penetration",
+                    {{"mm", 1e3 * depths.worst},
+                     {"muscle", depths.worstMuscle < 0 ? "" : model->body->muscleNames[depths.worstMuscle]},
+                     {"frame", depths.worstFrame}}}});
     const std::vector<Path> written = outputs.commit();
     removeAbandoned(written, startedAt_);
     printWritten(written);

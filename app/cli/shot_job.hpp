@@ -1,8 +1,7 @@
 #pragma once
 
-#include <chrono>
-
 #include "app/cli/commands.hpp"
+#include "app/cli/job_report.hpp"
 #include "engine/bake/layers.hpp"
 #include "engine/bake/shot.hpp"
 
@@ -26,10 +25,8 @@ public:
     std::shared_ptr<const Model> model;
 
 private:
-    std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
     std::filesystem::file_time_type startedAt_ = std::filesystem::file_time_type::clock::now();
-    std::vector<std::string> warnings_;
-    std::optional<StagedPath> report_;
+    JobReport report_;
 };
 
 }  // namespace sinew

@@ -15,8 +15,8 @@ CLI::App* addRig(CLI::App& app, SceneArguments& scene, Path& output) {
         ->add_option("--skeleton", scene.rig.skeleton,
                      "A BVH whose first frame is the rest pose, for a mesh without joints")
         ->type_name("BVH");
-    command->add_option("--bones", scene.rig.bones, "Modelled bones, a mesh for each")->type_name("FILE");
-    command->add_option("--muscles", scene.rig.muscles, "Modelled muscles, a mesh for each")->type_name("FILE");
+    addFile(*command, "--bones", scene.rig.bones, "Modelled bones, a mesh for each");
+    addFile(*command, "--muscles", scene.rig.muscles, "Modelled muscles, a mesh for each");
     command->add_option("-o,--output", output, "The scene to write")->type_name("scene.json")->required();
     return command;
 }
@@ -26,7 +26,7 @@ CLI::App* addInfo(CLI::App& app, InfoArguments& info) {
     command->add_option("FILE", info.file, "A scene, a character, a clip, a cache or a face track")
         ->type_name("")
         ->required();
-    command->add_option("--motion", info.motion, "Also checks that the character can play this")->type_name("FILE");
+    addFile(*command, "--motion", info.motion, "Also checks that the character can play this");
     command->add_flag("--json", info.asJson, "Prints JSON");
     command->add_option("--sample", info.sample, "The sample to describe, counted from 0")->type_name("N");
     return command;

@@ -1,5 +1,3 @@
-#include <omp.h>
-
 #include "app/cli/maps/map_commands.hpp"
 #include "app/cli/options/options.hpp"
 #include "app/render/gpu_filter.hpp"
@@ -67,10 +65,8 @@ CLI::Option* addJobOptions(CLI::App& command, Job& job, Path& report) {
     addImageOptions(command, job.maps);
     addText(command, "--frames", "A-B", "The frames to write, inclusive (default: all)",
             [&](const std::string& text) { job.frames = parseFrames(text); });
-    command.add_option_function<int>("--threads", omp_set_num_threads, "Threads to use (default: one for each core)")
-        ->check(CLI::Range(1, 1024).description(""))
-        ->type_name("N");
-    command.add_option("--report", report, "Writes time, memory and warnings as JSON")->type_name("FILE");
+    addThreadsOption(command, "Threads to use (default: one for each core)");
+    addFile(command, "--report", report, "Writes time, memory and warnings as JSON");
     return addText(command, "--map-region", "U0,V0,U1,V1", "The window of UV space that the maps cover",
                    [&](const std::string& text) { job.maps.region = parseRegion(text); });
 }
@@ -114,7 +110,7 @@ void addMicro(CLI::App& app) {
     command.add_option("-o,--output", job.maps.micro, "The displacement, .exr or 16-bit .png")->type_name("PATTERN");
     addMicroOptions(command, job.maps);
     command.add_option("--mask", job.look.mask, "An image that multiplies the strength")->type_name("IMAGE");
-    command.add_option("--curves", job.look.curves, "Your curves for alpha and sigma, as JSON")->type_name("FILE");
+    addFile(command, "--curves", job.look.curves, "Your curves for alpha and sigma, as JSON");
     const std::array<std::array<const char*, 3>, 4> numbers{{{"micro.strength", "--strength", "N"},
                                                              {"micro.tile_size", "--tile-size", "MM"},
                                                              {"micro.height_scale", "--height-scale", "MICRONS"},

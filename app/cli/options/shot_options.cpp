@@ -11,17 +11,6 @@ namespace {
 
 using OptionList = std::vector<CLI::Option*>;
 
-CLI::Option* addWhole(CLI::App& command, const std::string& name, int& value, int least, int most,
-                      const std::string& help) {
-    return command.add_option(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
-}
-
-template <class Item>
-CLI::Option* addRepeated(CLI::App& command, const std::string& name, const std::string& kind, std::vector<Item>& items,
-                         const std::string& help) {
-    return command.add_option(name, items, help + "; repeats")->type_name(kind)->allow_extra_args(false);
-}
-
 void addRangeOptions(CLI::App& command, ShotArguments& shot) {
     command.add_option("--frames", shot.frames, "The frames to write, inclusive (default: the whole motion)")
         ->type_name("A-B");
@@ -36,7 +25,7 @@ void addRangeOptions(CLI::App& command, ShotArguments& shot) {
 void addShotOptions(CLI::App& command, ShotArguments& shot) {
     addSceneOptions(command, shot.scene);
     addRangeOptions(command, shot);
-    command.add_option("--report", shot.report, "Writes timings and solver figures as JSON")->type_name("FILE");
+    addFile(command, "--report", shot.report, "Writes timings and solver figures as JSON");
 }
 
 void addCacheOptions(CLI::App& command, BakeRequest& request) {
@@ -85,11 +74,9 @@ void addBake(CLI::App& app) {
     addRepeated(command, "-o,--output", "CACHE", bake->request.caches, "A cache: .abc, .usda, .pc2, .mdd or .####.obj");
     addCacheOptions(command, bake->request);
     addTextureOptions(command, *shot, bake->request.maps);
-    command.add_option("--save-skin", bake->request.savedSkin, "Keeps what --from-skin needs, as a .pc2")
-        ->type_name("FILE");
+    addFile(command, "--save-skin", bake->request.savedSkin, "Keeps what --from-skin needs, as a .pc2");
     CLI::Option* source =
-        command.add_option("--from-skin", bake->request.skinSource, "Bakes the same maps without simulating again")
-            ->type_name("FILE");
+        addFile(command, "--from-skin", bake->request.skinSource, "Bakes the same maps without simulating again");
     for (CLI::Option* option : optionsFrom(command, [&] {
              command.add_option("--stills", bake->stills, "Also draws four frames, as in still.####.png")
                  ->type_name("PATTERN")
@@ -121,8 +108,7 @@ void addSchedulerOptions(CLI::App& command, FarmArguments& farm) {
         command.add_flag("--local", farm.isLocal, "Runs the tasks here, in place of submitting them to Slurm");
     addWhole(command, "--jobs", farm.jobs, 1, 1024, "Local tasks at once (default: one for each core)")->needs(local);
     CLI::Option* open =
-        command.add_option("--openjd", farm.openJobTemplate, "Writes an Open Job Description template, likewise")
-            ->type_name("FILE")
+        addFile(command, "--openjd", farm.openJobTemplate, "Writes an Open Job Description template, likewise")
             ->excludes(local);
     addRepeated(command, "--sbatch", "OPTION", farm.sbatchOptions, "For sbatch, as in --sbatch=--partition=sim")
         ->excludes(local)
@@ -178,7 +164,7 @@ void addSheet(CLI::App& app) {
     addRepeated(command, "--row", "PATTERN", sheet->patterns, "A row's stills, as in still.####.png")->required();
     addRepeated(command, "--label", "TEXT", sheet->labels, "One for each row")->required();
     command.add_option("--title", sheet->title, "Above the rows");
-    command.add_option("-o,--output", sheet->output, "The sheet, a .png")->type_name("FILE")->required();
+    addFile(command, "-o,--output", sheet->output, "The sheet, a .png")->required();
     command.callback([=] { runSheet(*sheet); });
 }
 
