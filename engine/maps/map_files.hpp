@@ -3,10 +3,10 @@
 #pragma once
 
 #include <future>
-#include <map>
 
 #include "engine/io/bytes.hpp"
 #include "engine/maps/map_request.hpp"
+#include "engine/maps/tile_files.hpp"
 #include "solvers/micro/tension_map.hpp"
 
 namespace sinew {
@@ -67,14 +67,5 @@ private:
     OutputSet& outputs_;
     std::vector<Path> patterns_;
 };
-
-[[nodiscard]] inline bool isExr(const Path& path) { return extensionOf(path) == ".exr"; }
-
-/// The frames and tiles for which a pattern names a file, rising. Frame 1 and tile 1001 stand for a missing mark.
-[[nodiscard]] std::map<int, std::vector<int>> tilesOnDiskByFrame(const Path& pattern);
-/// The first file that a pattern names; else the pattern, for a reader to refuse.
-[[nodiscard]] Path firstFileOf(const Path& pattern);
-/// Empty if that tile is missing from a set that has others.
-[[nodiscard]] Path fileOfTile(const Path& pattern, int tile);
 
 }  // namespace sinew

@@ -1,7 +1,7 @@
 #include "engine/maps/micro_look.hpp"
 
 #include "engine/io/json_document.hpp"
-#include "engine/maps/map_files.hpp"
+#include "engine/maps/tile_files.hpp"
 #include "solvers/micro/pore_map.hpp"
 
 namespace sinew {

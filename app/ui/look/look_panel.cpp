@@ -2,8 +2,8 @@
 
 #include "app/ui/look/look_overlays.hpp"
 #include "app/ui/widgets.hpp"
-#include "engine/maps/map_files.hpp"
 #include "engine/maps/micro_look.hpp"
+#include "engine/maps/tile_files.hpp"
 #include "solvers/micro/pore_map.hpp"
 
 namespace sinew {

@@ -16,6 +16,10 @@ namespace {
 
 constexpr int kLargestWholeImage = 16384;  // pixels a side, where all are held at once
 
+void requireImageSide(const std::string& source, std::int64_t side, int largest) {
+    if (side > largest) throw Error("{}: is over {} pixels a side. Give a smaller image.", source, largest);
+}
+
 /// Decodes the whole image at the start.
 class StbReader final : public ImageReader {
 public:
@@ -24,8 +28,7 @@ public:
         const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
         const auto size = static_cast<int>(bytes.size());
         if (stbi_info_from_memory(data, size, &width, &height, &stride_) == 0) fail(stbi_failure_reason());
-        if (std::max(width, height) > kLargestWholeImage)
-            throw Error("{}: is over {} pixels a side. Give a smaller image.", source, kLargestWholeImage);
+        requireImageSide(source, std::max(width, height), kLargestWholeImage);
         type = stbi_is_16_bit_from_memory(data, size) != 0 ? SampleType::Word : SampleType::Byte;
         if (type == SampleType::Word)
             pixels_.reset(stbi_load_16_from_memory(data, size, &width, &height, &stride_, 0));
@@ -82,8 +85,7 @@ void ImageReader::read(int channels, std::span<float> rows) {
 
 void ImageReader::setSize(std::int64_t columns, std::int64_t rows) {
     if (std::min(columns, rows) < 1) fail("it has no pixels");
-    if (std::max(columns, rows) > kLargestImage)
-        throw Error("{}: is over {} pixels a side. Give a smaller image.", source, kLargestImage);
+    requireImageSide(source, std::max(columns, rows), kLargestImage);
     width = static_cast<int>(columns);
     height = static_cast<int>(rows);
 }
@@ -119,8 +121,7 @@ std::unique_ptr<ImageReader> openImageBytes(std::string_view bytes, const std::s
 
 Grid<float> readImage(const Path& path) {
     const std::unique_ptr<ImageReader> reader = openImageReader(path);
-    if (std::max(reader->width, reader->height) > kLargestWholeImage)
-        throw Error("{}: is over {} pixels a side. Give a smaller image.", path.string(), kLargestWholeImage);
+    requireImageSide(path.string(), std::max(reader->width, reader->height), kLargestWholeImage);
     Grid<float> image(reader->width, reader->height);
     reader->read(1, image.cells);
     return image;
