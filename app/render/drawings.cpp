@@ -5,21 +5,6 @@
 namespace sinew {
 namespace {
 
-/// Each muscle's length over its rest length.
-std::vector<float> lengthRatios(const Anatomy& anatomy, const Frame& frame) {
-    const auto lengthOf = [](std::span<const TubeSection> tube) {
-        float length = 0;
-        for (int s = 1; s < count(tube); ++s) length += (tube[s].centre - tube[s - 1].centre).norm();
-        return length;
-    };
-    std::vector<Vec2f> lengths(anatomy.muscles.size(), Vec2f::Zero());
-    for (const TubeRange& tube : anatomy.tubes)
-        lengths[tube.owner] += Vec2f(lengthOf(tube.of(frame.sections)), lengthOf(tube.of(anatomy.restSections)));
-    std::vector<float> ratios(lengths.size());
-    for (int m = 0; m < count(ratios); ++m) ratios[m] = lengths[m].x() / lengths[m].y();
-    return ratios;
-}
-
 template <class Owner>
 std::vector<const TriangleMesh*> meshesOf(const std::vector<Owner>& owners, TriangleMesh Owner::*mesh) {
     std::vector<const TriangleMesh*> meshes;
@@ -43,6 +28,18 @@ std::vector<Vec3f> boneTags(const Anatomy& anatomy) {
 }
 
 }  // namespace
+
+float lengthRatio(const Anatomy& anatomy, int muscle, const Frame& frame) {
+    const Muscle& own = anatomy.muscles[muscle];
+    const auto lengthIn = [&](const std::vector<TubeSection>& sections) {
+        float length = 0;
+        for (int s = 1; s < own.sectionCount(); ++s)
+            if (s % own.rows() != 0)
+                length += (sections[own.firstSection + s].centre - sections[own.firstSection + s - 1].centre).norm();
+        return length;
+    };
+    return lengthIn(frame.sections) / lengthIn(anatomy.restSections);
+}
 
 MeshBatch::MeshBatch(std::span<const TriangleMesh* const> meshes, const std::vector<Vec3f>& tags) {
     std::vector<Triangle> triangles;
@@ -84,13 +81,12 @@ MuscleDrawing::MuscleDrawing(const Anatomy& anatomy)
     : batch_(meshesOf(anatomy.surfaces, &MuscleSurface::rest), muscleTags(anatomy)) {}
 
 void MuscleDrawing::pose(const Body& body, const Frame& frame, const Display& display) const {
-    const std::vector<float> ratios = lengthRatios(body.anatomy, frame);
     const bool isSolo = display.solo && !display.selectedMuscles.empty();
     std::vector<Vec4f> states(frame.activations.size());
     for (int m = 0; m < count(states); ++m) {
         const bool isSelected = std::ranges::count(display.selectedMuscles, m) > 0;
-        states[m] =
-            Vec4f(frame.activations[m], isSelected && !isSolo ? 1 : 0, isSolo && !isSelected ? 1 : 0, ratios[m]);
+        states[m] = Vec4f(frame.activations[m], isSelected && !isSolo ? 1 : 0, isSolo && !isSelected ? 1 : 0,
+                          lengthRatio(body.anatomy, m, frame));
     }
     batch_.move(meshesOf(body.anatomy.surfaces, &MuscleSurface::rest), muscleMeshes(body, frame));
     states_.fill(states);

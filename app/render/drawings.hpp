@@ -8,6 +8,9 @@
 
 namespace sinew {
 
+/// The length of a muscle's strands over their rest length.
+[[nodiscard]] float lengthRatio(const Anatomy& anatomy, int muscle, const Frame& frame);
+
 /// Many meshes in one draw. A point's tag ends in the number of its mesh.
 class MeshBatch {
 public:

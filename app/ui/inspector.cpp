@@ -4,24 +4,11 @@
 
 #include "app/ui/setting_rows.hpp"
 #include "app/ui/widgets.hpp"
-#include "engine/text.hpp"
 
 namespace sinew {
 namespace {
 
 constexpr int kEverydayMuscleParams = 6;
-
-void setOnMuscles(Workbench& bench, std::string_view key, const std::string& value, int gesture) {
-    std::vector<std::string> names;
-    for (const int muscle : bench.editedMuscles()) names.push_back(bench.body().muscleNames[muscle]);
-    if (names.empty()) names = {"*"};
-    bench.edit(
-        [&](Scene& scene) {
-            for (const std::string& name : names)
-                scene.set(fmt::format("muscles.{}.{}", name, key), value, "Inspector");
-        },
-        gesture);
-}
 
 void drawMuscleHeading(Workbench& bench) {
     const int lead = bench.leadMuscle();
@@ -51,16 +38,12 @@ void drawPresets(Workbench& bench) {
 }  // namespace
 
 void Inspector::drawCurve(Workbench& bench, const CurveParam& param) {
-    const std::string key =
-        fmt::format("muscles.{}.{}", bench.body().muscleNames[std::max(bench.leadMuscle(), 0)], param.key);
-    std::string text;
-    for (const Assignment& assignment : bench.document.scene().assignments())
-        if (matchesPattern(key, assignment.key)) text = assignment.value;
+    std::string text = muscleSettingText(bench, param.key);
     if (const auto typed = typing_.extract(param.key)) text = typed.mapped();
     rowLabel(displayName(std::string(param.key)), param.tooltip, em(1.7F));
     textField(fmt::format("##{}", param.key).c_str(), "None", text);
     if (ImGui::IsItemActive()) typing_[param.key] = text;
-    if (ImGui::IsItemDeactivatedAfterEdit()) setOnMuscles(bench, param.key, text, 0);
+    if (ImGui::IsItemDeactivatedAfterEdit()) setOnMuscles(bench, param.key, text, "Inspector", 0);
 }
 
 void Inspector::drawMuscle(Workbench& bench) {
@@ -80,7 +63,7 @@ void Inspector::drawMuscle(Workbench& bench) {
     const auto drawRows = [&](std::span<const Param<MuscleSettings>> params) {
         for (const auto& param : params)
             if (const auto edit = paramRow(param.spec, settings.*param.member, activation))
-                setOnMuscles(bench, param.spec.key, edit->value, edit->gesture);
+                setOnMuscles(bench, param.spec.key, edit->value, "Inspector", edit->gesture);
     };
     drawRows(muscleParams().first(kEverydayMuscleParams));
     if (selected >= 0 &&

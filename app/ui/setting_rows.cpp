@@ -1,6 +1,7 @@
 #include "app/ui/setting_rows.hpp"
 
 #include "app/ui/widgets.hpp"
+#include "engine/text.hpp"
 
 namespace sinew {
 
@@ -12,6 +13,27 @@ void drawSceneParams(Workbench& bench, std::initializer_list<std::string_view> p
         if (const auto edit = paramRow(param.spec, settings.*param.member))
             bench.document.set(std::string(param.spec.key), edit->value, edit->gesture);
     }
+}
+
+std::string muscleSettingText(const Workbench& bench, std::string_view key) {
+    const std::string whole =
+        fmt::format("muscles.{}.{}", bench.body().muscleNames[std::max(bench.leadMuscle(), 0)], key);
+    std::string text;
+    for (const Assignment& assignment : bench.document.scene().assignments())
+        if (matchesPattern(whole, assignment.key)) text = assignment.value;
+    return text;
+}
+
+void setOnMuscles(Workbench& bench, std::string_view key, const std::string& value, const std::string& place,
+                  int gesture) {
+    std::vector<std::string> names;
+    for (const int muscle : bench.editedMuscles()) names.push_back(bench.body().muscleNames[muscle]);
+    if (names.empty()) names = {"*"};
+    bench.edit(
+        [&](Scene& scene) {
+            for (const std::string& name : names) scene.set(fmt::format("muscles.{}.{}", name, key), value, place);
+        },
+        gesture);
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #include "app/ui/viewport.hpp"
 
 #include "app/render/picking.hpp"
+#include "app/ui/mouse.hpp"
 
 namespace sinew {
 
@@ -22,7 +23,7 @@ void Viewport::navigate(const Camera& camera) {
     const ImGuiIO& io = ImGui::GetIO();
     const Vec2 move = Vec2(io.MouseDelta.x, io.MouseDelta.y) / size_.y;
     const auto drags = [](ImGuiMouseButton button) {
-        return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, 3);
+        return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, kDragThreshold);
     };
     const bool left = drags(ImGuiMouseButton_Left) && !isMouseTaken_;
     const bool middle = drags(ImGuiMouseButton_Middle);
@@ -99,8 +100,7 @@ void Viewport::draw(Workbench& bench, const Overlay& overlay) {
                                          {corner_.x + size_.x, corner_.y + size_.y}, {0, 1}, {1, 0});
 
     const bool isLive = bench.frame() && !bench.comparison.isOn;
-    const bool isClicked = ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-                           ImGui::GetIO().MouseDragMaxDistanceSqr[0] < 9;
+    const bool isClicked = isClick();
     const bool wasTaken = std::exchange(isMouseTaken_, isLive && overlay(view));
     if (isLive && isClicked && !wasTaken && !isMouseTaken_) pickUnderMouse(bench, view);
     if (bench.comparison.isOn) {

@@ -10,19 +10,24 @@
 namespace sinew {
 namespace {
 
-std::optional<double> choiceField(const ParamSpec& spec, double value) {
-    std::optional<double> chosen;
-    const std::vector<std::string_view> words = split(spec.choices, " ");
-    const float width = (ImGui::CalcItemWidth() + 2) / static_cast<float>(words.size()) - 2;
+std::optional<int> segmentsAcross(float rowWidth, std::span<const std::string> labels, int chosen) {
+    std::optional<int> clicked;
+    const float width = (rowWidth + 2) / static_cast<float>(labels.size()) - 2;
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
-    for (std::size_t i = 0; i < words.size(); ++i) {
+    for (int i = 0; i < std::ssize(labels); ++i) {
         if (i > 0) ImGui::SameLine(0, 2);
-        ImGui::PushStyleColor(ImGuiCol_Button, static_cast<double>(i) == value ? kFill : kField);
-        if (ImGui::Button(displayName(std::string(words[i])).c_str(), {width, 0})) chosen = i;
+        ImGui::PushStyleColor(ImGuiCol_Button, i == chosen ? kFill : kField);
+        if (ImGui::Button(labels[i].c_str(), {width, 0})) clicked = i;
         ImGui::PopStyleColor();
     }
     ImGui::PopStyleVar();
-    return chosen;
+    return clicked;
+}
+
+std::optional<double> choiceField(const ParamSpec& spec, double value) {
+    std::vector<std::string> labels;
+    for (const std::string_view word : split(spec.choices, " ")) labels.push_back(displayName(std::string(word)));
+    return segmentsAcross(ImGui::CalcItemWidth(), labels, static_cast<int>(value));
 }
 
 std::optional<double> sliderField(const ParamSpec& spec, double value, bool automatic, bool changed) {
@@ -209,19 +214,8 @@ float columnWidth(int columns) {
            2;
 }
 
-std::optional<int> segments(std::initializer_list<const char*> labels, int chosen) {
-    std::optional<int> clicked;
-    const float width = (ImGui::GetContentRegionAvail().x + 2) / static_cast<float>(labels.size()) - 2;
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
-    for (int i = 0; const char* label : labels) {
-        if (i > 0) ImGui::SameLine(0, 2);
-        ImGui::PushStyleColor(ImGuiCol_Button, i == chosen ? kFill : kField);
-        if (ImGui::Button(label, {width, 0})) clicked = i;
-        ImGui::PopStyleColor();
-        ++i;
-    }
-    ImGui::PopStyleVar();
-    return clicked;
+std::optional<int> segments(const std::vector<std::string>& labels, int chosen) {
+    return segmentsAcross(ImGui::GetContentRegionAvail().x, labels, chosen);
 }
 
 std::optional<NumberEdit> numberRow(const ParamSpec& spec, double value) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
+#include <vector>
 
 #include "app/ui/theme.hpp"
 #include "engine/scene/param.hpp"
@@ -49,7 +49,7 @@ struct ParamEdit {
 /// The width of one of `columns` buttons that fill a row.
 [[nodiscard]] float columnWidth(int columns);
 /// A row of choices of which one is lit. Returns the one that was clicked.
-[[nodiscard]] std::optional<int> segments(std::initializer_list<const char*> labels, int chosen);
+[[nodiscard]] std::optional<int> segments(const std::vector<std::string>& labels, int chosen);
 
 struct NumberEdit {
     double value;

@@ -1,6 +1,6 @@
 #include "engine/editing/brush.hpp"
 
-#include "engine/editing/muscle_edits.hpp"
+#include "engine/editing/places.hpp"
 
 namespace sinew {
 

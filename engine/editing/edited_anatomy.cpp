@@ -7,6 +7,14 @@ namespace sinew {
 
 namespace {
 
+/// The joint whose bone lies nearest to a point of the bind pose.
+int nearestBone(const Skeleton& skeleton, const Vec3& point) {
+    const JointSegments segments(skeleton);
+    std::vector<double> distances(skeleton.size());
+    for (int j = 0; j < count(skeleton); ++j) distances[j] = (segments.nearest(j, point) - point).norm();
+    return static_cast<int>(std::ranges::min_element(distances) - distances.begin());
+}
+
 /// A node that is moved far is carried by the bone that it comes to lie on.
 void moveFibre(const Figure& figure, const std::vector<Vec3>& moves, Fibre& fibre) {
     for (int i = 0; i < count(fibre); ++i) {
@@ -47,13 +55,6 @@ void addEdited(const Figure& figure, const Anatomy& original, int muscle, const 
 }
 
 }  // namespace
-
-int nearestBone(const Skeleton& skeleton, const Vec3& point) {
-    const JointSegments segments(skeleton);
-    std::vector<double> distances(skeleton.size());
-    for (int j = 0; j < count(skeleton); ++j) distances[j] = (segments.nearest(j, point) - point).norm();
-    return static_cast<int>(std::ranges::min_element(distances) - distances.begin());
-}
 
 Anatomy editedAnatomy(const Figure& figure, Anatomy original, std::span<const MuscleEdit> edits) {
     if (edits.empty()) return original;

@@ -1,5 +1,6 @@
 #include "engine/editing/muscle_edits.hpp"
 
+#include "engine/editing/places.hpp"
 #include "engine/error.hpp"
 #include "engine/text.hpp"
 
@@ -27,21 +28,7 @@ std::string freeName(const Body& body, const Scene& scene, const std::string& st
             return name;
 }
 
-std::array<double, 3> inFile(const Body& body, const Vec3& vector) {
-    const Vec3 own = body.character().space.toFile(vector);
-    return {own.x(), own.y(), own.z()};
-}
-
 }  // namespace
-
-Vec3 mirroredPoint(const Figure& figure, const Vec3& point) {
-    const Skeleton& skeleton = figure.character.skeleton;
-    const bool isHumanoid = figure.humanoid.isComplete();
-    const Vec3 left = isHumanoid ? bodyFrame(skeleton, figure.humanoid) * Vec3::UnitX() : Vec3::UnitX();
-    const Vec3 centre = isHumanoid ? midpoint(skeleton, figure.humanoid.legs, &Limb::upper)
-                                   : Vec3(boundsOf(figure.character.surface.points).center().cast<double>());
-    return point - 2 * left.dot(point - centre) * left;
-}
 
 void moveHandle(const Body& body, int muscle, int handle, const Vec3& move, Scene& scene) {
     Eigen::Map<Vec3>(editOf(body.muscleNames[muscle], scene).moves[handle].data()) +=
@@ -77,7 +64,7 @@ std::string addMuscle(const Body& body, const BonePlace& origin, const BonePlace
     const double length = (insertion.position - origin.position).norm();
     if (length < 0.02 * figure.size) throw Error("The two ends are too near each other. Click them farther apart.");
     const auto attachment = [&](const BonePlace& place) {
-        return Attachment{figure.character.skeleton[place.joint].name, inFile(body, place.position)};
+        return Attachment{figure.character.skeleton[place.joint].name, sceneNumbers(figure, place.position)};
     };
     const Vec3 middle = (origin.position + insertion.position) / 2;
     const Vec3 aside = middle - mirroredPoint(figure, middle);

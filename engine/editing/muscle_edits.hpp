@@ -6,9 +6,6 @@
 
 namespace sinew {
 
-/// Takes a point of the bind pose to its place on the other side.
-[[nodiscard]] Vec3 mirroredPoint(const Figure& figure, const Vec3& point);
-
 /// `move` is in the bind pose [m].
 void moveHandle(const Body& body, int muscle, int handle, const Vec3& move, Scene& scene);
 

@@ -1,5 +1,7 @@
 #include "app/ui/face/clip_lane.hpp"
 
+#include "app/ui/mouse.hpp"
+
 namespace sinew {
 namespace {
 
@@ -75,9 +77,9 @@ void ClipLane::draw(Workbench& bench, const Ruler& ruler, float top, float botto
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || selected < 0 ||
         selected >= count(bench.document.scene().face.clips))
         grab_.reset();
-    if (!grab_ || !ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3)) return;
-    const double dragged =
-        std::round(grab_->frame + ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, 3).x / grab_->frameWidth);
+    if (!grab_ || !ImGui::IsMouseDragging(ImGuiMouseButton_Left, kDragThreshold)) return;
+    const double dragged = std::round(grab_->frame + ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, kDragThreshold).x /
+                                                         grab_->frameWidth);
     const double frame = std::clamp<double>(dragged, ruler.frames.first, kFarthestFrame);
     editFace(
         bench, [&](FaceScene& face) { face.clips[selected].frame = frame; }, grab_->gesture);

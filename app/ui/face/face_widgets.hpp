@@ -10,13 +10,11 @@ namespace sinew {
 inline constexpr const char* kRemoveIcon = "\uf00d";
 
 /// Asks the document for a scene whose face `change` has changed.
-template <class Change>
-void editFace(Workbench& bench, const Change& change, int gesture = 0) {
-    Scene scene = bench.document.scene();
-    change(scene.face);
-    bench.document.edit(std::move(scene), gesture);
+inline void editFace(Workbench& bench, const std::function<void(FaceScene&)>& change, int gesture = 0) {
+    bench.edit([&](Scene& scene) { change(scene.face); }, gesture);
 }
 
 [[nodiscard]] std::string clipName(const FaceClip& clip);
 [[nodiscard]] ImU32 clipColour(const FaceClip& clip);
+
 }  // namespace sinew

@@ -1,6 +1,9 @@
 #include "app/ui/face/lip_handles.hpp"
 
 #include "app/ui/face/lip_paint.hpp"
+#include "app/ui/mouse.hpp"
+#include "app/ui/weight_ramp.hpp"
+#include "engine/editing/places.hpp"
 
 namespace sinew {
 namespace {
@@ -14,15 +17,6 @@ constexpr int kMostRings = 40;
 Rigid headPlacement(const Workbench& bench) {
     const int joint = bench.model().face->head().joint;
     return joint < 0 ? Rigid() : bench.frame()->joints[joint];
-}
-
-std::array<double, 3> inFileUnits(const Workbench& bench, const Vec3& vector) {
-    const Vec3 file = bench.body().character().space.toFile(vector);
-    return {file.x(), file.y(), file.z()};
-}
-
-bool isUnderMouse(const ImVec2& pixel) {
-    return std::hypot(pixel.x - ImGui::GetMousePos().x, pixel.y - ImGui::GetMousePos().y) < em(0.5F);
 }
 
 void drawDot(const ImVec2& pixel, ImU32 colour, bool isLarge) {
@@ -62,7 +56,7 @@ LipHandles::Handle LipHandles::drawRig(const Workbench& bench, const ViewSpace& 
         const auto pixel = drawRing(view, head * space.fromFile(Vec3(zones[z].centre.data())),
                                     zones[z].radius * space.metresPerUnit, colour, z == selectedZone ? 2.5F : 1.2F);
         if (!pixel) continue;
-        if (isUnderMouse(*pixel)) hovered = {.zone = z};
+        if (isMouseNear(*pixel, 0.5F)) hovered = {.zone = z};
         drawDot(*pixel, colour, z == selectedZone || hovered.zone == z);
     }
 
@@ -70,7 +64,7 @@ LipHandles::Handle LipHandles::drawRig(const Workbench& bench, const ViewSpace& 
     for (const int p : rig->curve.points) {
         const std::optional<ImVec2> pixel = view.pixelOf(bench.frame()->skin[p]);
         if (!pixel) return hovered;
-        if (isUnderMouse(*pixel)) hovered = {.lipPoint = count(pixels)};
+        if (isMouseNear(*pixel, 0.5F)) hovered = {.lipPoint = count(pixels)};
         pixels.push_back(*pixel);
     }
     ImGui::GetWindowDrawList()->AddPolyline(pixels.data(), count(pixels), kOutline, ImDrawFlags_Closed, 1.5F);
@@ -94,7 +88,7 @@ void LipHandles::click(Workbench& bench, const ViewSpace& view) {
     }
     const LipRig* rig = bench.model().face->lips();
     if (rig == nullptr) return;
-    const FaceZone zone{inFileUnits(bench, rest.points[point].cast<double>()),
+    const FaceZone zone{sceneNumbers(bench.body().figure, rest.points[point].cast<double>()),
                         rig->curve.halfWidth / bench.body().character().space.metresPerUnit,
                         tool == Tool::Add ? 0.5 : -1};
     selectedZone = count(bench.document.scene().face.zones);
@@ -111,7 +105,8 @@ void LipHandles::dragLipPoint(Workbench& bench, const ViewSpace& view) const {
     const ImVec2 pixels = ImGui::GetIO().MouseDelta;
     const Vec3 step =
         view.camera.orientation * Vec3(pixels.x, -pixels.y, 0) * 2 * Camera::kHalfHeight * depth / view.size.y;
-    const std::array<double, 3> move = inFileUnits(bench, headPlacement(bench).rotation.conjugate() * step);
+    const std::array<double, 3> move =
+        sceneNumbers(bench.body().figure, headPlacement(bench).rotation.conjugate() * step);
     const double farthest = 1.5 * rig->curve.halfWidth / bench.body().character().space.metresPerUnit;
     const auto pull = [&](FaceScene& face) {
         auto drag = std::ranges::find(face.lipDrags, along, &LipDrag::along);
@@ -130,7 +125,7 @@ void LipHandles::dragZone(Workbench& bench, const ViewSpace& view) const {
     const Vec3 ray = toBind.rotation * view.rayThrough(ImGui::GetMousePos()).cast<double>();
     const auto hit = bench.body().figure.skin.cast((toBind * view.camera.eye()).cast<float>(), ray.cast<float>());
     if (!hit || held_.zone >= count(bench.document.scene().face.zones)) return;
-    const std::array<double, 3> centre = inFileUnits(bench, hit->position.cast<double>());
+    const std::array<double, 3> centre = sceneNumbers(bench.body().figure, hit->position.cast<double>());
     editFace(
         bench, [&](FaceScene& face) { face.zones[held_.zone].centre = centre; }, gesture_);
 }
@@ -148,7 +143,7 @@ bool LipHandles::draw(Workbench& bench, const ViewSpace& view, bool coloursSibli
         held_ = tool == Tool::Move ? hovered : Handle();
         if (held_.zone >= 0) selectedZone = held_.zone;
     }
-    const bool hasMoved = ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >= 9;
+    const bool hasMoved = hasDragged();
     if (isPressed_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
         if (!hasMoved && tool != Tool::Move) click(bench, view);
         isPressed_ = false;

@@ -1,17 +1,8 @@
 #include "app/ui/face/lip_paint.hpp"
 
+#include "app/ui/weight_ramp.hpp"
+
 namespace sinew {
-
-ImU32 packedColour(const Vec3f& colour) {
-    return ImGui::ColorConvertFloat4ToU32({colour.x(), colour.y(), colour.z(), 1});
-}
-
-Vec3f LipPaint::weightColour(float falloff) {
-    static const std::vector<Vec3f> kRamp{
-        {0.16F, 0.2F, 0.52F}, {0.45F, 0.2F, 0.6F}, {0.8F, 0.28F, 0.42F}, {0.97F, 0.56F, 0.22F}, {0.99F, 0.9F, 0.42F}};
-    const int step = std::min(static_cast<int>(4 * falloff), 3);
-    return mix(kRamp[step], kRamp[step + 1], 4 * falloff - static_cast<float>(step));
-}
 
 Vec3f LipPaint::siblingColour(int lipPoint, int lipPoints) {
     Vec3f colour;

@@ -12,8 +12,6 @@ public:
     /// Paints again only when the face or the mode has changed.
     void update(Workbench& bench, Mode mode);
 
-    /// `falloff` is from 0 to 1.
-    [[nodiscard]] static Vec3f weightColour(float falloff);
     [[nodiscard]] static Vec3f siblingColour(int lipPoint, int lipPoints);
 
 private:
@@ -21,7 +19,5 @@ private:
     Mode mode_ = kNone;
     std::shared_ptr<const std::vector<Vec4f>> paint_;
 };
-
-[[nodiscard]] ImU32 packedColour(const Vec3f& colour);
 
 }  // namespace sinew

@@ -1,6 +1,8 @@
 #include "app/ui/face/lips_page.hpp"
 
 #include "app/ui/setting_rows.hpp"
+#include "app/ui/weight_ramp.hpp"
+#include "engine/editing/places.hpp"
 
 namespace sinew {
 namespace {
@@ -20,17 +22,8 @@ constexpr ParamSpec kZoneStrengthRow{.key = "strength",
 
 /// The colours of the weights, from 0 to 1.
 void drawWeightLegend() {
-    constexpr int kSteps = 8;
     rowLabel("Weight, 0 to 1", "The share of its sibling's change that a point takes.", em(1.7F));
-    const ImVec2 at(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y + em(0.5F));
-    const float width = ImGui::CalcItemWidth() / kSteps;
-    for (int i = 0; i < kSteps; ++i) {
-        const auto step = static_cast<float>(i);
-        const ImU32 from = packedColour(LipPaint::weightColour(step / kSteps));
-        const ImU32 to = packedColour(LipPaint::weightColour((step + 1) / kSteps));
-        ImGui::GetWindowDrawList()->AddRectFilledMultiColor(
-            {at.x + step * width, at.y}, {at.x + (step + 1) * width, at.y + em(0.5F)}, from, to, to, from);
-    }
+    drawWeightRamp({ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y + em(0.5F)}, ImGui::CalcItemWidth());
     ImGui::Dummy({0, ImGui::GetFrameHeight()});
 }
 
@@ -45,13 +38,11 @@ void LipsPage::drawPoints(Workbench& bench) {
             "away.");
         ImGui::BeginDisabled(handles_.picked.size() < 4);
         if (toolButton(fmt::format("Use {} points###use", handles_.picked.size()), "", true, columnWidth(2))) {
-            const Character& character = bench.body().character();
+            const Figure& figure = bench.body().figure;
             editFace(bench, [&](FaceScene& face) {
                 face.lipPoints.clear();
-                for (const int p : handles_.picked) {
-                    const Vec3 at = character.space.toFile(character.surface.points[p].cast<double>());
-                    face.lipPoints.push_back({at.x(), at.y(), at.z()});
-                }
+                for (const int p : handles_.picked)
+                    face.lipPoints.push_back(sceneNumbers(figure, figure.character.surface.points[p].cast<double>()));
             });
             handles_.tool = LipHandles::Tool::Move;
         }

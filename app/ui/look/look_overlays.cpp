@@ -1,6 +1,7 @@
 #include "app/ui/look/look_overlays.hpp"
 
 #include "app/render/picking.hpp"
+#include "app/ui/weight_ramp.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace sinew {
@@ -10,7 +11,7 @@ using Rgb = std::array<float, 3>;
 
 constexpr ImU32 kPlate = IM_COL32(20, 20, 22, 170);
 
-ImU32 packed(const Rgb& colour) { return ImColor(colour[0], colour[1], colour[2]); }
+ImU32 packed(const Rgb& colour) { return packedColour(Vec3f(colour.data())); }
 
 bool isPointerIn(const ViewSpace& view) {
     return ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&

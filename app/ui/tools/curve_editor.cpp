@@ -1,5 +1,8 @@
 #include "app/ui/tools/curve_editor.hpp"
 
+#include "app/render/drawings.hpp"
+#include "app/ui/mouse.hpp"
+#include "app/ui/setting_rows.hpp"
 #include "app/ui/widgets.hpp"
 #include "engine/text.hpp"
 
@@ -8,18 +11,6 @@ namespace sinew {
 namespace {
 
 constexpr ImU32 kLengthColour = IM_COL32(112, 164, 220, 255);
-
-double lengthRatio(const Anatomy& anatomy, int muscle, const Frame& frame) {
-    const Muscle& own = anatomy.muscles[muscle];
-    const auto lengthIn = [&](const std::vector<TubeSection>& sections) {
-        double length = 0;
-        for (int s = 1; s < own.sectionCount(); ++s)
-            if (s % own.rows() != 0)
-                length += (sections[own.firstSection + s].centre - sections[own.firstSection + s - 1].centre).norm();
-        return length;
-    };
-    return lengthIn(frame.sections) / lengthIn(anatomy.restSections);
-}
 
 std::string textOf(const std::vector<std::pair<double, double>>& keys) {
     std::vector<std::string> pairs;
@@ -56,22 +47,11 @@ struct CurveEditor::Plot {
 };
 
 CurveEditor::Keys CurveEditor::keysOf(const Workbench& bench) const {
-    const std::string key =
-        fmt::format("muscles.{}.{}", bench.body().muscleNames[bench.leadMuscle()], replaces_ ? "keys" : "boost");
-    std::string text;
-    for (const Assignment& assignment : bench.document.scene().assignments())
-        if (matchesPattern(key, assignment.key)) text = assignment.value;
-    return Curve(text).points();
+    return Curve(muscleSettingText(bench, replaces_ ? "keys" : "boost")).points();
 }
 
 void CurveEditor::setKeys(Workbench& bench, const Keys& keys, int gesture) const {
-    bench.edit(
-        [&](Scene& scene) {
-            for (const int muscle : bench.editedMuscles())
-                scene.set(fmt::format("muscles.{}.{}", bench.body().muscleNames[muscle], replaces_ ? "keys" : "boost"),
-                          textOf(keys), "Curves");
-        },
-        gesture);
+    setOnMuscles(bench, replaces_ ? "keys" : "boost", textOf(keys), "Curves", gesture);
 }
 
 int CurveEditor::addKey(const Workbench& bench, Keys& keys, double frame, double value) const {
@@ -114,9 +94,7 @@ void CurveEditor::editKeys(Workbench& bench, const Plot& plot) {
     if (!io.MouseDown[0] || dragged_ >= count(keys)) dragged_ = -1;
     int hot = dragged_;
     for (int k = 0; k < count(keys) && dragged_ < 0 && ImGui::IsItemHovered(); ++k)
-        if (const ImVec2 at = plot.at(keys[k].first, keys[k].second);
-            std::hypot(at.x - io.MousePos.x, at.y - io.MousePos.y) < em(0.6F))
-            hot = k;
+        if (isMouseNear(plot.at(keys[k].first, keys[k].second), 0.6F)) hot = k;
     const double frame = std::round(plot.ruler.frameAt(io.MousePos.x));
     if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) {
         gesture_ = ImGui::GetFrameCount();

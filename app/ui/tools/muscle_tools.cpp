@@ -1,6 +1,8 @@
 #include "app/ui/tools/muscle_tools.hpp"
 
+#include "app/ui/mouse.hpp"
 #include "app/ui/widgets.hpp"
+#include "engine/editing/places.hpp"
 
 namespace sinew {
 
@@ -41,11 +43,6 @@ Quat turnOfHandle(const Workbench& bench, int muscle, int handle) {
     const Muscle& own = bench.body().anatomy.muscles[muscle];
     const int carrier = own.strands[own.strands.size() / 2].weights[rowOfHandle(own, handle)][0].joint;
     return bench.frame()->joints[bench.body().figure.carriers.jointOf(carrier)].rotation;
-}
-
-bool isClick() {
-    return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-           ImGui::GetIO().MouseDragMaxDistanceSqr[0] < 9;
 }
 
 }  // namespace
@@ -148,7 +145,7 @@ bool MuscleTools::dragHandles(Workbench& bench, const ViewSpace& view) {
                                 (turnOfHandle(bench, twin, dragged_) * mirrored).cast<float>()),
                      kAccent);
         if (!io.MouseDown[0]) {
-            if (io.MouseDragMaxDistanceSqr[0] >= 9)
+            if (hasDragged())
                 bench.edit([&](Scene& scene) {
                     moveHandle(body, muscle, dragged_, inBind, scene);
                     if (twin >= 0) moveHandle(body, twin, dragged_, mirrored, scene);
@@ -161,9 +158,7 @@ bool MuscleTools::dragHandles(Workbench& bench, const ViewSpace& view) {
     for (int handle = 0; handle < kMuscleHandles; ++handle) {
         const auto pixel = view.pixelOf(path[rowOfHandle(own, handle)]);
         if (!pixel) continue;
-        const bool isFree = ImGui::IsItemHovered() && !io.KeyAlt && (!io.MouseDown[0] || io.MouseClicked[0]);
-        if (hot < 0 && isFree && std::hypot(pixel->x - io.MousePos.x, pixel->y - io.MousePos.y) < em(0.6F))
-            hot = handle;
+        if (hot < 0 && isMouseFree() && isMouseNear(*pixel, 0.6F)) hot = handle;
         drawKnob(*pixel, handle == 0 || handle == kMuscleHandles - 1, handle == hot);
     }
     if (hot >= 0 && io.MouseClicked[0]) {

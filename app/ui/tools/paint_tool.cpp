@@ -1,8 +1,10 @@
 #include "app/ui/tools/paint_tool.hpp"
 
 #include "app/render/picking.hpp"
-#include "app/ui/face/lip_paint.hpp"
-#include "engine/editing/muscle_edits.hpp"
+#include "app/ui/mouse.hpp"
+#include "app/ui/weight_ramp.hpp"
+#include "engine/editing/places.hpp"
+#include "engine/face/face.hpp"
 
 namespace sinew {
 
@@ -31,18 +33,10 @@ constexpr ParamSpec kStrengthSpec{.key = "strength",
                                   .tooltip = "The share of the way to the value that one stroke goes."};
 
 void drawRamp(double white) {
-    constexpr int kSteps = 4;
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    for (int step = 0; step < kSteps; ++step) {
-        const float from = static_cast<float>(step) / kSteps;
-        const float to = static_cast<float>(step + 1) / kSteps;
-        const ImU32 left = packedColour(LipPaint::weightColour(from));
-        const ImU32 right = packedColour(LipPaint::weightColour(to));
-        list.AddRectFilledMultiColor({at.x + from * width, at.y}, {at.x + to * width, at.y + em(0.5F)}, left, right,
-                                     right, left);
-    }
+    drawWeightRamp(at, width);
     for (const float share : {0.0F, 0.5F, 1.0F}) {
         const std::string label = fmt::format("{:g}", white * share);
         list.AddText({at.x + share * (width - ImGui::CalcTextSize(label.c_str()).x), at.y + em(0.6F)}, kQuietText,
@@ -75,7 +69,7 @@ void PaintTool::showValues(Workbench& bench) {
         const std::vector<float> values = shown.sampled(values_);
         std::vector<Vec4f> paint(values.size());
         for (int p = 0; p < count(values); ++p)
-            paint[p] << LipPaint::weightColour(std::clamp(values[p] / static_cast<float>(whiteValue()), 0.0F, 1.0F)),
+            paint[p] << weightColour(std::clamp(values[p] / static_cast<float>(whiteValue()), 0.0F, 1.0F)),
                 shown.isSkin[p] ? 0.85F : 0.0F;
         paint_ = std::make_shared<const std::vector<Vec4f>>(std::move(paint));
     }
@@ -100,9 +94,8 @@ void PaintTool::addZone(Workbench& bench, const Vec3& place, double radius, doub
     bench.edit(
         [&](Scene& scene) {
             for (const Vec3& centre : {place, mirroredPoint(figure, place)}) {
-                const Vec3 own = figure.character.space.toFile(centre);
                 scene.face.zones.push_back(
-                    {{own.x(), own.y(), own.z()}, radius / figure.character.space.metresPerUnit, strength});
+                    {sceneNumbers(figure, centre), radius / figure.character.space.metresPerUnit, strength});
                 if (!brush_.mirrors || (mirroredPoint(figure, place) - place).norm() < radius / 2) break;
             }
         },
@@ -195,8 +188,7 @@ bool PaintTool::drawOverlay(Workbench& bench, const ViewSpace& view, bool isShow
     }
     const ImGuiIO& io = ImGui::GetIO();
     readValues(bench);
-    const bool isFree = ImGui::IsItemHovered() && !io.KeyAlt && (!io.MouseDown[0] || io.MouseClicked[0]);
-    const auto patch = isFree || stroke_
+    const auto patch = isMouseFree() || stroke_
                            ? pickSkin(bench.body(), *bench.frame(), view.eye(), view.rayThrough(io.MousePos))
                            : std::nullopt;
     if (patch && io.MouseClicked[0]) {
