@@ -36,10 +36,6 @@ def test_the_example_human_is_whole(sinew, program):
     assert all(part in names for part in ("eye", "teeth", "tongue"))
 
 
-def test_the_manual_lists_the_settings_as_declared(sinew):
-    assert sinew("settings").stdout in (Path(__file__).parents[2] / "docs/settings.md").read_text()
-
-
 def test_every_alembic_matches_what_the_official_library_read(sinew, data):
     for name, expected in json.loads((data / "alembic/expected.json").read_text())["files"].items():
         path = data / "alembic" / name

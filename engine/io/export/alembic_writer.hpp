@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-/// Writes each mesh as /name/nameShape; docs/exports.md lists the attributes.
+/// Writes each mesh as /name/nameShape; docs/pipeline.md lists the attributes.
 [[nodiscard]] std::unique_ptr<CacheWriter> openAlembic(const StagedPath& path, const CacheLayout& layout);
 
 }  // namespace sinew

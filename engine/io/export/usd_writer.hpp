@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-/// Writes USD as text, with each mesh as /sinew/geo/name; docs/exports.md lists the attributes.
+/// Writes USD as text, with each mesh as /sinew/geo/name; docs/pipeline.md lists the attributes.
 [[nodiscard]] std::unique_ptr<CacheWriter> openUsd(const StagedPath& path, const CacheLayout& layout);
 
 }  // namespace sinew
