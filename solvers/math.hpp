@@ -79,13 +79,6 @@ template <class Vector>
     return std::atan2(a.cross(b).norm(), a.dot(b));
 }
 
-/// The matrix of `v.cross(...)`.
-[[nodiscard]] inline Mat3 skew(const Vec3& v) {
-    Mat3 m;
-    m << 0, -v.z(), v.y(), v.z(), 0, -v.x(), -v.y(), v.x(), 0;
-    return m;
-}
-
 /// Axis times angle of the shorter way round.
 [[nodiscard]] inline Vec3 toRotationVector(const Quat& rotation) {
     const double s = rotation.vec().squaredNorm();
@@ -119,10 +112,6 @@ template <class Vector>
 
 /// The signed coordinate axis nearest to `direction`.
 [[nodiscard]] Vec3 nearestAxis(const Vec3& direction);
-
-/// A model is made in a pose that already carries gravity, so only gravity's change of direction acts on flesh that
-/// has turned from that pose [m/s^2].
-[[nodiscard]] inline Vec3 gravityChange(const Quat& turn) { return kGravity * (turn * Vec3::UnitY() - Vec3::UnitY()); }
 
 /// A rotation followed by a translation.
 struct Rigid {

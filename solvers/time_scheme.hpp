@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cmath>
 #include <limits>
+
+#include "solvers/lanes/lanes.hpp"
 
 namespace sinew {
 
@@ -26,12 +27,13 @@ struct RateStencil {
 
 /// How much of the acceleration of what carries it a mass feels. Flesh stiffens as it is sheared, so a hard jolt
 /// moves it little farther than a firm one.
+template <class Scalar>
 struct Jiggle {
-    double share = 1;
-    double hardest = std::numeric_limits<double>::infinity();  ///< [m/s^2]; approached smoothly
+    Lanes<Scalar> share = 1;
+    Scalar hardest = std::numeric_limits<Scalar>::infinity();  ///< [m/s^2]; approached smoothly
 
-    [[nodiscard]] double shareOf(double squaredAcceleration) const {
-        return share / std::sqrt(1 + squaredAcceleration / (hardest * hardest));
+    [[nodiscard]] Lanes<Scalar> shareOf(const Lanes<Scalar>& squaredAcceleration) const {
+        return share / sqrt(1 + squaredAcceleration * (1 / (hardest * hardest)));
     }
 };
 

@@ -3,10 +3,32 @@
 #include <limits>
 #include <numeric>
 
+#include "solvers/lanes/block_mesh.hpp"
+
 namespace sinew {
 namespace {
 
 constexpr float kFar = std::numeric_limits<float>::max();
+constexpr float kOutOfReach = 1e19F;  // [m]; where a spare lane's box lies. Its square is still a float.
+
+Floats squaredToSegment(const Vec3fs& offset, const Vec3fs& edge) {
+    return (offset - edge * clamp(offset.dot(edge) / max(edge.squaredNorm(), 1e-20F), 0, 1)).squaredNorm();
+}
+
+Floats squaredToTriangle(const Vec3fs& point, const std::array<Vec3fs, 3>& corners) {
+    const auto& [a, b, c] = corners;
+    const Vec3fs normal = (b - a).cross(c - a);
+    const Floats::Mask isOver = ((c - b).cross(point - b).dot(normal) > 0) &
+                                ((a - c).cross(point - c).dot(normal) > 0) & ((b - a).cross(point - a).dot(normal) > 0);
+    return select(isOver, square((point - a).dot(normal)) / normal.squaredNorm(),
+                  min(min(squaredToSegment(point - a, b - a), squaredToSegment(point - b, c - b)),
+                      squaredToSegment(point - c, a - c)));
+}
+
+Box3f boxAround(const Vec3fs& lows, const Vec3fs& highs) {
+    const auto most = [](const Floats& values) { return -(-values).least(); };
+    return {Vec3f(lows.x.least(), lows.y.least(), lows.z.least()), Vec3f(most(highs.x), most(highs.y), most(highs.z))};
+}
 
 }  // namespace
 
@@ -29,10 +51,14 @@ Vec3f nearestInTriangle(const Vec3f& point, const Vec3f& a, const Vec3f& b, cons
     return best;
 }
 
-TriangleTree::TriangleTree(TriangleMesh mesh)
-    : mesh_(std::move(mesh)), normals_(pointNormals(mesh_.points, mesh_.triangles)), order_(mesh_.triangles.size()) {
-    std::iota(order_.begin(), order_.end(), 0);
-    build(0, count(order_));
+TriangleTree::TriangleTree(TriangleMesh mesh) : mesh_(std::move(mesh)) {
+    std::vector<Vec3f> middles;
+    for (const Triangle& t : mesh_.triangles)
+        middles.emplace_back(mesh_.points[t[0]] + mesh_.points[t[1]] + mesh_.points[t[2]]);
+    std::vector<int> order(middles.size());
+    std::iota(order.begin(), order.end(), 0);
+    build(order, middles);
+    refit();
 }
 
 TriangleTree TriangleTree::ofPoints(std::vector<Vec3f> points) {
@@ -41,58 +67,78 @@ TriangleTree TriangleTree::ofPoints(std::vector<Vec3f> points) {
     return TriangleTree(std::move(cloud));
 }
 
-int TriangleTree::build(int first, int size) {
-    constexpr int kLeafSize = 4;
+int TriangleTree::build(std::span<int> triangles, std::span<const Vec3f> middles) {
     const int index = count(nodes_);
-    Box3f bounds;
-    for (int i = first; i < first + size; ++i)
-        for (const int p : mesh_.triangles[order_[i]]) bounds.extend(mesh_.points[p]);
-    nodes_.push_back({bounds, first, size});
-    if (size <= kLeafSize) return index;
-    Eigen::Index axis = 0;
-    bounds.sizes().maxCoeff(&axis);
-    const auto place = [&](int triangle) {
-        const Triangle& t = mesh_.triangles[triangle];
-        return mesh_.points[t[0]][axis] + mesh_.points[t[1]][axis] + mesh_.points[t[2]][axis];
-    };
-    const auto begin = order_.begin() + first;
-    std::nth_element(begin, begin + size / 2, begin + size, [&](int a, int b) { return place(a) < place(b); });
-    build(first, size / 2);
-    const int second = build(first + size / 2, size - size / 2);
-    nodes_[index].secondChild = second;
+    nodes_.emplace_back();
+    int group = kBlock;
+    while (group * kBlock < count(triangles)) group *= 2;
+    sortInSpace(triangles, middles, group);
+    for (int first = 0; first < count(triangles); first += group) {
+        const std::span<int> some = triangles.subspan(first, std::min(group, count(triangles) - first));
+        const int child = count(some) > kBlock ? build(some, middles) : ~count(leaves_);
+        if (child < 0)
+            leaves_.push_back({Ints::of([&](int lane) { return some[std::min(lane, count(some) - 1)]; }), {}});
+        nodes_[index].children[nodes_[index].size++] = child;
+    }
     return index;
 }
 
 void TriangleTree::move(std::vector<Vec3f> points) {
     mesh_.points = std::move(points);
-    normals_ = pointNormals(mesh_.points, mesh_.triangles);
-    for (int index = count(nodes_) - 1; index >= 0; --index) {
-        Node& node = nodes_[index];
-        node.bounds =
-            node.secondChild == 0 ? Box3f() : nodes_[index + 1].bounds.merged(nodes_[node.secondChild].bounds);
-        for (int i = node.first; node.secondChild == 0 && i < node.first + node.size; ++i)
-            for (const int p : mesh_.triangles[order_[i]]) node.bounds.extend(mesh_.points[p]);
-    }
+    refit();
 }
 
-/// Visits, nearer boxes first, every triangle in a box whose `boxDistance` is under `limit`, which `visit` may lower.
-template <class BoxDistance, class Visit>
-void TriangleTree::search(const BoxDistance& boxDistance, const float& limit, const Visit& visit) const {
-    std::array<std::pair<float, int>, 64> stack;  // the tree is balanced
+void TriangleTree::refit() {
+    normals_ = pointNormals(mesh_.points, mesh_.triangles);
+    std::vector<Box3f> boxes(nodes_.size());
+    widely([&] {
+        for (int index = count(nodes_) - 1; index >= 0; --index) {
+            Node& node = nodes_[index];
+            node.lows = node.highs = {kOutOfReach, kOutOfReach, kOutOfReach};
+            for (int lane = 0; lane < node.size; ++lane) {
+                Box3f box;
+                if (const int child = node.children[lane]; child >= 0) {
+                    box = boxes[child];
+                } else {
+                    Leaf& leaf = leaves_[~child];
+                    for (int k = 0; k < 3; ++k)
+                        leaf.corners[k] = gather(
+                            mesh_.points, Ints::of([&](int t) { return mesh_.triangles[leaf.triangles[t]][k]; }));
+                    const auto& [a, b, c] = leaf.corners;
+                    box = boxAround(a.cwiseMin(b).cwiseMin(c), a.cwiseMax(b).cwiseMax(c));
+                }
+                node.lows.set(lane, box.min());
+                node.highs.set(lane, box.max());
+                boxes[index].extend(box);
+            }
+        }
+    });
+}
+
+/// Visits, nearer boxes first, every leaf in a box whose `boxDistances` is under `limit`, which `visit` may lower.
+template <class BoxDistances, class Visit>
+void TriangleTree::search(const BoxDistances& boxDistances, const float& limit, const Visit& visit) const {
+    struct Pending {
+        float distance;
+        int child;
+    };
+    std::array<Pending, 96> stack;  // NOLINT(*-member-init): seven for each level of a balanced tree
     int depth = 0;
-    stack[depth++] = {boxDistance(nodes_[0].bounds), 0};
+    stack[depth++] = {0, 0};
     while (depth > 0) {
-        const auto [distance, index] = stack[--depth];
+        const auto [distance, child] = stack[--depth];
         if (distance >= limit) continue;
-        const Node& node = nodes_[index];
-        if (node.secondChild == 0) {
-            for (int i = node.first; i < node.first + node.size; ++i) visit(order_[i]);
+        if (child < 0) {
+            visit(leaves_[~child]);
             continue;
         }
-        const std::pair first(boxDistance(nodes_[index + 1].bounds), index + 1);
-        const std::pair second(boxDistance(nodes_[node.secondChild].bounds), node.secondChild);
-        stack[depth++] = std::max(first, second);
-        stack[depth++] = std::min(first, second);
+        const Node& node = nodes_[child];
+        const Floats distances = boxDistances(node.lows, node.highs);
+        const Floats::Mask isNear = (distances < limit) & (pointsOf(0) < node.size);
+        const Floats::Mask isNearest = distances == distances.least();
+        const auto push = [&](int lane) { stack[depth++] = {distances[lane], node.children[lane]}; };
+        forEachSet(isNear & ~isNearest, push);
+        forEachSet(isNear & isNearest, push);
     }
 }
 
@@ -111,54 +157,64 @@ SurfaceHit TriangleTree::nearest(const Vec3f& point) const {
 }
 
 std::optional<SurfaceHit> TriangleTree::nearestWithin(const Vec3f& point, float reach) const {
-    float bestSquared = reach * reach;
     int best = -1;
-    Vec3f bestWeights = Vec3f::UnitX();
-    const auto visit = [&](int triangle) {
-        const Vec3f& a = mesh_.points[mesh_.triangles[triangle][0]];
-        const Vec3f& b = mesh_.points[mesh_.triangles[triangle][1]];
-        const Vec3f& c = mesh_.points[mesh_.triangles[triangle][2]];
-        const Vec3f weights = nearestInTriangle(point, a, b, c);
-        const float squared = (weights[0] * a + weights[1] * b + weights[2] * c - point).squaredNorm();
-        if (squared >= bestSquared) return;
-        bestSquared = squared;
-        best = triangle;
-        bestWeights = weights;
-    };
-    search([&](const Box3f& box) { return box.squaredExteriorDistance(point); }, bestSquared, visit);
+    widely([&] {
+        const Vec3fs place = Vec3fs::all(point);
+        float bestSquared = reach * reach;
+        search([&](const Vec3fs& lows, const Vec3fs& highs) { return squaredGap(place, place, lows, highs); },
+               bestSquared,
+               [&](const Leaf& leaf) {
+                   const Floats squared = squaredToTriangle(place, leaf.corners);
+                   if (!any(squared < bestSquared)) return;
+                   bestSquared = min(Floats(bestSquared), squared).least();
+                   best = leaf.triangles[std::countr_zero(bitsOf(squared == bestSquared))];
+               });
+    });
     if (best < 0) return std::nullopt;
-    SurfaceHit hit = hitAt(best, bestWeights);
-    hit.distance = std::copysign(std::sqrt(bestSquared), hit.normal.dot(point - hit.position));
+    const auto& [a, b, c] = mesh_.triangles[best];
+    SurfaceHit hit = hitAt(best, nearestInTriangle(point, mesh_.points[a], mesh_.points[b], mesh_.points[c]));
+    hit.distance = std::copysign((point - hit.position).norm(), hit.normal.dot(point - hit.position));
     return hit;
 }
 
 std::optional<SurfaceHit> TriangleTree::cast(const Vec3f& origin, const Vec3f& direction) const {
-    constexpr float kEdgeOverlap = 1e-5F;  // so that no ray slips between two triangles
-    const Vec3f inverse = direction.unaryExpr([](float d) { return 1 / (d == 0 ? 1e-20F : d); });
-    const auto entry = [&](const Box3f& box) {
-        const Vec3f low = ((box.min() - origin).array() - kEdgeOverlap) * inverse.array();
-        const Vec3f high = ((box.max() - origin).array() + kEdgeOverlap) * inverse.array();
-        const float enter = std::max(low.cwiseMin(high).maxCoeff(), 0.0F);
-        return enter <= low.cwiseMax(high).minCoeff() ? enter : kFar;
-    };
+    static constexpr float kEdgeOverlap = 1e-5F;  // so that no ray slips between two triangles
     float limit = kFar;
-    std::optional<SurfaceHit> first;
-    search(entry, limit, [&](int triangle) {
-        const Triangle& t = mesh_.triangles[triangle];
-        const Vec3f edge1 = mesh_.points[t[1]] - mesh_.points[t[0]];
-        const Vec3f edge2 = mesh_.points[t[2]] - mesh_.points[t[0]];
-        const Vec3f offset = origin - mesh_.points[t[0]];
-        const Vec3f normal = edge1.cross(edge2);
-        const float facing = -direction.dot(normal);
-        if (facing == 0) return;
-        const Vec3f sweep = offset.cross(direction) / facing;
-        const Vec3f weights(1 - sweep.dot(edge2 - edge1), sweep.dot(edge2), -sweep.dot(edge1));
-        const float distance = offset.dot(normal) / facing;
-        if (weights.minCoeff() < -kEdgeOverlap || distance < 0 || distance >= limit) return;
-        first = hitAt(triangle, weights);
-        first->distance = limit = distance;
+    int first = -1;
+    Vec3f firstWeights = Vec3f::Zero();
+    widely([&] {
+        const Vec3fs start = Vec3fs::all(origin);
+        const Vec3fs along = Vec3fs::all(direction);
+        const Vec3fs inverse = Vec3fs::all(direction.unaryExpr([](float d) { return 1 / (d == 0 ? 1e-20F : d); }));
+        const Vec3fs overlap{kEdgeOverlap, kEdgeOverlap, kEdgeOverlap};
+        const auto entries = [&](const Vec3fs& lows, const Vec3fs& highs) {
+            const Vec3fs low = (lows - start - overlap).cwiseProduct(inverse);
+            const Vec3fs high = (highs - start + overlap).cwiseProduct(inverse);
+            const Vec3fs in = low.cwiseMin(high);
+            const Vec3fs out = low.cwiseMax(high);
+            const Floats enter = max(max(in.x, in.y), max(in.z, 0));
+            return select(enter <= min(min(out.x, out.y), out.z), enter, kFar);
+        };
+        search(entries, limit, [&](const Leaf& leaf) {
+            const auto& [a, b, c] = leaf.corners;
+            const Vec3fs normal = (b - a).cross(c - a);
+            const Floats perFacing = -1 / along.dot(normal);
+            const Vec3fs sweep = (start - a).cross(along) * perFacing;
+            const Vec3fs weights{1 - sweep.dot(c - b), sweep.dot(c - a), -sweep.dot(b - a)};
+            const Floats distance = (start - a).dot(normal) * perFacing;
+            const Floats::Mask hits = (weights.x >= -kEdgeOverlap) & (weights.y >= -kEdgeOverlap) &
+                                      (weights.z >= -kEdgeOverlap) & (distance >= 0) & (distance < limit);
+            if (!any(hits)) return;
+            limit = select(hits, distance, kFar).least();
+            const int lane = std::countr_zero(bitsOf(hits & (distance == limit)));
+            first = leaf.triangles[lane];
+            firstWeights = weights[lane];
+        });
     });
-    return first;
+    if (first < 0) return std::nullopt;
+    SurfaceHit hit = hitAt(first, firstWeights);
+    hit.distance = limit;
+    return hit;
 }
 
 bool TriangleTree::encloses(const Vec3f& point) const {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "solvers/lanes/blocks.hpp"
 #include "solvers/mesh_geometry.hpp"
 
 namespace sinew {
@@ -17,7 +18,7 @@ struct SurfaceHit {
     float distance = 0;
 };
 
-/// A bounding volume hierarchy over a mesh with at least one triangle.
+/// A bounding volume hierarchy over a mesh with at least one triangle. Boxes and triangles are tested eight at a time.
 class TriangleTree {
 public:
     explicit TriangleTree(TriangleMesh mesh);
@@ -44,19 +45,23 @@ public:
 
 private:
     struct Node {
-        Box3f bounds;
-        int first = 0;  ///< in order_
+        Vec3fs lows{}, highs{};              ///< of its children
+        std::array<int, kBlock> children{};  ///< a later node, or the complement of a leaf
         int size = 0;
-        int secondChild = 0;  ///< 0 in a leaf; the first child follows its parent
     };
-    int build(int first, int size);
-    template <class BoxDistance, class Visit>
-    void search(const BoxDistance& boxDistance, const float& limit, const Visit& visit) const;
+    struct Leaf {
+        Ints triangles;  ///< spare lanes repeat the last
+        std::array<Vec3fs, 3> corners;
+    };
+    int build(std::span<int> triangles, std::span<const Vec3f> middles);
+    void refit();
+    template <class BoxDistances, class Visit>
+    void search(const BoxDistances& boxDistances, const float& limit, const Visit& visit) const;
     [[nodiscard]] SurfaceHit hitAt(int triangle, const Vec3f& weights) const;
 
     TriangleMesh mesh_;
     std::vector<Vec3f> normals_;
-    std::vector<int> order_;
+    std::vector<Leaf> leaves_;
     std::vector<Node> nodes_;
 };
 

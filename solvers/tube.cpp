@@ -2,44 +2,66 @@
 
 namespace sinew {
 
-TubeDistance tubeDistance(std::span<const TubeSection> tube, const Vec3f& point, int startElement) {
-    // Interpolating between section planes, unlike the nearest point of a polyline, is continuous inside a bend.
-    const auto ahead = [&](int i) { return (point - tube[i].centre).dot(tube[i].tangent); };
-    int e = startElement;
-    while (e > 0 && ahead(e) < 0) --e;
-    while (e + 2 < count(tube) && ahead(e + 1) > 0) ++e;
-    const float past = std::max(ahead(e), 0.0F);
-    const float t = past / std::max(past + std::max(-ahead(e + 1), 0.0F), 1e-12F);
+namespace {
 
-    const TubeSection& a = tube[e];
-    const TubeSection& b = tube[e + 1];
-    const Vec3f wideAxis = mix(a.wideAxis, b.wideAxis, t);
-    const Vec2f radii = mix(a.radii, b.radii, t);
-    const Vec3f offset = point - mix(a.centre, b.centre, t);
+TubeDistance searchTubes(std::span<const TubeSection> sections, const TubeSearch& search, const Vec3fs& point) {
+    // Interpolating between section planes, unlike the nearest point of a polyline, is continuous inside a bend.
+    Ints e = search.start;
+    Floats past;
+    Floats beyond;
+    TubeSections<float> a;
+    TubeSections<float> b;
+    while (true) {
+        a = gather(sections, e);
+        b = gather(sections, e + 1);
+        past = (point - a.centre).dot(a.tangent);
+        beyond = (point - b.centre).dot(b.tangent);
+        const Ints back = (e > search.first) & (past < 0);
+        const Ints on = (e < search.last) & (beyond > 0) & ~back;
+        if (!any(back | on)) break;
+        e += back - on;  // a set mask is -1
+    }
+    past = max(past, 0);
+    const Floats t = past / max(past + max(-beyond, 0), 1e-12F);
+    const Vec3fs wideAxis = mix(a.wideAxis, b.wideAxis, t);
+    const Floats wide = mix(a.wide, b.wide, t);
+    const Floats narrow = mix(a.narrow, b.narrow, t);
+    const Vec3fs offset = point - mix(a.centre, b.centre, t);
 
     // An ellipsoid's implicit function divided by the length of its gradient, with the narrow radius as unit.
-    const float flatness = radii.y() / radii.x();
-    const Vec3f alongWide = wideAxis * (offset.dot(wideAxis) / (wideAxis.squaredNorm() + 1e-12F));
-    const Vec3f gradient = offset + (flatness * flatness - 1) * alongWide;
-    const float slope = gradient.norm();
-    if (slope < 1e-9F) return {-radii.minCoeff(), a.narrowAxis(), e, t, 0};
-    const float level = std::sqrt(std::max(gradient.dot(offset), 0.0F));
-    const float inverseSlope = 1 / slope;
-    TubeDistance hit{level * (level - radii.y()) * inverseSlope, gradient * inverseSlope, e, t, 1};
-    if (hit.distance >= 0) return hit;
+    const Floats flatness = square(narrow / wide);
+    const Vec3fs alongWide = wideAxis * (offset.dot(wideAxis) / (wideAxis.squaredNorm() + 1e-12F));
+    const Vec3fs gradient = offset + (flatness - 1) * alongWide;
+    const Floats slope = gradient.norm();
+    const Floats level = sqrt(max(gradient.dot(offset), 0));
+    const Floats inverseSlope = 1 / (slope + 1e-15F);
+    const Floats distance = select(slope < 1e-9F, -min(wide, narrow), level * (level - narrow) * inverseSlope);
     // Near the mid-plane of a flat section that measures to the far edge, where the face is far nearer.
-    const float toFace =
-        (offset - alongWide).norm() -
-        std::sqrt(std::max(radii.y() * radii.y() - flatness * flatness * alongWide.squaredNorm(), 0.0F));
-    hit.distance = std::max(hit.distance, toFace);
-    hit.certainty = std::min(2 * slope / radii.y(), 1.0F);
+    const Floats toFace =
+        (offset - alongWide).norm() - sqrt(max(square(narrow) - flatness * alongWide.squaredNorm(), 0));
+    return {select(distance < 0, max(distance, toFace), distance), gradient * inverseSlope, e, t,
+            select(distance < 0, min(2 * slope / narrow, 1), 1)};
+}
+
+}  // namespace
+
+TubeDistance tubeDistance(std::span<const TubeSection> sections, const TubeSearch& search, const Vec3fs& points) {
+    TubeDistance hit;
+    widely([&] { hit = searchTubes(sections, search, points); });
     return hit;
 }
 
-TubeDistance tubeDistance(std::span<const TubeSection> tube, const Vec3f& point) {
-    const auto nearest = std::ranges::min_element(
-        tube.first(tube.size() - 1), {}, [&](const TubeSection& s) { return (s.centre - point).squaredNorm(); });
-    return tubeDistance(tube, point, static_cast<int>(nearest - tube.begin()));
+TubeDistance tubeDistance(std::span<const TubeSection> tube, const Vec3fs& points) {
+    TubeSearch search{0, count(tube) - 2, 0};
+    widely([&] {
+        Floats least = std::numeric_limits<float>::max();
+        for (int e = 0; e + 1 < count(tube); ++e) {
+            const Floats apart = (points - Vec3fs::all(tube[e].centre)).squaredNorm();
+            search.start = select(apart < least, Ints(e), search.start);
+            least = min(least, apart);
+        }
+    });
+    return tubeDistance(tube, search, points);
 }
 
 double tubeVolume(std::span<const TubeSection> tube) {

@@ -26,7 +26,7 @@ target_include_directories(sinew_tests_sanitized SYSTEM PRIVATE $<TARGET_PROPERT
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(sinew_bench ${sources})
 sinew_compile_by_folder(sinew_bench)
-target_link_libraries(sinew_bench PRIVATE sinew_engine)
+target_link_libraries(sinew_bench PRIVATE sinew_engine nlohmann_json::nlohmann_json)
 
 # bench/face/main.cpp becomes sinew_bench_face.
 file(GLOB mains CONFIGURE_DEPENDS bench/*/main.cpp)

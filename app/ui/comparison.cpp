@@ -19,8 +19,7 @@ Frame linearlySkinned(const Model& model, Frame frame) {
     }
     if (body.shown.isPlain()) return frame;
     const std::vector<float> zeros(frame.skin.size());
-    frame.refined =
-        body.shown.carry(body.figure, body.anatomy, frame.sections, frame.skin, {{}, zeros, zeros, zeros, zeros});
+    frame.refined = body.shown.carry(body.figure, frame.sections, frame.skin, {{}, zeros, zeros, zeros, zeros});
     return frame;
 }
 

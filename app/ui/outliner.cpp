@@ -35,7 +35,7 @@ const char* regionOf(const Body& body, const Muscle& muscle) {
         if (part == arm.middle) return "forearm";
         if (part == leg.joints.upper) return "thigh";
         if (part != leg.joints.middle) continue;
-        const Vec3 fromKnee = strand.path.rest()[muscle.rows() / 2].position - body.figure.jointPosition(part);
+        const Vec3 fromKnee = strand.rest[muscle.rows() / 2].position - body.figure.jointPosition(part);
         return fromKnee.dot(leg.frames.lower * Vec3::UnitY()) > 0.015 * body.figure.size ? "calf" : "shin";
     }
     return "";

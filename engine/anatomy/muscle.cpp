@@ -18,56 +18,41 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
     for (Fibre& fibre : fibres) {
         Strand& strand = strands.emplace_back();
         strand.span = JointSpan::of(figure, fibre);
-        const std::vector<BeamNode> rest = framesOf(fibre);
-        const std::vector<double> looseness = loosenessOf(figure, strand.span, rest, joints);
-        strand.path = MusclePath(rest, looseness, strand.span.axes(joints));
-        smoothInfluences(looseness, fibre);
+        strand.rest = framesOf(fibre);
+        strand.looseness = loosenessOf(figure, strand.span, strand.rest, joints);
+        smoothInfluences(strand.looseness, fibre);
         for (const LayoutNode& node : fibre) strand.weights.push(node.influences);
     }
     return strands;
 }
 
-std::variant<BeamMuscle, SheetMuscle> makeTissue(std::span<const Strand> strands, std::span<const Fibre> fibres) {
-    std::vector<BeamNode> rest;
-    std::vector<Vec2> radii;
-    std::vector<double> thickness;
-    std::vector<double> belly;
-    for (const Strand& strand : strands) rest.insert(rest.end(), strand.path.rest().begin(), strand.path.rest().end());
-    for (const Fibre& fibre : fibres) {
-        for (const LayoutNode& node : fibre) {
-            radii.push_back(node.radii);
-            thickness.push_back(2 * node.radii.y());
-            belly.push_back(node.belly);
-        }
-    }
-    if (fibres.size() == 1) return BeamMuscle(rest, radii, belly);
-    return SheetMuscle(count(fibres), rest, thickness, belly);
-}
-
 }  // namespace
 
-Muscle::Muscle(const Figure& figure, MuscleLayout layout)
-    : name(layout.name), strands(makeStrands(figure, layout.fibres)), tissue(makeTissue(strands, layout.fibres)) {
-    for (const Fibre& fibre : layout.fibres)
-        for (const LayoutNode& node : fibre) belly.push_back(static_cast<float>(node.belly));
-}
-
-double Muscle::restVolume() const {
-    return std::visit([](const auto& kind) { return kind.restVolume(); }, tissue);
-}
-
-void Muscle::drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions, const LimitAt& limitAt,
-                   std::vector<BeamNode>& paths) const {
-    paths.clear();
-    for (const Strand& strand : strands) {
-        for (int i = 0; i < rows(); ++i) {
-            const Rigid carried = carriers.blend(strand.weights[i]);
-            paths.push_back({carried * strand.path.rest()[i].position, carried.rotation * strand.path.rest()[i].frame});
-        }
-        const int first = firstSection + count(paths) - rows();
-        strand.path.drape(strand.span.axes(jointPositions), std::span(paths).last(rows()),
-                          [&](int node, const Vec3& position) { return limitAt(first + node, position); });
+MuscleTissue makeTissue(const std::array<const Muscle*, kBatch>& muscles) {
+    const Muscle& first = *muscles[0];
+    std::vector<BeamNodes> rest(first.sectionCount());
+    std::vector<Girth> girths;
+    for (int s = 0; s < count(rest); ++s) {
+        for (int lane = 0; lane < kBatch; ++lane)
+            rest[s].set(lane, muscles[lane]->strands[s / first.rows()].rest[s % first.rows()]);
+        girths.push_back({Doubles::of([&](int lane) { return muscles[lane]->radii[s].x(); }),
+                          Doubles::of([&](int lane) { return muscles[lane]->radii[s].y(); }),
+                          Doubles::of([&](int lane) { return muscles[lane]->belly[s]; })});
     }
+    if (first.isSheet()) return SheetMuscle(count(first.strands), std::move(rest), std::move(girths));
+    return BeamMuscle(std::move(rest), std::move(girths));
+}
+
+Muscle::Muscle(const Figure& figure, MuscleLayout layout)
+    : name(layout.name), strands(makeStrands(figure, layout.fibres)) {
+    for (const Fibre& fibre : layout.fibres) {
+        for (const LayoutNode& node : fibre) {
+            belly.push_back(static_cast<float>(node.belly));
+            radii.push_back(node.radii);
+        }
+    }
+    restVolume_ =
+        std::visit([](const auto& kind) { return kind.restVolume()[0]; }, makeTissue({this, this, this, this}));
 }
 
 double Muscle::length(std::span<const BeamNode> paths) const {
@@ -78,20 +63,19 @@ double Muscle::length(std::span<const BeamNode> paths) const {
 
 std::vector<BeamNode> Muscle::restPaths() const {
     std::vector<BeamNode> paths;
-    for (const Strand& strand : strands)
-        paths.insert(paths.end(), strand.path.rest().begin(), strand.path.rest().end());
+    for (const Strand& strand : strands) paths.insert(paths.end(), strand.rest.begin(), strand.rest.end());
     return paths;
 }
 
-void Muscle::shape(const MuscleMaterial& material, std::span<const BeamNode> nodes, double activation,
-                   const Vec3& origin, std::span<TubeSection> sections) const {
-    std::visit([&](const auto& kind) { kind.shape(material, nodes, activation, origin, sections); }, tissue);
-}
-
 void Muscle::restShape(std::span<TubeSection> sections) const {
-    std::vector<BeamNode> nodes(sectionCount());
-    for (int s = 0; s < sectionCount(); ++s) nodes[nodeOf(s)] = strands[s / rows()].path.rest()[s % rows()];
-    shape({}, nodes, 0, Vec3::Zero(), sections);
+    const auto shapeOf = [&](const auto& kind) {
+        std::vector<BeamNodes> nodes(sectionCount());
+        for (int s = 0; const BeamNodes& node : inLanes(restPaths())) nodes[kind.nodeOf(s++)] = node;
+        std::vector<MuscleSection> shaped(sectionCount());
+        kind.shape({}, nodes, 0, Vec3::Zero(), shaped);
+        for (int s = 0; s < sectionCount(); ++s) sections[s] = shaped[s][0];
+    };
+    std::visit(shapeOf, makeTissue({this, this, this, this}));
 }
 
 }  // namespace sinew

@@ -5,14 +5,14 @@
 
 #include "engine/anatomy/muscle_layout.hpp"
 #include "engine/rig/skinning.hpp"
-#include "solvers/beam_muscle.hpp"
-#include "solvers/sheet_muscle.hpp"
+#include "solvers/muscle/sheet_muscle.hpp"
 
 namespace sinew {
 
 struct Strand {
-    MusclePath path;
-    Weights weights;  ///< over carriers, by node
+    std::vector<BeamNode> rest;
+    std::vector<double> looseness;  ///< as MusclePath takes it
+    Weights weights;                ///< over carriers, by node
     JointSpan span;
 };
 
@@ -22,28 +22,26 @@ struct Muscle {
     std::string name;
     std::vector<Strand> strands;
     std::vector<float> belly;  ///< by section
+    std::vector<Vec2> radii;   ///< likewise, as in LayoutNode
     int firstSection = 0;      ///< in the body's list of all sections
-    std::variant<BeamMuscle, SheetMuscle> tissue;
 
     [[nodiscard]] bool isSheet() const { return strands.size() > 1; }
-    [[nodiscard]] int rows() const { return count(strands[0].path.rest()); }
+    [[nodiscard]] int rows() const { return count(strands[0].rest); }
     [[nodiscard]] int sectionCount() const { return count(belly); }
-    [[nodiscard]] int nodeOf(int section) const {
-        return isSheet() ? std::get<SheetMuscle>(tissue).nodeOf(section) : section;
-    }
-    [[nodiscard]] double restVolume() const;
+    [[nodiscard]] double restVolume() const { return restVolume_; }
 
-    /// The strands' paths, one after the other. `limitAt` is asked by the body's section numbers.
-    void drape(const DualQuaternions& carriers, std::span<const Vec3> jointPositions, const LimitAt& limitAt,
-               std::vector<BeamNode>& paths) const;
-    /// The strands' mean length [m].
+    /// The strands' mean length, given their paths one after the other [m].
     [[nodiscard]] double length(std::span<const BeamNode> paths) const;
     [[nodiscard]] std::vector<BeamNode> restPaths() const;
-
-    /// `nodes` are in the order of nodeOf().
-    void shape(const MuscleMaterial& material, std::span<const BeamNode> nodes, double activation, const Vec3& origin,
-               std::span<TubeSection> sections) const;
     void restShape(std::span<TubeSection> sections) const;
+
+private:
+    double restVolume_ = 0;
 };
+
+using MuscleTissue = std::variant<BeamMuscle, SheetMuscle>;
+
+/// Of muscles with the same numbers of strands and rows.
+[[nodiscard]] MuscleTissue makeTissue(const std::array<const Muscle*, kBatch>& muscles);
 
 }  // namespace sinew

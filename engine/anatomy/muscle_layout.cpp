@@ -65,11 +65,17 @@ JointSpan JointSpan::of(const Figure& figure, const Fibre& fibre) {
     return span;
 }
 
-std::vector<BoneAxis> JointSpan::axes(std::span<const Vec3> jointPositions) const {
-    std::vector<BoneAxis> result;
-    result.reserve(bones.size());
-    for (const auto& [from, to] : bones) result.push_back({jointPositions[from], jointPositions[to]});
-    return result;
+void placeAxes(const std::array<const JointSpan*, kBatch>& spans, std::span<const Vec3> jointPositions,
+               std::vector<BoneAxis>& axes) {
+    const Vec3s nowhere{1e9, 0, 0};
+    axes.clear();
+    for (int lane = 0; lane < kBatch; ++lane) {
+        for (int b = 0; const auto& [from, to] : spans[lane]->bones) {
+            if (b == count(axes)) axes.push_back({nowhere, nowhere});
+            axes[b].from.set(lane, jointPositions[from]);
+            axes[b++].to.set(lane, jointPositions[to]);
+        }
+    }
 }
 
 std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std::span<const BeamNode> nodes,

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "engine/rig/figure.hpp"
-#include "solvers/muscle_path.hpp"
+#include "solvers/muscle/muscle_path.hpp"
 #include "solvers/tube.hpp"
 
 namespace sinew {
 
 inline constexpr int kBeamNodes = 13;
 inline constexpr int kSheetRows = 9;
+static_assert(std::max(kBeamNodes, kSheetRows) <= kMostPathNodes);
 
 struct LayoutNode {
     Vec3 position = Vec3::Zero();
@@ -31,8 +32,11 @@ struct JointSpan {
 
     /// On a humanoid only the limbs' joints count: the spine bends too little to fold a path.
     [[nodiscard]] static JointSpan of(const Figure& figure, const Fibre& fibre);
-    [[nodiscard]] std::vector<BoneAxis> axes(std::span<const Vec3> jointPositions) const;
 };
+
+/// The bones of a span in each lane. A lane that has fewer gets bones that are out of reach.
+void placeAxes(const std::array<const JointSpan*, kBatch>& spans, std::span<const Vec3> jointPositions,
+               std::vector<BoneAxis>& axes);
 
 /// For each node, how loose it is of its bones, as MusclePath takes it: loose near a joint that the fibre crosses, over
 /// a length that grows with its distance from that joint.

@@ -81,11 +81,16 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const Tem
     std::vector<Vec3> templateJoints = fit.templateJoints();
     for (Vec3& joint : templateJoints) joint *= fit.scale();
     const JointSpan span = JointSpan::of(figure, fibre);
-    const MusclePath path(rest, loosenessOf(figure, span, rest, templateJoints), span.axes(templateJoints));
-    path.drape(span.axes(jointPositions(figure.character.skeleton)), nodes);
+    const std::vector<double> looseness = loosenessOf(figure, span, rest, templateJoints);
+    std::vector<BoneAxis> bones;
+    placeAxes({&span, &span, &span, &span}, templateJoints, bones);
+    const MusclePath path(inLanes(rest), {looseness.begin(), looseness.end()}, bones);
+    placeAxes({&span, &span, &span, &span}, jointPositions(figure.character.skeleton), bones);
+    std::vector<BeamNodes> draped = inLanes(nodes);
+    path.drape(bones, draped);
     for (int i = 0; i < nodeCount; ++i) {
-        fibre[i].position = nodes[i].position;
-        fibre[i].wideAxis = nodes[i].frame * Vec3::UnitY();
+        fibre[i].position = draped[i].position[0];
+        fibre[i].wideAxis = draped[i].frame[0] * Vec3::UnitY();
     }
     return fibre;
 }

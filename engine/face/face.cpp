@@ -229,7 +229,7 @@ void Face::pullLips(const FacePose& pose, const CentredSkinning& skinning, std::
 
     const LipRig& rig = *lips();
     const auto turnAt = [&](int p) {
-        return skinning.carry(figure_->weights[p], figure_->centres[p], figure_->character.surface.points[p]).rotation;
+        return skinning.carry(figure_->blockWeights, p / kBlock, Vec3fs::Zero()).rotation[p % kBlock];
     };
     std::vector<Vec3f> changes = rig.curve.changes(controls, drags_);
     for (int k = 0; k < count(changes); ++k) changes[k] = turnAt(rig.curve.points[k]) * changes[k];

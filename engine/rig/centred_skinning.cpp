@@ -75,28 +75,33 @@ std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weig
     return centres;
 }
 
-CentredSkinning::CentredSkinning(std::span<const Rigid> pose, const Vec3& origin) {
-    for (const Rigid& carrier : pose) {
-        rotations_.emplace_back(carrier.rotation.coeffs().cast<float>());
-        matrices_.emplace_back(
-            (Eigen::Translation3d(carrier.translation - origin) * carrier.rotation).matrix().cast<float>());
+BlockWeights::BlockWeights(const Weights& weights, std::span<const Vec3f> allCentres, std::span<const int> points) {
+    const std::array<Influence, 1> none{{{-1, 1}}};
+    std::vector<Share> row;
+    for (int block = 0; block < blocksFor(count(points)); ++block) {
+        row.clear();
+        heaviest.emplace_back(0);
+        centres.push_back(Vec3fs::Zero());
+        for (int lane = 0; lane < kBlock; ++lane) {
+            const int p = points[std::min(block * kBlock + lane, count(points) - 1)];
+            const std::span<const Influence> influences = weights[p].empty() ? none : weights[p];
+            heaviest.back().set(lane, influences[0].joint);
+            centres.back().set(lane, allCentres[p]);
+            for (const auto& [joint, weight] : influences) {
+                const auto same = std::ranges::find(row, joint, &Share::carrier);
+                Floats& sum = (same == row.end() ? row.emplace_back(Share{joint, 0}) : *same).weight;
+                sum.set(lane, sum[lane] + weight);
+            }
+        }
+        shares.push(row);
     }
 }
 
-CentredSkinning::Carried CentredSkinning::carry(std::span<const Influence> influences, const Vec3f& centre,
-                                                const Vec3f& point) const {
-    if (influences.empty()) return {point, Quatf::Identity()};
-    const Eigen::Vector4f pivot = centre.homogeneous();
-    Eigen::Vector4f turn = Eigen::Vector4f::Zero();
-    Eigen::Vector4f carried = Eigen::Vector4f::Zero();
-    for (const auto& [joint, weight] : influences) {
-        // Signs that follow the hierarchy are kept, or the crotch would snap as the thighs pass half a turn apart.
-        turn +=
-            std::copysign(weight, rotations_[joint].dot(rotations_[influences[0].joint]) + 0.5F) * rotations_[joint];
-        carried += weight * (matrices_[joint] * pivot);
-    }
-    const Quatf rotation(turn.normalized());
-    return {carried.head<3>() + rotation * (point - centre), rotation};
+void CentredSkinning::set(std::span<const Rigid> pose, const Vec3& origin) {
+    carriers_.assign(1, {Quatf::Identity(), Mat3f::Identity(), -origin.cast<float>()});
+    for (const Rigid& carrier : pose)
+        carriers_.push_back({carrier.rotation.cast<float>(), carrier.rotation.matrix().cast<float>(),
+                             (carrier.translation - origin).cast<float>()});
 }
 
 }  // namespace sinew

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/rig/character.hpp"
+#include "solvers/lanes/blocks.hpp"
 
 namespace sinew {
 
@@ -11,21 +12,61 @@ namespace sinew {
 [[nodiscard]] std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights,
                                                  const Skeleton& skeleton);
 
+/// Weights and centres by block of points.
+struct BlockWeights {
+    struct Share {
+        int carrier;  ///< -1 for points that have none, and stay where they are
+        Floats weight;
+    };
+
+    BlockWeights() = default;
+    /// For `points`, in their order. The heaviest influence of each comes first.
+    BlockWeights(const Weights& weights, std::span<const Vec3f> allCentres, std::span<const int> points);
+
+    Ragged<Share> shares;
+    std::vector<Ints> heaviest;
+    std::vector<Vec3fs> centres;
+};
+
 class CentredSkinning {
 public:
     struct Carried {
-        Vec3f position;  ///< relative to the origin
-        Quatf rotation;
+        Vec3fs position;  ///< relative to the origin
+        Quatfs rotation;
     };
 
-    CentredSkinning(std::span<const Rigid> pose, const Vec3& origin);
+    void set(std::span<const Rigid> pose, const Vec3& origin);
 
-    /// The heaviest influence comes first.
-    [[nodiscard]] Carried carry(std::span<const Influence> influences, const Vec3f& centre, const Vec3f& point) const;
+    [[nodiscard]] Vec3fs carryLinearly(const BlockWeights& weights, int block, const Vec3fs& points) const {
+        Vec3fs sum = Vec3fs::Zero();
+        for (const auto& [carrier, weight] : weights.shares[block]) {
+            const Carrier& own = carriers_[carrier + 1];
+            sum += weight * (Mat3fs::all(own.matrix) * points + Vec3fs::all(own.translation));
+        }
+        return sum;
+    }
+
+    [[nodiscard]] Carried carry(const BlockWeights& weights, int block, const Vec3fs& points) const {
+        const Vec4fs first = gatherFours(
+            [&](int lane) { return carriers_[weights.heaviest[block][lane] + 1].rotation.coeffs().data(); });
+        Quatfs sum{Vec3fs::Zero(), 0};
+        for (const auto& [carrier, weight] : weights.shares[block]) {
+            const Quatfs own = Quatfs::all(carriers_[carrier + 1].rotation);
+            // Signs that follow the hierarchy are kept, or the crotch would snap as the thighs pass half a turn apart.
+            sum = sum + own * withSignOf(weight, own.dot({first.xyz, first.w}) + 0.5F);
+        }
+        const Quatfs rotation = sum.normalized();
+        const Vec3fs& centre = weights.centres[block];
+        return {carryLinearly(weights, block, centre) + rotation * (points - centre), rotation};
+    }
 
 private:
-    std::vector<Eigen::Vector4f> rotations_;
-    std::vector<Eigen::Matrix4f> matrices_;
+    struct Carrier {
+        Quatf rotation;
+        Mat3f matrix;
+        Vec3f translation;
+    };
+    std::vector<Carrier> carriers_;  ///< after one that stands still
 };
 
 }  // namespace sinew

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "engine/rig/centred_skinning.hpp"
-
 namespace sinew {
 
 std::vector<bool> findSkin(const TriangleMesh& surface) {
@@ -57,6 +55,9 @@ Figure::Figure(Character source)
                         static_cast<float>(
                             0.65 *
                             smoothstep(0.26, 0.14, (point.cast<double>() - jointPosition(arm.upper)).norm() / size)));
+    std::vector<int> all(centres.size());
+    std::iota(all.begin(), all.end(), 0);
+    blockWeights = BlockWeights(weights, centres, all);
 }
 
 }  // namespace sinew

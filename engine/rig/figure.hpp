@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/rig/carriers.hpp"
+#include "engine/rig/centred_skinning.hpp"
 #include "solvers/triangle_tree.hpp"
 
 namespace sinew {
@@ -24,6 +25,7 @@ struct Figure {
     /// The character's weights over carriers, with twist spread along the limbs.
     Weights weights;
     std::vector<Vec3f> centres;  ///< of rotation, by point
+    BlockWeights blockWeights;   ///< both of those
     /// Against an adult human, for the lengths that should grow with the figure.
     double size = 1;
 

@@ -10,23 +10,27 @@ Take KeyedMotion::takeAt(double time) const {
     return {*std::prev(next) * keyTime_, ((next == takeStarts_.end() ? keyCount_ : *next) - 1) * keyTime_};
 }
 
+const LocalPose& KeyedMotion::keptKey(int key) const {
+    KeptKey& kept = kept_[key % kKeptKeys];
+    if (kept.key != key) kept = {key, keyAt_(key)};
+    return kept.pose;
+}
+
 LocalPose KeyedMotion::sample(const Take& take, double time) const {
     const auto first = static_cast<int>(std::lround(take.start / keyTime_));
     const auto last = static_cast<int>(std::lround(take.end / keyTime_));
     if (first == last) return keyAt_(first);
     const double place = std::clamp(time, take.start, take.end) / keyTime_;
     const int key = std::clamp(static_cast<int>(place), first, last - 1);
-    std::vector<LocalPose> keys;
     const int firstKey = std::max(key - 1, first);
-    for (int k = firstKey; k <= std::min(key + 2, last); ++k) keys.push_back(keyAt_(k));
-
-    LocalPose pose(keys[0].size());
-    std::vector<Eigen::Vector<double, 7>> curve(keys.size());
+    const std::scoped_lock lock(mutex_);
+    LocalPose pose(keptKey(key).size());
+    std::vector<Eigen::Vector<double, 7>> curve(std::min(key + 2, last) - firstKey + 1);
     for (int j = 0; j < count(pose); ++j) {
-        for (int k = 0; k < count(keys); ++k) {
-            const Eigen::Vector4d rotation = keys[k][j].rotation.coeffs();
-            curve[k] << (k > 0 && rotation.dot(curve[k - 1].head<4>()) < 0 ? -rotation : rotation),
-                keys[k][j].translation;
+        for (int k = 0; k < count(curve); ++k) {
+            const Rigid& joint = keptKey(firstKey + k)[j];
+            const Eigen::Vector4d rotation = joint.rotation.coeffs();
+            curve[k] << (k > 0 && rotation.dot(curve[k - 1].head<4>()) < 0 ? -rotation : rotation), joint.translation;
         }
         const Eigen::Vector<double, 7> value = splineAt(curve, place - firstKey);
         pose[j] = {Quat(value.head<4>().normalized()), value.tail<3>()};

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 
 #include "engine/rig/skeleton.hpp"
 
@@ -40,6 +41,16 @@ public:
     [[nodiscard]] LocalPose sample(const Take& take, double time) const override;
 
 private:
+    /// A step samples four times, close together, and the next step the same keys again.
+    static constexpr int kKeptKeys = 64;
+    struct KeptKey {
+        int key = -1;
+        LocalPose pose;
+    };
+    [[nodiscard]] const LocalPose& keptKey(int key) const;
+
+    mutable std::mutex mutex_;
+    mutable std::array<KeptKey, kKeptKeys> kept_;
     std::function<LocalPose(int)> keyAt_;
     int keyCount_;
     double keyTime_;

@@ -11,14 +11,10 @@ DualQuaternions::DualQuaternions(std::span<const Rigid> pose) : parts_(pose.size
 
 Rigid DualQuaternions::blend(std::span<const Influence> influences) const {
     if (influences.empty()) return {};
-    Eigen::Matrix<double, 4, 2> sum = Eigen::Matrix<double, 4, 2>::Zero();
-    for (const Influence& influence : influences) {
-        const auto& part = parts_[influence.joint];
-        sum += std::copysign(influence.weight, part.col(0).dot(parts_[influences[0].joint].col(0))) * part;
-    }
-    sum /= sum.col(0).norm();
-    const Quat real(sum.col(0));
-    return {real, 2 * (Quat(sum.col(1)) * real.conjugate()).vec()};
+    Eigen::Matrix<double, 4, 2> parts = sum(influences);
+    parts /= parts.col(0).norm();
+    const Quat real(parts.col(0));
+    return {real, 2 * (Quat(parts.col(1)) * real.conjugate()).vec()};
 }
 
 std::vector<Influence> influencesByHeight(const Skeleton& skeleton, int lowest, std::span<const int> chain,

@@ -17,6 +17,7 @@ TubeContacts makeContacts(const Anatomy& anatomy) {
 Body::Body(Figure builtFigure, Anatomy builtAnatomy, std::optional<Character> renderMesh, int subdivisions)
     : figure(std::move(builtFigure)),
       anatomy(std::move(builtAnatomy)),
+      batches(batchMuscles(anatomy.muscles, jointPositions(character().skeleton))),
       contacts(makeContacts(anatomy)),
       firing(figure, anatomy),
       skin(figure, anatomy),

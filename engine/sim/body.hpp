@@ -3,6 +3,7 @@
 
 #include "engine/sim/envelope.hpp"
 #include "engine/sim/firing.hpp"
+#include "engine/sim/muscle_batch.hpp"
 #include "engine/sim/shown_surface.hpp"
 #include "engine/skin/bone_contact.hpp"
 #include "engine/skin/creases.hpp"
@@ -16,6 +17,7 @@ struct Body {
     Figure figure;
     Anatomy anatomy;
     std::vector<std::string> muscleNames;
+    std::vector<MuscleBatch> batches;
     TubeContacts contacts;  ///< the muscles' tubes, then the bones' cores
     Firing firing;
     SkinRig skin;

@@ -10,8 +10,9 @@ class Envelope {
 public:
     Envelope(const Figure& figure, const Anatomy& anatomy, const SkinRig& rig);
 
-    /// How far out a section's centre may go, near `position`. Both are relative to the origin of `skin`.
-    [[nodiscard]] PathLimit limit(int section, const SkinnedSurface& skin, const Vec3f& position) const;
+    /// How far out the centres of a batch's section may go, near `position`. `skin` is relative to `origin`.
+    [[nodiscard]] PathLimit limit(const std::array<int, kBatch>& firstSections, int section, const SkinnedSurface& skin,
+                                  const Vec3s& position, const Vec3& origin) const;
 
 private:
     static constexpr int kPosts = 12;
@@ -21,7 +22,6 @@ private:
         int size = 0;
         float highest = 0;  ///< the signed distance that the section may reach [m]
     };
-    [[nodiscard]] static Vec4f distanceTo(const Fence& fence, const SkinnedSurface& skin, const Vec3f& position);
 
     std::vector<Fence> fences_;
 };

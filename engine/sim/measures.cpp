@@ -4,7 +4,7 @@ namespace sinew {
 namespace {
 
 constexpr float kDepthBin = 1e-4F;  // [m]
-constexpr int kGaugePoints = 8;
+constexpr int kGaugePoints = kBlock;
 
 }  // namespace
 
@@ -24,24 +24,33 @@ double DepthTally::percentile(double share) const {
     return bin * static_cast<double>(kDepthBin);
 }
 
-/// Calls `visit(sample, other owner, depth)` for each of the tube's samples that lies in another tube.
+/// Calls `visit(section, other owner, depths)` with the samples of each of the tube's sections that is near another.
 template <class Visit>
-void PenetrationGauge::visitOverlaps(const std::vector<TubeSection>& sections, std::span<const Box3f> bounds, int tube,
+void PenetrationGauge::visitOverlaps(const std::vector<TubeSection>& sections, const TubeBoxes& bounds, int tube,
                                      const Visit& visit) const {
-    constexpr float kDiagonal = std::numbers::sqrt2_v<float> / 2;
-    const std::array<Vec2f, kGaugePoints / 2> around{{{1, 0}, {kDiagonal, kDiagonal}, {0, 1}, {-kDiagonal, kDiagonal}}};
+    const Floats cosines = Floats::of([](int k) { return std::cos(2 * kPi * k / kGaugePoints); });
+    const Floats sines = Floats::of([](int k) { return std::sin(2 * kPi * k / kGaugePoints); });
     const std::vector<TubeRange>& tubes = body_.contacts.tubes();
+    const Box3f box = bounds[tube];
     for (int t = 0; t < count(tubes); ++t) {
-        if (tubes[t].owner == tubes[tube].owner || !bounds[t].intersects(bounds[tube])) continue;
-        for (int s = tubes[tube].first; s < tubes[tube].first + tubes[tube].size; ++s) {
-            const float reach = sections[s].radii.maxCoeff();
-            if (bounds[t].exteriorDistance(sections[s].centre) > reach) continue;
-            const TubeDistance centre = tubeDistance(tubes[t].of(sections), sections[s].centre);
-            for (int k = 0; k < kGaugePoints && centre.distance < 1.5F * reach; ++k) {
-                const Vec3f point = sections[s].outline(around[k / 2] * (k % 2 == 0 ? 1 : -1));
-                visit(s * kGaugePoints + k, tubes[t].owner,
-                      -tubeDistance(tubes[t].of(sections), point, centre.element).distance);
-            }
+        if (tubes[t].owner == tubes[tube].owner || !bounds[t].intersects(box)) continue;
+        for (int block = 0; block < blocksFor(tubes[tube].size); ++block) {
+            const Ints numbers = tubes[tube].first + min(pointsOf(block), tubes[tube].size - 1);
+            const TubeSections<float> own = gather(sections, numbers);
+            const Floats reach = max(own.wide, own.narrow);
+            const Floats::Mask isNear =
+                (pointsOf(block) < tubes[tube].size) & (squaredGap(own.centre, own.centre, Vec3fs::all(bounds[t].min()),
+                                                                   Vec3fs::all(bounds[t].max())) <= square(reach));
+            if (!any(isNear)) continue;
+            const TubeDistance centre = tubeDistance(tubes[t].of(sections), own.centre);
+            forEachSet(isNear & (centre.distance < 1.5F * reach), [&](int lane) {
+                const TubeSection& section = sections[numbers[lane]];
+                const Vec3fs samples = Vec3fs::all(section.centre) +
+                                       Vec3fs::all(section.radii.x() * section.wideAxis) * cosines +
+                                       Vec3fs::all(section.radii.y() * section.narrowAxis()) * sines;
+                const TubeSearch search{0, tubes[t].size - 2, centre.element[lane]};
+                visit(numbers[lane], tubes[t].owner, -tubeDistance(tubes[t].of(sections), search, samples).distance);
+            });
         }
     }
 }
@@ -50,27 +59,31 @@ PenetrationGauge::PenetrationGauge(const Body& body) : body_(body) {
     const int owners = body.contacts.tubes().empty() ? 0 : body.contacts.tubes().back().owner + 1;
     restOverlaps_.setZero(owners, owners);
     const std::vector<TubeSection> rest = body.anatomy.restSectionsWithCores();
-    const std::vector<Box3f> bounds = body.contacts.bounds(rest);
+    TubeBoxes bounds;
+    body.contacts.bound(rest, bounds);
     for (int t = 0; t < count(body.anatomy.tubes); ++t) {
         const int own = body.anatomy.tubes[t].owner;
-        visitOverlaps(rest, bounds, t, [&](int /*sample*/, int other, float depth) {
-            restOverlaps_(own, other) = restOverlaps_(other, own) = std::max(restOverlaps_(own, other), depth);
+        visitOverlaps(rest, bounds, t, [&](int /*section*/, int other, const Floats& depths) {
+            for (int k = 0; k < kGaugePoints; ++k)
+                restOverlaps_(own, other) = restOverlaps_(other, own) = std::max(restOverlaps_(own, other), depths[k]);
         });
     }
 }
 
 void PenetrationGauge::measure(const Frame& frame, DepthTally& tally) const {
     const std::vector<TubeRange>& tubes = body_.anatomy.tubes;
-    const std::vector<Box3f> bounds = body_.contacts.bounds(frame.sections);
-    std::vector<float> depths(body_.anatomy.restSections.size() * kGaugePoints, 0.0F);
-#pragma omp parallel for schedule(dynamic, 4)
-    for (int t = 0; t < count(tubes); ++t)
-        visitOverlaps(frame.sections, bounds, t, [&](int sample, int other, float depth) {
-            depths[sample] = std::max(depths[sample], depth - restOverlaps_(tubes[t].owner, other));
+    TubeBoxes bounds;
+    body_.contacts.bound(frame.sections, bounds);
+    std::vector<Floats> deepest(body_.anatomy.restSections.size(), 0);
+#pragma omp parallel
+    dealOut(count(tubes), [&](int t) {
+        visitOverlaps(frame.sections, bounds, t, [&](int section, int other, const Floats& depths) {
+            deepest[section] = max(deepest[section], depths - restOverlaps_(tubes[t].owner, other));
         });
+    });
     for (const TubeRange& tube : tubes)
-        for (int sample = tube.first * kGaugePoints; sample < (tube.first + tube.size) * kGaugePoints; ++sample)
-            tally.add(depths[sample], tube.owner, frame.number);
+        for (const Floats& depths : tube.of(deepest))
+            for (int k = 0; k < kGaugePoints; ++k) tally.add(depths[k], tube.owner, frame.number);
 }
 
 void measureShowThrough(const Body& body, const Frame& frame, std::span<const std::vector<Vec3f>> meshes,

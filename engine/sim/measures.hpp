@@ -31,7 +31,7 @@ public:
 
 private:
     template <class Visit>
-    void visitOverlaps(const std::vector<TubeSection>& sections, std::span<const Box3f> bounds, int tube,
+    void visitOverlaps(const std::vector<TubeSection>& sections, const TubeBoxes& bounds, int tube,
                        const Visit& visit) const;
 
     const Body& body_;

@@ -67,23 +67,6 @@ bool Model::simulatesAs(const Model& other) const {
            !changesStage(settings, other.settings, Stage::Simulation);
 }
 
-MuscleMaterial Model::material(int muscle) const {
-    constexpr double kMuscleStiffening = 3;
-    constexpr double kTendonStiffening = 8;
-    const MuscleSettings& own = muscles[muscle];
-    return {.youngsModulus = own.stiffness,
-            .crossFibreRatio = own.crossStiffness,
-            .tendonRatio = own.tendonStiffness,
-            .stiffening = own.law * kMuscleStiffening,
-            .tendonStiffening = own.law * kTendonStiffening,
-            .dampingRatio = own.damping,
-            .tone = own.tone,
-            .contraction = own.contraction,
-            .bulge = own.bulge,
-            .volumeGain = own.volumeGain,
-            .volumeMethod = static_cast<VolumeMethod>(own.volumeMethod)};
-}
-
 std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,
                                      std::shared_ptr<const Motion> motion, const Model* previous) {
     return assembleModel(

@@ -36,12 +36,6 @@ struct Model {
     [[nodiscard]] int substeps() const { return static_cast<int>(settings.substeps); }
     [[nodiscard]] double stepTime() const { return 1 / (scene.fps * settings.substeps); }
     [[nodiscard]] RateStencil stencil() const { return {static_cast<TimeScheme>(settings.scheme), stepTime()}; }
-    [[nodiscard]] MuscleMaterial material(int muscle) const;
-    /// The share of the muscles' bulge that comes through the fat at a free point of the cloth.
-    [[nodiscard]] float muscleEffect(int point) const {
-        const auto depth = static_cast<float>(fat[point] / (0.025 * body->figure.size));
-        return static_cast<float>(settings.skinMuscles) / (1 + depth * depth);
-    }
     /// Whether the two give the same frames, though they may be drawn differently.
     [[nodiscard]] bool simulatesAs(const Model& other) const;
 };

@@ -1,6 +1,28 @@
 #include "engine/sim/muscle_system.hpp"
 
 namespace sinew {
+
+/// What one thread needs while it works on a batch.
+struct MuscleSystem::Workspace {
+    MuscleMaterial material;
+    Doubles activation;
+    std::vector<BeamNodes> paths;
+    std::vector<BeamNode> ownPaths;
+    std::vector<BoneAxis> bones;
+    Beam beam;
+    Membrane membrane;
+    std::span<NodeSupport> supports;  ///< of whichever of those two is in use
+    BeamSolver beamSolver;
+    MembraneSolver membraneSolver;
+    std::vector<MuscleSection> pressed;
+    std::vector<Yield> depths;
+
+    static Workspace& own() {
+        thread_local Workspace space;
+        return space;
+    }
+};
+
 namespace {
 
 /// A yielded surface loads its muscle this many times as stiffly as the fascia holds the muscle to its path.
@@ -15,62 +37,132 @@ constexpr float kCandidateMargin = 0.005F;  // [m]; how far a yielding neighbour
         throw Error(
             "frame {}: the linear solve for \"{}\" left a residual of {:.2g}, over the limit of {:.2g}. Try raising "
             "solver.tolerance or solver.substeps.",
-            frame, name, report.worstResidual, model.settings.tolerance);
+            frame, name, report.worstResidual[report.failedLane], model.settings.tolerance);
     throw Error("frame {}: \"{}\" did not converge in {} iterations. Try raising solver.substeps from {} to {}.", frame,
-                name, report.solves, model.substeps(), 2 * model.substeps());
+                name, report.solves[report.failedLane], model.substeps(), 2 * model.substeps());
+}
+
+Doubles settingOf(const Model& model, const MuscleBatch& batch, double MuscleSettings::*member) {
+    return Doubles::of([&](int lane) { return model.muscles[batch.members[lane]].*member; });
+}
+
+MuscleMaterial materialOf(const Model& model, const MuscleBatch& batch) {
+    constexpr double kMuscleStiffening = 3;
+    constexpr double kTendonStiffening = 8;
+    using S = MuscleSettings;
+    const auto setting = [&](double S::*member) { return settingOf(model, batch, member); };
+    return {.youngsModulus = setting(&S::stiffness),
+            .crossFibreRatio = setting(&S::crossStiffness),
+            .tendonRatio = setting(&S::tendonStiffness),
+            .stiffening = setting(&S::law) * kMuscleStiffening,
+            .tendonStiffening = setting(&S::law) * kTendonStiffening,
+            .dampingRatio = setting(&S::damping),
+            .tone = setting(&S::tone),
+            .contraction = setting(&S::contraction),
+            .bulge = setting(&S::bulge),
+            .volumeGain = setting(&S::volumeGain),
+            .inflates = setting(&S::volumeMethod) != 0};
+}
+
+void spreadOut(const MuscleBatch& batch, std::span<const MuscleSection> own, std::vector<TubeSection>& sections) {
+    for (int s = 0; s < count(own); ++s)
+        scatter(own[s], [&](int lane) { return &sections[batch.firstSections[lane] + s]; });
 }
 
 }  // namespace
 
-void MuscleSystem::prepare(const Model& model, const StepPose& pose, int m) {
-    const Muscle& muscle = model.body->anatomy.muscles[m];
+double MuscleSystem::activate(const Model& model, const StepPose& pose, int m, std::span<const BeamNode> paths) {
     const MuscleSettings& settings = model.muscles[m];
-    Live& live = muscles_[m];
-    const auto limitAt = [&](int section, const Vec3& position) {
-        return model.body->envelope.limit(section, pose.skin, (position - pose.origin).cast<float>());
-    };
-    muscle.drape(pose.blender, pose.joints, limitAt, live.paths);
-
-    double excitation = std::min(
-        settings.firingGain * model.body->firing.excitation(muscle, m, live.paths, pose.joints, pose.efforts), 1.0);
+    Nerve& nerve = nerves_[m];
+    double excitation = std::min(settings.firingGain * model.body->firing.excitation(model.body->anatomy.muscles[m], m,
+                                                                                     paths, pose.joints, pose.efforts),
+                                 1.0);
     if (!settings.firingCurve.empty()) excitation = settings.firingCurve(excitation);
-    const double mean = (excitation + live.excitation) / 2;
-    live.excitation = excitation;
-    live.automatic = mix(mean, live.automatic,
-                         std::exp(-model.stepTime() / (mean > live.automatic ? settings.riseTime : settings.fallTime)));
-    live.activation =
-        settings.keys.empty() ? live.automatic : settings.keys(model.scene.startFrame + pose.time * model.scene.fps);
-    if (settings.activation != kAutomatic) live.activation = settings.activation;
-    if (!settings.boost.empty())
-        live.activation += (1 - live.activation) * settings.boost(model.scene.startFrame + pose.time * model.scene.fps);
-    shapes_.activations[m] = static_cast<float>(live.activation);
+    const double mean = (excitation + nerve.excitation) / 2;
+    const double lag = mean > nerve.automatic ? settings.riseTime : settings.fallTime;
+    nerve = {excitation, mix(mean, nerve.automatic, std::exp(-model.stepTime() / lag))};
+    const double frame = model.scene.startFrame + pose.time * model.scene.fps;
+    double activation = settings.keys.empty() ? nerve.automatic : settings.keys(frame);
+    if (settings.activation != kAutomatic) activation = settings.activation;
+    if (!settings.boost.empty()) activation += (1 - activation) * settings.boost(frame);
+    shapes_.activations[m] = static_cast<float>(activation);
+    return activation;
+}
 
-    if (muscle.isSheet())
-        std::get<SheetMuscle>(muscle.tissue).pose(model.material(m), live.paths, live.activation, live.membrane);
-    else
-        std::get<BeamMuscle>(muscle.tissue).pose(model.material(m), live.paths, live.activation, live.beam);
-    for (NodeSupport& support : live.supports()) {
-        support.jiggle = {settings.jiggle, kHardestPull};
-        support.joltMemory = kJoltTime / (kJoltTime + model.stepTime());
+void MuscleSystem::prepare(const Model& model, const StepPose& pose, int b, Workspace& space) {
+    const Body& body = *model.body;
+    const MuscleBatch& batch = body.batches[b];
+    space.paths.resize(batch.sectionCount());
+    for (int strand = 0; strand < count(batch.paths); ++strand) {
+        const auto limitAt = [&](int node, const Vec3s& position) {
+            return body.envelope.limit(batch.firstSections, strand * batch.rows + node, pose.skin, position,
+                                       pose.origin);
+        };
+        batch.drape(body.anatomy.muscles, strand, pose.blender, pose.joints, std::cref(limitAt), space.bones,
+                    std::span(space.paths).subspan(std::size_t(strand) * batch.rows, batch.rows));
+    }
+
+    space.ownPaths.resize(space.paths.size());
+    double activation = 0;
+    for (int lane = 0; lane < kBatch; ++lane) {
+        if (lane < batch.size) {
+            for (int s = 0; s < count(space.paths); ++s) space.ownPaths[s].position = space.paths[s].position[lane];
+            activation = activate(model, pose, batch.members[lane], space.ownPaths);
+        }
+        space.activation.set(lane, activation);
+    }
+
+    space.material = materialOf(model, batch);
+    space.beam.feeling = space.membrane.feeling = {{settingOf(model, batch, &MuscleSettings::jiggle), kHardestPull},
+                                                   kJoltTime / (kJoltTime + model.stepTime())};
+    if (const auto* sheet = std::get_if<SheetMuscle>(&batch.tissue)) {
+        sheet->pose(space.material, space.paths, space.activation, space.membrane);
+        space.supports = space.membrane.supports;
+    } else {
+        std::get<BeamMuscle>(batch.tissue).pose(space.material, space.paths, space.activation, space.beam);
+        space.supports = space.beam.supports;
     }
 }
 
-void MuscleSystem::press(const Model& model, int m, std::span<const Yield> yields,
-                         std::vector<TubeSection>& sections) const {
-    const Muscle& muscle = model.body->anatomy.muscles[m];
-    const auto own = std::span(sections).subspan(muscle.firstSection, muscle.sectionCount());
-    std::ranges::copy(muscles_[m].unpressed, own.begin());
-    pressTubes(muscle.rows(), yields, own);
+/// Frictionless, and from the step before, so that each muscle solves on its own.
+void MuscleSystem::addContactLoads(const Model& model, int b, Workspace& space) const {
+    const Live& live = batches_[b];
+    for (int s = 0; s < count(live.yields); ++s) {
+        const int node = model.body->batches[b].nodeOf(s);
+        NodeSupport& support = space.supports[node];
+        if (support.clamped) continue;
+        const Quats turn = support.target.frame * live.state.targets[node].frame.conjugate();
+        const Vec3s push = turn * netYield(live.yields[s], live.unpressed[s]);
+        const Vec3s offset = turn * (live.state.nodes[node].position - live.state.targets[node].position);
+        const Doubles stiffness = kContactOverHold * support.stiffness.move;
+        const Vec3s along = push * (stiffness / (push.squaredNorm() + 1e-6));
+        support.contactStiffness = Mat3s::outer(along, push).symmetric();
+        support.load.move += stiffness * push + along * push.dot(offset);
+    }
 }
 
-void MuscleSystem::shape(const Model& model, const StepPose& pose, int m) {
-    const Muscle& muscle = model.body->anatomy.muscles[m];
-    Live& live = muscles_[m];
-    const std::vector<BeamNode>& nodes = live.state.nodes;
-    muscle.shape(model.material(m), nodes, live.activation, pose.origin, live.unpressed);
-    for (int s = 0; s < muscle.sectionCount(); ++s)
-        shapes_.sways[muscle.firstSection + s] =
-            (nodes[muscle.nodeOf(s)].position - live.supports()[muscle.nodeOf(s)].target.position).cast<float>();
+void MuscleSystem::shape(const Model& model, const StepPose& pose, int b, Workspace& space) {
+    const MuscleBatch& batch = model.body->batches[b];
+    Live& live = batches_[b];
+    std::visit(
+        [&](const auto& kind) {
+            kind.shape(space.material, live.state.nodes, space.activation, pose.origin, live.unpressed);
+        },
+        batch.tissue);
+    for (int s = 0; s < batch.sectionCount(); ++s) {
+        const int node = batch.nodeOf(s);
+        const Vec3s sway = live.state.nodes[node].position - live.state.targets[node].position;
+        scatterFours({sway.x, sway.y, sway.z, space.activation},
+                     [&](int lane) { return shapes_.sways[batch.firstSections[lane] + s].data(); });
+    }
+}
+
+void MuscleSystem::press(const Model& model, int b, std::span<const Yield> yields,
+                         std::vector<TubeSection>& sections) const {
+    std::vector<MuscleSection>& pressed = Workspace::own().pressed;
+    pressed.resize(yields.size());
+    pressTubes(model.body->batches[b].rows, yields, batches_[b].unpressed, pressed);
+    spreadOut(model.body->batches[b], pressed, sections);
 }
 
 void MuscleSystem::placeBones(const Model& model, const StepPose& pose) {
@@ -87,120 +179,120 @@ void MuscleSystem::placeBones(const Model& model, const StepPose& pose) {
 }
 
 void MuscleSystem::reset(const Model& model, const StepPose& pose, const Vec3& velocity) {
-    muscles_.assign(model.muscles.size(), {});
+    nerves_.assign(model.muscles.size(), {});
+    batches_.assign(model.body->batches.size(), {});
     shapes_.sways.resize(model.body->anatomy.restSections.size());
-    shapes_.activations.resize(muscles_.size());
-    candidates_.assign(shapes_.sways.size(), {});
+    shapes_.activations.resize(nerves_.size());
     placeBones(model, pose);
-    for (int m = 0; m < count(muscles_); ++m) {
-        prepare(model, pose, m);
-        muscles_[m].state = NodeState::onTargets(muscles_[m].supports(), velocity, model.stepTime());
-        muscles_[m].unpressed.resize(muscles_[m].paths.size());
-        muscles_[m].yields.assign(muscles_[m].paths.size(), Yield::Zero());
-        shape(model, pose, m);
-        muscles_[m].wanted = muscles_[m].yields;
-        press(model, m, muscles_[m].yields, shapes_.sections);
+    for (int b = 0; b < count(batches_); ++b) {
+        Workspace& space = Workspace::own();
+        Live& live = batches_[b];
+        prepare(model, pose, b, space);
+        live.state = NodeState::onTargets(space.supports, velocity, model.stepTime());
+        live.unpressed.resize(space.paths.size());
+        live.yields.assign(space.paths.size(), {0, 0, 0, 0});
+        live.wanted = live.yields;
+        shape(model, pose, b, space);
+        press(model, b, live.yields, shapes_.sections);
     }
 }
 
-void MuscleSystem::findCandidates(const Model& model) {
-    const TubeContacts& contacts = model.body->contacts;
-    const std::vector<Box3f> bounds = contacts.bounds(shapes_.parted);
+void MuscleSystem::findCandidates(const Model& model, int b) {
+    const MuscleBatch& batch = model.body->batches[b];
     const std::vector<TubeRange>& tubes = model.body->anatomy.tubes;
-#pragma omp parallel for schedule(dynamic, 4)
-    for (int t = 0; t < count(tubes); ++t) {
-        const auto own = std::span(candidates_).subspan(tubes[t].first, tubes[t].size);
-        if (model.muscles[tubes[t].owner].contact > 0)
-            contacts.findCandidates(t, shapes_.parted, bounds, kCandidateMargin, own);
-        else
-            std::ranges::for_each(own, &std::vector<ContactCandidate>::clear);
+    for (int lane = 0; lane < batch.size; ++lane) {
+        ContactCandidates& candidates = batches_[b].candidates[lane];
+        candidates.size = 0;
+        if (model.muscles[batch.members[lane]].contact == 0) continue;
+        const auto first = std::ranges::lower_bound(tubes, batch.members[lane], {}, &TubeRange::owner) - tubes.begin();
+        for (int strand = 0; strand < count(batch.paths); ++strand)
+            model.body->contacts.findCandidates(static_cast<int>(first) + strand, shapes_.parted, boxes_,
+                                                kCandidateMargin, candidates);
     }
+    std::ranges::fill(batches_[b].wanted, Yield{0, 0, 0, 0});
 }
 
-/// Frictionless, and from the step before, so that each muscle solves on its own.
-void MuscleSystem::addContactLoads(const Model& model, int m) {
-    const Muscle& muscle = model.body->anatomy.muscles[m];
-    Live& live = muscles_[m];
-    for (int s = 0; s < muscle.sectionCount(); ++s) {
-        const int node = muscle.nodeOf(s);
-        NodeSupport& support = live.supports()[node];
-        const Quat turn = support.target.frame * live.state.targets[node].frame.conjugate();
-        const Vec3 push = turn * netYield(live.yields[s], live.unpressed[s]).cast<double>();
-        const Vec3 offset = turn * (live.state.nodes[node].position - live.state.targets[node].position);
-        const double stiffness = kContactOverHold * support.stiffness[0];
-        support.contactStiffness = stiffness * push * push.transpose() / (push.squaredNorm() + 1e-6);
-        support.load.head<3>() += stiffness * push + support.contactStiffness * offset;
-    }
-}
-
-void MuscleSystem::yieldToContacts(const Model& model, int m, std::vector<SectionContact>& contacts) {
-    const Muscle& muscle = model.body->anatomy.muscles[m];
-    const TubeContacts& tubes = model.body->contacts;
-    Live& live = muscles_[m];
-    for (int s = 0; s < muscle.sectionCount(); ++s) {
-        const TubeSection& section = shapes_.parted[muscle.firstSection + s];
-        contacts.clear();
-        for (const ContactCandidate& candidate : candidates_[muscle.firstSection + s]) {
-            const int other = tubes.tubes()[candidate.tube].owner;
-            const double firmness =
-                model.muscles[m].contact * (other < count(muscles_) ? model.muscles[other].contact : 1);
-            SectionContact& contact = contacts.emplace_back(tubes.touch(section, candidate, shapes_.parted));
-            if (contact.depth > 0) contact.depth *= static_cast<float>(firmness * firmness);
+void MuscleSystem::yieldToContacts(const Model& model, int b) {
+    const MuscleBatch& batch = model.body->batches[b];
+    const TubeContacts& contacts = model.body->contacts;
+    std::vector<Yield>& depths = Workspace::own().depths;
+    depths.assign(batch.sectionCount(), {0, 0, 0, 0});
+    for (int lane = 0; lane < batch.size; ++lane) {
+        const ContactCandidates& candidates = batches_[b].candidates[lane];
+        for (int block = 0; block < blocksFor(candidates.size); ++block) {
+            const SectionContacts touches = contacts.touch(candidates, block, shapes_.parted);
+            forEachSet(touches.depth > 0, [&](int k) {
+                const int other = contacts.tubes()[candidates.tubes[block * kBlock + k]].owner;
+                const double firmness = model.muscles[batch.members[lane]].contact *
+                                        (other < count(nerves_) ? model.muscles[other].contact : 1);
+                const double depth = touches.depth[k] * firmness * firmness;
+                Yield& deepest = depths[candidates.sections[block * kBlock + k] - batch.firstSections[lane]];
+                const auto deepen = [&](int axis, double along) {
+                    Doubles& way = deepest[along < 0 ? axis + 2 : axis];
+                    way.set(lane, std::max(way[lane], depth * std::abs(along)));
+                };
+                deepen(0, touches.alongWide[k]);
+                deepen(1, touches.alongNarrow[k]);
+            });
         }
-        live.wanted[s] = relaxYield(live.wanted[s], section, contacts);
     }
-    spreadYields(muscle.rows(), live.wanted);
+    for (int lane = batch.size; lane < kBatch; ++lane)
+        for (Yield& deepest : depths)
+            for (Doubles& way : deepest) way.set(lane, way[lane - 1]);
+    relaxYields(batch.rows, depths, batches_[b].wanted);
 }
 
 /// Each frame starts afresh from the unpressed shapes. Yields that built on the last frame's would chatter wherever
 /// two muscles cannot be parted.
 void MuscleSystem::part(const Model& model) {
     constexpr int kRounds = 4;
-    for (int m = 0; m < count(muscles_); ++m) {
-        std::ranges::fill(muscles_[m].wanted, Yield::Zero());
-        std::ranges::copy(muscles_[m].unpressed, shapes_.parted.begin() + model.body->anatomy.muscles[m].firstSection);
-    }
-    findCandidates(model);
-#pragma omp parallel
+#pragma omp single
+    model.body->contacts.bound(shapes_.parted, boxes_);
     for (int round = 0; round < kRounds; ++round) {
-        std::vector<SectionContact> contacts;
-#pragma omp for schedule(dynamic, 4)
-        for (int m = 0; m < count(muscles_); ++m) yieldToContacts(model, m, contacts);
-#pragma omp for schedule(dynamic, 8)
-        for (int m = 0; m < count(muscles_); ++m) press(model, m, muscles_[m].wanted, shapes_.parted);
+        dealOut(count(batches_), [&](int b) {
+            if (round == 0) findCandidates(model, b);
+            yieldToContacts(model, b);
+        });
+        dealOut(count(batches_), [&](int b) { press(model, b, batches_[b].wanted, shapes_.parted); });
     }
 }
 
-void MuscleSystem::step(const Model& model, const StepPose& pose, int frame, bool endsFrame) {
-    const auto following = static_cast<float>(-std::expm1(-model.stepTime() / kYieldTime));
-    const RateStencil stencil = model.stencil();
+void MuscleSystem::stepBatch(const Model& model, const StepPose& pose, int b, bool endsFrame) {
+    const MuscleBatch& batch = model.body->batches[b];
     const NewtonTolerances tolerances{.residual = model.settings.tolerance};
+    Workspace& space = Workspace::own();
+    Live& live = batches_[b];
+    prepare(model, pose, b, space);
+    addContactLoads(model, b, space);
+    live.report = std::holds_alternative<SheetMuscle>(batch.tissue)
+                      ? space.membraneSolver.step(space.membrane, model.stencil(), tolerances, live.state)
+                      : space.beamSolver.step(space.beam, model.stencil(), tolerances, live.state);
+    shape(model, pose, b, space);
+    const double following = -std::expm1(-model.stepTime() / kYieldTime);
+    for (int s = 0; s < count(live.yields); ++s)
+        for (int way = 0; way < 4; ++way)
+            live.yields[s][way] = mix(live.yields[s][way], live.wanted[s][way], following);
+    press(model, b, live.yields, shapes_.sections);
+    if (endsFrame) spreadOut(batch, live.unpressed, shapes_.parted);
+}
+
+void MuscleSystem::step(const Model& model, const StepPose& pose, int frame, bool endsFrame) {
     placeBones(model, pose);
 #pragma omp parallel
     {
-        BeamSolver beamSolver;
-        MembraneSolver membraneSolver;
-#pragma omp for schedule(dynamic, 2)
-        for (int m = 0; m < count(muscles_); ++m) {
-            Live& live = muscles_[m];
-            prepare(model, pose, m);
-            addContactLoads(model, m);
-            live.report = model.body->anatomy.muscles[m].isSheet()
-                              ? membraneSolver.step(live.membrane, stencil, tolerances, live.state)
-                              : beamSolver.step(live.beam, stencil, tolerances, live.state);
-            shape(model, pose, m);
-            for (int s = 0; s < count(live.yields); ++s)
-                live.yields[s] = mix(live.yields[s], live.wanted[s], following);
-            press(model, m, live.yields, shapes_.sections);
-        }
+        dealOut(count(batches_), [&](int b) { stepBatch(model, pose, b, endsFrame); });
+        if (endsFrame) part(model);
     }
-    if (endsFrame) part(model);
-    for (int m = 0; m < count(muscles_); ++m) {
-        const StepReport& report = muscles_[m].report;
-        if (report.outcome != StepReport::Outcome::Converged) reportFailure(model, report, m, frame);
-        tally_.solves += report.solves;
-        tally_.gmresIterations += report.gmresIterations;
-        tally_.worstResidual = std::max(tally_.worstResidual, report.worstResidual);
+    for (int b = 0; b < count(batches_); ++b) {
+        const MuscleBatch& batch = model.body->batches[b];
+        const StepReport& report = batches_[b].report;
+        if (report.outcome != StepReport::Outcome::Converged)
+            reportFailure(model, report, batch.members[report.failedLane], frame);
+        for (int lane = 0; lane < batch.size; ++lane) {
+            tally_.solves += static_cast<long>(report.solves[lane]);
+            tally_.gmresIterations += static_cast<long>(report.gmresIterations[lane]);
+            tally_.worstResidual = std::max(tally_.worstResidual, report.worstResidual[lane]);
+        }
     }
 }
 

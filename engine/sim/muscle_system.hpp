@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/sim/posing.hpp"
-#include "solvers/tube_press.hpp"
+#include "solvers/muscle/tube_press.hpp"
 
 namespace sinew {
 
@@ -11,7 +11,7 @@ inline constexpr double kHardestPull = 13;  ///< of the Jiggle of muscle and fat
 struct MuscleShapes {
     std::vector<TubeSection> sections;  ///< the muscles', then the bones' cores; relative to the step's origin
     std::vector<TubeSection> parted;    ///< the same at a frame's end, with all of that frame's yielding
-    std::vector<Vec3f> sways;           ///< by muscle section: its offset from its path [m]
+    std::vector<Vec4f> sways;           ///< by muscle section: its offset from its path [m], and its activation
     std::vector<float> activations;     ///< by muscle
 };
 
@@ -32,35 +32,38 @@ public:
     [[nodiscard]] const SolverTally& tally() const { return tally_; }
 
 private:
+    /// One muscle's response to the motion.
+    struct Nerve {
+        double excitation = 0;
+        double automatic = 0;  ///< the activation that follows it
+    };
+    /// One batch.
     struct Live {
         NodeState state;
-        double automatic = 0;  ///< the activation that follows the motion
-        double excitation = 0;
-        double activation = 0;
-        std::vector<BeamNode> paths;
-        std::vector<TubeSection> unpressed;
+        std::vector<MuscleSection> unpressed;
         std::vector<Yield> wanted;  ///< at the last frame
         std::vector<Yield> yields;  ///< following those smoothly
-        Beam beam;
-        Membrane membrane;
+        std::array<ContactCandidates, kBatch> candidates;
         StepReport report;
-
-        [[nodiscard]] std::vector<NodeSupport>& supports() {
-            return membrane.supports.empty() ? beam.supports : membrane.supports;
-        }
     };
-    void prepare(const Model& model, const StepPose& pose, int muscle);
-    void addContactLoads(const Model& model, int muscle);
-    void shape(const Model& model, const StepPose& pose, int muscle);
-    void press(const Model& model, int muscle, std::span<const Yield> yields, std::vector<TubeSection>& sections) const;
-    void part(const Model& model);
-    void yieldToContacts(const Model& model, int muscle, std::vector<SectionContact>& contacts);
-    void placeBones(const Model& model, const StepPose& pose);
-    void findCandidates(const Model& model);
+    struct Workspace;
 
-    std::vector<Live> muscles_;
+    [[nodiscard]] double activate(const Model& model, const StepPose& pose, int muscle,
+                                  std::span<const BeamNode> paths);
+    void prepare(const Model& model, const StepPose& pose, int batch, Workspace& space);
+    void addContactLoads(const Model& model, int batch, Workspace& space) const;
+    void shape(const Model& model, const StepPose& pose, int batch, Workspace& space);
+    void press(const Model& model, int batch, std::span<const Yield> yields, std::vector<TubeSection>& sections) const;
+    void stepBatch(const Model& model, const StepPose& pose, int batch, bool endsFrame);
+    void part(const Model& model);
+    void findCandidates(const Model& model, int batch);
+    void yieldToContacts(const Model& model, int batch);
+    void placeBones(const Model& model, const StepPose& pose);
+
+    std::vector<Nerve> nerves_;
+    std::vector<Live> batches_;
     MuscleShapes shapes_;
-    std::vector<std::vector<ContactCandidate>> candidates_;  ///< by section
+    TubeBoxes boxes_;
     SolverTally tally_;
 };
 

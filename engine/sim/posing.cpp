@@ -5,27 +5,32 @@ namespace {
 
 constexpr double kVelocityInterval = 0.01;  // [s]
 
-SkinnedSurface skinCloth(const Body& body, const CentredSkinning& skinning) {
-    const SkinRig& rig = body.skin;
-    SkinnedSurface skin{
-        rig.rest.points, {}, std::vector<Quatf>(rig.points.size()), std::vector<float>(rig.points.size())};
-#pragma omp parallel for
-    for (int i = 0; i < count(rig.points); ++i) {
-        const int p = rig.points[i];
-        const CentredSkinning::Carried carried =
-            skinning.carry(body.figure.weights[p], body.figure.centres[p], rig.rest.points[i]);
-        skin.points[i] = carried.position;
-        skin.rotations[i] = carried.rotation;
-    }
-    skin.normals = areaNormals(skin.points, rig.rest.triangles);
-#pragma omp parallel for
-    for (int i = 0; i < count(rig.points); ++i) {
-        const float restArea = rig.restAreas[i].squaredNorm();
-        skin.areaRatios[i] =
-            restArea > 1e-24F ? skin.normals[i].dot(skin.rotations[i] * rig.restAreas[i]) / restArea : 1;
-        skin.normals[i].normalize();
-    }
-    return skin;
+/// In a parallel region.
+void skinCloth(const SkinRig& rig, const CentredSkinning& skinning, SkinnedSurface& skin) {
+    shareOut(count(rig.blocks), [&](int b) {
+        const CentredSkinning::Carried carried = skinning.carry(rig.weights, b, rig.blocks[b].rest);
+        skin.points.setBlock(b, carried.position);
+        skin.rotations[b] = carried.rotation;
+    });
+    const auto findNormals = [&](int b) {
+        const Vec3fs area = rig.fans.areaNormals(skin.points, b);
+        const Vec3fs& rest = rig.blocks[b].restArea;
+        skin.normals.setBlock(
+            b, area.normalized(),
+            select(rest.squaredNorm() > 1e-24F, area.dot(skin.rotations[b] * rest) / rest.squaredNorm(), 1));
+    };
+    shareOut(count(rig.blocks), findNormals, false);
+}
+
+JointEfforts effortsAt(const Model& model, const Run& run, double time) {
+    // A difference this wide passes the body's own accelerations and not the capture's noise.
+    constexpr double kInterval = 0.06;  // [s]
+    // A clip that stops in mid-stride is no reason to brace, so its last efforts hold for a moment.
+    const double wanted = time + model.settings.firingLead;
+    const double ahead = std::min(wanted, run.take().end - kInterval);
+    const double at = wanted < run.take().end + 4 * kInterval ? ahead : wanted;
+    return model.body->firing.efforts(
+        {run.pose(model, at - kInterval), run.pose(model, at), run.pose(model, at + kInterval)}, kInterval);
 }
 
 }  // namespace
@@ -54,27 +59,25 @@ Pose Run::pose(const Model& model, double time) const {
     return toPose(skeleton, local);
 }
 
-StepPose::StepPose(const Model& model, const Run& run, double stepTime)
-    : time(stepTime),
-      carriers(model.body->figure.carriers.derive(run.pose(model, time))),
-      blender(carriers),
-      joints(jointPositions(model.body->character().skeleton, carriers)),
-      origin(joints.empty() ? Vec3::Zero() : joints[model.body->rootJoint]),
-      skinning(carriers, origin),
-      skin(skinCloth(*model.body, skinning)),
-      shapeMoves(model.shapeMoves) {
+void StepPose::set(const Model& model, const Run& run, double stepTime) {
+    const Body& body = *model.body;
+    time = stepTime;
+    carriers = body.figure.carriers.derive(run.pose(model, time));
+    blender = DualQuaternions(carriers);
+    joints = jointPositions(body.character().skeleton, carriers);
+    origin = joints.empty() ? Vec3::Zero() : joints[body.rootJoint];
+    skinning.set(carriers, origin);
+    shapeMoves = model.shapeMoves;
     model.motion->addSurfaceMoves(run.take(), time, shapeMoves);
-    for (const Bone& bone : model.body->anatomy.bones)
+    bones.clear();
+    for (const Bone& bone : body.anatomy.bones)
         bones.push_back(Rigid{Quat::Identity(), -origin} * bone.placement(carriers, blender));
-    if (model.muscles.empty()) return;
-    // A difference this wide passes the body's own accelerations and not the capture's noise.
-    constexpr double kInterval = 0.06;  // [s]
-    // A clip that stops in mid-stride is no reason to brace, so its last efforts hold for a moment.
-    const double wanted = time + model.settings.firingLead;
-    const double ahead = std::min(wanted, run.take().end - kInterval);
-    const double at = wanted < run.take().end + 4 * kInterval ? ahead : wanted;
-    efforts = model.body->firing.efforts(
-        {run.pose(model, at - kInterval), run.pose(model, at), run.pose(model, at + kInterval)}, kInterval);
+    if (!model.muscles.empty()) efforts = effortsAt(model, run, time);
+    skin.points.resize(count(body.skin.blocks));
+    skin.normals.resize(count(body.skin.blocks));
+    skin.rotations.resize(body.skin.blocks.size());
+#pragma omp parallel
+    skinCloth(body.skin, skinning, skin);
 }
 
 }  // namespace sinew

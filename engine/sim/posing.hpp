@@ -25,13 +25,14 @@ private:
 
 /// What muscles and skin need of one step's pose.
 struct StepPose {
-    StepPose(const Model& model, const Run& run, double stepTime);
+    /// Keeps the memory that it has.
+    void set(const Model& model, const Run& run, double stepTime);
 
-    double time;
+    double time = 0;
     Pose carriers;
     DualQuaternions blender;
     std::vector<Vec3> joints;
-    Vec3 origin;  ///< travels with the figure; float positions are relative to it
+    Vec3 origin = Vec3::Zero();  ///< travels with the figure; float positions are relative to it
     CentredSkinning skinning;
     SkinnedSurface skin;
     std::vector<Rigid> bones;       ///< from the bind pose to the origin's frame

@@ -60,28 +60,35 @@ double ShownSurface::measureUvs() const {
     return uvArea > 0 ? std::sqrt(area / uvArea) : 0;
 }
 
-std::vector<Vec3f> ShownSurface::carry(const Figure& figure, const Anatomy& anatomy,
-                                       std::span<const TubeSection> sections, const std::vector<Vec3f>& simulated,
-                                       const SkinRelief& relief) const {
+std::vector<Vec3f> ShownSurface::carry(const Figure& figure, std::span<const TubeSection> sections,
+                                       const std::vector<Vec3f>& simulated, const SkinRelief& relief) const {
     const auto size = static_cast<float>(figure.size);
     const float most = 0.003F * size;
     std::vector<Vec3f> points = wrap_ ? wrap_->carry(simulated) : simulated;
     for (const Weights& level : stencils_) points = applyStencils(level, points);
     const std::vector<Vec3f> normals = pointNormals(simulated, figure.character.surface.triangles);
     std::vector<float> details(points.size(), 0.0F);
-#pragma omp parallel for schedule(dynamic, 256)
-    for (int p = 0; p < count(points); ++p) {
-        const WrapPlace& place = places_[p];
-        if (place.of(relief.effects) == 0) continue;
-        float detail = place.of(relief.definitions) * prominenceOf(ties_[p], place.of(relief.muscleDepths), size) -
-                       place.of(relief.rises);
-        for (const MuscleTie& tie : ties_[p])
-            if (tie.tube >= 0)
-                detail += tie.weight * liftOf(anatomy, sections, tie, place.of(simulated) - place.of(relief.moves),
-                                              place.of(normals).normalized(), size)
-                                           .nearer;
-        details[p] = place.of(relief.effects) * detail / std::sqrt(1 + detail * detail / (most * most));
-    }
+#pragma omp parallel
+    dealOut(count(ties_), [&](int b) {
+        const auto placeOf = [&](int lane) -> const WrapPlace& {
+            return places_[std::min(b * kBlock + lane, count(points) - 1)];
+        };
+        const auto numbers = [&](const auto& values) {
+            return Floats::of([&](int k) { return placeOf(k).of(values); });
+        };
+        const auto vectors = [&](const auto& values) {
+            return Vec3fs::of([&](int k) { return placeOf(k).of(values); });
+        };
+        const Floats effect = numbers(relief.effects);
+        if (!any(effect != 0)) return;
+        Floats detail = numbers(relief.definitions) * prominenceOf(ties_[b], numbers(relief.muscleDepths), size) -
+                        numbers(relief.rises);
+        const Vec3fs foot = vectors(simulated) - vectors(relief.moves);
+        const Vec3fs normal = vectors(normals).normalized();
+        for (const MuscleTie& tie : ties_[b])
+            if (any(tie.weight > 0)) detail += tie.weight * liftOf(sections, tie, foot, normal, size).nearer;
+        setBlock(details, b, effect * detail / sqrt(1 + square(detail / most)));
+    });
     // One blur takes off the step where a point's nearest muscles change.
     std::vector<Vec2f> sums(points.size(), Vec2f::Zero());
     for (const Triangle& t : character.surface.triangles)

@@ -33,9 +33,8 @@ public:
         return own;
     }
     /// Each point also gets the muscles' relief that is too fine for the simulated points to hold.
-    [[nodiscard]] std::vector<Vec3f> carry(const Figure& figure, const Anatomy& anatomy,
-                                           std::span<const TubeSection> sections, const std::vector<Vec3f>& simulated,
-                                           const SkinRelief& relief) const;
+    [[nodiscard]] std::vector<Vec3f> carry(const Figure& figure, std::span<const TubeSection> sections,
+                                           const std::vector<Vec3f>& simulated, const SkinRelief& relief) const;
 
 private:
     [[nodiscard]] Character build(const Figure& figure, std::optional<Character> renderMesh, int subdivisions);
@@ -44,7 +43,7 @@ private:
     std::optional<SurfaceWrap> wrap_;
     std::vector<Weights> stencils_;  ///< by level
     std::vector<WrapPlace> places_;  ///< of the final points, on the character
-    std::vector<MuscleTies> ties_;
+    std::vector<MuscleTies> ties_;   ///< by block
 
 public:
     const Character character;  ///< its meshes, materials and surface

@@ -39,7 +39,7 @@ void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& fram
     frame.origin = pose.origin;
     frame.skin = skinWithFace(model, skin_, pose);
     if (const Body& body = *model.body; !body.shown.isPlain())
-        frame.refined = body.shown.carry(body.figure, body.anatomy, muscles.sections, frame.skin, skin_.relief(model));
+        frame.refined = body.shown.carry(body.figure, muscles.sections, frame.skin, skin_.relief(model));
     const Rigid toOrigin{Quat::Identity(), -pose.origin};
     frame.bones = pose.bones;
     for (int j = 0; j < count(pose.joints); ++j) frame.joints.push_back(toOrigin * pose.carriers[j]);
@@ -69,17 +69,20 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
     };
 
     int steps = model.substeps();
+    StepPose pose;
     if (frame.startsRun) {
         steps *= static_cast<int>(std::ceil(model.settings.preroll * model.scene.fps));
         run_ = Run(model, time);
-        const StepPose first(model, run_, time - steps * model.stepTime());
-        const Vec3 velocity =
-            (first.origin - StepPose(model, run_, first.time - model.stepTime()).origin) / model.stepTime();
-        skin_.reset(model, first, musclesAfter([&] { muscles_.reset(model, first, velocity); }), velocity);
+        const double first = time - steps * model.stepTime();
+        pose.set(model, run_, first - model.stepTime());
+        const Vec3 before = pose.origin;
+        pose.set(model, run_, first);
+        const Vec3 velocity = (pose.origin - before) / model.stepTime();
+        skin_.reset(model, pose, musclesAfter([&] { muscles_.reset(model, pose, velocity); }), velocity);
     }
     for (int left = steps - 1; left >= 0; --left) {
         const double started = omp_get_wtime();
-        StepPose pose(model, run_, time - left * model.stepTime());
+        pose.set(model, run_, time - left * model.stepTime());
         const MuscleShapes& muscles =
             musclesAfter([&] { muscles_.step(model, pose, number, left % model.substeps() == 0); });
         const double musclesDone = omp_get_wtime();

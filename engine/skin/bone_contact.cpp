@@ -3,53 +3,64 @@
 namespace sinew {
 
 BoneContact::BoneContact(const Figure& figure, const Anatomy& anatomy, const SkinRig& rig)
-    : restDistances_(rig.cloth.freeCount), reach_(static_cast<float>(0.05 * figure.size)) {
-    constexpr std::size_t kMostBones = 3;
+    : near_(rig.blocks.size()), restDistances_(rig.cloth.freeCount), reach_(static_cast<float>(0.05 * figure.size)) {
     const auto cover = static_cast<float>(0.006 * figure.size);  // of skin and fat over a bone that presses through
+    std::vector<Box3f> bounds;
     for (const Bone& bone : anatomy.bones) {
         trees_.emplace_back(bone.mesh);
-        bounds_.push_back(boundsOf(bone.mesh.points));
+        bounds.push_back(boundsOf(bone.mesh.points));
     }
-    std::vector<std::vector<Near>> rows(rig.cloth.freeCount);
 #pragma omp parallel for schedule(dynamic, 64)
-    for (int i = 0; i < count(rows); ++i) {
+    for (int i = 0; i < rig.cloth.freeCount; ++i) {
+        const Vec3f& point = rig.rest.points[i];
+        std::vector<std::pair<float, int>> found;
         for (int b = 0; b < count(trees_); ++b) {
-            if (bounds_[b].exteriorDistance(rig.rest.points[i]) > reach_) continue;
-            const std::optional<SurfaceHit> hit = trees_[b].nearestWithin(rig.rest.points[i], reach_);
-            if (hit && rig.normals[i].dot(rig.rest.points[i] - hit->position) > -cover)
-                rows[i].push_back({b, hit->distance});
+            if (bounds[b].squaredExteriorDistance(point) > reach_ * reach_) continue;
+            const std::optional<SurfaceHit> hit = trees_[b].nearestWithin(point, reach_);
+            if (hit && rig.normal(i).dot(point - hit->position) > -cover) found.emplace_back(hit->distance, b);
         }
-        std::ranges::stable_sort(rows[i], {}, &Near::clearance);
-        rows[i].resize(std::min(rows[i].size(), kMostBones));
-        restDistances_[i] = rows[i].empty() ? reach_ : rows[i][0].clearance;
-        for (Near& near : rows[i]) near.clearance = std::min(near.clearance, cover);
+        std::sort(found.begin(), found.end());
+        restDistances_[i] = found.empty() ? reach_ : found[0].first;
+        for (int k = 0; k < std::min(count(found), kMostBones); ++k) {
+            near_[i / kBlock][k].bone.set(i % kBlock, found[k].second);
+            near_[i / kBlock][k].clearance.set(i % kBlock, std::min(found[k].first, cover));
+        }
     }
-    near_ = Ragged<Near>(rows);
 }
 
-ClothContact BoneContact::Face::contact(std::span<const Rigid> placements, const Vec3f& position,
-                                        const Vec3f& skinNormal) const {
-    if (bone < 0) return {};
-    const Vec3f outward = placements[bone].rotation.cast<float>() * normal;
-    const float depth = outward.dot((placements[bone] * point.cast<double>()).cast<float>() - position);
+ClothContact BoneContact::Faces::contact(const Placements& placements, const Vec3fs& position,
+                                         const Vec3fs& skinNormal) const {
+    if (!any(bone >= 0)) return {};
+    const auto [rotation, translation] = placements.pick(max(bone, 0));
+    const Vec3fs outward = rotation * normal;
+    const Floats depth = outward.dot(rotation * point + translation - position);
     // The far side of a bone must not push skin inward.
-    const float facing = smoothstep(-0.1F, 0.3F, outward.dot(skinNormal));
-    return {(outward + skinNormal).normalized(), std::min(depth, depth * facing) - (facing == 0 ? 1.0F : 0.0F)};
+    const Floats facing = smoothstep(-0.1F, 0.3F, outward.dot(skinNormal));
+    return select((bone >= 0) & (facing > 0), {(outward + skinNormal).normalized(), min(depth, depth * facing)},
+                  ClothContact());
 }
 
-BoneContact::Face BoneContact::find(int point, std::span<const Rigid> placements, const Vec3f& position,
-                                    const Vec3f& skinNormal) const {
-    Face nearest;
-    float deepest = ClothContact().depth;
-    for (const auto& [bone, clearance] : near_[point]) {
-        const Vec3f local = (placements[bone].inverse() * position.cast<double>()).cast<float>();
-        const std::optional<SurfaceHit> hit = trees_[bone].nearestWithin(local, 0.3F * reach_);
-        if (!hit) continue;
-        const Face face{bone, local + (clearance - hit->distance) * hit->normal, hit->normal};
-        if (const float depth = face.contact(placements, position, skinNormal).depth; depth > deepest) {
-            deepest = depth;
-            nearest = face;
-        }
+BoneContact::Faces BoneContact::find(int block, const Floats::Mask& wanted, const Placements& placements,
+                                     const Vec3fs& position, const Vec3fs& skinNormal) const {
+    Faces nearest;
+    Floats deepest = ClothContact().depth;
+    for (const Near& near : near_[block]) {
+        if (!any(wanted & (near.bone >= 0))) break;
+        const auto [rotation, translation] = placements.pick(max(near.bone, 0));
+        const Vec3fs local = rotation.conjugate() * (position - translation);
+        Faces faces;
+        forEachSet(wanted & (near.bone >= 0), [&](int lane) {
+            const std::optional<SurfaceHit> hit = trees_[near.bone[lane]].nearestWithin(local[lane], 0.3F * reach_);
+            if (!hit) return;
+            faces.bone.set(lane, near.bone[lane]);
+            faces.point.set(lane, local[lane] + (near.clearance[lane] - hit->distance) * hit->normal);
+            faces.normal.set(lane, hit->normal);
+        });
+        const Floats depth = faces.contact(placements, position, skinNormal).depth;
+        const Floats::Mask isDeeper = depth > deepest;
+        nearest = {select(isDeeper, faces.bone, nearest.bone), select(isDeeper, faces.point, nearest.point),
+                   select(isDeeper, faces.normal, nearest.normal)};
+        deepest = max(deepest, depth);
     }
     return nearest;
 }

@@ -9,32 +9,32 @@ class BoneContact {
 public:
     BoneContact(const Figure& figure, const Anatomy& anatomy, const SkinRig& rig);
 
-    /// The face of a bone that a point is nearest to pressing on, moved out by the skin's cover, in the bind pose.
-    struct Face {
-        int bone = -1;
-        Vec3f point = Vec3f::Zero();
-        Vec3f normal = Vec3f::Zero();
+    /// The face of a bone that each point is nearest to pressing on, moved out by the skin's cover, in the bind pose.
+    struct Faces {
+        Ints bone = -1;
+        Vec3fs point = Vec3fs::Zero();
+        Vec3fs normal = Vec3fs::Zero();
 
-        /// As seen from a point of skin at `position`. `placements` are by bone.
-        [[nodiscard]] ClothContact contact(std::span<const Rigid> placements, const Vec3f& position,
-                                           const Vec3f& skinNormal) const;
+        /// As seen from points of skin at `position`. `placements` are by bone.
+        [[nodiscard]] ClothContact contact(const Placements& placements, const Vec3fs& position,
+                                           const Vec3fs& skinNormal) const;
     };
 
-    /// For a free point at `position`. The face serves for as long as the point slides little, such as a frame.
-    [[nodiscard]] Face find(int point, std::span<const Rigid> placements, const Vec3f& position,
-                            const Vec3f& skinNormal) const;
+    /// For the `wanted` points of a block. The faces serve for as long as the points slide little, such as a frame.
+    [[nodiscard]] Faces find(int block, const Floats::Mask& wanted, const Placements& placements,
+                             const Vec3fs& position, const Vec3fs& skinNormal) const;
 
     /// To the nearest bone at rest, if one is within reach; else that reach [m].
     [[nodiscard]] float restDistance(int point) const { return restDistances_[point]; }
 
 private:
+    static constexpr int kMostBones = 3;
     struct Near {
-        int bone;
-        float clearance;  ///< [m]
+        Ints bone = -1;
+        Floats clearance = 0;  ///< [m]
     };
     std::vector<TriangleTree> trees_;
-    std::vector<Box3f> bounds_;
-    Ragged<Near> near_;
+    std::vector<std::array<Near, kMostBones>> near_;  ///< by block
     std::vector<float> restDistances_;
     float reach_;
 };

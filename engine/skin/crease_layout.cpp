@@ -79,8 +79,8 @@ Eigen::Vector4d restPlane(const SkinRig& rig, std::span<const std::pair<int, flo
         for (const auto& [i, share] : shares) {
             const Eigen::Vector4d lever = ((rig.rest.points[i].cast<double>() - joint) / radius).homogeneous();
             const double guess = 1 / (1 + std::exp(-plane.dot(lever)));
-            curvature += rig.cloth.areas[i] * guess * (1 - guess) * lever * lever.transpose();
-            descent += rig.cloth.areas[i] * (share - guess) * lever;
+            curvature += rig.cloth.area(i) * guess * (1 - guess) * lever * lever.transpose();
+            descent += rig.cloth.area(i) * (share - guess) * lever;
         }
         plane += curvature.inverse() * descent;
     }

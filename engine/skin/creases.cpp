@@ -1,159 +1,195 @@
 #include "engine/skin/creases.hpp"
 
-#include "solvers/skin/parting_sheet.hpp"
-
 namespace sinew {
-
 namespace {
 
-/// A crease as it is posed.
-struct Parting {
-    float strength = 0;  ///< an open crease has no sheet between its sides, and nor has one past all anatomy
-    Mat3f axes;
-    Vec3f origin;
-    PartingSheet sheet;
+constexpr int kBulgePasses = 4;
+constexpr int kEveningPasses = 12;
 
-    [[nodiscard]] Vec3f local(const Vec3f& point) const { return axes.transpose() * (point - origin); }
-    /// The sheet's tangent plane, as the member meets it at an offset from `point`.
-    [[nodiscard]] ClothContact wall(const Crease::Member& member, const Vec3f& point) const {
-        const Vec3f at = local(point);
-        const auto sample = sheet.at(at.head<2>());
-        if (!sample) return {};
-        const Vec3f normal = (-sample->slope).homogeneous().normalized();
-        return {member.side * (axes * normal), (member.gap + member.side * (sample->height - at.z())) * normal.z()};
+/// Over each point and its neighbours.
+Vec4fs sumAround(const Cloth& cloth, const PointField& field, int block) {
+    const Vec4fs own = field.block(block);
+    const Floats once = 1 + cloth.blocks[block].neighbours - static_cast<float>(cloth.springs[block].size());
+    Vec4fs sum{own.xyz * once, own.w * once};  // spare springs lead back to it
+    for (const ClothSprings& spring : cloth.springs[block]) {
+        const Vec4fs other = field.gather(spring.other);
+        sum = {sum.xyz + other.xyz, sum.w + other.w};
     }
-};
-
-Parting partingOf(const Crease& crease, const Cloth& cloth, std::span<const Rigid> pose, std::span<const Vec3f> points,
-                  float cell) {
-    const Rigid& below = pose[crease.below];
-    const Rigid& above = pose[crease.above];
-    const Vec3 swing =
-        toRotationVector(rotationBetween(crease.axis, below.rotation.conjugate() * above.rotation * crease.axis));
-    Parting parting;
-    parting.strength = static_cast<float>(
-        crease.joinsSiblings
-            ? smoothstep(90 * kDegree, 50 * kDegree, swing.norm())
-            : smoothstep(175 * kDegree, 140 * kDegree, swing.norm()) *
-                  (crease.hinge.isZero() ? 1 : smoothstep(crease.onset, crease.onset + 0.3, swing.dot(crease.hinge))));
-    if (parting.strength == 0) return parting;
-    parting.axes = (below.rotation * fromRotationVector(swing / 2) * crease.frame.rotation).matrix().cast<float>();
-    parting.origin = ((below * crease.frame.translation + above * crease.frame.translation) / 2).cast<float>();
-    std::vector<SidedPoint> sided;
-    sided.reserve(crease.members.size());
-    for (const auto& [i, side, gap] : crease.members)
-        sided.push_back({parting.local(points[i]) - side * gap * Vec3f::UnitZ(), side, cloth.areas[i]});
-    parting.sheet = PartingSheet(sided, cell);
-    return parting;
+    return sum;
 }
 
-float leastStretch(const Cloth& cloth, std::span<const Vec3f> points, int i) {
-    float least = 1;
-    for (const ClothSpring& spring : cloth.springs[i])
-        if (spring.other < count(points))
-            least = std::min(least, ((points[spring.other] - points[i]).squaredNorm() + 1e-12F) /
-                                        (spring.restLength * spring.restLength + 1e-12F));
-    return std::sqrt(least);
+/// What each point hands to itself and to each neighbour.
+Vec3fs sharedOut(const ClothBlock& block, const Vec3fs& presses) {
+    return presses * select(block.isFree, 1 / (1 + block.neighbours), 0);
 }
 
-/// Draws each crushed point towards the mean of its neighbours, which undoes pleats. A pressed one stays on its wall.
-void evenOut(const Cloth& cloth, const Pressing& pressing, std::span<const Vec4f> presses, float size,
-             std::span<Vec3f> points) {
-    constexpr int kPasses = 12;
-    const auto& [shares, walls] = pressing;
-    struct Mover {
-        int point;
-        Vec3f start;
-        Vec3f next;
-    };
-    std::vector<Mover> movers;
-    for (int i = 0; i < count(shares); ++i)
-        if (shares[i] > 0) movers.push_back({i, points[i], points[i]});
-    for (int pass = 0; pass < kPasses; ++pass) {
-        for (auto& [i, start, next] : movers) {
-            Vec4f sum = points[i].homogeneous();
-            for (const ClothSpring& spring : cloth.springs[i])
-                if (spring.other < count(points)) sum += points[spring.other].homogeneous().eval();
-            next = mix(points[i], Vec3f(sum.hnormalized()), shares[i]);
-            const float depth = walls[i].depth - walls[i].normal.dot(next - start);
-            const float pressed =
-                smoothstep(0.0F, 0.01F * size, presses[i].w()) * smoothstep(-0.02F * size, 0.0F, walls[i].depth);
-            next += (depth > 0 ? 1 : pressed) * depth * walls[i].normal;
-        }
-        for (const Mover& mover : movers) points[mover.point] = mover.next;
+Floats leastStretch(const Cloth& cloth, const PointField& points, int block) {
+    const Vec3fs own = points.block(block).xyz;
+    Floats least = 1;
+    for (const ClothSprings& spring : cloth.springs[block]) {
+        const Floats squared =
+            ((points.gather(spring.other).xyz - own).squaredNorm() + 1e-12F) / (square(spring.restLength) + 1e-12F);
+        least = min(least, select(cloth.leadToFree(block, spring), squared, 1));
     }
+    return sqrt(least);
 }
 
-/// Flesh that is pressed in escapes sideways: `presses` spread to the points around, which move out along their
-/// normals, square to the press.
-void bulge(const Cloth& cloth, std::vector<Vec4f> presses, std::span<const Vec3f> normals, std::span<Vec3f> points) {
-    constexpr int kPasses = 4;
-    constexpr float kGain = 0.3F;
-    std::vector<Vec4f> spread(presses.size());
-    for (int pass = 0; pass < kPasses; ++pass) {
-        std::ranges::fill(spread, Vec4f::Zero());
-        for (int i = 0; i < count(presses); ++i) {
-            if (presses[i].w() == 0) continue;
-            const Vec4f part = presses[i] / static_cast<float>(1 + cloth.springs[i].size());
-            spread[i] += part;
-            for (const ClothSpring& spring : cloth.springs[i])
-                if (spring.other < count(spread)) spread[spring.other] += part;
-        }
-        std::swap(presses, spread);
-    }
-    for (int i = 0; i < count(presses); ++i) {
-        if (presses[i].w() == 0) continue;
-        const Vec3f press = presses[i].head<3>();  // cancels at the root, where the two sides' presses meet
-        points[i] += kGain * (press.norm() * normals[i] - press.normalized() * press.dot(normals[i]));
-    }
+void setFree(const Cloth& cloth, int block, const Vec3fs& points, PointField& field) {
+    const Floats::Mask& isFree = cloth.blocks[block].isFree;
+    field.setBlock(block, select(isFree, points, Vec3fs::Zero()), select(isFree, Floats(1), 0));
 }
 
 }  // namespace
 
-Pressing Creases::press(const Cloth& cloth, std::span<const Rigid> pose, const SkinnedSurface& skinned,
-                        std::span<const Vec3f> offsets, std::span<Vec3f> points) const {
-    std::vector<Parting> partings(creases_.size());
-#pragma omp parallel for schedule(dynamic)
-    for (int c = 0; c < count(creases_); ++c) partings[c] = partingOf(creases_[c], cloth, pose, points, 0.04F * size_);
-    const auto visitMembers = [&](const auto& visit) {
-        for (int c = 0; c < count(creases_); ++c)
-            if (partings[c].strength > 0)
-                for (const Crease::Member& member : creases_[c].members) visit(partings[c], member);
-    };
-    Pressing pressing{std::vector<float>(points.size()), std::vector<ClothContact>(points.size())};
-    // A weak crease's wall stands back, by as much as it has left overlapping and more.
-    const auto findWalls = [&](bool isForCloth) {
-        std::ranges::fill(pressing.walls, ClothContact());
-        visitMembers([&](const Parting& parting, const Crease::Member& member) {
-            const int i = member.point;
-            const Vec3f offset = isForCloth ? offsets[i] : Vec3f::Zero();
-            ClothContact wall = parting.wall(member, points[i] + offset);
-            wall.depth += wall.normal.dot(offset);
-            wall.depth -= (1 - parting.strength) * (std::max(wall.depth, 0.0F) + 0.02F * size_);
-            if (wall.depth > pressing.walls[i].depth) pressing.walls[i] = wall;
-        });
-    };
+Creases::Creases(const Figure& figure, const SkinRig& rig)
+    : size(static_cast<float>(figure.size)), list(findCreases(figure, rig)) {
+    std::vector<std::vector<Members>> ofBlocks(rig.blocks.size());
+    for (int c = 0; c < count(list); ++c) {
+        std::vector<Members> row;
+        for (const auto& [point, side, gap] : list[c].members) {
+            if (row.empty() || row.back().block != point / kBlock) row.push_back({c, point / kBlock});
+            row.back().side.set(point % kBlock, side);
+            row.back().gap.set(point % kBlock, gap);
+        }
+        byCrease.push(row);
+        for (const Members& members : row) ofBlocks[members.block].push_back(members);
+    }
+    byBlock = Ragged<Members>(ofBlocks);
+}
 
-    std::vector<Vec4f> presses(points.size(), Vec4f::Zero());  // each with its length
-    visitMembers([&](const Parting& parting, const Crease::Member& member) {
-        const ClothContact wall = parting.wall(member, points[member.point]);
-        if (wall.depth <= 0) return;
-        const Vec3f up = member.side * parting.axes.col(2);
-        const float depth = parting.strength * wall.depth / wall.normal.dot(up);
-        points[member.point] += depth * up;
-        presses[member.point] += depth * up.homogeneous().eval();
+void CreaseSolver::Parting::place(const Crease& crease, std::span<const Rigid> pose, const Vec3& from) {
+    const Rigid& below = pose[crease.below];
+    const Rigid& above = pose[crease.above];
+    const Vec3 swing =
+        toRotationVector(rotationBetween(crease.axis, below.rotation.conjugate() * above.rotation * crease.axis));
+    strength = static_cast<float>(
+        crease.joinsSiblings
+            ? smoothstep(90 * kDegree, 50 * kDegree, swing.norm())
+            : smoothstep(175 * kDegree, 140 * kDegree, swing.norm()) *
+                  (crease.hinge.isZero() ? 1 : smoothstep(crease.onset, crease.onset + 0.3, swing.dot(crease.hinge))));
+    axes = (below.rotation * fromRotationVector(swing / 2) * crease.frame.rotation).matrix().cast<float>();
+    origin = ((below * crease.frame.translation + above * crease.frame.translation) / 2 - from).cast<float>();
+}
+
+/// The sheet's tangent plane, as the members meet it at an offset from `point`.
+ClothContact CreaseSolver::Parting::wall(const Creases::Members& members, const Vec3fs& point) const {
+    const Vec3fs at = local(point);
+    const PartingSheet::Sample sample = sheet.at(at.x, at.y);
+    const Floats::Mask exists = sample.exists & (members.side != 0);
+    if (!any(exists)) return {};
+    const Vec3fs normal = Vec3fs{-sample.slopeX, -sample.slopeY, 1}.normalized();
+    return select(
+        exists,
+        {members.side * (Mat3fs::all(axes) * normal), (members.gap + members.side * (sample.height - at.z)) * normal.z},
+        ClothContact());
+}
+
+void CreaseSolver::resize(const Creases& creases) {
+    partings_.resize(creases.list.size());
+    evenings_.resize(creases.byBlock.size());
+    for (PointField& field : points_) field.resize(count(evenings_));
+    for (PointField& field : presses_) field.resize(count(evenings_));
+}
+
+/// The deepest, as seen from `point`. A weak crease's wall stands back, by as much as it has left overlapping and more.
+ClothContact CreaseSolver::wallAt(const Creases& creases, int block, const Vec3fs& point, const Vec3fs& offset) const {
+    ClothContact deepest;
+    for (const Creases::Members& members : creases.byBlock[block]) {
+        const Parting& parting = partings_[members.crease];
+        if (parting.strength == 0) continue;
+        ClothContact wall = parting.wall(members, point + offset);
+        const Floats::Mask exists = wall.depth > ClothContact().depth;
+        wall.depth += wall.normal.dot(offset);
+        wall.depth -= (1 - parting.strength) * (max(wall.depth, 0) + 0.02F * creases.size);
+        deepest = select(exists & (wall.depth > deepest.depth), wall, deepest);
+    }
+    return deepest;
+}
+
+void CreaseSolver::pushApart(const Creases& creases, const Cloth& cloth, int block, Pressing& pressing) {
+    Vec3fs press = Vec3fs::Zero();
+    Floats& length = evenings_[block].pressed = 0;
+    for (const Creases::Members& members : creases.byBlock[block]) {
+        const Parting& parting = partings_[members.crease];
+        if (parting.strength == 0) continue;
+        const Vec3fs at = parting.local(pressing.points + press);
+        const PartingSheet::Sample sample = parting.sheet.at(at.x, at.y);
+        const Floats depth =
+            select(sample.exists, parting.strength * max(members.gap + members.side * (sample.height - at.z), 0), 0);
+        press += depth * members.side * Vec3fs::all(parting.axes.col(2));
+        length += depth;
+    }
+    pressing.points += press;
+    setFree(cloth, block, pressing.points, points_[0]);
+    presses_[0].setBlock(block, sharedOut(cloth.blocks[block], press));
+}
+
+/// Flesh that is pressed in escapes sideways: the presses have spread to the points around, which move out along their
+/// normals, square to the press.
+void CreaseSolver::bulge(const Creases& creases, const Cloth& cloth, const SkinnedSurface& skinned, int block,
+                         Pressing& pressing) {
+    constexpr float kGain = 0.3F;
+    // It cancels at the root, where the two sides' presses meet.
+    const Vec3fs press = sumAround(cloth, presses_[(kBulgePasses - 1) % 2], block).xyz;
+    if (any(press.squaredNorm() > 0)) {
+        const Vec3fs normal = skinned.normals.block(block).xyz;
+        pressing.points += kGain * (press.norm() * normal - press.normalized() * press.dot(normal));
+    }
+    for (PointField& field : points_) setFree(cloth, block, pressing.points, field);
+    Evening& evening = evenings_[block];
+    evening.isCrushed = any(pressing.crushed > 0);
+    if (!evening.isCrushed) return;
+    pressing.wall = wallAt(creases, block, pressing.points, Vec3fs::Zero());
+    evening.start = pressing.points;
+    evening.pressed = smoothstep(0, 0.01F * creases.size, evening.pressed) *
+                      smoothstep(-0.02F * creases.size, 0, pressing.wall.depth);
+}
+
+/// Draws each crushed point towards the mean of its neighbours, which undoes pleats. A pressed one stays on its wall.
+void CreaseSolver::evenOut(const Cloth& cloth, int pass, int block, Pressing& pressing) {
+    const Evening& evening = evenings_[block];
+    if (!evening.isCrushed) return;
+    const Vec4fs sum = sumAround(cloth, points_[pass % 2], block);
+    Vec3fs next = mix(pressing.points, sum.xyz / max(sum.w, 1), pressing.crushed);
+    const Floats depth = pressing.wall.depth - pressing.wall.normal.dot(next - evening.start);
+    next += select(depth > 0, 1, evening.pressed) * depth * pressing.wall.normal;
+    pressing.points = select(pressing.crushed > 0, next, pressing.points);
+    setFree(cloth, block, pressing.points, points_[1 - pass % 2]);
+}
+
+void CreaseSolver::press(const Creases& creases, const Cloth& cloth, std::span<const Rigid> pose, const Vec3& origin,
+                         const SkinnedSurface& skinned, std::span<Pressing> blocks) {
+    dealOut(count(partings_), [&](int c) {
+        Parting& parting = partings_[c];
+        parting.place(creases.list[c], pose, origin);
+        if (parting.strength == 0) return;
+        parting.points.clear();
+        for (const auto& [crease, block, side, gap] : creases.byCrease[c])
+            parting.points.push_back(
+                {parting.local(blocks[block].points) - Vec3fs{0, 0, side * gap}, side, cloth.blocks[block].area});
+        parting.sheet.fit(parting.points, 0.04F * creases.size);
     });
-    // Points that were pushed far, or that the skinning crushed or sheared, have overtaken their neighbours.
-#pragma omp parallel for
-    for (int i = 0; i < count(points); ++i)
-        pressing.crushed[i] =
-            std::max({smoothstep(0.0F, 0.025F * size_, presses[i].w()), smoothstep(0.6F, 0.1F, skinned.areaRatios[i]),
-                      smoothstep(0.7F, 0.3F, leastStretch(cloth, points, i))});
-    bulge(cloth, presses, skinned.normals, points);
-    findWalls(false);
-    evenOut(cloth, pressing, presses, size_, points);
-    findWalls(true);
-    return pressing;
+    shareOut(count(blocks), [&](int b) { pushApart(creases, cloth, b, blocks[b]); });
+    for (int pass = 0; pass + 1 < kBulgePasses; ++pass) {
+        shareOut(count(blocks), [&](int b) {
+            presses_[1 - pass % 2].setBlock(b, sharedOut(cloth.blocks[b], sumAround(cloth, presses_[pass % 2], b).xyz));
+            if (pass > 0) return;
+            // Points that were pushed far, or that the skinning crushed or sheared, have overtaken their neighbours.
+            const Floats crushed = max(max(smoothstep(0, 0.025F * creases.size, evenings_[b].pressed),
+                                           smoothstep(0.6F, 0.1F, skinned.normals.block(b).w)),
+                                       smoothstep(0.7F, 0.3F, leastStretch(cloth, points_[0], b)));
+            blocks[b].crushed = select(cloth.blocks[b].isFree, crushed, 0);
+        });
+    }
+    shareOut(count(blocks), [&](int b) { bulge(creases, cloth, skinned, b, blocks[b]); });
+    for (int pass = 0; pass < kEveningPasses; ++pass) {
+        const bool isLast = pass + 1 == kEveningPasses;
+        const auto finish = [&](int b) {
+            evenOut(cloth, pass, b, blocks[b]);
+            if (isLast) blocks[b].wall = wallAt(creases, b, blocks[b].points, blocks[b].offsets);
+        };
+        shareOut(count(blocks), finish, !isLast);
+    }
 }
 
 }  // namespace sinew

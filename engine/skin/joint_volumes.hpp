@@ -3,7 +3,6 @@
 /// the whole body.
 #pragma once
 
-#include "engine/rig/centred_skinning.hpp"
 #include "engine/skin/skin_rig.hpp"
 
 namespace sinew {
@@ -13,27 +12,31 @@ public:
     JointVolumes(const Figure& figure, const SkinRig& rig);
 
     [[nodiscard]] int size() const { return count(regions_); }
+    [[nodiscard]] int coneCount() const { return count(members_.items()); }
 
-    /// Moves each region's swelling [m] to what would restore its volume, given the cloth with the present ones.
-    void balance(const Figure& figure, const SkinRig& rig, const CentredSkinning& skinning,
-                 std::span<const Vec3f> points, std::span<const Vec3f> areaNormals, std::span<float> swellings) const;
-    /// Adds to each free point's rise.
-    void addRises(std::span<const float> swellings, std::span<float> rises) const;
+    /// Writes one block's parts of the regions' volumes into `cones`, given the cloth with the present swellings.
+    void measure(const SkinRig& rig, const CentredSkinning& skinning, int block, const Vec3fs& points,
+                 const Vec3fs& areaNormals, std::span<float> cones) const;
+    /// Moves each region's swelling [m] to what would restore its volume.
+    void balance(std::span<const float> cones, std::span<float> swellings) const;
+    [[nodiscard]] Floats rises(std::span<const float> swellings, int block) const;
 
 private:
-    struct Member {
-        int point;
-        float share;  ///< of its cone's volume
-        float swell;  ///< its part in the swelling
+    /// The part that one block has in one region.
+    struct Members {
+        int region;
+        Floats share = 0;  ///< of each point's cone
+        Floats swell = 0;  ///< its part in the swelling
     };
     struct Region {
-        Vec3f joint = Vec3f::Zero();  ///< or the middle of a part
-        std::vector<Member> members;
+        Vec3f joint;  ///< or the middle of a part
+        float mostSwelling;
         float restVolume = 0;
         float swellArea = 0;
-        float mostSwelling = 0;
+        std::vector<int> cones{};
     };
     std::vector<Region> regions_;
+    Ragged<Members> members_;  ///< by block
 };
 
 }  // namespace sinew

@@ -158,8 +158,7 @@ std::vector<float> measureFat(const Body& body) {
     std::vector<float> fat(rig.cloth.freeCount, 0.006F * size);
     for (int i = 0; i < count(fat) && !body.anatomy.muscles.empty(); ++i) {
         fat[i] = body.bones.restDistance(i);
-        for (const MuscleTie& tie : rig.ties[i])
-            if (tie.tube >= 0) fat[i] = std::min(fat[i], tie.restDistance);
+        for (const MuscleTie& tie : rig.ties[i / kBlock]) fat[i] = std::min(fat[i], tie.restDistance[i % kBlock]);
         fat[i] = std::clamp(fat[i], 0.002F * size, 0.02F * size);
     }
     return blurred(rig.cloth, std::move(fat), kSmoothings);

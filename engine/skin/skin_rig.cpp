@@ -35,10 +35,13 @@ int partOf(const Figure& figure, int carrier) {
 std::vector<float> blurred(const Cloth& cloth, std::vector<float> values, int passes) {
     for (int pass = 0; pass < passes; ++pass) {
         const std::vector<float> before = values;
-        for (int i = 0; i < count(values); ++i) {
-            for (const ClothSpring& spring : cloth.springs[i])
-                values[i] += before[spring.other < count(values) ? spring.other : i];
-            values[i] /= static_cast<float>(1 + cloth.springs[i].size());
+        for (int b = 0; b < blocksFor(count(values)); ++b) {
+            const Floats own = blockOf(before, b);
+            Floats change = 0;
+            for (const ClothSprings& spring : cloth.springs[b])
+                change +=
+                    select(cloth.leadToFree(b, spring), gather(before, min(spring.other, count(before) - 1)) - own, 0);
+            setBlock(values, b, own + change / (1 + cloth.blocks[b].neighbours));
         }
     }
     return values;
@@ -57,22 +60,34 @@ SkinRig::SkinRig(const Figure& figure, const Anatomy& anatomy) {
         }
         return clothPoints[p];
     };
-    for (int p = 0; p < count(surface.points); ++p) {
-        if (surfaceFreedom[p] == 0) continue;
+    std::vector<int> free;
+    for (int p = 0; p < count(surface.points); ++p)
+        if (surfaceFreedom[p] > 0) free.push_back(p);
+    sortInSpace(free, surface.points);
+    std::vector<Vec3f> normals;
+    for (const int p : free) {
         include(p);
         normals.push_back(surfaceNormals[p]);
-        freedom.push_back(surfaceFreedom[p]);
     }
     for (const Triangle& t : surface.triangles)
         if (std::ranges::any_of(t, [&](int p) { return surfaceFreedom[p] > 0; }))
             rest.triangles.push_back({include(t[0]), include(t[1]), include(t[2])});
-    cloth = makeCloth(rest, count(freedom));
+    cloth = makeCloth(rest, count(free));
+    fans = TriangleFans(rest);
+    weights = BlockWeights(figure.weights, figure.centres, points);
 
-    restAreas = areaNormals(rest.points, rest.triangles);
     const auto size = static_cast<float>(figure.size);
     ties = tieToMuscles(anatomy, std::span(rest.points).first(cloth.freeCount), normals, size);
-    for (const MuscleTies& own : ties) muscleDepths.push_back(muscleDepthOf(own, size));
-    muscleDepths = blurred(cloth, muscleDepths, 8);
+    std::vector<float> depths(free.size());
+    for (int b = 0; b < count(ties); ++b) setBlock(depths, b, muscleDepthOf(ties[b], size));
+    depths = blurred(cloth, depths, 8);
+    ties.resize(cloth.blocks.size());
+    const PointField restPoints(rest.points);
+    for (int b = 0; b < count(cloth.blocks); ++b) {
+        const Ints own = Ints::of([&](int lane) { return points[std::min(b * kBlock + lane, count(points) - 1)]; });
+        blocks.push_back({own, blockOf(rest.points, b), blockOf(normals, b), fans.areaNormals(restPoints, b),
+                          gather(surfaceFreedom, own), blockOf(depths, b)});
+    }
 }
 
 }  // namespace sinew

@@ -8,10 +8,19 @@ namespace sinew {
 
 /// The cloth's points as the bones alone carry them.
 struct SkinnedSurface {
-    std::vector<Vec3f> points;
-    std::vector<Vec3f> normals;
-    std::vector<Quatf> rotations;
-    std::vector<float> areaRatios;  ///< to rest; negative where the skinning has folded over
+    PointField points;
+    PointField normals;  ///< and the ratio of area to rest, which is negative where the skinning has folded over
+    std::vector<Quatfs> rotations;
+};
+
+/// One block of the cloth, at rest.
+struct SkinBlock {
+    Ints points;  ///< of the surface
+    Vec3fs rest;
+    Vec3fs normal;
+    Vec3fs restArea;     ///< as areaNormals() gives it
+    Floats freedom;      ///< fades to 0 towards the head, hands and feet, which follow the animation
+    Floats muscleDepth;  ///< muscleDepthOf(), blurred over a few muscles' widths [m]
 };
 
 struct SkinRig {
@@ -19,13 +28,14 @@ struct SkinRig {
 
     TriangleMesh rest;
     Cloth cloth;
-    std::vector<int> points;  ///< the surface point of each cloth point: the free ones, then the held ones around them
-    std::vector<Vec3f> restAreas;  ///< as areaNormals() gives them
-    // By free point:
-    std::vector<Vec3f> normals;
-    std::vector<float> freedom;  ///< fades to 0 towards the head, hands and feet, which follow the animation
-    std::vector<MuscleTies> ties;
-    std::vector<float> muscleDepths;  ///< muscleDepthOf(), blurred over a few muscles' widths [m]
+    TriangleFans fans;
+    /// The surface point of each cloth point: the free ones, with neighbours together, then the held ones around them.
+    std::vector<int> points;
+    std::vector<SkinBlock> blocks;
+    BlockWeights weights;
+    std::vector<MuscleTies> ties;  ///< by block
+
+    [[nodiscard]] Vec3f normal(int point) const { return blocks[point / kBlock].normal[point % kBlock]; }
 };
 
 /// `values`, by free point, after that many averagings with their neighbours.

@@ -5,212 +5,239 @@ namespace {
 
 /// Under 6 mm of fat, skin rings at 22 Hz along the normal and at 7 Hz along the surface; under more, slower.
 /// Where the skinning stretches it, the anchors are a poor guide, so they hold less.
-ClothMaterial skinMaterial(const Model& model, int point, float areaRatio) {
-    const float stretched = smoothstep(1.1F, 2.0F, areaRatio);
+ClothMaterial skinMaterial(const Model& model, int block, const Floats& areaRatio) {
+    const Floats stretched = smoothstep(1.1F, 2.0F, areaRatio);
     constexpr float kFatDensity = 920;  // [kg/m^3]
     constexpr float kDermis = 0.002F;   // [m]
     const SceneSettings& settings = model.settings;
-    const auto map = [&, p = model.body->skin.points[point]](SkinMap which) { return model.maps[which][p]; };
-    const float fat = point < count(model.fat) ? model.fat[point] : 0;
+    const auto map = [&](SkinMap which) { return gather(model.maps[which], model.body->skin.blocks[block].points); };
+    const Floats stiffness = map(kStiffnessMap);
+    const Floats sliding = map(kSlidingMap);
     const auto size = static_cast<float>(model.body->figure.size);
-    return {
-        .massPerArea = kFatDensity * (fat + kDermis * size),
-        .springStiffness = static_cast<float>(settings.skinStiffness) * map(kStiffnessMap) * size,
-        .bendingStiffness = static_cast<float>(0.02F * settings.skinBending) * map(kStiffnessMap) * size * size * size,
-        .mostBending = static_cast<float>(12 * settings.skinBending),
-        .normalHold = 1.5e5F * (1 - 0.6F * map(kContactMap)) * (1 - 0.8F * stretched) / size,
-        .tangentHold = 1.5e4F / (std::max(map(kSlidingMap), 0.1F) * size),
-        .flattening = 0.8F * smoothstep(1.0F, 1.6F, areaRatio),
-        .dampingRatio = static_cast<float>(settings.skinDamping) * map(kDampingMap),
-        .slideLimit = static_cast<float>(settings.skinSliding) * map(kSlidingMap) * size,
-        .jiggle = {settings.skinJiggle, kHardestPull}};
+    return {.massPerArea = kFatDensity * (blockOf(model.fat, block) + kDermis * size),
+            .springStiffness = static_cast<float>(settings.skinStiffness * size) * stiffness,
+            .bendingStiffness = static_cast<float>(0.02F * settings.skinBending * size * size * size) * stiffness,
+            .mostBending = static_cast<float>(12 * settings.skinBending),
+            .normalHold = 1.5e5F / size * (1 - 0.6F * map(kContactMap)) * (1 - 0.8F * stretched),
+            .tangentHold = 1.5e4F / size / max(sliding, 0.1F),
+            .flattening = 0.8F * smoothstep(1.0F, 1.6F, areaRatio),
+            .dampingRatio = static_cast<float>(settings.skinDamping) * map(kDampingMap),
+            .slideLimit = static_cast<float>(settings.skinSliding * size) * sliding,
+            .jiggle = {static_cast<float>(settings.skinJiggle), kHardestPull}};
+}
+
+/// The share of the muscles' bulge that comes through the fat. Deep in a fold none shows.
+Floats muscleEffect(const Model& model, int block, const Floats& crushed) {
+    const Floats depth = blockOf(model.fat, block) * static_cast<float>(1 / (0.025 * model.body->figure.size));
+    return static_cast<float>(model.settings.skinMuscles) * (1 - crushed) / (1 + depth * depth);
+}
+
+/// What decays is dropped before it gets so small that arithmetic on it crawls.
+Floats faded(const Floats& value) { return select(abs(value) < 1e-12F, 0, value); }
+Vec3fs faded(const Vec3fs& value) { return {faded(value.x), faded(value.y), faded(value.z)}; }
+
+/// Fat blurs the step from one muscle to the next.
+Vec3fs smoothedMoves(const Model& model, const PointField& moves, int block) {
+    const Cloth& cloth = model.body->skin.cloth;
+    const Floats blur = square(static_cast<float>(0.003 * model.body->figure.size) + 0.7F * blockOf(model.fat, block));
+    Vec3fs sum = moves.block(block).xyz;
+    Floats total = 1;
+    for (const ClothSprings& spring : cloth.springs[block]) {
+        const Floats weight = select(spring.other != pointsOf(block), blur / (blur + square(spring.restLength)), 0);
+        sum += weight * moves.gather(spring.other).xyz;
+        total += weight;
+    }
+    return sum * select(cloth.blocks[block].isFree, 1 / total, 0);
 }
 
 }  // namespace
 
-/// Also leaves the point's contacts, as depths at its skinned position.
-Vec3f SkinSystem::followMuscles(const Model& model, const MuscleShapes& muscles, int point) {
-    const Body& body = *model.body;
-    const float effect = model.muscleEffect(point) * (1 - crushed_[point]);  // deep in a fold no muscle shows
-    ClothAnchor& anchor = anchors_[point];
-    float rise = 0;
-    float activation = 0;
-    Vec3f sway = Vec3f::Zero();
-    for (int k = 0; const MuscleTie& tie : body.skin.ties[point]) {
+/// Also leaves the points' contacts, as depths at their skinned positions.
+Vec3fs SkinSystem::followMuscles(const Model& model, const MuscleShapes& muscles, int b, const Vec3fs& skinned) {
+    Flesh& flesh = flesh_[b];
+    ClothAnchor& anchor = anchors_[b];
+    const Floats effect = muscleEffect(model, b, flesh.crushed);
+    Floats activation = 0;
+    Vec3fs sway = Vec3fs::Zero();
+    flesh.rise = 0;
+    for (int k = 0; const MuscleTie& tie : model.body->skin.ties[b]) {
         ClothContact& contact = anchor.contacts[k++] = {};
-        if (tie.tube < 0) continue;
-        const MuscleLift lift = liftOf(body.anatomy, muscles.sections, tie, anchor.position - anchor.detail,
-                                       anchor.normal, static_cast<float>(body.figure.size));
-        const int section = body.anatomy.tubes[tie.tube].first + lift.hit.element;
-        rise += tie.weight * lift.nearer;
-        activation += tie.weight * lift.facing * muscles.activations[body.anatomy.tubes[tie.tube].owner];
-        sway += tie.weight * mix(muscles.sways[section], muscles.sways[section + 1], lift.hit.fraction);
+        if (!any(tie.weight > 0)) continue;
+        const MuscleLift lift =
+            liftOf(muscles.sections, tie, skinned, anchor.normal, static_cast<float>(model.body->figure.size));
+        const Vec4fs before = gather(muscles.sways, lift.hit.element);
+        flesh.rise += tie.weight * lift.nearer;
+        activation += tie.weight * lift.facing * before.w;
+        sway += tie.weight * mix(before.xyz, gather(muscles.sways, lift.hit.element + 1).xyz, lift.hit.fraction);
         contact = {mix(anchor.normal, lift.hit.normal, lift.facing / 2).normalized(),
-                   effect * lift.nearer * smoothstep(0.0F, 0.15F, tie.weight),
-                   static_cast<float>(1e7 * model.settings.skinContact)};
+                   effect * lift.nearer * smoothstep(0, 0.15F, tie.weight),
+                   select(tie.weight > 0, Floats(static_cast<float>(1e7 * model.settings.skinContact)), 0)};
     }
-    definitions_[point] = static_cast<float>(model.settings.skinDefinition) * smoothstep(0.0F, 0.6F, activation);
-    rises_[point] = rise;
-    return effect * rise * anchor.normal +
-           static_cast<float>(model.settings.skinMuscles) * (sway - anchor.normal.dot(sway) * anchor.normal);
+    flesh.definition = static_cast<float>(model.settings.skinDefinition) * smoothstep(0, 0.6F, activation);
+    return effect * flesh.rise * anchor.normal +
+           static_cast<float>(model.settings.skinMuscles) * sway.across(anchor.normal);
 }
 
-/// Fat blurs the step from one muscle to the next.
-void SkinSystem::smoothMoves(const Model& model) {
-    const Cloth& cloth = model.body->skin.cloth;
-#pragma omp parallel for
-    for (int i = 0; i < cloth.freeCount; ++i) {
-        const auto blur = static_cast<float>(0.003 * model.body->figure.size + 0.7 * model.fat[i]);
-        Vec3f sum = moves_[i];
-        float total = 1;
-        for (const ClothSpring& spring : cloth.springs[i]) {
-            const float weight = blur * blur / (blur * blur + spring.restLength * spring.restLength);
-            sum += weight * moves_[spring.other];
-            total += weight;
-        }
-        smoothed_[i] = sum / total;
-    }
-    std::swap(moves_, smoothed_);
+void SkinSystem::startAnchors(const Model& model, const StepPose& pose, const MuscleShapes& muscles,
+                              const Vec3f& originAcceleration, int b) {
+    const SkinBlock& rest = model.body->skin.blocks[b];
+    const Vec3fs skinned = pose.skin.points.block(b).xyz;
+    const Floats areaRatio = pose.skin.normals.block(b).w;
+    ClothAnchor& anchor = anchors_[b];
+    anchor.material = skinMaterial(model, b, areaRatio);
+    anchor.rotation = pose.skin.rotations[b];
+    anchor.detail = anchor.rotation * gather(pose.shapeMoves, rest.points);
+    anchor.position = skinned + anchor.detail;
+    anchor.normal = anchor.rotation * rest.normal;
+    anchor.load = anchor.rotation.gravityChange() - Vec3fs::all(originAcceleration);
+    const Floats thickening = blockOf(model.fat, b) * (1 / clamp(areaRatio, 0.7F, 1.7F) - 1);
+    fields_[0].setBlock(b, followMuscles(model, muscles, b, skinned) + thickening * anchor.normal);
 }
 
+void SkinSystem::raiseAnchors(const Model& model, const StepPose& pose, int b) {
+    const Body& body = *model.body;
+    Flesh& flesh = flesh_[b];
+    ClothAnchor& anchor = anchors_[b];
+    flesh.move = smoothedMoves(model, fields_[1], b);
+    const Floats relief = flesh.definition * prominenceOf(body.skin.ties[b], body.skin.blocks[b].muscleDepth,
+                                                          static_cast<float>(body.figure.size));
+    flesh.rise += relief;
+    for (ClothContact& contact : anchor.contacts) contact.depth -= contact.normal.dot(flesh.move);
+    flesh.move += muscleEffect(model, b, flesh.crushed) * relief * anchor.normal;
+    anchor.detail += flesh.move;
+    // Flesh swells on the side that is squeezed, and is drawn in on the side that is stretched.
+    const Floats taut = smoothstep(1.0F, 1.8F, pose.skin.normals.block(b).w);
+    const Floats wanted = body.volumes.rises(swellings_, b);
+    const Floats swell = wanted * select(wanted > 0, 1 - 0.25F * taut, 1);
+    flesh.move += swell * anchor.normal;
+    // It answers the cloth's own shape, so it takes the cloth along; with inertia in between, the two would ring.
+    state_[b].anchor += (swell - flesh.swell) * anchor.normal;
+    flesh.swell = swell;
+    pressings_[b] = {pose.skin.points.block(b).xyz + flesh.move,
+                     anchor.rotation * state_[b].rotation.conjugate() * state_[b].offset,
+                     0,
+                     {}};
+}
+
+/// By the share `yield` of what the creases ask.
+void SkinSystem::pressAnchors(const Model& model, const StepPose& pose, float yield, int b) {
+    Flesh& flesh = flesh_[b];
+    ClothAnchor& anchor = anchors_[b];
+    const Pressing& pressing = pressings_[b];
+    const Vec3fs skinned = pose.skin.points.block(b).xyz;
+    const Vec3fs press =
+        select(model.body->skin.cloth.blocks[b].isFree, pressing.points - (skinned + flesh.move), Vec3fs::Zero());
+    flesh.press = faded(mix(flesh.press, anchor.rotation.conjugate() * press, yield));
+    flesh.crushed = faded(mix(flesh.crushed, pressing.crushed, yield));
+    flesh.move += anchor.rotation * flesh.press;
+    anchor.position += flesh.move;
+    anchor.material.flattening = max(anchor.material.flattening, flesh.crushed);
+    anchor.material.springStiffness *= 1 - flesh.crushed;  // squeezed springs would buckle into pleats
+    anchor.wall = pressing.wall;
+    anchor.wall.depth -= (1 - yield) * max(anchor.wall.depth - anchor.wall.normal.dot(pressing.offsets), 0);
+    // The cloth as it would lie if it kept its offsets, and without the blend shapes, which may change a volume on
+    // purpose.
+    fields_[0].setBlock(b, skinned + flesh.move + pressing.offsets);
+}
+
+/// In a parallel region.
 void SkinSystem::placeAnchors(const Model& model, const StepPose& pose, const MuscleShapes& muscles,
-                              const Vec3& originAcceleration) {
-    const SkinRig& rig = model.body->skin;
-    std::vector<float> swells(rig.cloth.freeCount, 0.0F);
-    model.body->volumes.addRises(swellings_, swells);
-#pragma omp parallel for schedule(dynamic, 256)
-    for (int i = 0; i < count(anchors_); ++i) {
-        ClothAnchor& anchor = anchors_[i];
-        anchor.material = skinMaterial(model, i, pose.skin.areaRatios[i]);
-        anchor.rotation = pose.skin.rotations[i];
-        anchor.detail = anchor.rotation * pose.shapeMoves[rig.points[i]];
-        anchor.position = pose.skin.points[i] + anchor.detail;
-        if (i >= rig.cloth.freeCount) continue;
-        anchor.normal = anchor.rotation * rig.normals[i];
-        anchor.load = (gravityChange(anchor.rotation.cast<double>()) - originAcceleration).cast<float>();
-        const float thickening = model.fat[i] * (1 / std::clamp(pose.skin.areaRatios[i], 0.7F, 1.7F) - 1);
-        moves_[i] = followMuscles(model, muscles, i) + thickening * anchor.normal;
-    }
-    smoothMoves(model);
-    smoothMoves(model);
-#pragma omp parallel for
-    for (int i = 0; i < rig.cloth.freeCount; ++i) {
-        ClothAnchor& anchor = anchors_[i];
-        const float relief = definitions_[i] * prominenceOf(rig.ties[i], rig.muscleDepths[i],
-                                                            static_cast<float>(model.body->figure.size));
-        rises_[i] += relief;
-        for (ClothContact& contact : anchor.contacts) contact.depth -= contact.normal.dot(moves_[i]);
-        moves_[i] += model.muscleEffect(i) * (1 - crushed_[i]) * relief * anchor.normal;
-        anchor.detail += moves_[i];
-        // Flesh swells on the side that is squeezed, and is drawn in on the side that is stretched.
-        const float taut = smoothstep(1.0F, 1.8F, pose.skin.areaRatios[i]);
-        const float swell = swells[i] * (swells[i] > 0 ? 1 - 0.25F * taut : 1);
-        moves_[i] += swell * anchor.normal;
-        // It answers the cloth's own shape, so it takes the cloth along; with inertia in between, the two would ring.
-        if (!state_.empty()) state_[i].anchor += (swell - swells_[i]) * anchor.normal;
-        swells_[i] = swell;
-    }
-    pressCreases(model, pose);
+                              const Vec3& originAcceleration, float yield) {
+    const int blocks = count(anchors_);
+    shareOut(blocks, [&](int b) { startAnchors(model, pose, muscles, originAcceleration.cast<float>(), b); });
+    shareOut(blocks, [&](int b) { fields_[1].setBlock(b, smoothedMoves(model, fields_[0], b)); });
+    shareOut(blocks, [&](int b) { raiseAnchors(model, pose, b); });
+    if (model.settings.skinCreases > 0)
+        creases_.press(model.body->creases, model.body->skin.cloth, pose.carriers, pose.origin, pose.skin, pressings_);
+    shareOut(blocks, [&](int b) { pressAnchors(model, pose, yield, b); });
 }
 
-void SkinSystem::pressCreases(const Model& model, const StepPose& pose) {
-    const int freeCount = model.body->skin.cloth.freeCount;
-    std::vector<Vec3f> points(freeCount);
-    for (int i = 0; i < freeCount; ++i) points[i] = pose.skin.points[i] + moves_[i];
-    std::vector<Vec3f> offsets(freeCount, Vec3f::Zero());
-    for (int i = 0; i < count(state_); ++i)
-        offsets[i] = anchors_[i].rotation * state_[i].rotation.conjugate() * state_[i].offset;
-    Pose carriers = pose.carriers;
-    for (Rigid& carrier : carriers) carrier.translation -= pose.origin;
-    Pressing pressing = model.settings.skinCreases > 0
-                            ? model.body->creases.press(model.body->skin.cloth, carriers, pose.skin, offsets, points)
-                            : Pressing{std::vector<float>(freeCount), std::vector<ClothContact>(freeCount)};
-    // Flesh takes a moment to give way. What overlaps meanwhile lies deep in the crease, out of sight.
-    constexpr double kYieldTime = 0.025;  // [s]
-    const auto yield = static_cast<float>(state_.empty() ? 1 : -std::expm1(-model.stepTime() / kYieldTime));
-    for (int i = 0; i < freeCount; ++i) {
-        ClothAnchor& anchor = anchors_[i];
-        presses_[i] =
-            mix(presses_[i], anchor.rotation.conjugate() * (points[i] - pose.skin.points[i] - moves_[i]), yield);
-        crushed_[i] = mix(crushed_[i], pressing.crushed[i], yield);
-        moves_[i] += anchor.rotation * presses_[i];
-        anchor.position += moves_[i];
-        anchor.material.flattening = std::max(anchor.material.flattening, crushed_[i]);
-        anchor.material.springStiffness *= 1 - crushed_[i];  // squeezed springs would buckle into pleats
-        anchor.wall = pressing.walls[i];
-        anchor.wall.depth -= (1 - yield) * std::max(anchor.wall.depth - anchor.wall.normal.dot(offsets[i]), 0.0F);
-    }
-}
-
-/// On the cloth as it would lie if it kept its offsets from the anchors.
+/// In a parallel region.
 void SkinSystem::findContacts(const Model& model, const StepPose& pose, bool startsFrame) {
     const Body& body = *model.body;
-    const SkinRig& rig = body.skin;
-    std::vector<Vec3f> points(anchors_.size());
-#pragma omp parallel for
-    for (int i = 0; i < count(points); ++i) {
-        // Without the blend shapes, which may change a volume on purpose.
-        points[i] = pose.skin.points[i] + moves_[i];
-        if (i < count(state_)) points[i] += anchors_[i].rotation * state_[i].rotation.conjugate() * state_[i].offset;
+    const auto firmnessOf = [&](int b) {
+        const Floats map = gather(model.maps[kContactMap], body.skin.blocks[b].points);
+        return select(body.skin.cloth.blocks[b].isFree, map * static_cast<float>(model.settings.skinBones), 0);
+    };
+    if (startsFrame) {
+        constexpr int kRun = 8;  // blocks; most have nothing to do
+        dealOut((count(anchors_) + kRun - 1) / kRun, [&](int run) {
+            for (int b = run * kRun; b < std::min((run + 1) * kRun, count(anchors_)); ++b)
+                flesh_[b].boneFaces =
+                    body.bones.find(b, firmnessOf(b) > 0, bones_, fields_[0].block(b).xyz, anchors_[b].normal);
+        });
     }
-    std::vector<Vec3f> normals = areaNormals(points, rig.rest.triangles);
-    body.volumes.balance(body.figure, rig, pose.skinning, points, normals, swellings_);
-#pragma omp parallel for schedule(dynamic, 64)
-    for (int i = 0; i < rig.cloth.freeCount; ++i) {
-        ClothAnchor& anchor = anchors_[i];
-        const Vec3f offset = points[i] - pose.skin.points[i] - moves_[i];
-        ClothContact& bone = anchor.contacts.back() = {};
-        if (const auto firmness = static_cast<float>(model.maps[kContactMap][rig.points[i]] * model.settings.skinBones);
-            firmness > 0) {
-            if (startsFrame) boneFaces_[i] = body.bones.find(i, pose.bones, points[i], anchor.normal);
-            bone = boneFaces_[i].contact(pose.bones, points[i], anchor.normal);
-            bone = {bone.normal, bone.depth + bone.normal.dot(offset), 2e7F * firmness};
-        }
-    }
+    const auto touch = [&](int b) {
+        const Vec3fs points = fields_[0].block(b).xyz;
+        body.volumes.measure(body.skin, pose.skinning, b, points, body.skin.fans.areaNormals(fields_[0], b), cones_);
+        ClothContact& bone = anchors_[b].contacts.back() =
+            flesh_[b].boneFaces.contact(bones_, points, anchors_[b].normal);
+        if (any(flesh_[b].boneFaces.bone >= 0))
+            bone = {bone.normal, bone.depth + bone.normal.dot(pressings_[b].offsets), 2e7F * firmnessOf(b)};
+    };
+    shareOut(count(anchors_), touch, false);
 }
 
 void SkinSystem::reset(const Model& model, const StepPose& pose, const MuscleShapes& muscles,
                        const Vec3& originVelocity) {
-    anchors_.assign(model.body->skin.points.size(), {});
-    moves_.assign(anchors_.size(), Vec3f::Zero());
-    smoothed_ = moves_;
-    presses_ = moves_;
-    crushed_.assign(anchors_.size(), 0);
-    state_.clear();
-    boneFaces_.assign(anchors_.size(), {});
-    swells_.assign(anchors_.size(), 0);
-    definitions_.assign(anchors_.size(), 0);
-    rises_.assign(anchors_.size(), 0);
-    swellings_.assign(model.body->volumes.size(), 0);
+    const Body& body = *model.body;
+    anchors_.assign(body.skin.blocks.size(), {});
+    flesh_.assign(anchors_.size(), {});
+    state_.assign(anchors_.size(), {});
+    pressings_.resize(anchors_.size());
+    for (PointField& field : fields_) field.resize(count(anchors_));
+    creases_.resize(body.creases);
+    swellings_.assign(body.volumes.size(), 0);
+    cones_.resize(body.volumes.coneCount());
     origin_ = pose.origin;
     originMotion_ = MotionHistory<Vec3>::steady(originVelocity, model.stepTime());
-    placeAnchors(model, pose, muscles, Vec3::Zero());
-    state_ = restOnAnchors(model.body->skin.cloth, anchors_);
+#pragma omp parallel
+    placeAnchors(model, pose, muscles, Vec3::Zero(), 1);
+    state_ = restOnAnchors(anchors_);
 }
 
 void SkinSystem::step(const Model& model, const StepPose& pose, const MuscleShapes& muscles, bool startsFrame) {
+    // Flesh takes a moment to give way in a crease. What overlaps meanwhile lies deep in it, out of sight.
+    constexpr double kYieldTime = 0.025;  // [s]
     const RateStencil stencil = model.stencil();
     const Vec3 travel = pose.origin - origin_;
-    placeAnchors(model, pose, muscles, originMotion_.accelerationAfter(travel, stencil));
+    bones_.clear();
+    for (const Rigid& bone : pose.bones) bones_.push(bone);
+#pragma omp parallel
+    {
+        placeAnchors(model, pose, muscles, originMotion_.accelerationAfter(travel, stencil),
+                     static_cast<float>(-std::expm1(-model.stepTime() / kYieldTime)));
+        findContacts(model, pose, startsFrame);
+    }
     originMotion_.advance(travel, stencil);
     origin_ = pose.origin;
-    findContacts(model, pose, startsFrame);
+    model.body->volumes.balance(cones_, swellings_);
     solver_.step(model.body->skin.cloth, anchors_, stencil, static_cast<int>(model.settings.skinSweeps), state_);
 }
 
 std::vector<Vec3f> SkinSystem::surface(const Model& model, const StepPose& pose) const {
     const Figure& figure = model.body->figure;
     const SkinRig& rig = model.body->skin;
-    std::vector<Vec3f> points(figure.character.surface.points.size(), Vec3f::Zero());
-    for (int i = 0; i < count(state_); ++i) points[rig.points[i]] = rig.freedom[i] * (moves_[i] + state_[i].offset);
-#pragma omp parallel for
-    for (int p = 0; p < count(points); ++p) {
-        const Vec3f shaped = figure.character.surface.points[p] + pose.shapeMoves[p];
-        points[p] += pose.skinning.carry(figure.weights[p], figure.centres[p], shaped).position;
-        const auto blend = static_cast<float>(model.settings.skinBlend * model.maps[kBlendMap][p]);
-        if (blend == 1) continue;
-        const Vec3 linear = skinLinearly(pose.carriers, figure.character.weights[p], shaped.cast<double>());
-        points[p] = mix(Vec3f((linear - pose.origin).cast<float>()), points[p], blend);
+    const std::vector<Vec3f>& rest = figure.character.surface.points;
+    std::vector<Vec3f> points(rest.size());
+#pragma omp parallel
+    {
+        shareOut(blocksFor(count(points)), [&](int b) {
+            const Vec3fs shaped = blockOf(rest, b) + blockOf(pose.shapeMoves, b);
+            setBlock(points, b, pose.skinning.carry(figure.blockWeights, b, shaped).position);
+        });
+        shareOut(count(state_), [&](int b) {
+            const Vec3fs move = rig.blocks[b].freedom * (flesh_[b].move + state_[b].offset);
+            forEachSet(rig.cloth.blocks[b].isFree, [&](int lane) { points[rig.blocks[b].points[lane]] += move[lane]; });
+        });
+#pragma omp for nowait
+        for (int p = 0; p < count(points); ++p) {
+            const auto blend = static_cast<float>(model.settings.skinBlend * model.maps[kBlendMap][p]);
+            if (blend == 1) continue;
+            const Vec3 linear =
+                skinLinearly(pose.carriers, figure.character.weights[p], (rest[p] + pose.shapeMoves[p]).cast<double>());
+            points[p] = mix(Vec3f((linear - pose.origin).cast<float>()), points[p], blend);
+        }
     }
     return points;
 }
@@ -219,14 +246,21 @@ SkinRelief SkinSystem::relief(const Model& model) const {
     const SkinRig& rig = model.body->skin;
     const std::vector<float> zeros(model.body->character().surface.points.size(), 0.0F);
     SkinRelief relief{std::vector(zeros.size(), Vec3f(Vec3f::Zero())), zeros, zeros, zeros, zeros};
-    for (int i = 0; i < count(state_); ++i) {
-        const int p = rig.points[i];
-        const auto shows = static_cast<float>(model.settings.skinBlend * model.maps[kBlendMap][p] * rig.freedom[i]);
-        relief.moves[p] = shows * (moves_[i] + state_[i].offset);
-        relief.rises[p] = rises_[i];
-        relief.definitions[p] = definitions_[i];
-        relief.muscleDepths[p] = rig.muscleDepths[i];
-        relief.effects[p] = shows * model.muscleEffect(i) * (1 - crushed_[i]);
+    for (int b = 0; b < count(state_); ++b) {
+        const SkinBlock& rest = rig.blocks[b];
+        const Flesh& flesh = flesh_[b];
+        const Floats shows =
+            static_cast<float>(model.settings.skinBlend) * gather(model.maps[kBlendMap], rest.points) * rest.freedom;
+        const Vec3fs move = shows * (flesh.move + state_[b].offset);
+        const Floats effect = shows * muscleEffect(model, b, flesh.crushed);
+        forEachSet(rig.cloth.blocks[b].isFree, [&](int lane) {
+            const int p = rest.points[lane];
+            relief.moves[p] = move[lane];
+            relief.rises[p] = flesh.rise[lane];
+            relief.definitions[p] = flesh.definition[lane];
+            relief.muscleDepths[p] = rest.muscleDepth[lane];
+            relief.effects[p] = effect[lane];
+        });
     }
     return relief;
 }

@@ -21,27 +21,39 @@ public:
     [[nodiscard]] SkinRelief relief(const Model& model) const;
 
 private:
+    /// What lies between the skinned surface and the anchors, for one block.
+    struct Flesh {
+        Vec3fs move = Vec3fs::Zero();   ///< all of it [m]
+        Vec3fs press = Vec3fs::Zero();  ///< by the creases, in the bind pose [m]
+        Floats rise = 0;                ///< of the muscles beneath [m]
+        Floats definition = 0;
+        Floats crushed = 0;
+        Floats swell = 0;  ///< [m]
+        BoneContact::Faces boneFaces;
+    };
+    [[nodiscard]] Vec3fs followMuscles(const Model& model, const MuscleShapes& muscles, int block,
+                                       const Vec3fs& skinned);
+    void startAnchors(const Model& model, const StepPose& pose, const MuscleShapes& muscles,
+                      const Vec3f& originAcceleration, int block);
+    void raiseAnchors(const Model& model, const StepPose& pose, int block);
+    void pressAnchors(const Model& model, const StepPose& pose, float yield, int block);
     void placeAnchors(const Model& model, const StepPose& pose, const MuscleShapes& muscles,
-                      const Vec3& originAcceleration);
-    [[nodiscard]] Vec3f followMuscles(const Model& model, const MuscleShapes& muscles, int point);
-    void smoothMoves(const Model& model);
-    void pressCreases(const Model& model, const StepPose& pose);
+                      const Vec3& originAcceleration, float yield);
     void findContacts(const Model& model, const StepPose& pose, bool startsFrame);
 
     ClothState state_;
     Vec3 origin_ = Vec3::Zero();
     MotionHistory<Vec3> originMotion_;
-    ClothSolver solver_;
-    std::vector<ClothAnchor> anchors_;
-    std::vector<Vec3f> moves_;
-    std::vector<Vec3f> smoothed_;
-    std::vector<float> rises_;  ///< of the muscles under each free point [m]
-    std::vector<float> definitions_;
-    std::vector<Vec3f> presses_;  ///< by the creases, in the bind pose [m]
-    std::vector<float> crushed_;
-    std::vector<BoneContact::Face> boneFaces_;
-    std::vector<float> swells_;     ///< by free point [m]
+    std::vector<Flesh> flesh_;
     std::vector<float> swellings_;  ///< by region of JointVolumes
+    // Scratch space:
+    std::vector<ClothAnchor> anchors_;
+    std::vector<Pressing> pressings_;
+    std::array<PointField, 2> fields_;
+    std::vector<float> cones_;
+    Placements bones_;
+    CreaseSolver creases_;
+    ClothSolver solver_;
 };
 
 }  // namespace sinew

@@ -1,6 +1,19 @@
 #include "solvers/micro/tension.hpp"
 
 namespace sinew {
+namespace {
+
+/// From the columns of F. V S V^T of the SVD is the square root of F^T F, which in two dimensions has a closed form.
+template <class Vector>
+Vector strainOf(const Vector& x, const Vector& y) {
+    using std::sqrt;
+    const auto areaRatio = x.cross(y).norm();
+    const auto ratioSum = sqrt(x.squaredNorm() + y.squaredNorm() + 2 * areaRatio) + 1e-12F;
+    return {(x.squaredNorm() + areaRatio) / ratioSum - 1, (y.squaredNorm() + areaRatio) / ratioSum - 1,
+            x.dot(y) / ratioSum};
+}
+
+}  // namespace
 
 PrincipalStretch principalStretch(const Strain& strain) {
     const float mean = (strain.x() + strain.y()) / 2;
@@ -16,8 +29,7 @@ Strain changeFrame(const Strain& strain, const Mat2f& change) {
     return {changed(0, 0), changed(1, 1), changed(0, 1)};
 }
 
-TensionMesh::TensionMesh(TriangleMesh rest)
-    : rest_(std::move(rest)), triangles_(rest_.triangles.size()), pointWeights_(rest_.points.size(), 0.0F) {
+TensionMesh::TensionMesh(TriangleMesh rest) : rest_(std::move(rest)), triangles_(rest_.triangles.size()) {
     constexpr float kSliver = 1e-5F;  // height over length, below which rounding outweighs stretch
     const std::vector<Vec3f> normals = pointNormals(rest_.points, rest_.triangles);
     for (const Vec3f& normal : normals) {
@@ -41,10 +53,40 @@ TensionMesh::TensionMesh(TriangleMesh rest)
             const Vec3f tilted = rotationBetween(normal.cast<double>(), normals[p].cast<double>()).cast<float>() * x;
             const Vec2f seen = Vec2f(tilted.dot(pointFrames_[p][0]), tilted.dot(pointFrames_[p][1])).normalized();
             triangle.toPoint[corner] << seen.x(), -seen.y(), seen.y(), seen.x();
-            pointWeights_[p] += triangle.area;
         }
     }
-    for (float& weight : pointWeights_) weight = weight > 0 ? 1 / weight : 0;
+    layOutBlocks();
+}
+
+void TensionMesh::layOutBlocks() {
+    std::vector<std::vector<Corners>> rows(blocksFor(count(rest_.points)));
+    std::vector<int> used(rest_.points.size(), 0);
+    blocks_.assign(blocksFor(count(triangles_)), {{0, 0, 0}, 0, 0, 0});
+    for (int t = 0; t < count(triangles_); ++t) {
+        const RestTriangle& triangle = triangles_[t];
+        TriangleBlock& block = blocks_[t / kBlock];
+        block.first.set(t % kBlock, triangle.inverseEdges(0, 0));
+        block.mixed.set(t % kBlock, triangle.inverseEdges(0, 1));
+        block.second.set(t % kBlock, triangle.inverseEdges(1, 1));
+        for (int k = 0; k < 3; ++k) {
+            const int p = rest_.triangles[t][k];
+            block.points[k].set(t % kBlock, p);
+            std::vector<Corners>& row = rows[p / kBlock];
+            if (used[p] == count(row)) row.emplace_back();
+            Corners& corners = row[used[p]++];
+            const Mat2f twice = triangle.toPoint[k] * triangle.toPoint[k];
+            corners.triangle.set(p % kBlock, t);
+            corners.weight.set(p % kBlock, triangle.area);
+            corners.cosine.set(p % kBlock, twice(0, 0));
+            corners.sine.set(p % kBlock, twice(1, 0));
+        }
+    }
+    for (std::vector<Corners>& row : rows) {
+        Floats total = std::numeric_limits<float>::min();
+        for (const Corners& corners : row) total += corners.weight;
+        for (Corners& corners : row) corners.weight /= total;
+    }
+    corners_ = Ragged<Corners>(rows);
 }
 
 Eigen::Matrix<float, 3, 2> TensionMesh::deformation(int triangle, std::span<const Vec3f> deformed) const {
@@ -55,24 +97,35 @@ Eigen::Matrix<float, 3, 2> TensionMesh::deformation(int triangle, std::span<cons
 }
 
 Strain TensionMesh::triangleStrain(int triangle, std::span<const Vec3f> deformed) const {
-    // V S V^T of the SVD is the square root of F^T F, which in two dimensions has a closed form.
     const Eigen::Matrix<float, 3, 2> gradient = deformation(triangle, deformed);
-    const Mat2f squared = gradient.transpose() * gradient;
-    const float areaRatio = gradient.col(0).cross(gradient.col(1)).norm();
-    const float ratioSum = std::max(std::sqrt(squared.trace() + 2 * areaRatio), 1e-12F);
-    return {(squared(0, 0) + areaRatio) / ratioSum - 1, (squared(1, 1) + areaRatio) / ratioSum - 1,
-            squared(0, 1) / ratioSum};
+    return strainOf<Vec3f>(gradient.col(0), gradient.col(1));
 }
 
 std::vector<Strain> TensionMesh::pointStrains(std::span<const Vec3f> deformed) const {
-    std::vector<Strain> strains(deformed.size(), Strain::Zero());
-    for (int t = 0; t < count(triangles_); ++t) {
-        const RestTriangle& triangle = triangles_[t];
-        const Strain strain = triangleStrain(t, deformed);
-        for (int corner = 0; corner < 3; ++corner)
-            strains[rest_.triangles[t][corner]] += triangle.area * changeFrame(strain, triangle.toPoint[corner]);
+    const PointField points(deformed);
+    PointField parts;  // each triangle's mean strain, then the two that turn with the frame
+    parts.resize(count(blocks_));
+    std::vector<Strain> strains(deformed.size());
+#pragma omp parallel
+    {
+        shareOut(count(blocks_), [&](int b) {
+            const TriangleBlock& block = blocks_[b];
+            const Vec3fs origin = points.gather(block.points[0]).xyz;
+            const Vec3fs first = points.gather(block.points[1]).xyz - origin;
+            const Vec3fs second = points.gather(block.points[2]).xyz - origin;
+            const auto [xx, yy, xy] = strainOf(first * block.first, first * block.mixed + second * block.second);
+            parts.setBlock(b, {(xx + yy) / 2, (xx - yy) / 2, xy});
+        });
+        const auto average = [&](int b) {
+            Vec3fs sum = Vec3fs::Zero();
+            for (const auto& [triangle, weight, cosine, sine] : corners_[b]) {
+                const auto [mean, half, shear] = parts.gather(triangle).xyz;
+                sum += weight * Vec3fs{mean, cosine * half - sine * shear, sine * half + cosine * shear};
+            }
+            setBlock(strains, b, Vec3fs{sum.x + sum.y, sum.x - sum.y, sum.z});
+        };
+        shareOut(corners_.size(), average, false);
     }
-    for (int p = 0; p < count(strains); ++p) strains[p] *= pointWeights_[p];
     return strains;
 }
 

@@ -4,6 +4,7 @@
 /// or axes, are averaged at the points, after being turned into a tangent frame that the point's triangles share.
 #pragma once
 
+#include "solvers/lanes/blocks.hpp"
 #include "solvers/mesh_geometry.hpp"
 
 namespace sinew {
@@ -69,10 +70,23 @@ private:
         std::array<Mat2f, 3> toPoint{Mat2f::Identity(), Mat2f::Identity(), Mat2f::Identity()};
         float area = 0;
     };
+    struct TriangleBlock {
+        std::array<Ints, 3> points;
+        Floats first, mixed, second;  ///< the entries 11, 12 and 22 of `inverseEdges`
+    };
+    /// One triangle of each point of a block.
+    struct Corners {
+        Ints triangle = 0;
+        Floats weight = 0;            ///< its share of the area around the point
+        Floats cosine = 0, sine = 0;  ///< of twice the turn to the point's frame
+    };
+    void layOutBlocks();
+
     TriangleMesh rest_;
     std::vector<RestTriangle> triangles_;
     std::vector<std::array<Vec3f, 2>> pointFrames_;
-    std::vector<float> pointWeights_;  ///< one over the area of the triangles around a point
+    std::vector<TriangleBlock> blocks_;
+    Ragged<Corners> corners_;  ///< by block of points
 };
 
 }  // namespace sinew

@@ -3,28 +3,23 @@
 namespace sinew {
 namespace {
 
-Vec4f padded(const Vec3f& v) { return {v.x(), v.y(), v.z(), 0}; }
+/// A spring's force over its stiffness and its present length, and the slope of that force against stretch.
+struct SpringLaw {
+    Floats pull;
+    Floats slope;
+};
 
-template <class Vector>
-Vector bulge(std::span<const ClothSpring> springs, const std::vector<Vector>& points, int i) {
-    Vector sum = Vector::Zero();
-    for (const ClothSpring& spring : springs) sum += points[i] - points[spring.other];
-    return sum / static_cast<float>(std::max(count(springs), 1));
-}
-
-/// A spring's force over its stiffness and rest length, and that curve's slope.
-Vec2f springLaw(float stretch) {
+SpringLaw springLaw(const Floats& stretch) {
     constexpr float kTaut = 1.3F;
     constexpr float kStiffening = 8;
+    const Floats past = max(stretch - kTaut, 0);
     // A compressed spring pushes less and less, or creases would crumple.
-    if (stretch < 1) return {(stretch - 1) * stretch / (3 - 2 * stretch), 1};
-    const float past = std::max(stretch - kTaut, 0.0F);
-    return {stretch - 1 + kStiffening * past * past, 1 + 2 * kStiffening * past};
+    return {(stretch - 1 + kStiffening * past * past) / max(stretch, 3 - 2 * stretch), 1 + 2 * kStiffening * past};
 }
 
 /// On a regular mesh a bulge is the Laplacian times area / 3.5. The cap keeps a fine mesh within the sweeps' reach.
-float bendingWeight(const ClothMaterial& material, float area) {
-    return std::min(12 * material.bendingStiffness / area, material.mostBending * material.normalHold * area);
+Floats bendingWeight(const ClothMaterial& material, const Floats& area) {
+    return min(12 * material.bendingStiffness / area, material.mostBending * material.normalHold * area);
 }
 
 /// Of the last move and of the descent: the recurrence for Chebyshev polynomials of the fourth kind (Lottes, 2023).
@@ -38,169 +33,185 @@ Vec2f sweepWeights(int sweep, int sweeps) {
 
 Cloth makeCloth(const TriangleMesh& rest, int freeCount) {
     constexpr float kSmallestArea = 1e-10F;
-    Cloth cloth{freeCount, {}, pointAreas(rest.points, rest.triangles), {}};
-    const Ragged<int> neighbours = pointNeighbours(count(rest.points), rest.triangles);
-    std::vector<ClothSpring> row;
-    for (int i = 0; i < neighbours.size(); ++i) {
+    Cloth cloth{freeCount, {}, {}};
+    const std::vector<float> areas = pointAreas(rest.points, rest.triangles);
+    const Ragged<Ints> neighbours = rowsInBlocks(pointNeighbours(count(rest.points), rest.triangles));
+    const PointField points(rest.points);
+    std::vector<ClothSprings> row;
+    for (int b = 0; b < neighbours.size(); ++b) {
+        ClothBlock block{pointsOf(b) < freeCount, max(blockOf(areas, b), kSmallestArea), 0, Vec3fs::Zero()};
         row.clear();
-        for (const int other : neighbours[i]) row.push_back({other, (rest.points[other] - rest.points[i]).norm()});
+        for (const Ints& other : neighbours[b]) {
+            const Vec3fs edge = points.gather(other).xyz - points.block(b).xyz;
+            row.push_back({other, edge.norm()});
+            block.neighbours += select(other != pointsOf(b), Floats(1), 0);
+            block.restBulge -= edge;
+        }
+        block.restBulge = block.restBulge / max(block.neighbours, 1);
         cloth.springs.push(row);
-        cloth.restBulges.push_back(bulge(row, rest.points, i));
-        cloth.areas[i] = std::max(cloth.areas[i], kSmallestArea);
+        cloth.blocks.push_back(block);
     }
     return cloth;
 }
 
-ClothState restOnAnchors(const Cloth& cloth, std::span<const ClothAnchor> anchors) {
-    ClothState state(cloth.freeCount);
-    for (int i = 0; i < cloth.freeCount; ++i) {
-        state[i].anchor = anchors[i].position;
-        state[i].rotation = anchors[i].rotation;
+ClothState restOnAnchors(std::span<const ClothAnchor> anchors) {
+    ClothState state(anchors.size());
+    for (int b = 0; b < count(anchors); ++b) {
+        state[b].anchor = anchors[b].position;
+        state[b].rotation = anchors[b].rotation;
     }
     return state;
 }
 
-void ClothSolver::lineariseSprings(const Cloth& cloth, std::span<const ClothAnchor> anchors,
-                                   std::span<const Vec4f> trial, int i, bool renewsStiffness) {
-    constexpr float kFarthestStretch = 4;  // past it a spring stiffens no more; an edge of no length gets there at once
-    Vec4f force = Vec4f::Zero();
-    float* stiffness = &springStiffnesses_[cloth.springs.start(i)];
-    for (const ClothSpring& spring : cloth.springs[i]) {
-        const Vec4f edge = trial[spring.other] - trial[i];
-        const float stretch = std::min((edge.norm() + 1e-9F) / (spring.restLength + 1e-9F), kFarthestStretch);
-        const Vec2f law = springLaw(stretch) *
-                          (anchors[i].material.springStiffness + anchors[spring.other].material.springStiffness) / 2;
-        if (renewsStiffness) *stiffness = law[1];
-        force += std::min(law[0] / stretch - *stiffness++, 0.0F) * edge;  // more would outrun the sweeps' bound
-    }
-    rows_[i].springForce = force;
-}
-
-void ClothSolver::startPoint(const Cloth& cloth, const ClothAnchor& anchor, const RateStencil& stencil, int i,
-                             ClothPoint& point) {
+void ClothSolver::startRow(const Cloth& cloth, const ClothAnchor& anchor, const RateStencil& stencil, int block,
+                           ClothPoints& points) {
     const ClothMaterial& material = anchor.material;
-    const float area = cloth.areas[i];
-    const float mass = material.massPerArea * area;
-    const float damping = 2 * material.dampingRatio * std::sqrt(material.tangentHold * material.massPerArea) * area;
+    const auto& [isFree, area, neighbours, restBulge] = cloth.blocks[block];
+    const Floats mass = material.massPerArea * area;
+    const Floats damping = 2 * material.dampingRatio * sqrt(material.tangentHold * material.massPerArea) * area;
     const auto rate = static_cast<float>(stencil.current);
-    const Vec3f anchorChange = anchor.position - point.anchor;
-    const Vec3f pull = anchor.load - point.anchorMotion.accelerationAfter(anchorChange, stencil);
-    const Vec3f load = static_cast<float>(material.jiggle.shareOf(pull.squaredNorm())) * pull;
-    point.anchorMotion.advance(anchorChange, stencil);
-    point.anchor = anchor.position;
-    point.rotation = anchor.rotation;
-    // The sweeps start from where the point would coast to. Starting it at rest would add damping of either sign.
-    offsets_[i] = padded(point.offset + point.motion.change);
+    const Vec3fs anchorChange = anchor.position - points.anchor;
+    const Vec3fs pull = anchor.load - points.anchorMotion.accelerationAfter(anchorChange, stencil);
+    const Vec3fs load = material.jiggle.shareOf(pull.squaredNorm()) * pull;
+    points.anchorMotion.advance(anchorChange, stencil);
+    points.anchor = anchor.position;
+    points.rotation = anchor.rotation;
 
+    Row& row = rows_[block];
+    // The sweeps start from where the point would coast to. Starting it at rest would add damping of either sign.
+    row.offset = points.offset + points.motion.change;
+    row.lastMove = Vec3fs::Zero();
     // Inertia and damping are linear in the new offset; these are their values where that is zero.
-    const Vec3f velocity = point.motion.velocityAfter(-point.offset, stencil);
-    Row& row = rows_[i];
-    row.constantForce = padded(mass * (load - point.motion.accelerationAt(velocity, stencil)) - damping * velocity);
-    row.normal = padded(anchor.normal);
-    row.wallNormal = padded(anchor.wall.normal);
-    row.wallDepth = anchor.wall.depth;
-    const float slid = (offsets_[i] - row.normal.dot(offsets_[i]) * row.normal).squaredNorm() /
-                       (material.slideLimit * material.slideLimit + 1e-12F);
-    const float tangentHold = material.tangentHold * (1 + 6 * std::min(slid * slid, 1.0F));
+    const Vec3fs velocity = points.motion.velocityAfter(-points.offset, stencil);
+    row.inertialForce = mass * (load - points.motion.accelerationAt(velocity, stencil)) - damping * velocity;
+    row.normal = anchor.normal;
+    const Floats slid = row.offset.across(row.normal).squaredNorm() / (square(material.slideLimit) + 1e-12F);
+    const Floats tangentHold = material.tangentHold * (1 + 6 * min(slid * slid, 1));
     row.isotropicStiffness = (mass * rate + damping) * rate + tangentHold * area;
     row.normalStiffness = (material.normalHold - tangentHold) * area;
     row.slideLimit = material.slideLimit;
+    row.hasWall = any(anchor.wall.depth > ClothContact().depth);
+
+    // Held points at the rim lack some of their neighbours, so they carry no bending.
+    const Floats each = 1 / max(neighbours, 1);
+    const Floats bending = select(isFree, bendingWeight(material, area) * each, 0);
+    row.bendingWeight = bending * each;
+    row.constantBend = anchor.rotation * restBulge * ((1 - material.flattening) * neighbours);
+    bases_.setBlock(block, anchor.position - anchor.detail, material.springStiffness / 2);
+    offsets_.setBlock(block, row.offset, bending);
 }
 
-void ClothSolver::prepareRow(const Cloth& cloth, const ClothAnchor& anchor, int i) {
+void ClothSolver::lineariseSprings(const Cloth& cloth, int block, bool renewsStiffness) {
+    constexpr float kFarthestStretch = 4;  // past it a spring stiffens no more; an edge of no length gets there at once
+    Row& row = rows_[block];
+    const Vec4fs base = bases_.block(block);
+    Vec3fs force = row.inertialForce;
+    Floats* stiffness = springStiffnesses_.data() + cloth.springs.start(block);
+    for (const ClothSprings& spring : cloth.springs[block]) {
+        const Vec4fs otherBase = bases_.gather(spring.other);
+        const Vec3fs baseEdge = otherBase.xyz - base.xyz;
+        const Vec3fs edge = baseEdge + (offsets_.gather(spring.other).xyz - row.offset);
+        const SpringLaw law = springLaw(min((edge.norm() + 1e-9F) / (spring.restLength + 1e-9F), kFarthestStretch));
+        const Floats modulus = base.w + otherBase.w;
+        if (renewsStiffness) {
+            *stiffness = select(spring.other != pointsOf(block), law.slope * modulus, 0);
+            row.constantBend += baseEdge;
+        }
+        // A pull past the stiffness would outrun the sweeps' bound.
+        force += min(law.pull * modulus - *stiffness, 0) * edge + *stiffness * baseEdge;
+        ++stiffness;
+    }
+    row.constantForce = force;
+}
+
+void ClothSolver::boundRow(const Cloth& cloth, const ClothAnchor& anchor, int block) {
     constexpr float kDepthMargin = 0.002F;  // [m]; how much deeper a contact may get within the step
-    const float area = cloth.areas[i];
-    Row& row = rows_[i];
+    Row& row = rows_[block];
     // Gershgorin's bound on the springs and the bending makes every sweep a descent.
-    float coupling = 0;
-    for (const float* stiffness = &springStiffnesses_[cloth.springs.start(i)];
-         const ClothSpring& spring : cloth.springs[i])
-        coupling += 2 * (*stiffness++ + bendingWeights_[i] + bendingWeights_[spring.other]);
-    Mat3f bound = (row.isotropicStiffness + coupling) * Mat3f::Identity() +
-                  std::max(row.normalStiffness, 0.0F) * anchor.normal * anchor.normal.transpose();
+    Floats coupling = cloth.blocks[block].neighbours * offsets_.block(block).w;
+    const Floats* stiffness = springStiffnesses_.data() + cloth.springs.start(block);
+    for (const ClothSprings& spring : cloth.springs[block])
+        coupling += *stiffness++ + select(spring.other != pointsOf(block), offsets_.gather(spring.other).w, 0);
+    Mat3fs bound = Mat3fs::outer(max(row.normalStiffness, 0) * row.normal, row.normal);
+    bound.addToDiagonal(row.isotropicStiffness + 2 * coupling);
     row.contactCount = 0;
     for (const ClothContact& contact : anchor.contacts) {
-        const float depth =
-            std::max(contact.depth, contact.depth - contact.normal.dot(offsets_[i].head<3>())) + kDepthMargin;
-        if (depth <= 0 || contact.stiffness == 0) continue;
-        bound += 1.5F * contact.stiffness * area * std::sqrt(depth) * contact.normal * contact.normal.transpose();
-        row.contactNormals[row.contactCount] = padded(contact.normal);
-        row.contacts[row.contactCount++] = {contact.depth, contact.stiffness * area};
+        const Floats depth = contact.depth + max(-contact.normal.dot(row.offset), 0) + kDepthMargin;
+        const Floats firmness = select(depth > 0, contact.stiffness * cloth.blocks[block].area, 0);
+        if (!any(firmness > 0)) continue;
+        bound += Mat3fs::outer(1.5F * firmness * sqrt(max(depth, 0)) * contact.normal, contact.normal);
+        row.contacts[row.contactCount++] = {contact.normal, contact.depth, firmness};
     }
-    const float scale = 1 / bound(0, 0);  // keeps the determinant within a float's range
-    const Mat3f inverse = (scale * bound).inverse() * scale;
-    for (int k = 0; k < 3; ++k) row.inverseBound[k] = padded(inverse.col(k));
+    const Floats scale = 1 / bound.x.x;  // keeps the determinant within a float's range
+    const Mat3fs inverse = (bound * scale).symmetricInverse() * scale;
+    row.inverseDiagonal = inverse.diagonal();
+    row.inverseRest = inverse.aboveDiagonal();
 }
 
-Vec4f ClothSolver::descend(const Cloth& cloth, std::span<const Vec4f> trial, const Vec4f& lastMove,
-                           const Vec2f& weights, int i) const {
-    const Row& row = rows_[i];
-    Vec4f offset = trial[i] - bases_[i];
-    Vec4f force = row.constantForce + row.springForce - row.isotropicStiffness * offset -
-                  row.normalStiffness * row.normal.dot(offset) * row.normal;
-    for (const float* stiffness = &springStiffnesses_[cloth.springs.start(i)];
-         const ClothSpring& spring : cloth.springs[i])
-        force += *stiffness++ * (trial[spring.other] - trial[i]) + (bendingForces_[i] - bendingForces_[spring.other]);
-    for (int k = 0; k < row.contactCount; ++k) {
-        const float depth = std::max(row.contacts[k][0] - row.contactNormals[k].dot(offset), 0.0F);
-        force += row.contacts[k][1] * depth * std::sqrt(depth) * row.contactNormals[k];
+void ClothSolver::pull(const Cloth& cloth, int block) {
+    Row& row = rows_[block];
+    const Vec3fs own = row.offset;
+    Vec3fs force = row.constantForce;
+    Vec3fs bend = row.constantBend;
+    const Floats* stiffness = springStiffnesses_.data() + cloth.springs.start(block);
+    for (const ClothSprings& spring : cloth.springs[block]) {
+        const Vec3fs apart = offsets_.gather(spring.other).xyz - own;
+        force += *stiffness++ * apart;
+        bend += apart;
     }
-    const Vec4f descent =
-        row.inverseBound[0] * force[0] + row.inverseBound[1] * force[1] + row.inverseBound[2] * force[2];
-    offset += weights[0] * lastMove + weights[1] * descent;
-    if (offset.squaredNorm() > row.slideLimit * row.slideLimit) {
-        const Vec4f slide = offset - row.normal.dot(offset) * row.normal;
-        offset -= slide * std::max(1 - row.slideLimit / (slide.norm() + 1e-12F), 0.0F);
+    bend = bend * row.bendingWeight;
+    row.force = force + bend * static_cast<float>(cloth.springs[block].size());
+    bendingForces_.setBlock(block, bend);
+}
+
+void ClothSolver::descend(const Cloth& cloth, const ClothAnchor& anchor, const Vec2f& weights, int block) {
+    Row& row = rows_[block];
+    Vec3fs force = row.force;
+    for (const ClothSprings& spring : cloth.springs[block]) force -= bendingForces_.gather(spring.other).xyz;
+    Vec3fs offset = row.offset;
+    force -= row.isotropicStiffness * offset + row.normalStiffness * row.normal.dot(offset) * row.normal;
+    for (const ClothContact& contact : std::span(row.contacts).first(row.contactCount)) {
+        const Floats depth = max(contact.depth - contact.normal.dot(offset), 0);
+        force += contact.stiffness * depth * sqrt(depth) * contact.normal;
     }
-    return offset + std::max(row.wallDepth - row.wallNormal.dot(offset), 0.0F) * row.wallNormal;
+    const Vec3fs descent = Mat3fs::symmetric(row.inverseDiagonal, row.inverseRest) * force;
+    offset += weights[0] * row.lastMove + weights[1] * descent;
+    if (any(offset.squaredNorm() > square(row.slideLimit))) {
+        const Vec3fs slide = offset.across(row.normal);
+        offset -= slide * max(1 - row.slideLimit / (slide.norm() + 1e-12F), 0);
+    }
+    if (row.hasWall) offset += max(anchor.wall.depth - anchor.wall.normal.dot(offset), 0) * anchor.wall.normal;
+    offset = select(cloth.blocks[block].isFree, offset, Vec3fs::Zero());
+    row.lastMove = offset - row.offset;
+    row.offset = offset;
+    offsets_.setBlock(block, offset);
 }
 
 void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors, const RateStencil& stencil, int sweeps,
                        ClothState& state) {
     constexpr int kSweepsPerLinearisation = 4;
-    const int pointCount = count(anchors);
-    const int freeCount = cloth.freeCount;
-    rows_.resize(freeCount);
-    springStiffnesses_.resize(cloth.springs.items().size() + 1);
-    bendingWeights_.resize(pointCount);
-    for (auto* field : {&bases_, &targetBulges_, &bendingForces_, &offsets_}) field->resize(pointCount);
-    for (auto& trial : trials_) trial.resize(pointCount);
+    const int blocks = count(cloth.blocks);
+    rows_.resize(blocks);
+    springStiffnesses_.resize(cloth.springs.items().size());
+    for (PointField* field : {&bases_, &offsets_, &bendingForces_}) field->resize(blocks);
 #pragma omp parallel
     {
-#pragma omp for
-        for (int i = 0; i < pointCount; ++i) {
-            const bool isFree = i < freeCount;
-            // Held points at the rim lack some of their neighbours, so they carry no bending.
-            bendingWeights_[i] = isFree ? bendingWeight(anchors[i].material, cloth.areas[i]) /
-                                              static_cast<float>(std::max(count(cloth.springs[i]), 1))
-                                        : 0.0F;
-            bendingForces_[i].setZero();
-            bases_[i] = padded(anchors[i].position - anchors[i].detail);
-            targetBulges_[i] = padded(anchors[i].rotation * cloth.restBulges[i]) * (1 - anchors[i].material.flattening);
-            offsets_[i].setZero();
-            if (isFree) startPoint(cloth, anchors[i], stencil, i, state[i]);
-            trials_[0][i] = trials_[1][i] = bases_[i] + offsets_[i];
-        }
+        shareOut(blocks, [&](int b) { startRow(cloth, anchors[b], stencil, b, state[b]); });
         for (int sweep = 0; sweep < sweeps; ++sweep) {
+            shareOut(blocks, [&](int b) {
+                if (sweep % kSweepsPerLinearisation == 0) lineariseSprings(cloth, b, sweep == 0);
+                if (sweep == 0) boundRow(cloth, anchors[b], b);
+                pull(cloth, b);
+            });
             const Vec2f weights = sweepWeights(sweep, sweeps);
-            const std::vector<Vec4f>& trial = trials_[sweep % 2];
-            std::vector<Vec4f>& nextTrial = trials_[1 - sweep % 2];
-#pragma omp for
-            for (int i = 0; i < freeCount; ++i) {
-                if (sweep % kSweepsPerLinearisation == 0) lineariseSprings(cloth, anchors, trial, i, sweep == 0);
-                if (sweep == 0) prepareRow(cloth, anchors[i], i);
-                bendingForces_[i] = (targetBulges_[i] - bulge(cloth.springs[i], trial, i)) * bendingWeights_[i];
-            }
-#pragma omp for
-            for (int i = 0; i < freeCount; ++i) {
-                offsets_[i] = descend(cloth, trial, trial[i] - nextTrial[i], weights, i);
-                nextTrial[i] = bases_[i] + offsets_[i];
-            }
-        }
-#pragma omp for
-        for (int i = 0; i < freeCount; ++i) {
-            state[i].motion.advance(offsets_[i].head<3>() - state[i].offset, stencil);
-            state[i].offset = offsets_[i].head<3>();
+            const bool isLast = sweep + 1 == sweeps;
+            const auto finish = [&](int b) {
+                descend(cloth, anchors[b], weights, b);
+                if (!isLast) return;
+                state[b].motion.advance(rows_[b].offset - state[b].offset, stencil);
+                state[b].offset = rows_[b].offset;
+            };
+            shareOut(blocks, finish, !isLast);
         }
     }
 }

@@ -3,131 +3,120 @@
 namespace sinew {
 namespace {
 
-/// Solves a symmetric positive system in place. Column i of `band` holds the matrix from (i, i) downwards.
-void solveBanded(Eigen::MatrixXf& band, Eigen::VectorXf& values) {
-    const Eigen::Index size = band.cols();
-    const auto reachOf = [&](Eigen::Index i) { return std::min(band.rows(), size - i); };
-    for (Eigen::Index i = 0; i < size; ++i) {
-        for (Eigen::Index k = 1; k < reachOf(i); ++k) {
-            const float factor = band(k, i) / band(0, i);
-            band.col(i + k).head(band.rows() - k) -= factor * band.col(i).tail(band.rows() - k);
-            values[i + k] -= factor * values[i];
-        }
-    }
-    for (Eigen::Index i = size - 1; i >= 0; --i)
-        values[i] = (values[i] - band.col(i).segment(1, reachOf(i) - 1).dot(values.segment(i + 1, reachOf(i) - 1))) /
-                    band(0, i);
-}
-
 /// Adds `stiffness` times the square of a weighted sum of heights. `nodes` rise.
 template <std::size_t Size>
-void addSquare(const std::array<int, Size>& nodes, const std::array<float, Size>& weights, float stiffness,
-               Eigen::MatrixXf& band) {
+void addSquare(const std::array<int, Size>& nodes, const std::array<float, Size>& weights, float stiffness, int width,
+               std::span<float> band) {
     for (std::size_t a = 0; a < Size; ++a)
         for (std::size_t b = a; b < Size; ++b)
-            band(nodes[b] - nodes[a], nodes[a]) += stiffness * weights[a] * weights[b];
+            band[nodes[a] * width + nodes[b] - nodes[a]] += stiffness * weights[a] * weights[b];
 }
-
-Vec3f splineWeights(float t) { return {(1 - t) * (1 - t) / 2, 0.5F + t * (1 - t), t * t / 2}; }
-Vec3f splineSlopes(float t) { return {t - 1, 1 - 2 * t, t}; }
 
 }  // namespace
 
-struct PartingSheet::Footprint {
-    std::array<int, 9> nodes;
-    std::array<float, 9> weights;
-    Vec2f within;  ///< its cell
-
-    [[nodiscard]] float of(const Eigen::VectorXf& heights) const {
-        float sum = 0;
-        for (int k = 0; k < 9; ++k) sum += weights[k] * heights[nodes[k]];
-        return sum;
-    }
-};
-
-std::optional<PartingSheet::Footprint> PartingSheet::footprintOf(const Vec2f& place) const {
-    const Eigen::Array2f cells = place.array() / cell_ - first_.cast<float>();
-    if (!((cells >= 0).all() && (cells < size_.cast<float>() - 2).all())) return std::nullopt;
-    const Eigen::Array2i corner = cells.cast<int>();
-    Footprint footprint{{}, {}, cells - corner.cast<float>()};
-    const Vec3f alongX = splineWeights(footprint.within.x());
-    const Vec3f alongY = splineWeights(footprint.within.y());
-    for (int k = 0; k < 9; ++k) {
-        footprint.nodes[k] = (corner.y() + k / 3) * size_.x() + corner.x() + k % 3;
-        footprint.weights[k] = alongX[k % 3] * alongY[k / 3];
-    }
-    return footprint;
-}
-
-/// The sheet's own stiffness, against that of a cushion over one cell.
-Eigen::MatrixXf PartingSheet::suppleness() const {
-    constexpr float kBending = 0.5F;
-    constexpr float kTension = 0.05F;
-    constexpr float kLoyalty = 0.002F;  // to the first guess
-    Eigen::MatrixXf band = Eigen::MatrixXf::Zero(2 * size_.x() + 3, size_.prod());
-    band.row(0).setConstant(kLoyalty);
-    for (int node = 0; node < size_.prod(); ++node) {
-        for (const auto& [stride, left] :
-             {std::pair{1, size_.x() - node % size_.x()}, {size_.x(), size_.y() - node / size_.x()}}) {
-            if (left > 1) addSquare<2>({node, node + stride}, {1, -1}, kTension, band);
-            if (left > 2) addSquare<3>({node, node + stride, node + 2 * stride}, {1, -2, 1}, kBending, band);
-        }
-    }
-    return band;
-}
-
-PartingSheet::PartingSheet(std::span<const SidedPoint> points, float cell) : cell_(cell) {
-    constexpr int kMostIterations = 16;
+void PartingSheet::frame(std::span<const SidedPoints> points) {
     constexpr float kMostCells = 16;  // each way from the origin
     Eigen::AlignedBox2f near;
-    for (const SidedPoint& point : points)
-        if (point.side * point.position.z() < cell / 2 && point.position.cwiseAbs().maxCoeff() < kMostCells * cell)
-            near.extend(point.position.head<2>() / cell);
+    for (const SidedPoints& some : points) {
+        const auto& [position, side, area] = some;
+        const Floats farthest = max(max(abs(position.x), abs(position.y)), abs(position.z));
+        const Floats::Mask isNear = (side != 0) & (side * position.z < cell_ / 2) & (farthest < kMostCells * cell_);
+        forEachSet(isNear, [&](int lane) { near.extend(Vec2f(some.position[lane].head<2>()) / cell_); });
+    }
+    size_.setZero();
     if (near.isEmpty()) return;
     first_ = (near.min().array() - 0.5F).floor().cast<int>();
     size_ = (near.max().array() + 0.5F).floor().cast<int>() - first_ + 3;
-    heights_.setZero(size_.prod());
+}
 
-    struct Push {
-        Footprint footprint;
-        const SidedPoint* point;
-        bool isOn;
-    };
-    std::vector<Push> pushes;
-    pushes.reserve(points.size());
-    for (const SidedPoint& point : points)
-        if (const auto footprint = footprintOf(point.position.head<2>())) pushes.push_back({*footprint, &point, false});
-    Eigen::MatrixXf stiffness = suppleness();
-    Eigen::VectorXf forces = heights_;
-    Eigen::MatrixXf factor;
-    // Newton's method on a sum of one-sided squares is done once the same points push twice running.
-    for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-        bool hasChanged = false;
-        for (auto& [footprint, point, isOn] : pushes) {
-            if (isOn == (point->side * (point->position.z() - footprint.of(heights_)) < 0)) continue;
-            isOn = !isOn;
-            hasChanged = true;
-            const float share = (isOn ? 1.0F : -1.0F) * point->area / (cell * cell);
-            addSquare(footprint.nodes, footprint.weights, share, stiffness);
-            for (int k = 0; k < 9; ++k)
-                forces[footprint.nodes[k]] += share * footprint.weights[k] * point->position.z();
+/// The sheet's own stiffness, against that of a cushion over one cell.
+void PartingSheet::addSuppleness() {
+    constexpr float kBending = 0.5F;
+    constexpr float kTension = 0.05F;
+    constexpr float kLoyalty = 0.002F;  // to the first guess
+    for (int node = 0; node < size_.prod(); ++node) {
+        addSquare<1>({node}, {1}, kLoyalty, bandWidth(), stiffness_);
+        for (const auto& [stride, left] :
+             {std::pair{1, size_.x() - node % size_.x()}, {size_.x(), size_.y() - node / size_.x()}}) {
+            if (left > 1) addSquare<2>({node, node + stride}, {1, -1}, kTension, bandWidth(), stiffness_);
+            if (left > 2)
+                addSquare<3>({node, node + stride, node + 2 * stride}, {1, -2, 1}, kBending, bandWidth(), stiffness_);
         }
-        if (!hasChanged) break;
-        factor = stiffness;
-        heights_ = forces;
-        solveBanded(factor, heights_);
     }
 }
 
-std::optional<PartingSheet::Sample> PartingSheet::at(const Vec2f& place) const {
-    const std::optional<Footprint> footprint = footprintOf(place);
-    if (!footprint) return std::nullopt;
-    Mat3f around;
-    for (int k = 0; k < 9; ++k) around(k % 3, k / 3) = heights_[footprint->nodes[k]];
-    const Vec2f& t = footprint->within;
-    return Sample{footprint->of(heights_), Vec2f(splineSlopes(t.x()).dot(around * splineWeights(t.y())),
-                                                 splineWeights(t.x()).dot(around * splineSlopes(t.y()))) /
-                                               cell_};
+/// Or takes it away, if it is off.
+void PartingSheet::addPush(const Push& push, int lane) {
+    const Vec3f alongX = weightsAt(push.footprint.x)[lane];
+    const Vec3f alongY = weightsAt(push.footprint.y)[lane];
+    const float share = (push.isOn[lane] != 0 ? 1.0F : -1.0F) * push.points->area[lane] / (cell_ * cell_);
+    std::array<int, 9> nodes{};
+    std::array<float, 9> weights{};
+    for (int k = 0; k < 9; ++k) {
+        nodes[k] = push.footprint.corner[lane] + k / 3 * size_.x() + k % 3;
+        weights[k] = alongX[k % 3] * alongY[k / 3];
+        forces_[nodes[k]] += share * weights[k] * push.points->position.z[lane];
+    }
+    addSquare(nodes, weights, share, bandWidth(), stiffness_);
+}
+
+/// By an LDL^T factor, a column at a time. Each column is padded with zeros, so that whole blocks of it can be taken.
+void PartingSheet::solve() {
+    const int width = bandWidth();
+    const int size = size_.prod();
+    const int stride = (blocksFor(width) + 1) * kBlock;
+    factor_.assign(static_cast<std::size_t>(size) * stride, 0);
+    heights_ = forces_;
+    heights_.resize(size + width);
+    for (int j = 0; j < size; ++j) {
+        float* column = &factor_[j * stride];
+        std::copy_n(&stiffness_[j * width], width, column);
+        for (int k = std::min(j, width - 1); k > 0; --k) {
+            const float* earlier = &factor_[(j - k) * stride];
+            const float factor = earlier[k] * earlier[0];
+            for (int i = 0; i < width - k; i += kBlock)
+                (Floats::load(column + i) - factor * Floats::load(earlier + k + i)).store(column + i);
+            heights_[j] -= factor * heights_[j - k];
+        }
+        column[0] = 1 / column[0];
+    }
+    for (int j = size - 1; j >= 0; --j) {
+        for (int k = width - 1; k > 0; --k) heights_[j] -= factor_[j * stride + k] * heights_[j + k];
+        heights_[j] *= factor_[j * stride];
+    }
+}
+
+void PartingSheet::fit(std::span<const SidedPoints> points, float cell) {
+    constexpr int kMostIterations = 16;
+    cell_ = cell;
+    widely([&] {
+        frame(points);
+        forces_.assign(size_.prod(), 0);
+        heights_.assign(size_.prod() + 1, 0);  // a gather reads one float past its row
+        stiffness_.assign(forces_.size() * bandWidth(), 0);
+        addSuppleness();
+        pushes_.clear();
+        for (const SidedPoints& some : points)
+            if (const Footprint footprint = footprintOf(some.position.x, some.position.y); any(footprint.exists))
+                pushes_.push_back({footprint, &some, 0});
+        // Newton's method on a sum of one-sided squares is done once the same points push twice running.
+        for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+            bool hasChanged = false;
+            for (Push& push : pushes_) {
+                const Footprint& footprint = push.footprint;
+                const Floats height = (heightsAround(footprint) * weightsAt(footprint.y)).dot(weightsAt(footprint.x));
+                const Floats::Mask isOn =
+                    footprint.exists & (push.points->side * (push.points->position.z - height) < 0);
+                const Floats::Mask changes = isOn != push.isOn;
+                if (!any(changes)) continue;
+                push.isOn = isOn;
+                hasChanged = true;
+                forEachSet(changes, [&](int lane) { addPush(push, lane); });
+            }
+            if (!hasChanged) break;
+            solve();
+        }
+    });
 }
 
 }  // namespace sinew

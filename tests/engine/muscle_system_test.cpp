@@ -101,7 +101,7 @@ DATA_TEST_CASE("on every clip muscles keep their volume and their attachments, o
                     volumeError = std::max(volumeError, std::abs(tubeVolume(sections) / muscle.restVolume() - 1));
                 for (const int end : {0, muscle.rows() - 1}) {
                     const Vec3 attachment =
-                        blender.blend(muscle.strands[0].weights[end]) * muscle.strands[0].path.rest()[end].position;
+                        blender.blend(muscle.strands[0].weights[end]) * muscle.strands[0].rest[end].position;
                     straying = std::max(straying, (sections[end].centre - attachment.cast<float>()).norm() /
                                                       anatomy.restSections[muscle.firstSection + end].radii.norm());
                 }

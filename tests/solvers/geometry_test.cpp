@@ -20,17 +20,17 @@ TEST_CASE("a round tube's field is the distance to a capsule") {
     CHECK(rc::check([](unsigned seed) {
         const Vec3f point = (Vec3(1, 0, 0) + 2 * Dice(seed).vector()).cast<float>();
         const Vec3f offset = point - Vec3f(std::clamp(point.x(), 0.0F, 2.0F), 0, 0);
-        const TubeDistance hit = tubeDistance(straightTube({0.5F, 0.5F}), point);
-        RC_ASSERT(std::abs(hit.distance - (offset.norm() - 0.5F)) < 1e-5F);
-        RC_ASSERT((hit.normal - offset.normalized()).norm() < 1e-4F);
+        const TubeDistance hit = tubeDistance(straightTube({0.5F, 0.5F}), Vec3fs::all(point));
+        RC_ASSERT(std::abs(hit.distance[0] - (offset.norm() - 0.5F)) < 1e-5F);
+        RC_ASSERT((hit.normal[0] - offset.normalized()).norm() < 1e-4F);
     }));
 }
 
 TEST_CASE("an elliptical tube has the volume pi a b L, and exact distances on its axes") {
     const std::vector<TubeSection> tube = straightTube({0.4F, 0.1F});
     CHECK(tubeVolume(tube) == near(kPi * 0.08, 1e-6));
-    CHECK(tubeDistance(tube, {1, 0.7F, 0}).distance == near(0.3, 1e-5));
-    CHECK(tubeDistance(tube, {1, 0, -0.06F}).distance == near(-0.04, 1e-5));
+    CHECK(tubeDistance(tube, {1, 0.7F, 0}).distance[0] == near(0.3, 1e-5));
+    CHECK(tubeDistance(tube, {1, 0, -0.06F}).distance[0] == near(-0.04, 1e-5));
 }
 
 TEST_CASE("a meshed ball has a ball's volume, and its tree finds what a search of every triangle finds") {

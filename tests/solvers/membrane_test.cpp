@@ -1,4 +1,4 @@
-#include "solvers/membrane.hpp"
+#include "solvers/muscle/membrane.hpp"
 
 #include <rapidcheck.h>
 
@@ -6,6 +6,10 @@
 
 namespace sinew::test {
 namespace {
+
+Corners cornersOf(const Mat3& columns) {
+    return {Vec3s::all(columns.col(0)), Vec3s::all(columns.col(1)), Vec3s::all(columns.col(2))};
+}
 
 /// A unit square in XY, 0.01 thick, with fibres along X and its inner nodes moved off the grid.
 struct Square {
@@ -20,14 +24,14 @@ struct Square {
             const int row = i / kSide;
             rest.emplace_back(Vec3(i % kSide, row, 0) / (kSide - 1));
             if (!isOnRim(i)) rest.back() += 0.07 * Vec3(dice.number(), dice.number(), 0);
-            membrane.supports.push_back({.target = {rest.back()}});
+            membrane.supports.push_back({.target = {Vec3s::all(rest.back())}});
         }
         membrane.masses.assign(rest.size(), 1e-3);
         for (int i = 0; i + kSide < count(rest); ++i) {
             if (i % kSide == kSide - 1) continue;
             for (const Triangle& t : {Triangle{i, i + 1, i + kSide + 1}, Triangle{i, i + kSide + 1, i + kSide}}) {
                 MembraneElement element = membraneElement(
-                    t, (Corners() << rest[t[0]], rest[t[1]], rest[t[2]]).finished(), Vec3::UnitX(), 0.01);
+                    t, cornersOf((Mat3() << rest[t[0]], rest[t[1]], rest[t[2]]).finished()), {1, 0, 0}, 0.01);
                 element.shearModulus = kShear;
                 element.fibreModulus = fibreModulus;
                 element.fibreRestStretch = fibreRestStretch;
@@ -51,11 +55,13 @@ struct Square {
     Vec2 stretchUnder(double force) {
         for (int row = 0; row < kSide; ++row) {
             const double share = (row % (kSide - 1) == 0 ? 0.5 : 1) / (kSide - 1);
-            membrane.supports[row * kSide].load[0] = -force * share;
-            membrane.supports[row * kSide + kSide - 1].load[0] = force * share;
+            membrane.supports[row * kSide].load.move.x = -force * share;
+            membrane.supports[row * kSide + kSide - 1].load.move.x = force * share;
         }
         const NodeState state = settle();
-        const auto distanceTo = [&](int node) { return (state.nodes[node].position - state.nodes[0].position).norm(); };
+        const auto distanceTo = [&](int node) {
+            return (state.nodes[node].position - state.nodes[0].position)[0].norm();
+        };
         return {distanceTo(kSide - 1), distanceTo(kSide * (kSide - 1))};
     }
 };
@@ -64,9 +70,11 @@ TEST_CASE("patch test: an uneven sheet whose rim moves affinely deforms affinely
     Square square(6e4, 0.9);
     const Mat3 map = fromRotationVector({0.2, -0.1, 0.1}) * (Mat3() << 1.15, 0.1, 0, 0, 1.1, 0, 0, 0, 1).finished();
     for (int i = 0; i < count(square.rest); ++i)
-        if (Square::isOnRim(i)) square.membrane.supports[i] = {.target = {map * square.rest[i]}, .clamped = true};
+        if (Square::isOnRim(i))
+            square.membrane.supports[i] = {.target = {Vec3s::all(map * square.rest[i])}, .clamped = true};
     const NodeState state = square.settle();
-    for (int i = 0; i < count(square.rest); ++i) CHECK((state.nodes[i].position - map * square.rest[i]).norm() < 1e-9);
+    for (int i = 0; i < count(square.rest); ++i)
+        CHECK((state.nodes[i].position[0] - map * square.rest[i]).norm() < 1e-9);
 }
 
 TEST_CASE("a sheet pulled along its fibres carries mu (l - 1 / l^2) + E (l - 1), and narrows by 1 / sqrt(l)") {
@@ -85,19 +93,24 @@ TEST_CASE("a membrane element's forces are its energy's gradient, and a rigid mo
     CHECK(rc::check([](unsigned seed, bool exponential) {
         using Dofs = Eigen::Vector<double, 9>;
         Dice dice(seed);
-        const Corners rest = 0.03 * Corners::Identity() + Corners::NullaryExpr([&] { return 0.005 * dice.number(); });
-        MembraneElement element = membraneElement({0, 1, 2}, rest, Vec3(1, -1, 0) + 0.3 * dice.vector(), 0.005);
+        const Mat3 rest = 0.03 * Mat3::Identity() + Mat3::NullaryExpr([&] { return 0.005 * dice.number(); });
+        MembraneElement element =
+            membraneElement({0, 1, 2}, cornersOf(rest), Vec3s::all(Vec3(1, -1, 0) + 0.3 * dice.vector()), 0.005);
         element.shearModulus = 1e4;
         element.fibreModulus = 5e4;
         element.stiffening = exponential ? 3 : 0;
         const Rigid motion = dice.rigid();
-        const Corners carried = (motion.rotation.toRotationMatrix() * rest).colwise() + motion.translation;
-        RC_ASSERT(elasticGradient(element, carried).norm() < 1e-10);
+        const auto gradientAt = [&](const Mat3& corners) {
+            const MembraneStress stress(element, cornersOf(corners));
+            return (Dofs() << stress.gradient(0)[0], stress.gradient(1)[0], stress.gradient(2)[0]).finished();
+        };
+        const Mat3 carried = (motion.rotation.toRotationMatrix() * rest).colwise() + motion.translation;
+        RC_ASSERT(gradientAt(carried).norm() < 1e-10);
 
         element.fibreRestStretch = 0.85;
-        const Corners bent = carried + Corners::NullaryExpr([&] { return 0.008 * dice.number(); });
-        RC_ASSERT(gradientError(Dofs(elasticGradient(element, bent).reshaped()), [&](const Dofs& change) {
-                      return elasticEnergy(element, bent + change.reshaped(3, 3));
+        const Mat3 bent = carried + Mat3::NullaryExpr([&] { return 0.008 * dice.number(); });
+        RC_ASSERT(gradientError(gradientAt(bent), [&](const Dofs& change) {
+                      return MembraneStress(element, cornersOf(bent + change.reshaped(3, 3))).energy()[0];
                   }) < 1e-7);
     }));
 }

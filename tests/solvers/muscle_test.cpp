@@ -1,70 +1,72 @@
 #include <rapidcheck.h>
 
-#include "solvers/beam_muscle.hpp"
-#include "solvers/muscle_path.hpp"
-#include "solvers/sheet_muscle.hpp"
+#include "solvers/muscle/beam_muscle.hpp"
+#include "solvers/muscle/muscle_path.hpp"
+#include "solvers/muscle/sheet_muscle.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {
 namespace {
 
-constexpr MuscleMaterial kMuscle{.youngsModulus = 6e4,
-                                 .crossFibreRatio = 0.7,
-                                 .tendonRatio = 12,
-                                 .stiffening = 3,
-                                 .tendonStiffening = 8,
-                                 .dampingRatio = 0.2,
-                                 .tone = 0.04,
-                                 .contraction = 0.25,
-                                 .bulge = 1,
-                                 .volumeGain = 1,
-                                 .volumeMethod = VolumeMethod::ScaleSections};
+MuscleMaterial usualMuscle() {
+    return {.youngsModulus = 6e4,
+            .crossFibreRatio = 0.7,
+            .tendonRatio = 12,
+            .stiffening = 3,
+            .tendonStiffening = 8,
+            .dampingRatio = 0.2,
+            .tone = 0.04,
+            .contraction = 0.25,
+            .bulge = 1,
+            .volumeGain = 1};
+}
 
 /// Fibres of 13 nodes along X, side by side along Y.
-std::vector<BeamNode> straightPaths(double length, int fibres = 1, double spacing = 0.02) {
-    std::vector<BeamNode> nodes;
+std::vector<BeamNodes> straightPaths(double length, int fibres = 1, double spacing = 0.02) {
+    std::vector<BeamNodes> nodes;
     for (int fibre = 0; fibre < fibres; ++fibre)
-        for (int i = 0; i <= 12; ++i) nodes.push_back({Vec3(length * i / 12, spacing * fibre, 0)});
+        for (int i = 0; i <= 12; ++i) nodes.push_back({{length * i / 12, spacing * fibre, 0}});
     return nodes;
 }
 
 /// 0.3 m long, with a tendon at each end.
 BeamMuscle spindle() {
-    std::vector<Vec2> radii;
-    std::vector<double> belly;
+    std::vector<Girth> girths;
     for (int i = 0; i <= 12; ++i) {
-        belly.push_back(smoothstep(5.5, 3.0, std::abs(i - 6.0)));
-        radii.emplace_back(Vec2(1.3, 1) * mix(0.004, 0.018, belly.back()));
+        const double belly = smoothstep(5.5, 3.0, std::abs(i - 6.0));
+        girths.push_back({1.3 * mix(0.004, 0.018, belly), mix(0.004, 0.018, belly), belly});
     }
-    return {straightPaths(0.3), radii, belly};
+    return {straightPaths(0.3), girths};
 }
 
 std::vector<TubeSection> settledShape(const MuscleMaterial& material, double length, double activation) {
     Beam beam;
-    std::vector<BeamNode> nodes = straightPaths(length);
+    std::vector<BeamNodes> nodes = straightPaths(length);
     spindle().pose(material, nodes, activation, beam);
     for (int i = 0; i <= 12; ++i) nodes[i] = beam.supports[i].target;
-    nodes[6].position.y() += 0.002;  // so that it may buckle
+    nodes[6].position.y += 0.002;  // so that it may buckle
     RC_ASSERT(BeamSolver().settle(beam, {1e-7, 0, 100}, nodes).outcome == StepReport::Outcome::Converged);
+    std::vector<MuscleSection> shaped(13);
+    spindle().shape(material, nodes, activation, Vec3::Zero(), shaped);
     std::vector<TubeSection> sections(13);
-    spindle().shape(material, nodes, activation, Vec3::Zero(), sections);
+    std::ranges::transform(shaped, sections.begin(), [](const MuscleSection& section) { return section[0]; });
     return sections;
 }
 
 TEST_CASE("a slender muscle keeps its volume and does not buckle, at any length and activation, by either method") {
     CHECK(rc::check([](unsigned seed, bool inflates) {
         Dice dice(seed);
-        MuscleMaterial material = kMuscle;
-        material.volumeMethod = inflates ? VolumeMethod::Inflate : VolumeMethod::ScaleSections;
+        MuscleMaterial material = usualMuscle();
+        material.inflates = inflates ? -1 : 0;
         const auto sections = settledShape(material, 0.3 + 0.1 * dice.number(), std::abs(dice.number()));
-        RC_ASSERT(std::abs(tubeVolume(sections) / spindle().restVolume() - 1) < 0.001);
+        RC_ASSERT(std::abs(tubeVolume(sections) / spindle().restVolume()[0] - 1) < 0.001);
         for (const TubeSection& section : sections) RC_ASSERT(section.centre.tail<2>().norm() < 1e-6F);
     }));
 }
 
 TEST_CASE("firing between fixed ends shortens and thickens the belly, and leaves the tendons thin") {
-    const auto relaxed = settledShape(kMuscle, 0.3, 0);
-    const auto firing = settledShape(kMuscle, 0.3, 1);
+    const auto relaxed = settledShape(usualMuscle(), 0.3, 0);
+    const auto firing = settledShape(usualMuscle(), 0.3, 1);
     CHECK(relaxed[6].radii.y() == near(0.018, 1e-4));
     CHECK(firing[9].centre.x() - firing[3].centre.x() < 0.95 * 0.15);
     CHECK(firing[6].radii.y() > 1.15 * 0.018);
@@ -73,7 +75,7 @@ TEST_CASE("firing between fixed ends shortens and thickens the belly, and leaves
 
 TEST_CASE("the volume gain scales the bulge of a shortened muscle") {
     const auto radiusAt = [](double gain) {
-        MuscleMaterial material = kMuscle;
+        MuscleMaterial material = usualMuscle();
         material.volumeGain = gain;
         return settledShape(material, 0.25, 0)[6].radii.y();
     };
@@ -83,7 +85,7 @@ TEST_CASE("the volume gain scales the bulge of a shortened muscle") {
 
 TEST_CASE("a knocked muscle's swings die away as its damping ratio says") {
     for (const double ratio : {0.1, 0.2}) {
-        MuscleMaterial material = kMuscle;
+        MuscleMaterial material = usualMuscle();
         material.dampingRatio = ratio;
         Beam beam;
         spindle().pose(material, straightPaths(0.3), 0, beam);
@@ -93,7 +95,7 @@ TEST_CASE("a knocked muscle's swings die away as its damping ratio says") {
         for (int i = 0; i < 1000 && swings.size() < 5; ++i) {
             REQUIRE(BeamSolver().step(beam, {TimeScheme::Bdf2, 1e-3}, {}, state).outcome ==
                     StepReport::Outcome::Converged);
-            const double height = state.nodes[6].position.y();
+            const double height = state.nodes[6].position.y[0];
             if (height * swings.back() < 0) swings.push_back(0);
             if (std::abs(height) > std::abs(swings.back())) swings.back() = height;
         }
@@ -103,16 +105,16 @@ TEST_CASE("a knocked muscle's swings die away as its damping ratio says") {
 }
 
 TEST_CASE("a flat muscle thickens as its area shrinks, keeping its volume") {
-    const SheetMuscle sheet(3, straightPaths(0.3, 3), std::vector(39, 0.01), std::vector(39, 1.0));
-    CHECK(sheet.restVolume() == near(0.3 * 0.04 * 0.01, 1e-4));
+    const SheetMuscle sheet(3, straightPaths(0.3, 3), std::vector(39, Girth{0.005, 0.005, 1}));
+    CHECK(sheet.restVolume()[0] == near(0.3 * 0.04 * 0.01, 1e-4));
     Membrane membrane;
-    sheet.pose(kMuscle, straightPaths(0.24, 3, 0.022), 0, membrane);
+    sheet.pose(usualMuscle(), straightPaths(0.24, 3, 0.022), 0, membrane);
     NodeState state = NodeState::onTargets(membrane.supports, Vec3::Zero(), 0.01);
     REQUIRE(MembraneSolver().step(membrane, {TimeScheme::Bdf2, 0.01}, {}, state).outcome ==
             StepReport::Outcome::Converged);
-    std::vector<TubeSection> sections(39);
-    sheet.shape(kMuscle, state.nodes, 0, Vec3::Zero(), sections);
-    for (const TubeSection& section : sections) CHECK(2 * section.radii.y() == near(0.01 / (0.8 * 1.1), 1e-3));
+    std::vector<MuscleSection> sections(39);
+    sheet.shape(usualMuscle(), state.nodes, 0, Vec3::Zero(), sections);
+    for (const MuscleSection& section : sections) CHECK(2 * section.narrow[0] == near(0.01 / (0.8 * 1.1), 1e-3));
 }
 
 }  // namespace

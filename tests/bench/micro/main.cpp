@@ -119,37 +119,13 @@ void benchFace(const Path& head, std::span<const std::string> shapes) {
     }
 }
 
-void benchRamp() {
-    constexpr int kSide = 4096;
-    const MicroCurves curves = readMicroCurves({});
-    MicroBand band;
-    band.reshape(kSide, kSide, MicroQuality::Standard, curves.widestSigma() / kTexel);
-    poreMap().sample({Vec2::Zero(), Vec2::Constant(kTexel), band.heights.width, band.heights.height}, 1 / kPoreMapSize,
-                     band.heights.cells.data(), band.heights.width);
-    for (int y = 0; y < band.cells.height; ++y) {
-        for (int x = 0; x < band.cells.width; ++x) {
-            const Vec2f place = Eigen::Vector2i(x, y).cast<float>() / static_cast<float>(band.cells.width);
-            const Mat2f turn = Eigen::Rotation2Df(static_cast<float>(kPi / 2) * place.sum()).toRotationMatrix();
-            band.cells.at(x, y) = {changeFrame({0.5F * place.x() - 0.2F, 0.5F * place.y() - 0.2F, 0}, turn), 1,
-                                   Mat2f::Identity() / static_cast<float>(kTexel)};
-        }
-    }
-    Grid<float> result;
-    for (const int threads : {omp_get_max_threads(), 1}) {
-        omp_set_num_threads(threads);
-        fmt::print("{0} x {0} texels, ratios 0.8 to 1.3, a turning axis, threads {1}: {2:.1f} ms\n", kSide, threads,
-                   1e3 * bestSeconds(25, [&] { filterMicrostructure(curves, band, result); }));
-    }
-}
-
 }  // namespace
 }  // namespace sinew
 
 int main(int argc, char** argv) {
-    if (argc == 2) {
-        fmt::print(stderr, "Usage: sinew_bench_micro [HEAD SHAPE...]\n");
+    if (argc < 3) {
+        fmt::print(stderr, "Usage: sinew_bench_micro HEAD SHAPE...\n");
         return 1;
     }
-    if (argc > 2) sinew::benchFace(argv[1], std::vector<std::string>(argv + 2, argv + argc));
-    sinew::benchRamp();
+    sinew::benchFace(argv[1], std::vector<std::string>(argv + 2, argv + argc));
 }

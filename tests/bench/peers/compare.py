@@ -54,7 +54,12 @@ def rows_alone(work: str, ours: Figures) -> Iterator[Row]:
 
 
 def rows(work: str, build: Path) -> Iterator[Row]:
-    ours = figures_from([build / "sinew_bench", work])
+    command: list[str | Path] = [build / "sinew_bench", work]
+    if work == "tube":
+        command = [sys.executable, "-B", HERE / "tube.py", *command]
+    if work == "human":
+        command += [build / "examples/human.fbx", build / "examples/range_of_motion.bvh"]
+    ours = figures_from(command)
     rivals = [peer for peer in peers(build) if peer.work == work]
     yield from [row(work, "Sinew", ours)] if rivals else rows_alone(work, ours)
     for peer in rivals:

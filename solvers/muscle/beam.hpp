@@ -1,14 +1,16 @@
 /// A chain of beam elements, stepped implicitly: M q'' + C q' + K(q) = P, by Newton's method and GMRES.
 #pragma once
 
-#include "solvers/block_tridiagonal.hpp"
-#include "solvers/node_state.hpp"
+#include "solvers/muscle/beam_element.hpp"
+#include "solvers/muscle/block_tridiagonal.hpp"
+#include "solvers/muscle/node_state.hpp"
 
 namespace sinew {
 
 struct Beam {
     std::vector<BeamElement> elements;
-    std::vector<NodeSupport> supports;  ///< one more than elements
+    std::vector<NodeSupport> supports;  ///< one more than elements. Only the ends may be clamped.
+    Feeling feeling;
 };
 
 /// Holds the scratch space of a solve; one serves any number of beams on one thread.
@@ -19,7 +21,8 @@ public:
                                   NodeState& state);
 
     /// Moves `nodes` to static equilibrium.
-    [[nodiscard]] StepReport settle(const Beam& beam, const NewtonTolerances& tolerances, std::vector<BeamNode>& nodes);
+    [[nodiscard]] StepReport settle(const Beam& beam, const NewtonTolerances& tolerances,
+                                    std::vector<BeamNodes>& nodes);
 
 private:
     struct Dynamics {
@@ -27,17 +30,19 @@ private:
         const NodeState& state;
     };
     StepReport solve(const Beam& beam, const Dynamics* dynamics, const NewtonTolerances& tolerances);
-    void move(double share);
     void assembleStatics(const Beam& beam);
     void assembleDynamics(const Beam& beam, const Dynamics& dynamics);
+    [[nodiscard]] Doubles work() const;
+    [[nodiscard]] Doubles limitCorrection(const Beam& beam);
+    void move(const Doubles& share);
 
-    std::vector<BeamNode> nodes_;
-    std::vector<Vec6> targetVelocities_;
-    std::vector<Vec6> accelerations_;
+    std::vector<NodeTrial> trials_;
+    int firstFree_ = 0;  ///< the rest are by free node
     BlockTridiagonal matrix_;
     BlockFactor factor_;
-    Eigen::VectorXd force_;
-    Eigen::VectorXd correction_;
+    GmresSolver gmres_;
+    std::vector<Vec6s> force_;
+    std::vector<Vec6s> correction_;
 };
 
 }  // namespace sinew

@@ -1,0 +1,120 @@
+#include "solvers/muscle/muscle_path.hpp"
+
+namespace sinew {
+namespace {
+
+Vec3s offsetFrom(const BoneAxis& bone, const Vec3s& point) {
+    const Vec3s axis = bone.to - bone.from;
+    const Vec3s offset = point - bone.from;
+    return offset - axis * clamp(offset.dot(axis) * (1 / max(axis.squaredNorm(), 1e-20)), 0, 1);
+}
+
+}  // namespace
+
+MusclePath::MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> looseness, std::span<const BoneAxis> bones)
+    : rest_(std::move(rest)), looseness_(std::move(looseness)) {
+    constexpr double kClearanceKept = 0.92;
+    constexpr double kMostClearance = 0.06;  // [m]; farther than this from a bone, flesh is not held by it
+    for (int i = 0; i < count(rest_); ++i) {
+        const Vec3s& before = rest_[std::max(i - 1, 0)].position;
+        const Vec3s& after = rest_[std::min(i + 1, count(rest_) - 1)].position;
+        const Vec3s& here = rest_[i].position;
+        const Quats toOwn = rest_[i].frame.conjugate();
+        shares_.push_back((here - before).norm() / ((here - before).norm() + (after - here).norm()));
+        bows_.push_back(toOwn * (here - mix(before, after, shares_.back())));
+        tangents_.push_back(toOwn * (after - before));
+        for (const BoneAxis& bone : bones)
+            clearances_.push_back(
+                select(looseness_[i] > 0, min(kClearanceKept * offsetFrom(bone, here).norm(), kMostClearance), 0));
+    }
+}
+
+void MusclePath::drape(std::span<const BoneAxis> bones, std::span<BeamNodes> nodes, const LimitAt& limitAt) const {
+    widely([&] {
+        drawTaut(bones, nodes, limitAt);
+        turnFrames(nodes);
+    });
+}
+
+void MusclePath::drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> nodes, const LimitAt& limitAt) const {
+    constexpr int kSweeps = 10;
+    std::array<PathLimit, kMostPathNodes> limits;  // their room is from the world's origin
+    const int last = count(nodes) - 1;
+    std::array<Vec3s, kMostPathNodes> fixed;  // the part of each place that its neighbours have no say in
+    for (int i = 1; i < last; ++i) fixed[i] = mix(nodes[i].position, nodes[i].frame * bows_[i], looseness_[i]);
+    for (int sweep = 0; sweep < kSweeps; ++sweep) {
+        for (int step = 1; step < last; ++step) {
+            const int i = sweep % 2 == 0 ? step : last - step;
+            const Doubles::Mask isLoose = looseness_[i] > 0;
+            const Doubles::Mask asks = sweep == 0 ? ~isLoose : sweep == 2 || sweep == 6 ? isLoose : 0;
+            auto& [outward, room] = limits[i];
+            if (limitAt && any(asks)) {
+                const PathLimit found = limitAt(i, nodes[i].position);
+                outward = select(asks, found.outward, outward);
+                room = select(asks, found.room + outward.dot(nodes[i].position), room);
+            } else if (!any(isLoose)) {
+                continue;
+            }
+            Vec3s position = fixed[i] + looseness_[i] * mix(nodes[i - 1].position, nodes[i + 1].position, shares_[i]);
+            if (const Doubles past = outward.dot(position) - room; any(past > 0)) position -= max(past, 0) * outward;
+            for (int b = 0; b < count(bones); ++b) {
+                const Vec3s offset = offsetFrom(bones[b], position);
+                const Doubles& clearance = clearances_[i * bones.size() + b];
+                if (const Doubles::Mask isNear = offset.squaredNorm() < square(clearance); any(isNear))
+                    position += select(isNear, looseness_[i], 0) * (clearance * offset.normalized() - offset);
+            }
+            nodes[i].position = position;
+        }
+    }
+}
+
+/// Frames are carried out from the middle. Each takes the sine of its bones' twist against the one before, which is
+/// all of a small twist and never flips.
+void MusclePath::turnFrames(std::span<BeamNodes> nodes) const {
+    const auto alongPath = [&](const Quats& frame, int i) {
+        return rotationBetween(frame * tangents_[i], pathTangent(nodes, i)) * frame;
+    };
+    const int middle = count(nodes) / 2;
+    nodes[middle].frame = alongPath(nodes[middle].frame, middle);
+    for (int away = 1; away <= middle; ++away) {
+        for (int step = -1; step <= 1; step += 2) {
+            const int i = middle + step * away;
+            if (i == count(nodes)) continue;
+            const Quats carried =
+                alongPath(nodes[i - step].frame * (rest_[i - step].frame.conjugate() * rest_[i].frame), i);
+            const Quats apart = carried.conjugate() * nodes[i].frame;
+            nodes[i].frame = (carried * Quats{{apart.w * apart.vec.x, 0, 0}, 1}).normalized();
+        }
+    }
+}
+
+void respace(std::span<const BeamNodes> path, std::span<const Doubles> lengths, std::span<BeamNodes> nodes) {
+    const int last = count(path) - 1;
+    const auto at = [&](int i) {
+        if (i < 0) return 2 * path[0].position - path[1].position;
+        return i > last ? 2 * path[last].position - path[last - 1].position : path[i].position;
+    };
+    std::array<Doubles, kMostPathNodes> starts;  // of each element, along the path
+    starts[0] = 0;
+    Doubles total = 0;
+    for (int e = 0; e < last; ++e) {
+        starts[e + 1] = starts[e] + (path[e + 1].position - path[e].position).norm();
+        total += lengths[e];
+    }
+    const Doubles scale = starts[last] / total;
+    nodes[0] = path[0];
+    nodes[last] = path[last];
+    Doubles along = 0;
+    for (int i = 1, first = 0; i < last; ++i) {
+        along += scale * lengths[i - 1];
+        while (first + 1 < last && !any(along <= starts[first + 1])) ++first;
+        for (int e = first; e == first || (e < last && any(along > starts[e])); ++e) {
+            const Doubles t = (along - starts[e]) / (starts[e + 1] - starts[e] + 1e-15);
+            const Doubles::Mask isHere = e == first ? -1 : along > starts[e];
+            nodes[i] = {select(isHere, catmullRom(at(e - 1), at(e), at(e + 1), at(e + 2), t), nodes[i].position),
+                        select(isHere, path[e].frame.towards(path[e + 1].frame, t), nodes[i].frame)};
+        }
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,49 @@
+#include "solvers/muscle/node_state.hpp"
+
+namespace sinew {
+
+NodeState NodeState::onTargets(std::span<const NodeSupport> supports, const Vec3& velocity, double step) {
+    NodeState state;
+    for (const NodeSupport& support : supports) state.nodes.push_back(support.target);
+    state.targets = state.nodes;
+    state.motion.assign(state.nodes.size(), MotionHistory<Vec6s>::steady({Vec3s::all(velocity), Vec3s::Zero()}, step));
+    state.targetMotion = state.motion;
+    state.jolts.assign(state.nodes.size(), Vec6s::Zero());
+    return state;
+}
+
+void NodeState::predict(std::span<const NodeSupport> supports, const Feeling& feeling, const RateStencil& stencil,
+                        std::vector<NodeTrial>& trials) const {
+    trials.resize(nodes.size());
+    widely([&] {
+        for (int i = 0; i < count(nodes); ++i) {
+            const BeamNodes& target = supports[i].target;
+            const Quats turn = target.frame * targets[i].frame.conjugate();
+            NodeTrial& trial = trials[i];
+            trial.node = supports[i].clamped
+                             ? target
+                             : BeamNodes{target.position + turn * (nodes[i].position - targets[i].position),
+                                         turn * nodes[i].frame};
+            trial.targetChange = {target.position - targets[i].position, Turns(turn).vector};
+            trial.targetVelocity = targetMotion[i].velocityAfter(trial.targetChange, stencil);
+            const Vec6s carrying = targetMotion[i].accelerationAt(trial.targetVelocity, stencil);
+            trial.jolt = mix(carrying, jolts[i], feeling.joltMemory);
+            trial.unfelt = carrying - trial.jolt * feeling.jiggle.shareOf(trial.jolt.move.squaredNorm());
+        }
+    });
+}
+
+void NodeState::advance(std::span<const NodeSupport> supports, std::span<const NodeTrial> solved,
+                        const RateStencil& stencil) {
+    widely([&] {
+        for (int i = 0; i < count(nodes); ++i) {
+            motion[i].advance(solved[i].node.changeFrom(nodes[i]), stencil);
+            targetMotion[i].advance(solved[i].targetChange, stencil);
+            jolts[i] = solved[i].jolt;
+            nodes[i] = solved[i].node;
+            targets[i] = supports[i].target;
+        }
+    });
+}
+
+}  // namespace sinew

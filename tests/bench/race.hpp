@@ -1,0 +1,34 @@
+/// Sinew's side of scripts/bench. Each prints one line of JSON; see peers/figures.py.
+#pragma once
+
+#include <ctime>
+#include <nlohmann/json.hpp>
+
+#include "engine/sim/model.hpp"
+
+namespace sinew {
+
+inline constexpr int kRaceFps = 24;
+inline constexpr int kRaceFrames = 48;
+
+/// The least processor time of several runs [ms].
+template <class Work>
+[[nodiscard]] double bestMilliseconds(const Work& work) {
+    double best = std::numeric_limits<double>::max();
+    for (int run = 0; run < 5; ++run) {
+        const std::clock_t start = std::clock();
+        work();
+        best = std::min(best, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    }
+    return best;
+}
+
+/// As peers/mujoco_beams.py.
+[[nodiscard]] nlohmann::json raceBeams();
+/// For peers/tube.py, which makes the scene and judges the points.
+[[nodiscard]] nlohmann::json raceTube(const Path& sceneFile, const Path& pointsFile);
+[[nodiscard]] nlohmann::json raceMicro();
+/// The whole clip, with tension, on two threads and on one.
+[[nodiscard]] nlohmann::json raceHuman(const Path& character, const Path& clip);
+
+}  // namespace sinew
