@@ -22,6 +22,20 @@ constexpr std::string_view kTileMark = "<UDIM>";
 
 std::string lastSystemError() { return std::generic_category().message(errno); }
 
+/// The file's name, with Nuke's, Houdini's and Arnold's marks for the frame and the tile respelled as ours.
+std::string markedName(const Path& pattern) {
+    std::string name = pattern.filename().string();
+    const auto respell = [&](std::string_view mark, std::string_view ours) {
+        if (const std::size_t at = name.rfind(mark); at != std::string::npos) name.replace(at, mark.size(), ours);
+    };
+    respell("<udim>", kTileMark);
+    for (int digits = 1; digits <= 9 && name.find_first_of("%$") != std::string::npos; ++digits) {
+        respell(fmt::format("%0{}d", digits), std::string(digits, '#'));
+        respell(fmt::format("$F{}", digits), std::string(digits, '#'));
+    }
+    return name;
+}
+
 }  // namespace
 
 std::string extensionOf(const Path& path) { return lowerCase(path.extension().string()); }
@@ -51,9 +65,9 @@ std::string readText(const Path& path, int largestMegabytes) {
     return text;
 }
 
-bool PathPattern::hasFrame() const { return pattern_.filename().string().find('#') != std::string::npos; }
+bool PathPattern::hasFrame() const { return markedName(pattern_).find('#') != std::string::npos; }
 
-bool PathPattern::hasTile() const { return pattern_.filename().string().find(kTileMark) != std::string::npos; }
+bool PathPattern::hasTile() const { return markedName(pattern_).find(kTileMark) != std::string::npos; }
 
 void PathPattern::requireRoomFor(int frameCount) const {
     if (frameCount > 1 && !hasFrame())
@@ -62,7 +76,7 @@ void PathPattern::requireRoomFor(int frameCount) const {
 }
 
 Path PathPattern::at(int frame, int tile) const {
-    std::string name = pattern_.filename().string();
+    std::string name = markedName(pattern_);
     if (hasFrame()) {
         const std::size_t end = name.rfind('#') + 1;
         const std::size_t start = name.find_last_not_of('#', end - 1) + 1;

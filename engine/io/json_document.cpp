@@ -66,6 +66,7 @@ JsonDocument::JsonDocument(std::string_view text, std::string source) : source_(
     } catch (const Json::exception& error) {
         std::string_view what = error.what();
         what.remove_prefix(what.find(what.find(" - ") != std::string_view::npos ? "- " : "] ") + 2);
+        what = what.substr(0, what.find("; last read"));  // that quotes all the text since the last string
         throw Error("{}:{}: is not valid JSON: {}. Check the commas, quotes and brackets there.", source_,
                     recorder.line(), what.substr(0, 200));
     }

@@ -2,6 +2,7 @@
 
 #include <tiny_obj_loader.h>
 
+#include "engine/io/cache/input_file.hpp"
 #include "engine/io/fbx_arrays.hpp"
 
 namespace sinew {
@@ -16,7 +17,9 @@ std::vector<FilePoints> objPoints(const Path& path) {
     tinyobj::ObjReaderConfig config;
     config.triangulate = false;
     tinyobj::ObjReader reader;
-    if (!reader.ParseFromFile(path.string(), config)) return {};
+    std::string text = readObjText(path);
+    std::ranges::replace(text, ',', '.');  // Assimp takes either decimal mark, and the two must agree
+    if (!reader.ParseFromString(text, "", config)) return {};
     FilePoints file;
     const std::vector<float>& numbers = reader.GetAttrib().vertices;
     for (std::size_t i = 0; i + 2 < numbers.size(); i += 3) file.positions.emplace_back(&numbers[i]);

@@ -94,6 +94,47 @@ def test_tension_from_a_cache_is_that_of_the_bake(sinew, arm, cache):
     assert np.allclose(read_exr("t/t.12.exr")[..., :2], baked, atol=2e-3)
 
 
+OBJ_FORMS = {
+    "decimal commas": lambda text: text.replace(".", ","),
+    "continued lines": lambda text: text.replace(" ", " \\\n"),
+    "continued on Windows": lambda text: text.replace(" ", " \\\n").replace("\n", "\r\n"),
+    "a closing null": lambda text: text + "\0",
+}
+
+
+@pytest.mark.parametrize("form", OBJ_FORMS)
+def test_tension_is_the_same_from_any_form_of_obj(sinew, form):
+    rest, pose = Path("rest #2.obj"), Path("posé #2.obj")
+    for path, ratio in ((rest, 1), (pose, 1.25)):
+        write_strips(path, [(np.linspace(0, 0.02 * ratio, 4), (0, 1))])
+        path.write_text(OBJ_FORMS[form](path.read_text()))
+    assert not sinew("tension", "--rest", rest, "--anim", pose, "--map-size", 8, "-o", "t.exr").stderr
+    assert np.allclose(read_exr("t.exr")[3:5, :, :2], [1.25, 1], atol=1e-4)
+
+
+def test_a_nan_from_windows_is_not_read_as_minus_one(sinew):
+    write_strips("good.obj", [([0, 0.01], (0, 1))])
+    Path("bad.obj").write_text(Path("good.obj").read_text().replace("0.000000000\n", "-1.#IND00\n", 1))
+    for rest, pose in (("good.obj", "bad.obj"), ("bad.obj", "good.obj")):
+        assert (
+            "bad.obj: holds 1.#IND"
+            in sinew("tension", "--rest", rest, "--anim", pose, "-o", "t.exr", fails=True).stderr
+        )
+
+
+@pytest.mark.parametrize(("frame", "tile"), [("####", "<UDIM>"), ("%04d", "<udim>"), ("$F4", "<UDIM>")])
+def test_sequences_take_other_programs_marks_and_any_folder_name(sinew, frame, tile):
+    folder = Path("l'été #2 $x")
+    folder.mkdir()
+    for name, ratio in (("rest", 1), ("a b.0009", 1.1), ("a b.0010", 1.2)):
+        write_strips(folder / f"{name}.obj", [([0, 0.01 * ratio], (0, 1))])
+    maps = folder / f"t.{tile}.{frame}.exr"
+    sinew("tension", "--rest", folder / "rest.obj", "--anim", folder / f"a b.{frame}.obj", "--map-size", 8, "-o", maps)
+    sinew("micro", "--tension", maps, "--texel-size", 10, "-o", folder / f"m.{tile}.{frame}.png")
+    assert np.isclose(read_exr(folder / "t.1001.0010.exr")[4, 4, 0], 1.2, atol=1e-4)
+    assert sorted(path.name for path in folder.glob("m.*")) == ["m.1001.0009.png", "m.1001.0010.png"]
+
+
 def test_a_cache_that_does_not_fit_is_named(sinew):
     write_strips("rest.obj", [([0, 0.01], (0, 1))])
     for name, points in (("few.pc2", np.zeros((3, 3))), ("cm.pc2", [[0, 0, 0], [0, 2, 0], [1, 0, 0], [1, 2, 0]])):

@@ -86,6 +86,22 @@ def test_rest_returns_the_input_exactly(micro, name):
     assert np.array_equal(read_exr("m.exr"), heights.astype(np.float32))
 
 
+@pytest.mark.parametrize("names", ["C.r C.g C.b C.a", "a.red a.green a.blue a.alpha", "a.R a.G a.B a.A"])
+def test_channels_are_found_by_any_usual_name(micro, names):
+    def write(path, channels):
+        with OpenEXR.File({"compression": OpenEXR.ZIP_COMPRESSION}, channels) as image:
+            image.write(path)
+
+    write_exr("h.exr", ripple())
+    write_tension("t.exr", 1.25, 0.9, 0.5)
+    micro(out="plain.exr")
+    channels = names.split()
+    write("t.exr", {c: np.full((4, 4), v, np.float32) for c, v in zip(channels, (1.25, 0.9, 0.5, 1), strict=True)})
+    write("h.exr", {channels[0][:2] + "height": ripple(), channels[3]: np.ones_like(ripple())})
+    micro()
+    assert np.array_equal(read_exr("m.exr"), read_exr("plain.exr"))
+
+
 @pytest.mark.parametrize("compression", ["none", "zip", "piz"])
 def test_sixteen_bits_survive_each_compression(micro, data, compression):
     write_tension("t.exr", 1)

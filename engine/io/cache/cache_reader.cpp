@@ -66,14 +66,21 @@ private:
     std::uint64_t start_ = 0;
 };
 
+/// A file may have # in its own name.
+bool isSequence(const Path& path) {
+    std::error_code ignored;
+    return PathPattern(path).hasFrame() && !std::filesystem::exists(path, ignored);
+}
+
 class ObjSequenceReader final : public CacheReader {
 public:
     explicit ObjSequenceReader(const Path& path) {
         source = path.string();
         const PathPattern pattern(path);
-        for (const int frame : pattern.hasFrame() ? pattern.framesOnDisk() : std::vector{1}) {
+        const bool isMany = isSequence(path);
+        for (const int frame : isMany ? pattern.framesOnDisk() : std::vector{1}) {
             frames.push_back(frame);
-            files_.push_back(pattern.at(frame));
+            files_.push_back(isMany ? pattern.at(frame) : path);
         }
         if (files_.empty()) throw Error("{}: no file has such a name. Check the path and the count of #.", source);
         if (countPoints(files_[0]) > kMostCachePoints)
@@ -103,8 +110,7 @@ private:
     }
 
     static std::vector<Vec3f> parse(const Path& path, std::vector<CachePart>* objects) {
-        constexpr int kMostMegabytes = 2000;
-        const std::string text = readText(path, kMostMegabytes);
+        const std::string text = readObjText(path);
         std::vector<Vec3f> points;
         for (std::string_view line : split(text, "\r\n")) {
             line = trimmed(line);
@@ -199,7 +205,7 @@ void CacheReader::requireSampleCount(std::int64_t samples) const {
 bool isCacheFile(const Path& path) {
     const std::string extension = extensionOf(path);
     return extension == ".abc" || extension == ".pc2" || extension == ".mdd" ||
-           (extension == ".obj" && PathPattern(path).hasFrame() && !std::filesystem::exists(path));
+           (extension == ".obj" && isSequence(path));
 }
 
 std::unique_ptr<CacheReader> readCache(const Path& path) {

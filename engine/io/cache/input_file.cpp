@@ -53,4 +53,20 @@ std::string_view asText(std::string_view bytes, const Path& path) {
     return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
+std::string readObjText(const Path& path) {
+    constexpr int kMostMegabytes = 2000;
+    std::string text = readBytes(path, kMostMegabytes);
+    text.erase(text.find_last_not_of('\0') + 1);  // some exporters write their string's terminator too
+    text.erase(0, text.size() - asText(text, path).size());
+    for (const std::string_view word : {"1.#IND", "1.#INF", "1.#QNAN"})  // the rest would pass for a comment
+        if (text.find(word) != std::string::npos)
+            throw Error("{}: holds {}, which is not a number. Export it again.", path.string(), word);
+    for (std::size_t at = 0; (at = text.find('\\', at)) != std::string::npos; ++at) {
+        const std::string_view rest = std::string_view(text).substr(at + 1);
+        const std::size_t lineEnd = rest.starts_with("\r\n") ? 2 : rest.starts_with('\n') ? 1 : 0;
+        if (lineEnd > 0) text.replace(at, 1 + lineEnd, 1 + lineEnd, ' ');
+    }
+    return text;
+}
+
 }  // namespace sinew

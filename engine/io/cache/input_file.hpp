@@ -46,4 +46,7 @@ private:
 /// The bytes of `path`, without a byte-order mark. Throws unless they are text.
 [[nodiscard]] std::string_view asText(std::string_view bytes, const Path& path);
 
+/// An OBJ file's text, with continued lines joined. Throws if it is not text, or holds a NaN as Windows prints one.
+[[nodiscard]] std::string readObjText(const Path& path);
+
 }  // namespace sinew

@@ -5,12 +5,24 @@
 #include <ImfThreading.h>
 #include <omp.h>
 
+#include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "engine/io/image/image_formats.hpp"
+#include "engine/text.hpp"
 
 namespace sinew {
 namespace {
+
+/// With its dot; empty for the main layer.
+std::string_view layerOf(std::string_view channel) { return channel.substr(0, channel.rfind('.') + 1); }
+
+/// Programs name a channel "R", "r" or "red".
+bool holds(std::string_view channel, std::string_view colour) {
+    const std::string name = lowerCase(channel.substr(layerOf(channel).size()));
+    return name == colour || name == colour.substr(0, 1);
+}
 
 class ExrReader final : public ImageReader {
 public:
@@ -34,21 +46,23 @@ public:
     }
 
 private:
-    /// R, G and B, or those of the first layer; else the first channel that is not alpha.
+    /// Red, green and blue, or those of the first layer; else the first channel that is not alpha.
     void chooseChannels(const Imf::ChannelList& channels) {
-        std::string red;
-        std::string grey;
-        for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
-            const std::string name = channel.name();
-            if (name == "R" || (red.empty() && name.ends_with(".R"))) red = name;
-            if (name == "Y" || grey.empty() || grey == "A") grey = name;
-        }
-        if (grey.empty()) fail("it has no channels");
-        names_.fill(red.empty() ? grey : red);
-        const std::string layer = red.substr(0, red.size() - 1);
-        hasColour = !red.empty() && channels.findChannel(layer + "G") != nullptr &&
-                    channels.findChannel(layer + "B") != nullptr;
-        if (hasColour) names_ = {red, layer + "G", layer + "B"};
+        std::vector<std::string> names;
+        for (auto channel = channels.begin(); channel != channels.end(); ++channel) names.emplace_back(channel.name());
+        if (names.empty()) fail("it has no channels");
+        const auto inLayer = [&](std::string_view layer, std::string_view colour) {
+            return std::ranges::find_if(
+                names, [&](const std::string& name) { return layerOf(name) == layer && holds(name, colour); });
+        };
+        const auto rank = [](const std::string& name) {
+            return std::tuple(!holds(name, "red"), name != "Y", holds(name, "alpha"), name != "R");
+        };
+        names_.fill(std::ranges::min(names, {}, rank));
+        const auto green = inLayer(layerOf(names_[0]), "green");
+        const auto blue = inLayer(layerOf(names_[0]), "blue");
+        hasColour = holds(names_[0], "red") && green != names.end() && blue != names.end();
+        if (hasColour) names_ = {names_[0], *green, *blue};
     }
 
     void readRows(int firstRow, int channels, std::span<float> rows) override {
