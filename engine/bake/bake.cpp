@@ -64,7 +64,7 @@ public:
 private:
     /// A solver's step where one falls there, and else straight between two.
     [[nodiscard]] std::vector<MeshSample> subframe(const Frame& frame, std::span<const Frame> steps, int k,
-                                                   int subframes) const {
+                                                   int subframes) {
         const auto stepAt = [&](int i) -> const Frame& {
             return i <= 0 ? frame : steps[std::min(i, count(steps)) - 1];
         };

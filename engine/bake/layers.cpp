@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/io/bytes.hpp"
 #include "engine/sim/muscle_meshes.hpp"
 #include "engine/text.hpp"
 
@@ -80,13 +81,23 @@ void CacheSampler::addMesh(const std::string& name, Polygons polygons, std::vect
         {uniqueName(name, names_), std::move(polygons), std::move(restPoints), std::move(faceSets)});
 }
 
-std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame) const {
+std::vector<std::vector<Vec3f>> CacheSampler::musclesOf(const Frame& frame) {
+    constexpr int kKeptFrames = 8;  // three whole frames, and the solver's steps between them
+    for (const TuckedMuscles& kept : recent_)
+        if (kept.skin == frame.shown() && std::ranges::equal(bytesOf(kept.sections), bytesOf(frame.sections)))
+            return kept.meshes;
+    if (count(recent_) == kKeptFrames) recent_.pop_front();
+    recent_.push_back({frame.shown(), frame.sections, muscleMeshes(body_, frame)});
+    return recent_.back().meshes;
+}
+
+std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame) {
     const Anatomy& anatomy = body_.anatomy;
     std::vector<std::vector<Vec3f>> meshes;
     if (layers_.skin)
         for (const Mesh& mesh : body_.shown.character.meshes)
             meshes.push_back(gathered(frame.shown(), mesh.surfacePoints));
-    if (layers_.muscles) std::ranges::move(muscleMeshes(body_, frame), std::back_inserter(meshes));
+    if (layers_.muscles) std::ranges::move(musclesOf(frame), std::back_inserter(meshes));
     for (int b = 0; layers_.bones && b < count(anatomy.bones); ++b)
         for (Vec3f& point : meshes.emplace_back(anatomy.bones[b].mesh.points))
             point = (frame.bones[b] * point.cast<double>()).cast<float>();
@@ -94,7 +105,7 @@ std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame) const
 }
 
 std::vector<MeshSample> CacheSampler::sample(const Frame& before, const Frame& frame, const Frame& after,
-                                             double interval) const {
+                                             double interval) {
     const Character& character = body_.shown.character;
     const FileSpace& space = layout_.space;
     const std::vector<Strain> strains =
