@@ -20,8 +20,8 @@ inline constexpr Unit kMillisecond{"ms", 1e-3};
 inline constexpr Unit kSecond{"s"};
 inline constexpr Unit kNewtonPerMetre{"N/m"};
 
-/// What an edit makes out of date; each stage includes those after it.
-enum class Stage { Rig, Motion, Simulation, Look };
+/// What an edit makes out of date; each stage includes those after it. Skin and face never push the muscles.
+enum class Stage { Rig, Motion, Muscles, Skin, Look };
 
 struct Range {
     double low;
@@ -38,7 +38,7 @@ struct ParamSpec {
     double initial = 0;
     Range slider{0, 1};
     Range valid{0, 1};
-    Stage invalidates = Stage::Simulation;
+    Stage invalidates = Stage::Muscles;
     std::string_view choices = {};  ///< words between spaces; the value is then the chosen word's number
     bool whole = false;
     std::string_view tooltip;

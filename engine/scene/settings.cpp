@@ -197,6 +197,7 @@ constexpr std::array kSceneParams{
               .initial = 12,
               .slider = {4, 40},
               .valid = {1, 500},
+              .invalidates = Stage::Skin,
               .whole = true,
               .tooltip = "Iterations of the skin in each step. A dense mesh or stiff skin needs more."}},
     Param<S>{&S::tolerance,

@@ -9,7 +9,7 @@ namespace {
 
 bool changesStage(const SceneSettings& a, const SceneSettings& b, Stage stage) {
     return std::ranges::any_of(sceneParams(), [&](const auto& param) {
-        return param.spec.invalidates == stage && a.*param.member != b.*param.member;
+        return param.spec.invalidates <= stage && a.*param.member != b.*param.member;
     });
 }
 
@@ -28,6 +28,39 @@ std::vector<Vec3f> shapeMovesOf(const Scene& scene, const Character& character) 
     return moves;
 }
 
+/// Whether the layer has a sample on every point, as the brush gives it, and so hides the layers before it.
+bool coversSkin(const Body& body, const MapLayer& layer) {
+    if (layer.samples.size() != body.character().surface.points.size()) return false;
+    std::vector<float> values;
+    values.reserve(layer.samples.size());
+    for (const std::array<float, 4>& sample : layer.samples) values.push_back(sample[3]);
+    return layer == sampledLayer(body, values);
+}
+
+/// Evaluates only the layers that an edit can show in, so that a dab of the brush reads no file again.
+SkinMaps editedMaps(const Model& previous, const MapLayers& layers) {
+    const MapLayers& before = previous.scene.maps;
+    if (layers == before) return previous.maps;
+    MapLayers needed;
+    for (std::size_t m = 0; m < layers.size(); ++m) {
+        if (layers[m] == before[m] || layers[m].empty()) continue;
+        const auto last = layers[m].end() - 1;
+        const bool paintsOver =
+            std::ranges::mismatch(layers[m], before[m]).in1 >= last && coversSkin(*previous.body, *last);
+        needed[m].assign(paintsOver ? last : layers[m].begin(), layers[m].end());
+    }
+    SkinMaps maps = evaluateMaps(*previous.body, needed);
+    for (std::size_t m = 0; m < layers.size(); ++m)
+        if (layers[m] == before[m]) maps[m] = previous.maps[m];
+    return maps;
+}
+
+std::vector<float> mappedFat(const Body& body, std::span<const float> map) {
+    std::vector<float> fat = measureFat(body);
+    for (int i = 0; i < count(fat); ++i) fat[i] *= map[body.skin.points[i]];
+    return fat;
+}
+
 std::shared_ptr<const Model> assembleModel(const Scene& scene, std::shared_ptr<const Body> body,
                                            std::shared_ptr<const Motion> motion, const Warn& warn,
                                            const Model* previous) {
@@ -36,14 +69,10 @@ std::shared_ptr<const Model> assembleModel(const Scene& scene, std::shared_ptr<c
     model->settings = scene.settings();
     model->muscles = scene.muscleSettings(body->muscleNames);
     model->shapeMoves = shapeMovesOf(scene, body->character());
-    if (previous != nullptr && previous->body == body && previous->scene.maps == scene.maps) {
-        model->maps = previous->maps;
-        model->fat = previous->fat;
-    } else {
-        model->maps = evaluateMaps(*body, scene.maps);
-        model->fat = measureFat(*body);
-        for (int i = 0; i < count(model->fat); ++i) model->fat[i] *= model->maps[kFatMap][body->skin.points[i]];
-    }
+    const bool sameBody = previous != nullptr && previous->body == body;
+    model->maps = sameBody ? editedMaps(*previous, scene.maps) : evaluateMaps(*body, scene.maps);
+    model->fat = sameBody && model->maps[kFatMap] == previous->maps[kFatMap] ? previous->fat
+                                                                             : mappedFat(*body, model->maps[kFatMap]);
     model->face =
         std::make_shared<const Face>(std::shared_ptr<const Figure>(body, &body->figure), scene, model->settings, warn,
                                      previous != nullptr ? previous->face.get() : nullptr);
@@ -64,7 +93,11 @@ bool Model::simulatesAs(const Model& other) const {
     return body == other.body && motion == other.motion && scene.fps == other.scene.fps &&
            scene.startFrame == other.scene.startFrame && scene.shapes == other.scene.shapes &&
            scene.face == other.scene.face && muscles == other.muscles && maps == other.maps &&
-           !changesStage(settings, other.settings, Stage::Simulation);
+           !changesStage(settings, other.settings, Stage::Skin);
+}
+
+bool Model::movesMusclesAs(const Model& other) const {
+    return muscles == other.muscles && !changesStage(settings, other.settings, Stage::Muscles);
 }
 
 MuscleMaterial Model::material(int muscle) const {

@@ -44,6 +44,8 @@ struct Model {
     }
     /// Whether the two give the same frames, though they may be drawn differently.
     [[nodiscard]] bool simulatesAs(const Model& other) const;
+    /// Whether their settings give the same muscles, on the same body and motion.
+    [[nodiscard]] bool movesMusclesAs(const Model& other) const;
 };
 
 /// Takes the body and the motion from `previous` where the scene's changes leave them valid.

@@ -10,15 +10,6 @@ constexpr int kMostCheckpoints = 40;
 /// For this long after an edit the simulation stays with the playhead, so that the next edit shows at once.
 constexpr std::chrono::milliseconds kEditingTime(1000);
 
-/// Skin and face never push the muscles.
-bool movesMusclesAlike(const Model& a, const Model& b) {
-    return a.muscles == b.muscles && std::ranges::all_of(sceneParams(), [&](const auto& param) {
-               const std::string_view key = param.spec.key;
-               return a.settings.*param.member == b.settings.*param.member || param.spec.invalidates == Stage::Look ||
-                      key.starts_with("skin.") || key.starts_with("face.") || key == "solver.skin_sweeps";
-           });
-}
-
 }  // namespace
 
 Playback::Playback(std::shared_ptr<const Model> model, std::size_t budgetBytes)
@@ -45,7 +36,7 @@ void Playback::setModel(std::shared_ptr<const Model> model) {
     if (model->body != model_->body || model->motion != model_->motion || model->timeOf(0) != model_->timeOf(0) ||
         model->scene.fps != model_->scene.fps)
         frames_.clear();
-    const bool keepsMuscles = movesMusclesAlike(*model, *model_);
+    const bool keepsMuscles = model->movesMusclesAs(*model_);
     for (auto& [number, cached] : frames_) {
         cached.stale = true;
         cached.musclesAreStale |= !keepsMuscles;
@@ -196,7 +187,7 @@ void Playback::work() {
             newest_ = number;
             keep(std::move(*frame), simulator);
             if (frames_.contains(number))
-                frames_[number] = {frames_[number].frame, model != model_, !movesMusclesAlike(*model, *model_)};
+                frames_[number] = {frames_[number].frame, model != model_, !model->movesMusclesAs(*model_)};
         }
     }
 }

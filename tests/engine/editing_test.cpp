@@ -93,5 +93,35 @@ DATA_TEST_CASE("a joint map overrules the guess, and one that makes no limb is r
     CHECK_THROWS_WITH(forearmWith({{"left_elbow", same["left_knee"]}}, kLeft), doctest::Contains("does not lie below"));
 }
 
+TEST_CASE("a dab of the brush reads no map's file again, and gives the maps of a fresh compile") {
+    const Scratch scratch;
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const MotionPtr motion = bentElbow(*body, 0);
+    const auto writeTexture = [&] { return scratch.write("grey.pgm", "P5 1 1 255 @"); };
+    Scene scene;
+    scene.maps[kFatMap].emplace_back().texture = scene.maps[kSlidingMap].emplace_back().texture = writeTexture();
+    auto model = compile(scene, body, motion);
+    const auto checkEdit = [&] {
+        model = compile(scene, body, motion, model.get());
+        writeTexture();
+        const auto fresh = compile(scene, body, motion);
+        CHECK(model->maps == fresh->maps);
+        CHECK(model->fat == fresh->fat);
+    };
+    std::vector<float> values = model->maps[kFatMap];
+    for (int dab = 0; dab < 2; ++dab) {
+        std::filesystem::remove(scratch / "grey.pgm");
+        values[values.size() / 2 + dab] = 2;
+        scene.maps[kFatMap].resize(2);
+        scene.maps[kFatMap][1] = sampledLayer(*body, values);
+        checkEdit();
+        CHECK(model->maps[kFatMap] == values);
+    }
+    scene.maps[kFatMap][1].samples.resize(1);  // the texture shows again, away from this sample
+    checkEdit();
+    scene.maps[kSlidingMap].clear();
+    checkEdit();
+}
+
 }  // namespace
 }  // namespace sinew::test

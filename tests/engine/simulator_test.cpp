@@ -64,6 +64,23 @@ TEST_CASE("skin.blend=0 is linear skinning") {
     CHECK(farthestApart(frame.skin, skinned) < 1e-6);
 }
 
+TEST_CASE("a setting that is declared to spare the muscles leaves them as they were") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const MotionPtr motion = waving(*body);
+    const auto usual = modelOf(body, motion);
+    Scene scene;
+    for (const auto& [member, spec] : sceneParams())
+        if (spec.invalidates > Stage::Muscles)
+            scene.set(std::string(spec.key),
+                      spec.format(spec.initial == spec.slider.high ? spec.slider.low : spec.slider.high));
+    const auto edited = compile(scene, body, motion);
+    CHECK(edited->movesMusclesAs(*usual));
+    CHECK(!edited->simulatesAs(*usual));
+    CHECK(std::ranges::equal(play(edited, 3).back().sections, play(usual, 3).back().sections, {}, &TubeSection::centre,
+                             &TubeSection::centre));
+    CHECK(!modelOf(body, motion, {{"firing.lead", "0"}})->movesMusclesAs(*usual));
+}
+
 TEST_CASE("a cut starts the pre-roll again, so that nothing rings after it") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const MotionPtr held = bentElbow(*body, 2);
