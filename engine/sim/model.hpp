@@ -38,6 +38,8 @@ struct Model {
     [[nodiscard]] RateStencil stencil() const { return {static_cast<TimeScheme>(settings.scheme), stepTime()}; }
     /// Whether the two give the same frames, though they may be drawn differently.
     [[nodiscard]] bool simulatesAs(const Model& other) const;
+    /// Whether their settings give the same muscles, on the same body and motion.
+    [[nodiscard]] bool movesMusclesAs(const Model& other) const;
 };
 
 /// Takes the body and the motion from `previous` where the scene's changes leave them valid.
