@@ -186,6 +186,7 @@ TEST_CASE("GMRES needs one iteration with a fresh factor, more with a stale one,
     for (Mat6s& m : matrix.upper) m = {m.moveMove * 1.5, m.moveTurn * 1.5, m.turnMove * 1.5, m.turnTurn * 1.5};
     const LinearSolve stale = GmresSolver().solve(matrix, factor, b, -1, 1e-8, x);
     CHECK(stale.iterations > 1);
+    const LinearSolve rough = GmresSolver().solve(matrix, factor, b, -1, 1e-4, x);  // rounding would mask a finer one
     Doubles left = 0;
     Doubles load = 0;
     for (int i = 0; i < 9; ++i) {
@@ -197,7 +198,7 @@ TEST_CASE("GMRES needs one iteration with a fresh factor, more with a stale one,
     }
     for (int lane = 0; lane < kBatch; ++lane) {
         CHECK(stale.residual[lane] < 1e-8);
-        CHECK(stale.residual[lane] == near(std::sqrt(left[lane] / load[lane]), 1e-6));
+        CHECK(rough.residual[lane] == near(std::sqrt(left[lane] / load[lane]), 1e-6));
     }
 }
 
