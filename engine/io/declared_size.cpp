@@ -113,7 +113,7 @@ DeclaredSize objSize(std::string_view file) {
         if (!line.starts_with("f ")) continue;
         int words = 0;
 #pragma omp simd reduction(+ : words) simdlen(16)
-        for (std::size_t i = 2; i < line.size(); ++i) words += (line[i - 1] <= ' ') & (line[i] > ' ');
+        for (std::size_t i = 2; i < line.size(); ++i) words += int{line[i - 1] <= ' '} & int{line[i] > ' '};
         corners += words;
     }
     return {.vertices = static_cast<double>(std::max(points, corners))};

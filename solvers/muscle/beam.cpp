@@ -6,7 +6,7 @@ StepReport BeamSolver::step(const Beam& beam, const RateStencil& stencil, const 
                             NodeState& state) {
     state.predict(beam.supports, beam.feeling, stencil, trials_);
     const Dynamics dynamics{stencil, state};
-    const StepReport report = solve(beam, &dynamics, tolerances);
+    StepReport report = solve(beam, &dynamics, tolerances);
     if (report.outcome == StepReport::Outcome::Converged) state.advance(beam.supports, trials_, stencil);
     return report;
 }
@@ -15,7 +15,7 @@ StepReport BeamSolver::settle(const Beam& beam, const NewtonTolerances& toleranc
     trials_.resize(nodes.size());
     for (int i = 0; i < count(nodes); ++i)
         trials_[i].node = beam.supports[i].clamped ? beam.supports[i].target : nodes[i];
-    const StepReport report = solve(beam, nullptr, tolerances);
+    StepReport report = solve(beam, nullptr, tolerances);
     if (report.outcome == StepReport::Outcome::Converged)
         std::ranges::transform(trials_, nodes.begin(), &NodeTrial::node);
     return report;
