@@ -22,6 +22,21 @@ Floats bendingWeight(const ClothMaterial& material, const Floats& area) {
     return min(12 * material.bendingStiffness / area, material.mostBending * material.normalHold * area);
 }
 
+/// A sweep's place in its round. The springs' linear model lags by a few sweeps, which the momentum of a longer round
+/// would amplify until the cloth diverged.
+struct SweepInRound {
+    int number;
+    int roundSize;
+
+    SweepInRound(int sweep, int sweeps) {
+        constexpr int kLongestRound = 12;
+        const int rounds = (sweeps + kLongestRound - 1) / kLongestRound;
+        const int longest = (sweeps + rounds - 1) / rounds;
+        number = sweep % longest;
+        roundSize = std::min(longest, sweeps - (sweep - number));
+    }
+};
+
 /// Of the last move and of the descent: the recurrence for Chebyshev polynomials of the fourth kind (Lottes, 2023).
 /// With it n sweeps move smooth errors as far as 2 n^2 / 3 plain ones would. A plain last sweep clears the rough ones.
 Vec2f sweepWeights(int sweep, int sweeps) {
@@ -198,12 +213,13 @@ void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors,
     {
         shareOut(blocks, [&](int b) { startRow(cloth, anchors[b], stencil, b, state[b]); });
         for (int sweep = 0; sweep < sweeps; ++sweep) {
+            const SweepInRound place(sweep, sweeps);
             shareOut(blocks, [&](int b) {
-                if (sweep % kSweepsPerLinearisation == 0) lineariseSprings(cloth, b, sweep == 0);
+                if (place.number % kSweepsPerLinearisation == 0) lineariseSprings(cloth, b, sweep == 0);
                 if (sweep == 0) boundRow(cloth, anchors[b], b);
                 pull(cloth, b);
             });
-            const Vec2f weights = sweepWeights(sweep, sweeps);
+            const Vec2f weights = sweepWeights(place.number, place.roundSize);
             const bool isLast = sweep + 1 == sweeps;
             const auto finish = [&](int b) {
                 descend(cloth, anchors[b], weights, b);
