@@ -53,6 +53,35 @@ TEST_CASE("neither a kilometre from the origin nor steady travel changes the res
     CHECK(farthestApart(home.skin, running.skin) < 1e-4);
 }
 
+TEST_CASE("more sweeps bring the skin nearer to one result") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const MotionPtr motion = waving(*body);
+    const auto skinAfter = [&](const char* sweeps) {
+        return play(modelOf(body, motion, {{"solver.skin_sweeps", sweeps}}), 8).back().skin;
+    };
+    const std::vector<Vec3f> limit = skinAfter("300");
+    const float usual = farthestApart(skinAfter("12"), limit);
+    const float more = farthestApart(skinAfter("50"), limit);
+    CHECK(usual < 1e-3);
+    CHECK(more < usual / 2);
+    CHECK(farthestApart(skinAfter("200"), limit) < more / 2);
+}
+
+TEST_CASE("every setting of muscles and skin simulates at both ends of its range") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const MotionPtr motion = waving(*body);
+    const Frame usual = play(modelOf(body, motion), 4).back();
+    const auto tryEnds = [&](const std::string& key, const ParamSpec& spec) {
+        for (const double end : {spec.valid.low, spec.valid.high}) {
+            const Frame frame = play(modelOf(body, motion, {{key, spec.format(end)}}), 4).back();
+            CHECK_MESSAGE(farthestApart(frame.skin, usual.skin) < 0.1, key, " = ", end);
+        }
+    };
+    for (const auto& [member, spec] : muscleParams()) tryEnds("muscles.*." + std::string(spec.key), spec);
+    for (const auto& [member, spec] : sceneParams())
+        if (spec.key.starts_with("skin.")) tryEnds(std::string(spec.key), spec);
+}
+
 TEST_CASE("skin.blend=0 is linear skinning") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const Character& character = body->character();

@@ -52,7 +52,10 @@ inline int muscleNamed(const Body& body, const std::string& name) {
 
 inline float farthestApart(std::span<const Vec3f> a, std::span<const Vec3f> b, const Vec3& shift = Vec3::Zero()) {
     float farthest = 0;
-    for (int p = 0; p < count(a); ++p) farthest = std::max(farthest, (a[p] + shift.cast<float>() - b[p]).norm());
+    for (int p = 0; p < count(a); ++p) {
+        const float apart = (a[p] + shift.cast<float>() - b[p]).norm();
+        farthest = std::max(farthest, std::isnan(apart) ? INFINITY : apart);
+    }
     return farthest;
 }
 
