@@ -1,4 +1,4 @@
-/// bullet_tube SCENE POINTS: the skin tube as a Bullet soft body. See tube.py for both files.
+/// bullet_tube ITERATIONS SCENE POINTS: the skin tube as a Bullet soft body. See tube.py for both files.
 #include <BulletSoftBody/btSoftBodyRigidBodyCollisionConfiguration.h>
 #include <BulletSoftBody/btSoftRigidDynamicsWorld.h>
 #include <btBulletDynamicsCommon.h>
@@ -13,9 +13,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-// The quickest found that keep the skin outside the capsules. The skin is only as stiff as these make it.
+// The quickest found that keep the skin outside the capsules.
 constexpr int kSubsteps = 4;
-constexpr int kIterations = 14;
 constexpr float kMargin = 0.005F;  ///< [m], half of the gap at rest
 constexpr float kVoxel = 0.01F;    ///< of the capsules' distance field [m]; coarser ones let points in
 
@@ -29,7 +28,6 @@ void makeSkin(const Json& scene, btSoftBody& skin) {
     for (const Json& quad : scene["quads"])
         for (const int corner : {1, 3}) skin.appendLink(quad[0].get<int>(), quad[corner].get<int>());
     skin.randomizeConstraints();
-    skin.m_cfg.piterations = kIterations;
     skin.m_cfg.collisions = btSoftBody::fCollision::SDF_RS;
     skin.m_cfg.kKHR = 1;    // hardness of contact with kinematic bodies
     skin.m_cfg.kDF = 1;     // friction
@@ -39,11 +37,12 @@ void makeSkin(const Json& scene, btSoftBody& skin) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    if (argc != 3) {
-        fmt::print(stderr, "Usage: bullet_tube SCENE POINTS\n");
+    if (argc != 4) {
+        fmt::print(stderr, "Usage: bullet_tube ITERATIONS SCENE POINTS\n");
         return 1;
     }
-    const Json scene = Json::parse(std::ifstream(argv[1]));
+    const int iterations = std::stoi(argv[1]);  // the skin is only as stiff as these make it
+    const Json scene = Json::parse(std::ifstream(argv[2]));
     const Json& centres = scene["capsule_centres"];
 
     btSoftBodyRigidBodyCollisionConfiguration configuration;
@@ -66,9 +65,10 @@ int main(int argc, char** argv) {
     }
     btSoftBody skin(&world.getWorldInfo(), 0, nullptr, nullptr);
     makeSkin(scene, skin);
+    skin.m_cfg.piterations = iterations;
     world.addSoftBody(&skin);
 
-    std::ofstream points(argv[2], std::ios::binary);
+    std::ofstream points(argv[3], std::ios::binary);
     const float step = 1 / (scene["fps"].get<float>() * kSubsteps);
     std::clock_t ticks = 0;
     for (std::size_t frame = 1; frame < centres.size(); ++frame) {
@@ -89,7 +89,7 @@ int main(int argc, char** argv) {
     const Json figures = {
         {"ms", 1e3 * ticks / CLOCKS_PER_SEC / (centres.size() - 1)},
         {"settings", fmt::format("{} steps a frame of {} iterations, {:g} mm margin, no shear or bending", kSubsteps,
-                                 kIterations, 1e3 * kMargin)},
+                                 iterations, 1e3 * kMargin)},
         {"version", fmt::format("{}.{}", btGetVersion() / 100, btGetVersion() % 100)}};
     fmt::print("{}\n", figures.dump());
 }

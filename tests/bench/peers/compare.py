@@ -32,7 +32,8 @@ def peers(build: Path) -> list[Peer]:
     return [
         Peer("beams", "MuJoCo {} cable", 40, "mujoco_beams.py", ("cable",)),
         Peer("beams", "MuJoCo {} rod", 40, "mujoco_beams.py", ("rod",)),
-        Peer("tube", "Bullet {}", 25, "tube.py", (build / "bullet_tube",)),
+        Peer("tube", "Bullet {}, quickest", 25, "tube.py", (build / "bullet_tube", "14")),
+        Peer("tube", "Bullet {}, tauter", 25, "tube.py", (build / "bullet_tube", "60")),
         Peer("tube", "Blender {}", 50, "tube.py", (*blender, "--python", HERE / "blender_tube.py", "--")),
         Peer("micro", "OpenCV {}", 4, "opencv_micro.py"),
     ]
