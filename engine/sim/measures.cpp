@@ -86,21 +86,4 @@ void PenetrationGauge::measure(const Frame& frame, DepthTally& tally) const {
             for (int k = 0; k < kGaugePoints; ++k) tally.add(depths[k], tube.owner, frame.number);
 }
 
-void measureShowThrough(const Body& body, const Frame& frame, std::span<const std::vector<Vec3f>> meshes,
-                        DepthTally& tally) {
-    TriangleTree skin = body.shown.skin;
-    skin.move(frame.shown());
-    std::vector<std::vector<float>> heights(body.anatomy.muscles.size());
-#pragma omp parallel for schedule(dynamic)
-    for (int m = 0; m < count(heights); ++m) {
-        for (const Vec3f& point : meshes[m]) {
-            const SurfaceHit hit = skin.nearest(point);
-            // In a crease the nearest skin may belong to the other side, which covers the point.
-            heights[m].push_back(hit.distance > 0 && !skin.encloses(point) ? hit.distance : 0);
-        }
-    }
-    for (int m = 0; m < count(heights); ++m)
-        for (const float height : heights[m]) tally.add(height, m, frame.number);
-}
-
 }  // namespace sinew

@@ -38,8 +38,4 @@ private:
     Eigen::MatrixXf restOverlaps_;  ///< by pair of owners [m]
 };
 
-/// Adds, for each point of each muscle's mesh, how far it stands outside the skin.
-void measureShowThrough(const Body& body, const Frame& frame, std::span<const std::vector<Vec3f>> meshes,
-                        DepthTally& tally);
-
 }  // namespace sinew

@@ -36,13 +36,6 @@ void dealOut(int size, const Work& work) {
     for (int i = 0; i < size; ++i) widely([&] { work(i); });
 }
 
-/// As shareOut(), in a parallel region of its own.
-template <class Work>
-void inParallel(int size, const Work& work) {
-#pragma omp parallel
-    shareOut(size, work, false);
-}
-
 /// Between two boxes, or points [m^2].
 [[nodiscard]] inline Floats squaredGap(const Vec3fs& lowA, const Vec3fs& highA, const Vec3fs& lowB,
                                        const Vec3fs& highB) {

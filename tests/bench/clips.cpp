@@ -1,6 +1,7 @@
 #include "engine/bake/shot.hpp"
 #include "engine/sim/muscle_meshes.hpp"
 #include "tests/bench/benchmarks.hpp"
+#include "tests/support/show_through.hpp"
 
 namespace sinew {
 namespace {
@@ -18,9 +19,9 @@ void measureClip(const std::shared_ptr<const Model>& model) {
     DepthTally outside;
     const auto measure = [&](const Frame&, const Frame& frame, const Frame&) {
         std::vector<std::vector<Vec3f>> meshes = muscleMeshes(body, frame);
-        measureShowThrough(body, frame, meshes, outside);
+        test::measureShowThrough(body, frame, meshes, outside);
         for (int m = 0; m < count(meshes); ++m) meshes[m] = body.anatomy.surfacePoints(m, frame.sections);
-        measureShowThrough(body, frame, meshes, untucked);
+        test::measureShowThrough(body, frame, meshes, untucked);
     };
     const ShotStatistics statistics = simulateShot(
         model, model->shot(), true, [](int, int) { return true; }, measure);

@@ -68,7 +68,7 @@ nlohmann::json raceTube(const Path& sceneFile, const Path& pointsFile) {
     const double time = bestMilliseconds([&] {
         ClothState state = restOnAnchors(anchors);
         for (int frame = 1; frame <= kRaceFrames; ++frame) {
-            inParallel(count(anchors), [&](int b) {
+            shareOut(count(anchors), [&](int b) {
                 const Vec3fs points = anchors[b].position + state[b].offset;
                 Ints nearest = 0;
                 Floats least = 1e9F;

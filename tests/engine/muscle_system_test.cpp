@@ -1,6 +1,7 @@
 #include "engine/bake/shot.hpp"
 #include "engine/sim/muscle_meshes.hpp"
 #include "tests/support/shots.hpp"
+#include "tests/support/show_through.hpp"
 
 namespace sinew::test {
 namespace {

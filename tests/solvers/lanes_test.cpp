@@ -44,7 +44,7 @@ TEST_CASE("points keep their values and their normals in blocks, however many th
         const TriangleFans fans(mesh);
         std::vector<Vec3f> points(size);
         std::vector<Vec3f> normals(size);
-        inParallel(blocksFor(size), [&](int b) {
+        shareOut(blocksFor(size), [&](int b) {
             setBlock(points, b, field.gather(pointsOf(b)).xyz);
             setBlock(normals, b, fans.areaNormals(field, b));
         });
