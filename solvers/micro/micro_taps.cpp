@@ -52,7 +52,9 @@ HWY_INLINE void applyTapsInLanes(std::span<const MicroTap> taps, const float* so
 
 void applyTaps(std::span<const MicroTap> taps, const float* source, int sourceStride, float* out, int outStride,
                int columns, int rows) {
-    if (columns % 8 == 0)
+    if (columns % 16 == 0)
+        applyTapsInLanes<16>(taps, source, sourceStride, out, outStride, columns, rows);
+    else if (columns % 8 == 0)
         applyTapsInLanes<8>(taps, source, sourceStride, out, outStride, columns, rows);
     else
         applyTapsInLanes<4>(taps, source, sourceStride, out, outStride, columns, rows);
