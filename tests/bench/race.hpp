@@ -11,11 +11,11 @@ namespace sinew {
 inline constexpr int kRaceFps = 24;
 inline constexpr int kRaceFrames = 48;
 
-/// The least processor time of several runs [ms].
+/// The least processor time of a run [ms]. Runs go on for some seconds, to outlast a shared machine's busy spells.
 template <class Work>
 [[nodiscard]] double bestMilliseconds(const Work& work) {
     double best = std::numeric_limits<double>::max();
-    for (int run = 0; run < 5; ++run) {
+    for (const std::clock_t end = std::clock() + 8 * CLOCKS_PER_SEC; std::clock() < end;) {
         const std::clock_t start = std::clock();
         work();
         best = std::min(best, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);

@@ -14,10 +14,10 @@ GRAVITY = 9.81  # [m/s^2]
 Figures = dict[str, Any]  # "ms" of processor time a frame, "accuracy", "settings" and, from a peer, "version"
 
 
-def best_ms(work: Callable[[], object], runs: int = 5) -> float:
-    """The least processor time of several runs."""
-    times = []
-    for _ in range(runs):
+def best_ms(work: Callable[[], object]) -> float:
+    """The least processor time of a run, as in race.hpp."""
+    times: list[float] = []
+    while sum(times) < 8:
         start = time.process_time()
         work()
         times.append(time.process_time() - start)
