@@ -126,6 +126,7 @@ def test_review_frames_carry_a_caption_and_make_a_movie(sinew):
     sinew(*still, "-o", "a.#.png", "-o", "./-it's $a:.mp4")
     plain, changed, first, second = (np.array(Image.open(f"{n}.png"), int) for n in ("plain.1", "set.1", "a.1", "a.2"))
     assert np.array_equal(first[60:], plain[60:])
+    assert np.array_equal(changed[18:, 130:250], plain[18:, 130:250])  # where a head would be
     assert np.abs(first - changed)[18:32, :200].max() > 100
     assert np.abs(first - second)[:30, -30:].max() > 100
     decode = ["ffmpeg", "-v", "error", "-i", "file:-it's $a:.mp4", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]

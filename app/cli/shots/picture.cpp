@@ -26,8 +26,9 @@ std::vector<int> codePoints(std::string_view utf8) {
 
 }  // namespace
 
-void Picture::dimAbove(int rows) {
-    for (float& value : std::span(rgb).first(std::size_t{3} * width * std::clamp(rows, 0, height))) value *= 0.4F;
+void Picture::dim(int left, int top, int right, int bottom) {
+    for (int y = std::max(top, 0); y < std::min(bottom, height); ++y)
+        for (int i = 3 * std::max(left, 0); i < 3 * std::min(right, width); ++i) rgb[3 * y * width + i] *= 0.4F;
 }
 
 Typeface::Typeface() : file_(readBytes(SINEW_TEXT_FONT, 100)), font_(std::make_shared<stbtt_fontinfo>()) {

@@ -15,8 +15,8 @@ struct Picture {
     int height = 0;
     std::vector<float> rgb;
 
-    /// Darkens the top `rows`, so that lettering shows on them.
-    void dimAbove(int rows);
+    /// Darkens a rectangle, so that lettering shows on it.
+    void dim(int left, int top, int right, int bottom);
 };
 
 class Typeface {

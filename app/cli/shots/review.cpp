@@ -8,6 +8,8 @@
 namespace sinew {
 namespace {
 
+constexpr int kSettingLines = 12;
+
 /// A saved scene spells out every setting, so those that it gives at their defaults are left out.
 std::vector<std::string> changedSettings(const Scene& scene) {
     Scene plain;
@@ -74,12 +76,23 @@ void Review::burnIn(int frame, Picture& picture) const {
     const float margin = 0.8F * size;
     const std::string number = fmt::format("{:04}", frame);
     const float numberLeft = static_cast<float>(picture.width) - margin - typeface_->width(number, 1.8F * size);
-    std::vector<std::string> lines = typeface_->wrap(settings_, size, numberLeft - 2 * margin, 3);
-    lines.insert(lines.begin(), typeface_->wrap({{title_}}, size, numberLeft - 2 * margin, 1)[0]);
+    // A column in the corner keeps clear of the figure's head.
+    std::vector<std::string> lines;
+    const auto addLine = [&](std::span<const std::string> items) {
+        lines.push_back(typeface_->wrap(items, size, numberLeft - 2 * margin, 1)[0]);
+    };
+    addLine({&title_, 1});
+    const int alone = std::min(count(settings_), kSettingLines) - 1;
+    for (int i = 0; i < alone; ++i) addLine({&settings_[i], 1});
+    addLine(std::span(settings_).subspan(alone));
     const auto baseline = [&](int line) { return size * (1.4F + 1.25F * static_cast<float>(line)); };
-    picture.dimAbove(static_cast<int>(baseline(count(lines) - 1) + margin));
+    const auto below = [&](int line) { return static_cast<int>(baseline(line) + 0.3F * size); };
+    for (int i = 0; i < count(lines); ++i)
+        picture.dim(0, i == 0 ? 0 : below(i - 1), static_cast<int>(typeface_->width(lines[i], size) + 2 * margin),
+                    below(i));
     for (int i = 0; i < count(lines); ++i)
         typeface_->draw(lines[i], margin, baseline(i), size, i == 0 ? 1 : 0.75F, picture);
+    picture.dim(static_cast<int>(numberLeft - margin), 0, picture.width, static_cast<int>(3.4F * size));
     typeface_->draw(number, numberLeft, 2.4F * size, 1.8F * size, 1, picture);
 }
 
