@@ -59,7 +59,7 @@ void runSheet(const SheetArguments& arguments) {
         const auto room = static_cast<float>(width - 2 * kSheetGap);
         const float size =
             std::clamp(0.99F * kLabelSize * room / (typeface.width(text, kLabelSize) + 1), 11.0F, kLabelSize);
-        typeface.draw(typeface.wrap({{text}}, size, room, 1)[0], kSheetGap, kLabelHeight - 10, size, grey, band);
+        typeface.draw(typeface.shortened(text, size, room), kSheetGap, kLabelHeight - 10, size, grey, band);
         sheet->write(band.rgb);
     };
     writeLabel(arguments.title, 0.65F);

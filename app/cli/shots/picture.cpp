@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <span>
 
 #include "engine/error.hpp"
 #include "engine/io/files.hpp"
@@ -48,22 +49,11 @@ float Typeface::width(std::string_view text, float size) const {
     return total;
 }
 
-std::vector<std::string> Typeface::wrap(std::span<const std::string> items, float size, float lineWidth,
-                                        int mostLines) const {
-    std::vector<std::string> lines{""};
-    for (const std::string& item : items) {
-        const std::string longer = lines.back() + (lines.back().empty() ? "" : "    ") + item.substr(0, 400);
-        if (width(longer, size) <= lineWidth || lines.back().empty() || std::ssize(lines) == mostLines)
-            lines.back() = longer.substr(0, 400);
-        else
-            lines.push_back(item.substr(0, 400));
-    }
-    for (std::string& line : lines) {
-        if (width(line, size) <= lineWidth) continue;
-        while (!line.empty() && width(line + "…", size) > lineWidth) line.pop_back();
-        line += "…";
-    }
-    return lines;
+std::string Typeface::shortened(std::string_view text, float size, float room) const {
+    std::string line(text.substr(0, 400));
+    if (width(line, size) <= room) return line;
+    while (!line.empty() && width(line + "…", size) > room) line.pop_back();
+    return line + "…";
 }
 
 void Typeface::draw(std::string_view text, float left, float baseline, float size, float grey, Picture& picture) const {

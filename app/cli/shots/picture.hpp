@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -25,9 +24,8 @@ public:
 
     /// All digits are equally wide, so that a running number stays in place.
     [[nodiscard]] float width(std::string_view text, float size) const;
-    /// Fills lines with whole items. What does not fit ends in an ellipsis.
-    [[nodiscard]] std::vector<std::string> wrap(std::span<const std::string> items, float size, float lineWidth,
-                                                int mostLines) const;
+    /// What does not fit gives way to an ellipsis.
+    [[nodiscard]] std::string shortened(std::string_view text, float size, float room) const;
     void draw(std::string_view text, float left, float baseline, float size, float grey, Picture& picture) const;
 
 private:

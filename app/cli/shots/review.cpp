@@ -77,14 +77,14 @@ void Review::burnIn(int frame, Picture& picture) const {
     const std::string number = fmt::format("{:04}", frame);
     const float numberLeft = static_cast<float>(picture.width) - margin - typeface_->width(number, 1.8F * size);
     // A column in the corner keeps clear of the figure's head.
-    std::vector<std::string> lines;
-    const auto addLine = [&](std::span<const std::string> items) {
-        lines.push_back(typeface_->wrap(items, size, numberLeft - 2 * margin, 1)[0]);
-    };
-    addLine({&title_, 1});
-    const int alone = std::min(count(settings_), kSettingLines) - 1;
-    for (int i = 0; i < alone; ++i) addLine({&settings_[i], 1});
-    addLine(std::span(settings_).subspan(alone));
+    std::vector<std::string> lines{title_};
+    for (const std::string& setting : settings_) {
+        if (count(lines) <= kSettingLines)
+            lines.push_back(setting);
+        else
+            lines.back() += "    " + setting;
+    }
+    for (std::string& line : lines) line = typeface_->shortened(line, size, numberLeft - 2 * margin);
     const auto baseline = [&](int line) { return size * (1.4F + 1.25F * static_cast<float>(line)); };
     const auto below = [&](int line) { return static_cast<int>(baseline(line) + 0.3F * size); };
     for (int i = 0; i < count(lines); ++i)
