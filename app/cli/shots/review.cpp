@@ -8,7 +8,7 @@
 namespace sinew {
 namespace {
 
-constexpr int kSettingLines = 12;
+constexpr int kSettingLines = 24;
 
 /// A saved scene spells out every setting, so those that it gives at their defaults are left out.
 std::vector<std::string> changedSettings(const Scene& scene) {
@@ -78,12 +78,8 @@ void Review::burnIn(int frame, Picture& picture) const {
     const float numberLeft = static_cast<float>(picture.width) - margin - typeface_->width(number, 1.8F * size);
     // A column in the corner keeps clear of the figure's head.
     std::vector<std::string> lines{title_};
-    for (const std::string& setting : settings_) {
-        if (count(lines) <= kSettingLines)
-            lines.push_back(setting);
-        else
-            lines.back() += "    " + setting;
-    }
+    lines.insert(lines.end(), settings_.begin(), settings_.begin() + std::min(count(settings_), kSettingLines));
+    if (count(settings_) > kSettingLines) lines.push_back(fmt::format("and {} more", count(settings_) - kSettingLines));
     for (std::string& line : lines) line = typeface_->shortened(line, size, numberLeft - 2 * margin);
     const auto baseline = [&](int line) { return size * (1.4F + 1.25F * static_cast<float>(line)); };
     const auto below = [&](int line) { return static_cast<int>(baseline(line) + 0.3F * size); };
