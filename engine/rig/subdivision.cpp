@@ -12,14 +12,15 @@ namespace sinew {
 namespace {
 
 namespace far = OpenSubdiv::Far;
+// Not far::StencilTableFactory, which casts its tables to a type that they are not.
+using StencilFactory = far::StencilTableFactoryReal<float>;
 
-Weights stencilsOf(const far::TopologyRefiner& refiner, far::StencilTableFactory::Mode mode,
-                   std::span<const int> sources) {
-    far::StencilTableFactory::Options options;
+Weights stencilsOf(const far::TopologyRefiner& refiner, StencilFactory::Mode mode, std::span<const int> sources) {
+    StencilFactory::Options options;
     options.interpolationMode = mode;
     options.generateIntermediateLevels = false;
     options.generateOffsets = true;
-    const std::unique_ptr<const far::StencilTable> table(far::StencilTableFactory::Create(refiner, options));
+    const std::unique_ptr<const far::StencilTableReal<float>> table(StencilFactory::Create(refiner, options));
     Weights stencils;
     std::vector<Influence> row;
     for (int i = 0; i < table->GetNumStencils(); ++i) {
@@ -69,7 +70,7 @@ Mesh subdivideMesh(const Mesh& mesh, const std::string& source, Weights& stencil
     refiner->RefineUniform(once);
 
     Mesh fine{mesh.name, {}, {}, {}};
-    const Weights own = stencilsOf(*refiner, far::StencilTableFactory::INTERPOLATE_VERTEX, welded);
+    const Weights own = stencilsOf(*refiner, StencilFactory::INTERPOLATE_VERTEX, welded);
     for (int p = 0; p < own.size(); ++p) {
         fine.surfacePoints.push_back(stencils.size());
         stencils.push(own[p]);
@@ -84,7 +85,7 @@ Mesh subdivideMesh(const Mesh& mesh, const std::string& source, Weights& stencil
         }
     }
     if (topology.numFVarChannels == 0) return fine;
-    const Weights uvStencils = stencilsOf(*refiner, far::StencilTableFactory::INTERPOLATE_FACE_VARYING, {});
+    const Weights uvStencils = stencilsOf(*refiner, StencilFactory::INTERPOLATE_FACE_VARYING, {});
     fine.polygons.uvs.assign(uvStencils.size(), Vec2f::Zero());
     for (int i = 0; i < uvStencils.size(); ++i)
         for (const auto& [uv, weight] : uvStencils[i]) fine.polygons.uvs[i] += weight * polygons.uvs[uv];
