@@ -31,6 +31,12 @@ TEST_CASE("exp, log and rotation vectors of lanes are the library's, with AVX2 o
     }));
 }
 
+template <class Work>
+void inParallel(int size, const Work& work) {
+#pragma omp parallel
+    shareOut(size, work);
+}
+
 TEST_CASE("points keep their values and their normals in blocks, however many there are") {
     CHECK(rc::check([](unsigned seed) {
         Dice dice(seed);
@@ -44,7 +50,7 @@ TEST_CASE("points keep their values and their normals in blocks, however many th
         const TriangleFans fans(mesh);
         std::vector<Vec3f> points(size);
         std::vector<Vec3f> normals(size);
-        shareOut(blocksFor(size), [&](int b) {
+        inParallel(blocksFor(size), [&](int b) {
             setBlock(points, b, field.gather(pointsOf(b)).xyz);
             setBlock(normals, b, fans.areaNormals(field, b));
         });
