@@ -8,8 +8,6 @@
 namespace sinew {
 namespace {
 
-constexpr int kSettingLines = 24;
-
 /// A saved scene spells out every setting, so those that it gives at their defaults are left out.
 std::vector<std::string> changedSettings(const Scene& scene) {
     Scene plain;
@@ -26,6 +24,21 @@ std::vector<std::string> changedSettings(const Scene& scene) {
     for (const NamedWeights* held : {&scene.face.expressions, &scene.shapes})
         for (const auto& [name, weight] : *held) changed.push_back(fmt::format("{}={:.3g}", name, weight));
     return changed.empty() ? std::vector<std::string>{"default settings"} : changed;
+}
+
+/// A title, then a line for each changed setting.
+std::vector<std::string> captionOf(const Scene& scene, const std::string& view) {
+    constexpr int kSettingLines = 24;
+    std::string title = scene.rig.character.filename();
+    for (const Path& file : {scene.motion, scene.face.track})
+        if (!file.empty()) title += "  ·  " + file.filename().string();
+    std::vector<std::string> lines = changedSettings(scene);
+    if (const int more = count(lines) - kSettingLines; more > 0) {
+        lines.resize(kSettingLines);
+        lines.push_back(fmt::format("and {} more", more));
+    }
+    lines.insert(lines.begin(), fmt::format("{}  ·  {}  ·  {:.5g} fps", title, view, scene.fps));
+    return lines;
 }
 
 std::vector<std::string> encoderCommand(const StagedPath& path, std::pair<int, int> size, double fps) {
@@ -64,11 +77,7 @@ Review::Review(ShotJob& job, const RenderArguments& arguments, FrameRange frames
     canvas_.emplace().resize(size_.first, size_.second);
     if (arguments.omitsCaption) return;
     typeface_.emplace();
-    title_ = scene.rig.character.filename();
-    for (const Path& file : {scene.motion, scene.face.track})
-        if (!file.empty()) title_ += "  ·  " + file.filename().string();
-    title_ += fmt::format("  ·  {}  ·  {:.5g} fps", arguments.view.view, scene.fps);
-    settings_ = changedSettings(scene);
+    caption_ = captionOf(scene, arguments.view.view);
 }
 
 void Review::burnIn(int frame, Picture& picture) const {
@@ -77,9 +86,7 @@ void Review::burnIn(int frame, Picture& picture) const {
     const std::string number = fmt::format("{:04}", frame);
     const float numberLeft = static_cast<float>(picture.width) - margin - typeface_->width(number, 1.8F * size);
     // A column in the corner keeps clear of the figure's head.
-    std::vector<std::string> lines{title_};
-    lines.insert(lines.end(), settings_.begin(), settings_.begin() + std::min(count(settings_), kSettingLines));
-    if (count(settings_) > kSettingLines) lines.push_back(fmt::format("and {} more", count(settings_) - kSettingLines));
+    std::vector<std::string> lines = caption_;
     for (std::string& line : lines) line = typeface_->shortened(line, size, numberLeft - 2 * margin);
     const auto baseline = [&](int line) { return size * (1.4F + 1.25F * static_cast<float>(line)); };
     const auto below = [&](int line) { return static_cast<int>(baseline(line) + 0.3F * size); };

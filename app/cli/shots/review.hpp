@@ -35,8 +35,7 @@ private:
     std::vector<PathPattern> patterns_;
     std::list<Movie> movies_;
     std::optional<Typeface> typeface_;
-    std::string title_;
-    std::vector<std::string> settings_;
+    std::vector<std::string> caption_;
     std::optional<OffscreenContext> context_;
     std::optional<ShotView> view_;
     std::optional<Canvas> canvas_;
