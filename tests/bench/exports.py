@@ -10,11 +10,11 @@ from pathlib import Path
 PROGRAM = Path(sys.argv[1]).resolve()
 
 
-def measure(label, frames, *options):
+def measure(label, *options):
     with tempfile.TemporaryDirectory() as folder:
         start = time.monotonic()
         command = [PROGRAM, "bake", "--report=report.json", *options]
-        subprocess.run([*command, *frames], cwd=folder, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
         seconds = time.monotonic() - start
         report = json.loads(Path(folder, "report.json").read_text())
         megabytes = sum(file.stat().st_size for file in Path(folder).iterdir()) / 1e6
@@ -24,8 +24,8 @@ def measure(label, frames, *options):
 
 
 print("| Output | Frames | Time | Size | Memory |\n|---|---|---|---|---|")
-measure("none", [])
+measure("none")
 for name in ("a.pc2", "a.abc", "a.usda", "a.####.obj"):
-    measure(f"`{name[1:]}`", [], "-o", name)
-measure("`.abc` with muscles and bones", [], "-o", "a.abc", "--layers=skin,muscles,bones")
-measure("`.abc` of the clip at 1,000 fps", ["--fps=1000", "--frames=1-10000"], "-o", "a.abc")
+    measure(f"`{name[1:]}`", "-o", name)
+measure("`.abc` with muscles and bones", "-o", "a.abc", "--layers=skin,muscles,bones")
+measure("`.abc` of the clip at 1,000 fps", "--fps=1000", "--frames=1-10000", "-o", "a.abc")
