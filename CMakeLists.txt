@@ -15,6 +15,20 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno $<$<BOOL:${SINEW_WERROR}>:-Werror>)
 
+# The lanes of solvers/simd are 256 bits wide. On a processor without AVX2 they take two registers each.
+set(arch "")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  file(STRINGS /proc/cpuinfo hasAvx2 REGEX " avx2 " LIMIT_COUNT 1)
+  set(arch x86-64)
+  if(hasAvx2)
+    set(arch x86-64-v3)
+  endif()
+endif()
+set(SINEW_ARCH "${arch}" CACHE STRING "The instruction set of every kernel, as -march takes it")
+if(SINEW_ARCH)
+  add_compile_options(-march=${SINEW_ARCH} -Wno-psabi)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -8,7 +8,7 @@ find_file(SINEW_BOLD_FONT Inter-SemiBold.otf PATHS /usr/share/fonts/opentype/int
 find_file(SINEW_ICON_FONT fontawesome-webfont.ttf PATHS /usr/share/fonts/truetype/font-awesome REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp render/*.cpp ui/*.cpp)
-add_library(sinew_app STATIC ${sources})
+add_library(sinew_app STATIC messages.cpp ${sources})
 sinew_compile_by_folder(sinew_app)
 target_compile_definitions(sinew_app PRIVATE
   SINEW_VERSION="${PROJECT_VERSION}" SINEW_TEXT_FONT="${SINEW_TEXT_FONT}"

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "solvers/lanes/lanes.hpp"
+#include "solvers/simd/lanes.hpp"
 
 namespace sinew {
 

@@ -13,8 +13,8 @@ target_link_libraries(sinew_tests PRIVATE sinew_cases)
 # The same tests, with the folders that read and write files built again under AddressSanitizer and UBSan. Their objects
 # take the place of the library's. The `sanitize` preset covers everything, and takes far longer.
 set(engine ${PROJECT_SOURCE_DIR}/engine)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${engine}/io/*.cpp ${engine}/scene/*.cpp ${engine}/face/tracks/*.cpp)
-add_executable(sinew_tests_sanitized EXCLUDE_FROM_ALL ${sources} ${engine}/text.cpp ${engine}/error.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${engine}/core/*.cpp ${engine}/formats/*.cpp ${engine}/scene/*.cpp)
+add_executable(sinew_tests_sanitized EXCLUDE_FROM_ALL ${sources})
 sinew_compile_by_folder(sinew_tests_sanitized)
 set_target_properties(sinew_tests_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize=null,alignment,object-size,vptr -fno-sanitize-recover=all)

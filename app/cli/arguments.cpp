@@ -1,10 +1,10 @@
 #include "app/cli/arguments.hpp"
 
 #include "app/cli/console.hpp"
-#include "engine/face/facs.hpp"
-#include "engine/io/character_reader.hpp"
+#include "engine/content/face/facs.hpp"
+#include "engine/core/text.hpp"
+#include "engine/formats/character_reader.hpp"
 #include "engine/scene/scene_file.hpp"
-#include "engine/text.hpp"
 
 namespace sinew {
 namespace {
@@ -42,7 +42,7 @@ void addMapLayer(const std::string& argument, Scene& scene) {
         throw Error("--map: \"{}\" is not understood.{} Write NAME=FILE or NAME=VALUE, where NAME is one of {}.",
                     excerpt(argument), map == names.size() ? didYouMean(name, names) : "", joined(names, ", "));
     const std::string source = argument.substr(equals + 1);
-    MapLayer& layer = scene.maps[map].emplace_back();
+    MapLayer& layer = scene.actor().maps[map].emplace_back();
     layer.place = {"--map"};
     if (parseNumber(source)) {
         layer.value = numberWithin(source, {0, kSkinMaps[map].most}, "--map");
@@ -89,27 +89,28 @@ Scene SceneArguments::scene() const {
     if (!isScene && !file.empty() && !rig.character.empty())
         throw Error("{}: --character names a character too. Give one, or a scene.", file);
     Scene scene = isScene ? readScene(file) : Scene();
-    if (!isScene && !file.empty()) scene.rig.character = characterPath(file);
-    if (!rig.character.empty()) scene.rig.character = characterPath(rig.character);
-    if (scene.rig.character.empty()) {
-        scene.rig.character = characterPath("human");
-        scene.motion = examplePath("range_of_motion.bvh");
+    if (!isScene && !file.empty()) scene.actor().rig.character = characterPath(file);
+    if (!rig.character.empty()) scene.actor().rig.character = characterPath(rig.character);
+    if (scene.actor().rig.character.empty()) {
+        scene.actor().rig.character = characterPath("human");
+        scene.actor().motion = examplePath("range_of_motion.bvh");
     }
-    for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles, &RigSource::renderMesh})
-        if (!(rig.*member).empty()) scene.rig.*member = rig.*member;
+    for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles})
+        if (!(rig.*member).empty()) scene.actor().rig.*member = rig.*member;
     for (const auto member : {&LookFiles::height, &LookFiles::mask, &LookFiles::curves, &LookFiles::colour})
-        if (!(look.*member).empty()) scene.look.*member = look.*member;
-    if (!motion.empty()) scene.motion = motion;
+        if (!(look.*member).empty()) scene.actor().look.*member = look.*member;
+    if (!renderMesh.empty()) scene.actor().renderMesh = renderMesh;
+    if (!motion.empty()) scene.actor().motion = motion;
     if (fps) scene.fps = numberWithin(*fps, kFpsRange, "--fps");
     scene.startFrame = startFrame.value_or(scene.startFrame);
     for (const std::string& shape : shapes) {
         const auto [name, weight] = splitAssignment(shape, "--shape", "NAME=WEIGHT");
-        scene.shapes[name] = numberWithin(weight, kShapeRange, "--shape");
+        scene.actor().shapes[name] = numberWithin(weight, kShapeRange, "--shape");
     }
-    addFace(*this, scene.face);
+    addFace(*this, scene.actor().face);
     for (const std::string& setting : settings) {
         const auto [key, value] = splitAssignment(setting, "--set", "KEY=VALUE");
-        scene.set(key, value);
+        scene.actor().set(key, value);
     }
     for (const std::string& map : maps) addMapLayer(map, scene);
     return scene;
@@ -125,17 +126,6 @@ std::optional<FrameRange> parseFrames(const std::string& text) {
         throw Error("--frames: \"{}\" is not a range of frames. Write the first and the last, as in 1-48.",
                     excerpt(text));
     return FrameRange{*first, *last};
-}
-
-std::optional<UvRegion> parseRegion(const std::string& text) {
-    if (text.empty()) return std::nullopt;
-    std::vector<double> numbers;
-    for (const std::string_view part : split(text, ", "))
-        numbers.push_back(numberWithin(std::string(part), {-1000, 1000}, "--map-region"));
-    if (numbers.size() != 4 || numbers[2] - numbers[0] < 1e-6 || numbers[3] - numbers[1] < 1e-6)
-        throw Error("--map-region: \"{}\" is not a window. Write U0,V0,U1,V1 with the smaller corner first.",
-                    excerpt(text));
-    return UvRegion(Vec2(numbers[0], numbers[1]), Vec2(numbers[2], numbers[3]));
 }
 
 std::pair<int, int> parseSize(const std::string& text) {

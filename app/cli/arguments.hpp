@@ -1,13 +1,14 @@
 /// The command line's values, as typed and as understood.
 #pragma once
 
-#include "engine/maps/texture_maps.hpp"
+#include "engine/output/maps/texture_maps.hpp"
 
 namespace sinew {
 
 struct SceneArguments {
     std::string file;  ///< a scene or a character
     RigSource rig;
+    Path renderMesh;
     LookFiles look;
     std::string motion;
     std::string faceTrack;
@@ -29,7 +30,6 @@ struct SceneArguments {
 
 // Bad text throws an Error that names the option.
 [[nodiscard]] std::optional<FrameRange> parseFrames(const std::string& text);
-[[nodiscard]] std::optional<UvRegion> parseRegion(const std::string& text);
 [[nodiscard]] std::pair<int, int> parseSize(const std::string& text);
 
 }  // namespace sinew

@@ -3,7 +3,7 @@
 
 #include "app/cli/arguments.hpp"
 #include "app/cli/view_arguments.hpp"
-#include "engine/bake/bake.hpp"
+#include "engine/output/bake/bake.hpp"
 
 namespace sinew {
 

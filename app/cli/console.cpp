@@ -12,8 +12,6 @@ namespace {
 
 std::atomic<bool> interrupted = false;
 
-std::string_view clearLine() { return isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : ""; }
-
 /// Judges by the last 15 to 30 seconds, so that loading, and frames that were skipped, are soon forgotten.
 class Pace {
 public:
@@ -36,10 +34,6 @@ private:
 };
 
 }  // namespace
-
-void printError(const std::string& message) { fmt::print(stderr, "{}sinew: {}\n", clearLine(), message); }
-
-void printWarning(const std::string& message) { printError("warning: " + message); }
 
 Progress consoleProgress(std::string label) {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP})

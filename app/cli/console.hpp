@@ -1,12 +1,10 @@
 /// What a command tells its terminal, and hears from it.
 #pragma once
 
-#include "engine/bake/shot.hpp"
+#include "app/messages.hpp"
+#include "engine/output/bake/shot.hpp"
 
 namespace sinew {
-
-void printError(const std::string& message);
-void printWarning(const std::string& message);
 
 /// Draws a bar and the time left if standard error is a terminal. From now on an interrupt cancels the job instead of
 /// killing it.

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <optional>
 
-#include "engine/io/files.hpp"
-#include "engine/io/json_document.hpp"
+#include "engine/core/files.hpp"
+#include "engine/core/json_document.hpp"
 
 namespace sinew {
 

@@ -1,6 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
-#include "engine/face/face.hpp"
+#include "engine/animation/face/face.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -28,13 +28,13 @@ void runRig(const SceneArguments& arguments, const Path& output) {
     const auto needsThisModel = [](const MapLayer& layer) {
         return !layer.texture.empty() || !layer.selection.empty() || !layer.points.empty() || !layer.faces.empty();
     };
-    for (std::size_t m = 0; m < scene.maps.size(); ++m)
-        if (std::ranges::any_of(scene.maps[m], needsThisModel))
-            scene.maps[m] = {sampledLayer(*model->body, model->maps[m])};
+    for (std::size_t m = 0; m < scene.actor().maps.size(); ++m)
+        if (std::ranges::any_of(scene.actor().maps[m], needsThisModel))
+            scene.actor().maps[m] = {sampledLayer(*model->body, model->maps[m])};
     // The mapping is spelt out so that it can be edited.
     for (int u = 0; u < count(actionUnits()); ++u)
         if (!model->face->mapping().links(u).empty())
-            model->face->mapping().spell(u, model->body->character(), scene.face.mapping);
+            model->face->mapping().spell(u, model->body->character(), scene.actor().face.mapping);
     writeScene(scene, output, outputs);
     const Anatomy& anatomy = model->body->anatomy;
     const auto sheets = std::ranges::count_if(anatomy.muscles, &Muscle::isSheet);

@@ -2,8 +2,8 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/job_report.hpp"
-#include "engine/bake/layers.hpp"
-#include "engine/bake/shot.hpp"
+#include "engine/output/bake/layers.hpp"
+#include "engine/output/bake/shot.hpp"
 
 namespace sinew {
 

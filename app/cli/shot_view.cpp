@@ -22,11 +22,11 @@ ShotView::ShotView(const Model& model, const ViewArguments& arguments, const std
     if (arguments.muscleColour == "strain") display_.muscleColour = MuscleColour::Length;
     if (!arguments.light.empty()) display_.light = {arguments.light[0], arguments.light[1]};
     display_.wireframe = arguments.wireframe;
-    if (arguments.view == "micro" && body.shown.metresPerUv == 0)
+    if (arguments.view == "micro" && model.surface->metresPerUv == 0)
         warn(body.character().source + ": has no UVs, so it shows no microstructure.");
     else if (arguments.view == "micro" && !region)
-        display_.loupe = SkinPatch::usual(body, subject);
-    closeUp_ = region ? std::optional(SkinPatch::inRegion(body, *region)) : std::nullopt;
+        display_.loupe = SkinPatch::usual(model, subject);
+    closeUp_ = region ? std::optional(SkinPatch::inRegion(*model.surface, *region)) : std::nullopt;
     orbit_ = Orbit::framing(body, space_, subject, aspect);
     orbit_.yaw += arguments.turn * kDegree;
     orbit_.distance /= arguments.zoom;

@@ -1,6 +1,6 @@
 #include "app/render/canvas.hpp"
 
-#include "engine/error.hpp"
+#include "engine/core/error.hpp"
 
 namespace sinew {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/render/framing.hpp"
-#include "engine/bake/layers.hpp"
+#include "engine/output/bake/layers.hpp"
 
 namespace sinew {
 

@@ -1,6 +1,6 @@
 #include "app/render/drawings.hpp"
 
-#include "engine/sim/muscle_meshes.hpp"
+#include "engine/output/bake/muscle_meshes.hpp"
 
 namespace sinew {
 namespace {
@@ -80,7 +80,8 @@ void MeshBatch::draw() const {
 MuscleDrawing::MuscleDrawing(const Anatomy& anatomy)
     : batch_(meshesOf(anatomy.surfaces, &MuscleSurface::rest), muscleTags(anatomy)) {}
 
-void MuscleDrawing::pose(const Body& body, const Frame& frame, const Display& display) const {
+void MuscleDrawing::pose(const Model& model, const Frame& frame, const Display& display) const {
+    const Body& body = *model.body;
     const bool isSolo = display.solo && !display.selectedMuscles.empty();
     std::vector<Vec4f> states(frame.activations.size());
     for (int m = 0; m < count(states); ++m) {
@@ -88,7 +89,7 @@ void MuscleDrawing::pose(const Body& body, const Frame& frame, const Display& di
         states[m] = Vec4f(frame.activations[m], isSelected && !isSolo ? 1 : 0, isSolo && !isSelected ? 1 : 0,
                           lengthRatio(body.anatomy, m, frame));
     }
-    batch_.move(meshesOf(body.anatomy.surfaces, &MuscleSurface::rest), muscleMeshes(body, frame));
+    batch_.move(meshesOf(body.anatomy.surfaces, &MuscleSurface::rest), muscleMeshes(model, frame));
     states_.fill(states);
 }
 

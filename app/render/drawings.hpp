@@ -3,8 +3,8 @@
 
 #include "app/render/display.hpp"
 #include "app/render/gl.hpp"
-#include "engine/sim/body.hpp"
-#include "engine/sim/frame.hpp"
+#include "engine/rigging/body.hpp"
+#include "engine/runtime/frame.hpp"
 
 namespace sinew {
 
@@ -31,7 +31,7 @@ private:
 class MuscleDrawing {
 public:
     explicit MuscleDrawing(const Anatomy& anatomy);
-    void pose(const Body& body, const Frame& frame, const Display& display) const;
+    void pose(const Model& model, const Frame& frame, const Display& display) const;
     void draw() const;
 
 private:

@@ -1,6 +1,6 @@
 #include "app/render/framing.hpp"
 
-#include "engine/face/head.hpp"
+#include "engine/rigging/face/head.hpp"
 
 namespace sinew {
 
@@ -24,8 +24,9 @@ ShotSpace::ShotSpace(const Model& model) {
     }
     heading = std::atan2(facing.x(), facing.z());
     if (!body.figure.humanoid.isComplete()) return;
-    const double lowest = model.scene.motion.empty() ? boundsOf(character.surface.points).min().y() : bounds.min().y();
-    floor = std::abs(lowest) < 0.1 * body.figure.size && !model.scene.motion.empty() ? 0 : lowest;
+    const double lowest =
+        model.scene.actor().motion.empty() ? boundsOf(character.surface.points).min().y() : bounds.min().y();
+    floor = std::abs(lowest) < 0.1 * body.figure.size && !model.scene.actor().motion.empty() ? 0 : lowest;
 }
 
 Orbit Orbit::framing(const Body& body, const ShotSpace& space, Subject subject, double aspect) {
@@ -52,23 +53,24 @@ Camera Orbit::camera(const Body& body, const ShotSpace& space, const Frame& fram
     return {mount.translation + pan, turn, distance, {distance / 20, distance + 4 * space.bounds.diagonal().norm()}};
 }
 
-SkinPatch SkinPatch::usual(const Body& body, Subject subject) {
-    const Figure& figure = body.figure;
+SkinPatch SkinPatch::usual(const Model& model, Subject subject) {
+    const Figure& figure = model.body->figure;
+    const RenderSurface& surface = *model.surface;
     const Box3 head = Head(figure).face().cast<double>();
     Vec3 near = head.center() + bindFacing(figure) * Vec3(0.12, 0.23, 0.45).cwiseProduct(head.sizes());
-    const Carriers::LimbCarriers& arm =
-        figure.carriers.limb(LimbType::Arm, figure.humanoid.arms[kLeft].exists() ? kLeft : kRight);
+    const DeformJoints::LimbJoints& arm =
+        figure.deformJoints.limb(LimbType::Arm, figure.humanoid.arms[kLeft].exists() ? kLeft : kRight);
     if (subject == Subject::Body && arm.joints.exists())
         near = figure.jointPosition(arm.joints.middle) + arm.frames.upper * Vec3(-0.05, -0.04, 0) * figure.size;
-    const SurfaceHit hit = body.shown.skin.nearest(near.cast<float>());
-    return {body.shown.skinTriangles[hit.triangle], hit.weights};
+    const SurfaceHit hit = surface.skin.nearest(near.cast<float>());
+    return {surface.skinTriangles[hit.triangle], hit.weights};
 }
 
-SkinPatch SkinPatch::inRegion(const Body& body, const UvRegion& region) {
+SkinPatch SkinPatch::inRegion(const RenderSurface& surface, const UvRegion& region) {
     const Vec3f centre(static_cast<float>(region.center().x()), static_cast<float>(region.center().y()), 0);
-    for (const int t : body.shown.skinTriangles) {
-        if (!body.shown.character.hasUvs(t)) continue;
-        const UvChart chart = body.shown.tension.chart(t, body.shown.character.uvsOf(t));
+    for (const int t : surface.skinTriangles) {
+        if (!surface.character.hasUvs(t)) continue;
+        const UvChart chart = surface.tension.chart(t, surface.character.uvsOf(t));
         Mat3f corners = Mat3f::Zero();
         corners.topRows<2>() << chart.uvs[0], chart.uvs[1], chart.uvs[2];
         const Vec3f weights = nearestInTriangle(centre, corners.col(0), corners.col(1), corners.col(2));
@@ -76,40 +78,41 @@ SkinPatch SkinPatch::inRegion(const Body& body, const UvRegion& region) {
             return {t, weights, region.sizes().y() / std::sqrt(std::abs(chart.uvPerMetre.determinant()))};
     }
     throw Error("{}: has no skin at the centre of that --map-region. Give a window that lies on its UVs.",
-                body.shown.character.source);
+                surface.character.source);
 }
 
-Vec3f SkinPatch::centre(const Body& body, const Frame& frame) const {
-    const Triangle& points = body.shown.character.surface.triangles[triangle];
+Vec3f SkinPatch::centre(const RenderSurface& surface, const Frame& frame) const {
+    const Triangle& points = surface.character.surface.triangles[triangle];
     return weights[0] * frame.shown()[points[0]] + weights[1] * frame.shown()[points[1]] +
            weights[2] * frame.shown()[points[2]];
 }
 
-PrincipalStretch SkinPatch::stretch(const Body& body, const Frame& frame) const {
-    const std::vector<Strain> strains = body.shown.tension.pointStrains(frame.shown());
-    const UvChart chart = body.shown.tension.chart(triangle, {Vec2f::Zero(), Vec2f::UnitX(), Vec2f::UnitY()});
+PrincipalStretch SkinPatch::stretch(const RenderSurface& surface, const Frame& frame) const {
+    const std::vector<Strain> strains = surface.tension.pointStrains(frame.shown());
+    const UvChart chart = surface.tension.chart(triangle, {Vec2f::Zero(), Vec2f::UnitX(), Vec2f::UnitY()});
     Strain sum = Strain::Zero();
     for (int c = 0; c < 3; ++c)
-        sum +=
-            weights[c] * changeFrame(strains[body.shown.character.surface.triangles[triangle][c]], chart.fromPoint[c]);
+        sum += weights[c] * changeFrame(strains[surface.character.surface.triangles[triangle][c]], chart.fromPoint[c]);
     return principalStretch(sum);
 }
 
-Camera SkinPatch::camera(const Body& body, const Frame& frame) const {
-    const Triangle& points = body.shown.character.surface.triangles[triangle];
+Camera SkinPatch::camera(const RenderSurface& surface, const Frame& frame) const {
+    const Triangle& points = surface.character.surface.triangles[triangle];
     const Vec3 first = (frame.shown()[points[1]] - frame.shown()[points[0]]).cast<double>();
     const Vec3 second = (frame.shown()[points[2]] - frame.shown()[points[0]]).cast<double>();
     Vec3 up = first;
-    if (body.shown.character.hasUvs(triangle)) {
-        const std::array<Vec2f, 3> uvs = body.shown.character.uvsOf(triangle);
+    if (surface.character.hasUvs(triangle)) {
+        const std::array<Vec2f, 3> uvs = surface.character.uvsOf(triangle);
         const Vec2f a = uvs[1] - uvs[0];
         const Vec2f b = uvs[2] - uvs[0];
         up = (second * a.x() - first * b.x()) * std::copysign(1.0, a.x() * b.y() - a.y() * b.x());
     }
     const Vec3 normal = first.cross(second).normalized();
     const double distance = width / (2 * Camera::kHalfHeight);
-    return {
-        centre(body, frame).cast<double>(), frameFrom(up.cross(normal), up), distance, {0.8 * distance, 3 * distance}};
+    return {centre(surface, frame).cast<double>(),
+            frameFrom(up.cross(normal), up),
+            distance,
+            {0.8 * distance, 3 * distance}};
 }
 
 }  // namespace sinew

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/render/camera.hpp"
-#include "engine/maps/texture_maps.hpp"
-#include "engine/sim/frame.hpp"
+#include "engine/output/maps/texture_maps.hpp"
+#include "engine/runtime/frame.hpp"
 
 namespace sinew {
 
@@ -40,14 +40,14 @@ struct SkinPatch {
     double width = 0.005;  ///< [m]
 
     /// Where the skin is much stretched and squeezed: behind the elbow, or on the forehead.
-    [[nodiscard]] static SkinPatch usual(const Body& body, Subject subject);
+    [[nodiscard]] static SkinPatch usual(const Model& model, Subject subject);
     /// Throws if the region's centre is off the skin.
-    [[nodiscard]] static SkinPatch inRegion(const Body& body, const UvRegion& region);
+    [[nodiscard]] static SkinPatch inRegion(const RenderSurface& surface, const UvRegion& region);
 
-    [[nodiscard]] Vec3f centre(const Body& body, const Frame& frame) const;
-    [[nodiscard]] PrincipalStretch stretch(const Body& body, const Frame& frame) const;
+    [[nodiscard]] Vec3f centre(const RenderSurface& surface, const Frame& frame) const;
+    [[nodiscard]] PrincipalStretch stretch(const RenderSurface& surface, const Frame& frame) const;
     /// Straight on, with +V up as in a baked map.
-    [[nodiscard]] Camera camera(const Body& body, const Frame& frame) const;
+    [[nodiscard]] Camera camera(const RenderSurface& surface, const Frame& frame) const;
     bool operator==(const SkinPatch&) const = default;
 };
 

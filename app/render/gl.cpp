@@ -1,7 +1,7 @@
 #include "app/render/gl.hpp"
 
 #include "app/render/shaders.hpp"
-#include "engine/error.hpp"
+#include "engine/core/error.hpp"
 
 namespace sinew {
 namespace {

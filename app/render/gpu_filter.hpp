@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/maps/map_request.hpp"
+#include "engine/output/maps/map_request.hpp"
 
 namespace sinew {
 

@@ -1,6 +1,6 @@
 #include "app/render/micro_textures.hpp"
 
-#include "solvers/micro/slopes.hpp"
+#include "solvers/detail/slopes.hpp"
 
 namespace sinew {
 namespace {

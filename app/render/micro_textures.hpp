@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/render/gl.hpp"
-#include "engine/maps/micro_look.hpp"
+#include "engine/output/maps/micro_look.hpp"
 
 namespace sinew {
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "engine/error.hpp"
+#include "engine/core/error.hpp"
 
 namespace sinew {
 

@@ -12,13 +12,14 @@ int pickMuscle(const Body& body, const Frame& frame, const Vec3f& origin, const 
     return nearest.second;
 }
 
-std::optional<SkinPatch> pickSkin(const Body& body, const Frame& frame, const Vec3f& origin, const Vec3f& direction) {
+std::optional<SkinPatch> pickSkin(const RenderSurface& surface, const Frame& frame, const Vec3f& origin,
+                                  const Vec3f& direction) {
     // For one ray, trying every triangle (Moller and Trumbore 1997) is far quicker than building a tree.
     const std::vector<Vec3f>& points = frame.shown();
     std::optional<SkinPatch> found;
     float nearest = std::numeric_limits<float>::max();
-    for (const int t : body.shown.skinTriangles) {
-        const Triangle& corners = body.shown.character.surface.triangles[t];
+    for (const int t : surface.skinTriangles) {
+        const Triangle& corners = surface.character.surface.triangles[t];
         const Vec3f first = points[corners[1]] - points[corners[0]];
         const Vec3f second = points[corners[2]] - points[corners[0]];
         const Vec3f fromCorner = origin - points[corners[0]];

@@ -54,7 +54,7 @@ struct Renderer::Stage {
     GlProgram muscleShadow{{muscleVertexShader()}, {}};
     GlProgram boneShadow{{boneVertexShader()}, {}};
 
-    std::shared_ptr<const Body> body;
+    std::shared_ptr<const RenderSurface> surface;
     std::optional<SkinDrawing> skin;
     std::optional<MuscleDrawing> muscles;
     std::optional<BoneDrawing> bones;
@@ -63,18 +63,18 @@ struct Renderer::Stage {
 };
 
 void Renderer::Stage::load(const Model& model, bool forgives, const Warn& tell) {
-    if (body != model.body) {
-        body = model.body;
-        skin.emplace(*body);
-        muscles.emplace(body->anatomy);
-        bones.emplace(body->anatomy);
+    if (surface != model.surface) {
+        surface = model.surface;
+        skin.emplace(*surface);
+        muscles.emplace(model.body->anatomy);
+        bones.emplace(model.body->anatomy);
         textures.reset();
     }
-    if (const std::pair<LookSettings, LookFiles> wanted(model.settings, model.scene.look);
+    if (const std::pair<LookSettings, LookFiles> wanted(model.settings, model.scene.actor().look);
         !textures || wanted != look) {
         look = wanted;
         const auto read = [&](const LookFiles& files) {
-            textures = std::make_unique<SkinTextures>(body->shown.character, skin->batches(), look.first, files,
+            textures = std::make_unique<SkinTextures>(surface->character, skin->batches(), look.first, files,
                                                       textures.get(), tell);
         };
         try {
@@ -144,11 +144,11 @@ void Renderer::Stage::drawSkin(const Lighting& lighting, const Display& display,
 Lighting Renderer::Stage::patchLighting(const Frame& frame, const SkinPatch& patch, const Display& display,
                                         double aspect, bool hasShadows) const {
     constexpr double kLeastShadowRadius = 0.1;  // [m]; a sharper map would show the facets
-    const Camera camera = patch.camera(*body, frame);
+    const Camera camera = patch.camera(*surface, frame);
     constexpr float kTowardsEye =
         0.62F;  // a patch is nearly flat, so a light that is far to one side gives it no sheen
     // The camera faces the triangle. Lights that turn twice as far as the shading normal does keep the same sheen.
-    const std::vector<Triangle>& triangles = body->shown.character.surface.triangles;
+    const std::vector<Triangle>& triangles = surface->character.surface.triangles;
     const std::vector<Vec3f> normals = pointNormals(frame.shown(), triangles);
     Vec3f normal = Vec3f::Zero();
     for (int c = 0; c < 3; ++c) normal += patch.weights[c] * normals[triangles[patch.triangle][c]];
@@ -213,8 +213,8 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     Layers& layers = shown.layers;
     layers.muscles = layers.muscles && !body.anatomy.muscles.empty();
     layers.bones = layers.bones && !body.anatomy.bones.empty();
-    if (layers.skin || display.loupe) stage.skin->pose(body, frame, display.paint.get());
-    if (layers.muscles) stage.muscles->pose(body, frame, display);
+    if (layers.skin || display.loupe) stage.skin->pose(*model.surface, frame, display.paint.get());
+    if (layers.muscles) stage.muscles->pose(model, frame, display);
     if (layers.bones) stage.bones->pose(frame);
 
     const Vec3 right = camera.orientation * Vec3::UnitX();
@@ -238,7 +238,8 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
         const double pixelPerMetre = 2 * Camera::kHalfHeight / canvas.height();
         Vec4f marker = Vec4f::Zero();
         if (display.loupe)
-            marker << display.loupe->centre(body, frame), static_cast<float>(7 * camera.distance * pixelPerMetre);
+            marker << display.loupe->centre(*model.surface, frame),
+                static_cast<float>(7 * camera.distance * pixelPerMetre);
         float nearest = std::numeric_limits<float>::max();
         for (const Vec3f& point : frame.skin) nearest = std::min(nearest, (point - lighting.eye).squaredNorm());
         stage.drawSkin(lighting, shown, std::min<double>(std::sqrt(nearest), camera.distance) * pixelPerMetre,
@@ -259,7 +260,7 @@ void Renderer::drawCloseUp(const Model& model, const Frame& frame, const SkinPat
     constexpr double kNarrowestShadowed = 0.015;  // [m]; a smaller patch would be all lit or all dark
     Stage& stage = *stage_;
     stage.load(model, true, warn);
-    stage.skin->pose(*model.body, frame, display.paint.get());
+    stage.skin->pose(*model.surface, frame, display.paint.get());
     Display part = display;
     part.layers = {};
     if (display.loupe) part.look = SkinLook::Shaded;
@@ -275,7 +276,7 @@ void Renderer::drawCloseUp(const Model& model, const Frame& frame, const SkinPat
         glViewport(canvas.width() * i / parts, 0, width, canvas.height());
         stage.drawSkin(lighting, part, 0, Eigen::Vector2i(width, canvas.height()).cast<float>(), Vec4f::Zero());
     }
-    stage.finish(lighting, patch.camera(*model.body, frame), Vec4f::Zero(), 0, canvas);
+    stage.finish(lighting, patch.camera(*model.surface, frame), Vec4f::Zero(), 0, canvas);
     if (parts > 1) drawDividers(canvas);
 }
 

@@ -1,6 +1,6 @@
 #include "app/render/skin_drawing.hpp"
 
-#include "engine/maps/uv_layout.hpp"
+#include "engine/output/maps/uv_layout.hpp"
 
 namespace sinew {
 namespace {
@@ -37,7 +37,7 @@ int innerEdges(const Character& character, int triangle) {
 }
 
 /// A triangle without UVs gets a chart of its own, with no scale, so that its tension can still be shown.
-std::vector<ChartedTriangle> chartEveryTriangle(const ShownSurface& shown) {
+std::vector<ChartedTriangle> chartEveryTriangle(const RenderSurface& shown) {
     const Character& character = shown.character;
     std::vector<ChartedTriangle> charts =
         chartMeshes(character, shown.tension, std::vector(character.meshes.size(), true));
@@ -56,13 +56,13 @@ std::vector<ChartedTriangle> chartEveryTriangle(const ShownSurface& shown) {
 
 }  // namespace
 
-SkinDrawing::SkinDrawing(const Body& body) : charts_(chartEveryTriangle(body.shown)) {
-    const Character& character = body.shown.character;
+SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTriangle(surface)) {
+    const Character& character = surface.character;
     const auto batchOf = [&](const ChartedTriangle& triangle) {
         const TriangleOrigin& origin = character.triangleOrigins[triangle.triangle];
         return SkinBatch{character.meshes[origin.mesh].faceMaterials[origin.face],
                          triangle.metresPerUv > 0 ? std::max(tileOf(triangle.chart), 1001) : 0,
-                         body.shown.isSkin[triangle.points[0]]};
+                         surface.isSkin[triangle.points[0]]};
     };
     std::ranges::stable_sort(charts_, {}, [&](const ChartedTriangle& triangle) { return batchOf(triangle).key(); });
     std::vector<SkinFace> faces;
@@ -88,12 +88,12 @@ SkinDrawing::SkinDrawing(const Body& body) : charts_(chartEveryTriangle(body.sho
     glEnableVertexAttribArray(0);
 }
 
-void SkinDrawing::pose(const Body& body, const Frame& frame, const std::vector<Vec4f>* paint) const {
-    const std::vector<Vec3f> normals = pointNormals(frame.shown(), body.shown.character.surface.triangles);
+void SkinDrawing::pose(const RenderSurface& surface, const Frame& frame, const std::vector<Vec4f>* paint) const {
+    const std::vector<Vec3f> normals = pointNormals(frame.shown(), surface.character.surface.triangles);
     std::vector<SkinPoint> points(frame.shown().size());
     for (int p = 0; p < count(points); ++p) points[p] = {frame.shown()[p].homogeneous(), normals[p].homogeneous()};
     points_.fill(points);
-    strains_.fill(cornerStrains(body.shown.tension, charts_, frame.shown()));
+    strains_.fill(cornerStrains(surface.tension, charts_, frame.shown()));
     paint_.fill(paint != nullptr && paint->size() == points.size() ? *paint : std::vector(1, Vec4f(Vec4f::Zero())));
 }
 

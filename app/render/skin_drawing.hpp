@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "app/render/gl.hpp"
-#include "engine/sim/body.hpp"
-#include "engine/sim/frame.hpp"
+#include "engine/rigging/render_surface.hpp"
+#include "engine/runtime/frame.hpp"
 
 namespace sinew {
 
@@ -23,10 +23,10 @@ struct SkinBatch {
 
 class SkinDrawing {
 public:
-    explicit SkinDrawing(const Body& body);
+    explicit SkinDrawing(const RenderSurface& surface);
 
     /// `paint` may be null.
-    void pose(const Body& body, const Frame& frame, const std::vector<Vec4f>* paint) const;
+    void pose(const RenderSurface& surface, const Frame& frame, const std::vector<Vec4f>* paint) const;
     /// For shaders/skin.vert. `prepare` is told the number of each batch before it is drawn.
     void draw(const std::function<void(int)>& prepare) const;
     /// For shaders/shadow.vert, which is far quicker.

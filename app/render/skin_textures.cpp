@@ -1,6 +1,6 @@
 #include "app/render/skin_textures.hpp"
 
-#include "engine/maps/tile_files.hpp"
+#include "engine/output/maps/tile_files.hpp"
 
 namespace sinew {
 

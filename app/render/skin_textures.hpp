@@ -3,7 +3,7 @@
 
 #include "app/render/micro_textures.hpp"
 #include "app/render/skin_drawing.hpp"
-#include "engine/error.hpp"
+#include "engine/core/error.hpp"
 
 namespace sinew {
 

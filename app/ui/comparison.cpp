@@ -14,12 +14,12 @@ Frame linearlySkinned(const Model& model, Frame frame) {
         const auto weights = character.weights[p];
         if (weights.empty() || isWithin(character.skeleton, weights[0].joint, body.figure.humanoid.head)) continue;
         frame.skin[p] =
-            skinLinearly(frame.joints, weights, (character.surface.points[p] + model.shapeMoves[p]).cast<double>())
+            skinLinearly(frame.joints, weights, (character.surface.points[p] + model.shapeDeltas[p]).cast<double>())
                 .cast<float>();
     }
-    if (body.shown.isPlain()) return frame;
+    if (model.surface->isPlain()) return frame;
     const std::vector<float> zeros(frame.skin.size());
-    frame.refined = body.shown.carry(body.figure, frame.sections, frame.skin, {{}, zeros, zeros, zeros, zeros});
+    frame.refined = model.surface->deform(body.figure, frame.sections, frame.skin, {{}, zeros, zeros, zeros, zeros});
     return frame;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ui/document.hpp"
-#include "engine/sim/playback.hpp"
+#include "engine/runtime/playback.hpp"
 
 namespace sinew {
 

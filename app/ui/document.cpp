@@ -1,8 +1,8 @@
 #include "app/ui/document.hpp"
 
-#include "app/cli/console.hpp"
-#include "engine/face/tracks/face_track.hpp"
-#include "engine/io/cache/cache_reader.hpp"
+#include "app/messages.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/face_tracks/face_track.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -20,34 +20,34 @@ void Document::edit(Scene scene, int gesture) {
 
 void Document::set(const std::string& key, const std::string& value, int gesture) {
     Scene scene = now_.scene;
-    scene.set(key, value, "Inspector");
+    scene.actor().set(key, value, "Inspector");
     edit(std::move(scene), gesture);
 }
 
 void Document::open(const Path& file) {
     Scene scene = now_.scene;
     if (isFaceTrack(file)) {
-        scene.face.track = file;
+        scene.actor().face.track = file;
         edit(scene);
     } else if (extensionOf(file) == ".json") {
         edit(readScene(file));
         now_.file = std::make_shared<File>(File{file, now_.scene});
     } else if (extensionOf(file) == ".bvh" || isCacheFile(file)) {
-        scene.motion = file;
-        scene.jointMap.clear();
+        scene.actor().motion = file;
+        scene.actor().jointMap.clear();
         edit(scene);
     } else {  // another character has other muscles and shapes, so only the shot and the maps carry over
         Scene fresh;
-        fresh.rig.character = file;
-        fresh.motion = scene.motion;
-        fresh.jointMap = scene.jointMap;
-        fresh.face.track = scene.face.track;
-        fresh.face.clips = scene.face.clips;
-        fresh.maps = scene.maps;
+        fresh.actor().rig.character = file;
+        fresh.actor().motion = scene.actor().motion;
+        fresh.actor().jointMap = scene.actor().jointMap;
+        fresh.actor().face.track = scene.actor().face.track;
+        fresh.actor().face.clips = scene.actor().face.clips;
+        fresh.actor().maps = scene.actor().maps;
         fresh.fps = scene.fps;
         fresh.startFrame = scene.startFrame;
         edit(fresh);
-        if (fresh.rig != scene.rig) now_.file = std::make_shared<File>(File{{}, fresh});
+        if (fresh.actor().rig != scene.actor().rig) now_.file = std::make_shared<File>(File{{}, fresh});
     }
 }
 
@@ -102,7 +102,7 @@ void Document::update(const Warn& warn) {
         refusedMotion_.clear();
         for (const std::string& warning : loaded.warnings) warn(warning);
     } catch (const std::exception&) {
-        refusedMotion_ = now_.scene.motion == model_->scene.motion ? Path() : now_.scene.motion;
+        refusedMotion_ = now_.scene.actor().motion == model_->scene.actor().motion ? Path() : now_.scene.actor().motion;
         revert();
         throw;
     }

@@ -4,7 +4,7 @@
 #include <future>
 #include <utility>
 
-#include "engine/sim/model.hpp"
+#include "engine/runtime/model.hpp"
 
 namespace sinew {
 

@@ -1,8 +1,8 @@
 #include "app/ui/file_dialog.hpp"
 
 #include "app/ui/widgets.hpp"
-#include "engine/io/cache/cache_reader.hpp"
-#include "engine/io/character_reader.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/character_reader.hpp"
 
 namespace sinew {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "engine/io/files.hpp"
+#include "engine/core/files.hpp"
 
 namespace sinew {
 

@@ -55,14 +55,14 @@ void Inspector::drawMuscle(Workbench& bench) {
         activation = selected >= 0 ? frame->activations[selected]
                                    : std::reduce(frame->activations.begin(), frame->activations.end()) / count(muscles);
     // With none selected, the rows show what was last set for all.
-    Scene general;
-    for (const Assignment& assignment : bench.model().scene.assignments())
+    Actor general;
+    for (const Assignment& assignment : bench.model().scene.actor().assignments())
         if (assignment.key.starts_with("muscles.*.")) general.set(assignment.key, assignment.value);
     const MuscleSettings settings =
         selected >= 0 ? bench.model().muscles[selected] : general.muscleSettings(std::array{std::string()})[0];
     const auto drawRows = [&](std::span<const Param<MuscleSettings>> params) {
         for (const auto& param : params)
-            if (const auto edit = paramRow(param.spec, settings.*param.member, activation))
+            if (const auto edit = paramRow(param.spec, param.get(settings), activation))
                 setOnMuscles(bench, param.spec.key, edit->value, "Inspector", edit->gesture);
     };
     drawRows(muscleParams().first(kEverydayMuscleParams));

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "app/ui/widgets.hpp"
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 namespace {
@@ -26,10 +26,10 @@ void layerRow(const char* label, const std::string& detail, const char* tip, boo
 /// Where its belly lies, in the words of a director's note.
 const char* regionOf(const Body& body, const Muscle& muscle) {
     const Strand& strand = muscle.strands[muscle.strands.size() / 2];
-    const int part = partOf(body.figure, strand.weights[muscle.rows() / 2][0].joint);
+    const int part = limbBoneOf(body.figure, strand.weights[muscle.rows() / 2][0].joint);
     for (const Side side : kSides) {
         const Limb& arm = body.figure.humanoid.arms[side];
-        const Carriers::LimbCarriers& leg = body.figure.carriers.limb(LimbType::Leg, side);
+        const DeformJoints::LimbJoints& leg = body.figure.deformJoints.limb(LimbType::Leg, side);
         if (part < 0) return "trunk";
         if (part == arm.upper) return "upper arm";
         if (part == arm.middle) return "forearm";
@@ -101,12 +101,12 @@ void Outliner::drawMuscles(Workbench& bench, bool picksAll) {
 void Outliner::draw(Workbench& bench, MuscleTools& tools) {
     const Body& body = bench.body();
     heading("Scene");
-    fileRow("Character", bench.model().scene.rig.character, "");
-    fileRow("Motion", bench.model().scene.motion, "Drop a BVH here");
+    fileRow("Character", bench.model().scene.actor().rig.character, "");
+    fileRow("Motion", bench.model().scene.actor().motion, "Drop a BVH here");
     ImGui::Dummy({0, em(0.3F)});
     heading("Layers");
     Layers& layers = bench.display.layers;
-    layerRow("Skin", fmt::format("{} points", body.shown.character.surface.points.size()),
+    layerRow("Skin", fmt::format("{} points", bench.model().surface->character.surface.points.size()),
              "Over muscles or bones the skin is see-through (S)", layers.skin);
     layerRow("Muscles", std::to_string(body.anatomy.muscles.size()), "They brighten as they fire (M)", layers.muscles);
     layerRow("Bones", std::to_string(body.anatomy.bones.size()), "Show or hide the bones (B)", layers.bones);

@@ -1,16 +1,16 @@
 #include "app/ui/setting_rows.hpp"
 
 #include "app/ui/widgets.hpp"
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 
 void drawSceneParams(Workbench& bench, std::initializer_list<std::string_view> prefixes) {
-    const SceneSettings settings = bench.document.scene().settings();
+    const SceneSettings settings = bench.document.scene().actor().settings();
     for (const auto& param : sceneParams()) {
         if (std::ranges::none_of(prefixes, [&](std::string_view prefix) { return param.spec.key.starts_with(prefix); }))
             continue;
-        if (const auto edit = paramRow(param.spec, settings.*param.member))
+        if (const auto edit = paramRow(param.spec, param.get(settings)))
             bench.document.set(std::string(param.spec.key), edit->value, edit->gesture);
     }
 }
@@ -19,7 +19,7 @@ std::string muscleSettingText(const Workbench& bench, std::string_view key) {
     const std::string whole =
         fmt::format("muscles.{}.{}", bench.body().muscleNames[std::max(bench.leadMuscle(), 0)], key);
     std::string text;
-    for (const Assignment& assignment : bench.document.scene().assignments())
+    for (const Assignment& assignment : bench.document.scene().actor().assignments())
         if (matchesPattern(whole, assignment.key)) text = assignment.value;
     return text;
 }
@@ -31,7 +31,8 @@ void setOnMuscles(Workbench& bench, std::string_view key, const std::string& val
     if (names.empty()) names = {"*"};
     bench.edit(
         [&](Scene& scene) {
-            for (const std::string& name : names) scene.set(fmt::format("muscles.{}.{}", name, key), value, place);
+            for (const std::string& name : names)
+                scene.actor().set(fmt::format("muscles.{}.{}", name, key), value, place);
         },
         gesture);
 }

@@ -9,7 +9,7 @@ namespace {
 std::string timingOf(const Workbench& bench) {
     const auto frame = bench.playback().at(bench.playhead()).frame;
     std::string text = !frame ? "Simulating..." : "Pre-rolled";
-    if (frame && !frame->startsRun)
+    if (frame && !frame->startsSegment)
         text = fmt::format("Muscles {}   Skin {:.0f} ms",
                            frame->muscleSeconds > 0 ? fmt::format("{:.0f} ms", 1e3 * frame->muscleSeconds) : "kept",
                            1e3 * frame->skinSeconds);
@@ -39,10 +39,10 @@ void drawNotice(Workbench& bench, const Notice& notice) {
 void drawStatus(Workbench& bench) {
     const Scene& scene = bench.document.scene();
     const Scene& loaded = bench.model().scene;
-    const bool isLoading =
-        bench.document.isLoading() && (scene.rig != loaded.rig || scene.motion != loaded.motion ||
-                                       scene.settings().fat != bench.model().settings.fat ||
-                                       scene.settings().subdivision != bench.model().settings.subdivision);
+    const bool isLoading = bench.document.isLoading() &&
+                           (scene.actor().rig != loaded.actor().rig || scene.actor().motion != loaded.actor().motion ||
+                            scene.actor().settings().fat != bench.model().settings.fat ||
+                            scene.actor().settings().subdivision != bench.model().settings.subdivision);
     const std::string timing = timingOf(bench);
     const float timingStart =
         ImGui::GetContentRegionMax().x - (isLoading ? em(15) : ImGui::CalcTextSize(timing.c_str()).x);

@@ -12,7 +12,7 @@ void pickUnderMouse(Workbench& bench, const ViewSpace& view) {
     if (!bench.display.loupe)
         bench.select(pickMuscle(bench.body(), *bench.frame(), view.eye(), ray),
                      ImGui::GetIO().KeyShift || ImGui::GetIO().KeyCtrl);
-    else if (const auto patch = pickSkin(bench.body(), *bench.frame(), view.eye(), ray))
+    else if (const auto patch = pickSkin(*bench.model().surface, *bench.frame(), view.eye(), ray))
         bench.display.loupe = patch;
 }
 
@@ -43,8 +43,8 @@ void Viewport::aim(const Workbench& bench) {
     const Body& body = bench.body();
     const auto& drawn = std::get<ShownFrame>(drawn_).model;
     const bool isOtherShot = drawn && !bench.comparison.isOn &&
-                             (drawn->scene.rig.character != bench.model().scene.rig.character ||
-                              drawn->scene.motion != bench.model().scene.motion);
+                             (drawn->scene.actor().rig.character != bench.model().scene.actor().rig.character ||
+                              drawn->scene.actor().motion != bench.model().scene.actor().motion);
     if (isOtherShot) toFrame_ = subject();
     Box3f selection;
     if (std::exchange(framesSelection_, false)) {
@@ -63,7 +63,7 @@ void Viewport::aim(const Workbench& bench) {
 void Viewport::render(Workbench& bench, const Camera& camera) {
     const ShownFrame& picture = bench.picture();
     Display display = bench.display;
-    if (picture.model->body != bench.model().body) {  // what they point at is of another body
+    if (picture.model->surface != bench.model().surface) {  // what they point at is of another body
         display.selectedMuscles.clear();
         display.loupe.reset();
     }
@@ -88,10 +88,10 @@ void Viewport::draw(Workbench& bench, const Overlay& overlay) {
     if (!picture.frame) return caption({corner_.x + size_.x / 2 - em(3), corner_.y + size_.y / 2}, "Pre-rolling...");
 
     if (bench.frame()) aim(bench);
-    if (bench.display.look != SkinLook::Micro || bench.body().shown.metresPerUv == 0)
+    if (bench.display.look != SkinLook::Micro || bench.model().surface->metresPerUv == 0)
         bench.display.loupe.reset();
     else if (!bench.display.loupe)
-        bench.display.loupe = SkinPatch::usual(bench.body(), orbit_.subject);
+        bench.display.loupe = SkinPatch::usual(bench.model(), orbit_.subject);
     const auto cameraNow = [&] { return orbit_.camera(*picture.model->body, bench.space(), *picture.frame); };
     navigate(cameraNow());
     const ViewSpace view{cameraNow(), canvas_, corner_, size_};

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 namespace {

@@ -116,7 +116,7 @@ private:
 };
 
 std::string titleOf(const Document& document) {
-    const Path& file = document.path().empty() ? document.model()->scene.rig.character : document.path();
+    const Path& file = document.path().empty() ? document.model()->scene.actor().rig.character : document.path();
     return fmt::format("{}{} - Sinew", file.filename().string(), document.isSaved() ? "" : " *");
 }
 

@@ -1,6 +1,6 @@
 #include "app/ui/workbench.hpp"
 
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 namespace {
@@ -74,7 +74,7 @@ void Workbench::seek(int frame) {
 void Workbench::adoptModel() {
     const std::shared_ptr<const Model> previous = std::exchange(model_, document.model());
     playback_.setModel(model_);
-    if (model_->body != previous->body) {
+    if (model_->surface != previous->surface) {
         frame_.reset();
         display.loupe.reset();
     }
@@ -87,7 +87,7 @@ void Workbench::adoptModel() {
         if (const auto found = std::ranges::find(names, name); found != names.end())
             select(static_cast<int>(found - names.begin()), true);
     if (model_->body != previous->body || model_->motion != previous->motion) space_ = ShotSpace(*model_);
-    seek(model_->scene.motion == previous->scene.motion ? playhead_ : model_->shot().first);
+    seek(model_->scene.actor().motion == previous->scene.actor().motion ? playhead_ : model_->shot().first);
 }
 
 void Workbench::advance(double now) {

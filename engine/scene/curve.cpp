@@ -1,7 +1,7 @@
 #include "engine/scene/curve.hpp"
 
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "engine/core/error.hpp"
+#include "engine/core/text.hpp"
 #include "solvers/math.hpp"
 
 namespace sinew {

@@ -1,9 +1,9 @@
 #include "engine/scene/face_json.hpp"
 
-#include "engine/face/facs.hpp"
+#include "engine/content/face/facs.hpp"
+#include "engine/core/text.hpp"
 #include "engine/scene/json_numbers.hpp"
 #include "engine/scene/scene.hpp"
-#include "engine/text.hpp"
 
 namespace sinew {
 namespace {

@@ -1,7 +1,7 @@
 /// The face in a scene file.
 #pragma once
 
-#include "engine/io/json_document.hpp"
+#include "engine/core/json_document.hpp"
 #include "engine/scene/face_scene.hpp"
 
 namespace sinew {

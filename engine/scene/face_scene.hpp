@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "engine/io/files.hpp"
+#include "engine/core/files.hpp"
 
 namespace sinew {
 

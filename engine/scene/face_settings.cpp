@@ -6,7 +6,7 @@ namespace sinew {
 
 std::span<const Param<FaceSettings>> faceParams() {
     using F = FaceSettings;
-    static constexpr std::array kParams{
+    static const std::array kParams{
         Param<F>{
             &F::faceShapes,
             {.key = "face.shapes",

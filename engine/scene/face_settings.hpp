@@ -6,11 +6,13 @@ namespace sinew {
 
 /// The face's settings, in SI.
 struct FaceSettings {
-    double faceShapes, faceLength, blinkRate;
-    double speechStrength, speechRate, speechSeed;
-    double trackRate, trackDelay, trackMirror;
+    double faceLength, blinkRate;
+    double speechStrength, speechRate;
+    int speechSeed;
+    double trackRate, trackDelay;
     double lipWidth, lipOpening, lipCorners, lipPucker;
-    double falloffReach, protectsEyes;
+    double falloffReach;
+    bool faceShapes, trackMirror, protectsEyes;
 };
 
 [[nodiscard]] std::span<const Param<FaceSettings>> faceParams();

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "engine/io/json_document.hpp"
+#include "engine/core/json_document.hpp"
 
 namespace sinew {
 

@@ -5,7 +5,7 @@
 namespace sinew {
 
 std::span<const Param<LookSettings>> lookParams() {
-    static constexpr std::array kParams{
+    static const std::array kParams{
         Param<LookSettings>{
             &LookSettings::microStrength,
             {.key = "micro.strength",

@@ -1,7 +1,7 @@
 #include "engine/scene/map_json.hpp"
 
+#include "engine/core/text.hpp"
 #include "engine/scene/json_numbers.hpp"
-#include "engine/text.hpp"
 
 namespace sinew {
 namespace {

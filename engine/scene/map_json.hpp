@@ -1,7 +1,7 @@
 /// The skin's maps in a scene file.
 #pragma once
 
-#include "engine/io/json_document.hpp"
+#include "engine/core/json_document.hpp"
 #include "engine/scene/skin_map.hpp"
 
 namespace sinew {

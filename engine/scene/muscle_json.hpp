@@ -1,7 +1,7 @@
 /// A TD's own and edited muscles in a scene file.
 #pragma once
 
-#include "engine/io/json_document.hpp"
+#include "engine/core/json_document.hpp"
 #include "engine/scene/scene.hpp"
 
 namespace sinew {

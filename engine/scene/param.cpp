@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "engine/core/error.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 namespace {

@@ -1,6 +1,7 @@
 /// A parameter is declared once; the scene file, the window's panels, --set and the reference all read that.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,7 +22,7 @@ inline constexpr Unit kSecond{"s"};
 inline constexpr Unit kNewtonPerMetre{"N/m"};
 
 /// What an edit makes out of date; each stage includes those after it. Skin and face never push the muscles.
-enum class Stage { Rig, Motion, Muscles, Skin, Look };
+enum class Stage { Rig, Motion, Surface, Muscles, Skin, Look };
 
 struct Range {
     double low;
@@ -52,9 +53,20 @@ struct ParamSpec {
     [[nodiscard]] std::string allowed() const;
 };
 
+/// Binds a declaration to its member, which may be a number, a count, a switch or an enum of the choices.
 template <class Settings>
 struct Param {
-    double Settings::*member;
+    template <class Value, class Owner>
+    Param(Value Owner::*member, const ParamSpec& declared)
+        : get([member](const Settings& settings) { return static_cast<double>(settings.*member); }),
+          set([member](Settings& settings, double value) { settings.*member = static_cast<Value>(value); }),
+          spec(declared) {}
+    /// From a parameter of one of `Settings`' bases.
+    template <class Base>
+    explicit Param(const Param<Base>& other) : get(other.get), set(other.set), spec(other.spec) {}
+
+    std::function<double(const Settings&)> get;
+    std::function<void(Settings&, double)> set;
     ParamSpec spec;
 };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "engine/error.hpp"
-#include "engine/text.hpp"
+#include "engine/core/error.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 
@@ -34,7 +34,7 @@ std::optional<MuscleKey> asMuscleKey(const std::string& key) {
 void assign(MuscleSettings& settings, const std::string& key, const std::string& value) {
     std::vector<std::string> known;
     for (const auto& param : muscleParams()) {
-        if (param.spec.key == key) return void(settings.*param.member = param.spec.parse(value));
+        if (param.spec.key == key) return param.set(settings, param.spec.parse(value));
         known.emplace_back(param.spec.key);
     }
     for (const CurveParam& param : muscleCurveParams()) {
@@ -47,7 +47,7 @@ void assign(MuscleSettings& settings, const std::string& key, const std::string&
 void assign(SceneSettings& settings, const std::string& key, const std::string& value) {
     std::vector<std::string> known{"preset"};
     for (const auto& param : sceneParams()) {
-        if (param.spec.key == key) return void(settings.*param.member = param.spec.parse(value));
+        if (param.spec.key == key) return param.set(settings, param.spec.parse(value));
         known.emplace_back(param.spec.key);
     }
     for (const auto& param : muscleParams()) known.push_back(fmt::format("{}*.{}", kMusclePrefix, param.spec.key));
@@ -62,7 +62,7 @@ std::vector<std::string> presetNames() {
     return names;
 }
 
-void Scene::set(const std::string& key, const std::string& value, const std::string& place) {
+void Actor::set(const std::string& key, const std::string& value, const std::string& place) {
     if (key == "preset") {
         const auto preset = presets().find(lowerCase(value));
         if (preset == presets().end())
@@ -85,18 +85,18 @@ void Scene::set(const std::string& key, const std::string& value, const std::str
     assignments_.push_back({key, value, {place}});
 }
 
-void Scene::unset(const std::string& prefix) {
+void Actor::unset(const std::string& prefix) {
     std::erase_if(assignments_, [&](const Assignment& assignment) { return assignment.key.starts_with(prefix); });
 }
 
-SceneSettings Scene::settings() const {
+SceneSettings Actor::settings() const {
     SceneSettings settings = initialSettings(sceneParams());
     for (const Assignment& assignment : assignments_)
         if (!asMuscleKey(assignment.key)) assign(settings, assignment.key, assignment.value);
     return settings;
 }
 
-std::vector<MuscleSettings> Scene::muscleSettings(std::span<const std::string> names) const {
+std::vector<MuscleSettings> Actor::muscleSettings(std::span<const std::string> names) const {
     std::vector<MuscleSettings> all(names.size(), initialSettings(muscleParams()));
     for (const Assignment& assignment : assignments_) {
         const std::optional<MuscleKey> key = asMuscleKey(assignment.key);

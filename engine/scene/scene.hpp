@@ -1,10 +1,10 @@
-/// The document that a user edits: the input files, the rig's own muscles, and the settings.
+/// The document that a user edits: actors, what they touch, and the shot's time.
 #pragma once
 
 #include <array>
 #include <map>
 
-#include "engine/io/files.hpp"
+#include "engine/core/files.hpp"
 #include "engine/scene/face_scene.hpp"
 #include "engine/scene/rig_edits.hpp"
 #include "engine/scene/settings.hpp"
@@ -38,10 +38,9 @@ struct DeclaredMuscle {
 /// What the body is built from.
 struct RigSource {
     Path character;
-    Path skeleton;    ///< a BVH whose first frame is the rest pose, for a character without joints
-    Path bones;       ///< modelled bones, in place of the built-in ones
-    Path muscles;     ///< modelled muscles, likewise
-    Path renderMesh;  ///< drawn and exported in place of the character's own meshes
+    Path skeleton;  ///< a BVH whose first frame is the rest pose, for a character without joints
+    Path bones;     ///< modelled bones, in place of the built-in ones
+    Path muscles;   ///< modelled muscles, likewise
     std::vector<DeclaredMuscle> declaredMuscles;
     std::vector<MuscleEdit> muscleEdits;
 
@@ -56,13 +55,13 @@ struct Assignment {
     bool operator==(const Assignment&) const = default;
 };
 
-class Scene {
+/// A character, its motion, and all that a TD has set for it.
+class Actor {
 public:
     RigSource rig;
-    Path motion;        ///< empty for the bind pose
-    JointMap jointMap;  ///< where retargeting guesses wrong
-    double fps = 24;
-    int startFrame = 1;
+    Path renderMesh;                       ///< drawn and exported in place of the character's own meshes
+    Path motion;                           ///< empty for the bind pose
+    JointMap jointMap;                     ///< where retargeting guesses wrong
     std::map<std::string, double> shapes;  ///< weights, held for the whole shot
     MapLayers maps;                        ///< over the automatic values, in order
     FaceScene face;
@@ -80,10 +79,30 @@ public:
     /// Throws if an assignment names none of the muscles.
     [[nodiscard]] std::vector<MuscleSettings> muscleSettings(std::span<const std::string> names) const;
 
-    bool operator==(const Scene&) const = default;
+    bool operator==(const Actor&) const = default;
 
 private:
     std::vector<Assignment> assignments_;
+};
+
+/// A mesh that flesh presses on, still or animated.
+struct Collider {
+    Path file;
+
+    bool operator==(const Collider&) const = default;
+};
+
+struct Scene {
+    std::vector<Actor> actors{1};  ///< never empty
+    std::vector<Collider> colliders;
+    double fps = 24;
+    int startFrame = 1;
+
+    /// The first, to which options and keys apply unless they name another.
+    [[nodiscard]] Actor& actor() { return actors.front(); }
+    [[nodiscard]] const Actor& actor() const { return actors.front(); }
+
+    bool operator==(const Scene&) const = default;
 };
 
 inline constexpr Range kFpsRange{1, 1000};

@@ -10,27 +10,24 @@ namespace {
 /// The scene's files, by key.
 template <class SceneType>
 auto filesOf(SceneType& scene) {
-    return std::array{std::pair{"character", &scene.rig.character},
-                      std::pair{"skeleton", &scene.rig.skeleton},
-                      std::pair{"bones", &scene.rig.bones},
-                      std::pair{"muscles", &scene.rig.muscles},
-                      std::pair{"render_mesh", &scene.rig.renderMesh},
-                      std::pair{"motion", &scene.motion},
-                      std::pair{"micro_height", &scene.look.height},
-                      std::pair{"micro_mask", &scene.look.mask},
-                      std::pair{"micro_curves", &scene.look.curves},
-                      std::pair{"colour_texture", &scene.look.colour}};
+    return std::array{
+        std::pair{"character", &scene.actor().rig.character},  std::pair{"skeleton", &scene.actor().rig.skeleton},
+        std::pair{"bones", &scene.actor().rig.bones},          std::pair{"muscles", &scene.actor().rig.muscles},
+        std::pair{"render_mesh", &scene.actor().renderMesh},   std::pair{"motion", &scene.actor().motion},
+        std::pair{"micro_height", &scene.actor().look.height}, std::pair{"micro_mask", &scene.actor().look.mask},
+        std::pair{"micro_curves", &scene.actor().look.curves}, std::pair{"colour_texture", &scene.actor().look.colour}};
 }
 
 Json settingsJson(const Scene& scene) {
     Scene whole;
     for (const auto& param : sceneParams())
-        whole.set(std::string(param.spec.key), param.spec.format(param.spec.initial));
+        whole.actor().set(std::string(param.spec.key), param.spec.format(param.spec.initial));
     for (const auto& param : muscleParams())
-        whole.set(fmt::format("muscles.*.{}", param.spec.key), param.spec.format(param.spec.initial));
-    for (const Assignment& assignment : scene.assignments()) whole.set(assignment.key, assignment.value);
+        whole.actor().set(fmt::format("muscles.*.{}", param.spec.key), param.spec.format(param.spec.initial));
+    for (const Assignment& assignment : scene.actor().assignments())
+        whole.actor().set(assignment.key, assignment.value);
     Json settings = Json::object();
-    for (const Assignment& assignment : whole.assignments()) {
+    for (const Assignment& assignment : whole.actor().assignments()) {
         const Json number = Json::parse(assignment.value, nullptr, false);
         settings[assignment.key] =
             number.is_number() && number.dump() == assignment.value ? number : Json(assignment.value);
@@ -77,16 +74,17 @@ Scene parseScene(std::string_view text, const Path& path) {
     if (const auto start = root.find("start_frame")) scene.startFrame = start->whole(-kFarthestFrame, kFarthestFrame);
     if (const auto shapes = root.find("shapes"))
         for (const JsonValue& shape : shapes->members())
-            scene.shapes[shape.key()] = shape.number(kShapeRange.low, kShapeRange.high);
-    if (const auto muscles = root.find("declared_muscles")) scene.rig.declaredMuscles = readDeclaredMuscles(*muscles);
-    if (const auto edits = root.find("muscle_edits")) scene.rig.muscleEdits = readMuscleEdits(*edits);
+            scene.actor().shapes[shape.key()] = shape.number(kShapeRange.low, kShapeRange.high);
+    if (const auto muscles = root.find("declared_muscles"))
+        scene.actor().rig.declaredMuscles = readDeclaredMuscles(*muscles);
+    if (const auto edits = root.find("muscle_edits")) scene.actor().rig.muscleEdits = readMuscleEdits(*edits);
     if (const auto map = root.find("joint_map"))
-        for (const JsonValue& joint : map->members()) scene.jointMap[joint.key()] = joint.text();
-    if (const auto face = root.find("face")) scene.face = readFaceScene(*face, path.parent_path());
-    if (const auto maps = root.find("maps")) scene.maps = readMaps(*maps, path.parent_path());
+        for (const JsonValue& joint : map->members()) scene.actor().jointMap[joint.key()] = joint.text();
+    if (const auto face = root.find("face")) scene.actor().face = readFaceScene(*face, path.parent_path());
+    if (const auto maps = root.find("maps")) scene.actor().maps = readMaps(*maps, path.parent_path());
     if (const auto settings = root.find("settings"))
         for (const JsonValue& setting : settings->members())
-            scene.set(setting.key(), setting.textOrNumber(), setting.place());
+            scene.actor().set(setting.key(), setting.textOrNumber(), setting.place());
     return scene;
 }
 
@@ -105,13 +103,13 @@ std::string sceneText(const Scene& scene, const Path& path) {
         if (!file->empty()) json[key] = spell(*file);
     json["fps"] = scene.fps;
     json["start_frame"] = scene.startFrame;
-    json["shapes"] = scene.shapes;
-    json["face"] = faceJson(scene.face, spell);
-    json["declared_muscles"] = declaredMusclesJson(scene.rig.declaredMuscles);
-    if (!scene.rig.muscleEdits.empty()) json["muscle_edits"] = muscleEditsJson(scene.rig.muscleEdits);
-    if (!scene.jointMap.empty()) json["joint_map"] = scene.jointMap;
+    json["shapes"] = scene.actor().shapes;
+    json["face"] = faceJson(scene.actor().face, spell);
+    json["declared_muscles"] = declaredMusclesJson(scene.actor().rig.declaredMuscles);
+    if (!scene.actor().rig.muscleEdits.empty()) json["muscle_edits"] = muscleEditsJson(scene.actor().rig.muscleEdits);
+    if (!scene.actor().jointMap.empty()) json["joint_map"] = scene.actor().jointMap;
     json["settings"] = settingsJson(scene);
-    json["maps"] = mapsJson(scene.maps, spell);
+    json["maps"] = mapsJson(scene.actor().maps, spell);
     try {
         return json.dump(2) + "\n";
     } catch (const Json::type_error&) {
@@ -130,8 +128,8 @@ void writeScene(const Scene& scene, const Path& path, OutputSet& outputs) {
 
 void protectInputs(const Scene& scene, OutputSet& outputs) {
     for (const auto& [key, file] : filesOf(scene)) outputs.protect(*file);
-    for (const Path& file : {scene.face.track, scene.face.landmarks}) outputs.protect(file);
-    for (const std::vector<MapLayer>& layers : scene.maps)
+    for (const Path& file : {scene.actor().face.track, scene.actor().face.landmarks}) outputs.protect(file);
+    for (const std::vector<MapLayer>& layers : scene.actor().maps)
         for (const MapLayer& layer : layers) outputs.protect(layer.texture.empty() ? layer.selection : layer.texture);
 }
 

@@ -10,7 +10,7 @@ namespace {
 using M = MuscleSettings;
 using S = SceneSettings;
 
-constexpr std::array kMuscleParams{
+const std::array kMuscleParams{
     Param<M>{&M::activation,
              {.key = "activation",
               .label = "Activation",
@@ -134,7 +134,7 @@ constexpr std::array kMuscleCurveParams{
     CurveParam{&M::boost, "boost", "Keyed likewise, it raises the activation by that share of the way to 1."},
 };
 
-constexpr std::array kSceneParams{
+const std::array kSceneParams{
     Param<S>{&S::firingLead,
              {.key = "firing.lead",
               .label = "Firing lead",
@@ -157,7 +157,7 @@ constexpr std::array kSceneParams{
               .label = "Smoothing",
               .slider = {0, 2},
               .valid = {0, 3},
-              .invalidates = Stage::Rig,
+              .invalidates = Stage::Surface,
               .whole = true,
               .tooltip = "Levels of Catmull-Clark subdivision on the surface that is drawn and exported. The finer "
                          "points show more of the muscles."}},
@@ -223,7 +223,7 @@ std::span<const Param<SceneSettings>> sceneParams() {
     static const std::vector<Param<S>> kAll = [] {
         std::vector<Param<S>> all;
         const auto add = [&](const auto& params) {
-            for (const auto& param : params) all.push_back({param.member, param.spec});
+            for (const auto& param : params) all.emplace_back(param);
         };
         add(skinParams());
         add(lookParams());

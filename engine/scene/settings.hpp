@@ -7,12 +7,19 @@
 #include "engine/scene/face_settings.hpp"
 #include "engine/scene/look_settings.hpp"
 #include "engine/scene/skin_settings.hpp"
+#include "solvers/time_scheme.hpp"
 
 namespace sinew {
 
+enum class VolumeMethod { Sections, Inflate };
+enum class StretchLaw { Hooke, Exponential };
+enum class UpAxis { Automatic, Y, Z };
+
 struct MuscleSettings {
-    double activation, stiffness, damping, jiggle, bulge, contraction, tone, volumeGain, volumeMethod, crossStiffness,
-        tendonStiffness, law, contact;
+    double activation, stiffness, damping, jiggle, bulge, contraction, tone, volumeGain, crossStiffness,
+        tendonStiffness, contact;
+    VolumeMethod volumeMethod;
+    StretchLaw law;
     double firingGain, riseTime, fallTime;
     Curve firingCurve;
     Curve keys;
@@ -24,9 +31,12 @@ struct MuscleSettings {
 /// The settings that hold for the whole figure.
 struct SceneSettings : SkinSettings, LookSettings, FaceSettings {
     double firingLead;
-    double fat, subdivision;
-    double upAxis;
-    double substeps, scheme, preroll, skinSweeps, tolerance;
+    double fat;
+    int subdivision;
+    UpAxis upAxis;
+    int substeps, skinSweeps;
+    TimeScheme scheme;
+    double preroll, tolerance;
 };
 
 /// A muscle's setting whose value is a Curve.
@@ -44,7 +54,7 @@ struct CurveParam {
 template <class Settings>
 [[nodiscard]] Settings initialSettings(std::span<const Param<Settings>> params) {
     Settings settings{};
-    for (const Param<Settings>& param : params) settings.*param.member = param.spec.initial;
+    for (const Param<Settings>& param : params) param.set(settings, param.spec.initial);
     return settings;
 }
 

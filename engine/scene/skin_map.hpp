@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "engine/io/files.hpp"
+#include "engine/core/files.hpp"
 #include "engine/scene/param.hpp"
 
 namespace sinew {

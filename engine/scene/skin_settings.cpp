@@ -5,7 +5,7 @@
 namespace sinew {
 
 std::span<const Param<SkinSettings>> skinParams() {
-    static constexpr std::array kParams{
+    static const std::array kParams{
         Param<SkinSettings>{&SkinSettings::skinBlend,
                             {.key = "skin.blend",
                              .label = "Simulation",

@@ -7,7 +7,8 @@ namespace sinew {
 /// The skin's settings, in SI.
 struct SkinSettings {
     double skinBlend, skinMuscles, skinDefinition, skinStiffness, skinBending, skinSliding, skinDamping, skinJiggle,
-        skinContact, skinBones, skinCreases;
+        skinContact, skinBones;
+    bool skinCreases;
 };
 
 [[nodiscard]] std::span<const Param<SkinSettings>> skinParams();

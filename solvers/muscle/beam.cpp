@@ -4,7 +4,7 @@ namespace sinew {
 
 StepReport BeamSolver::step(const Beam& beam, const RateStencil& stencil, const NewtonTolerances& tolerances,
                             NodeState& state) {
-    state.predict(beam.supports, beam.feeling, stencil, trials_);
+    state.predict(beam.supports, beam.response, stencil, trials_);
     const Dynamics dynamics{stencil, state};
     StepReport report = solve(beam, &dynamics, tolerances);
     if (report.outcome == StepReport::Outcome::Converged) state.advance(beam.supports, trials_, stencil);
@@ -33,7 +33,7 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
     for (Doubles::Mask isGoing = -1; any(isGoing);) {
         if (report.fails(isGoing & (report.solves >= tolerances.newtonIterations), StepReport::Outcome::NewtonStalled))
             break;
-        widely([&] {
+        inlined([&] {
             assembleStatics(beam);
             if (dynamics != nullptr) assembleDynamics(beam, *dynamics);
         });
@@ -48,8 +48,8 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
             return report.solves[lane] > 8 && static_cast<int>(report.solves[lane]) % 8 != 0 ? 1.05 : 1;
         });
         for (int i = 0; i < freeCount && any(caution > 1); ++i) {
-            matrix_.diagonal[i].moveDiagonal = matrix_.diagonal[i].moveDiagonal * caution;
-            matrix_.diagonal[i].turnDiagonal = matrix_.diagonal[i].turnDiagonal * caution;
+            matrix_.diagonal[i].translationDiagonal = matrix_.diagonal[i].translationDiagonal * caution;
+            matrix_.diagonal[i].rotationDiagonal = matrix_.diagonal[i].rotationDiagonal * caution;
         }
         factor_.compute(matrix_);
         const LinearSolve linear = gmres_.solve(matrix_, factor_, force_, solves, tolerances.residual, correction_);
@@ -66,7 +66,7 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
 
 Doubles BeamSolver::work() const {
     Doubles sum = 0;
-    widely([&] {
+    inlined([&] {
         for (int i = 0; i < count(force_); ++i) sum += force_[i].dot(correction_[i]);
     });
     return sum;
@@ -76,13 +76,13 @@ Doubles BeamSolver::work() const {
 Doubles BeamSolver::limitCorrection(const Beam& beam) {
     constexpr double kLargestTurn = 0.5;  // [rad]; the linearised frames mean little beyond this
     Doubles largest;
-    widely([&] {
+    inlined([&] {
         const auto moveOf = [&](int i) {
-            return i < 0 || i == count(correction_) ? Vec3s::Zero() : correction_[i].move;
+            return i < 0 || i == count(correction_) ? Vec3s::Zero() : correction_[i].translation;
         };
         Doubles turn = 0;
         Doubles strain = 0;
-        for (const Vec6s& change : correction_) turn = max(turn, change.turn.squaredNorm());
+        for (const Vec6s& change : correction_) turn = max(turn, change.rotation.squaredNorm());
         for (int e = 0; e < count(beam.elements); ++e)
             strain = max(strain, (moveOf(e + 1 - firstFree_) - moveOf(e - firstFree_)).squaredNorm() /
                                      square(beam.elements[e].restLength));
@@ -94,7 +94,7 @@ Doubles BeamSolver::limitCorrection(const Beam& beam) {
 }
 
 void BeamSolver::move(const Doubles& share) {
-    widely([&] {
+    inlined([&] {
         for (int i = 0; i < count(correction_); ++i)
             trials_[firstFree_ + i].node = trials_[firstFree_ + i].node.moved(correction_[i] * share);
     });
@@ -105,7 +105,7 @@ void BeamSolver::assembleStatics(const Beam& beam) {
         const NodeSupport& support = beam.supports[firstFree_ + i];
         const Vec6s offset = trials_[firstFree_ + i].node.changeFrom(support.target);
         force_[i] = support.load - support.stiffness * offset;
-        force_[i].move -= support.contactStiffness * offset.move;
+        force_[i].translation -= support.contactStiffness * offset.translation;
         matrix_.diagonal[i] = Symmetric6s::of(support.contactStiffness, Mat3s::Zero(), Mat3s::Zero());
         matrix_.diagonal[i].add(support.stiffness);
     }
@@ -113,17 +113,20 @@ void BeamSolver::assembleStatics(const Beam& beam) {
         const ElementShape shape(trials_[e].node, trials_[e + 1].node);
         const ElementGradient gradient = elasticGradient(beam.elements[e], shape);
         const ElementStiffness k = elasticStiffness(beam.elements[e], shape, gradient);
-        const auto addTo = [&](int i, const Vec6s& pull, const Mat3s& moveTurn) {
+        const auto addTo = [&](int i, const Vec6s& pull, const Mat3s& translationRotation) {
             force_[i] -= pull;
             const Mat6s sum = matrix_.diagonal[i].full();
-            matrix_.diagonal[i] = Symmetric6s::of(sum.moveMove + k.axial, sum.moveTurn + moveTurn,
-                                                  sum.turnTurn + (k.turnTurn + k.bending));
+            matrix_.diagonal[i] =
+                Symmetric6s::of(sum.translationTranslation + k.axial, sum.translationRotation + translationRotation,
+                                sum.rotationRotation + (k.rotationRotation + k.bending));
         };
         const int a = e - firstFree_;
         const bool hasB = a + 1 < count(force_);
-        if (a >= 0) addTo(a, gradient.a, -k.moveTurn);
-        if (hasB) addTo(a + 1, gradient.b, k.moveTurn);
-        if (a >= 0 && hasB) matrix_.upper[a] = {-k.axial, -k.moveTurn, k.moveTurn.transpose(), k.turnTurn - k.bending};
+        if (a >= 0) addTo(a, gradient.a, -k.translationRotation);
+        if (hasB) addTo(a + 1, gradient.b, k.translationRotation);
+        if (a >= 0 && hasB)
+            matrix_.upper[a] = {-k.axial, -k.translationRotation, k.translationRotation.transpose(),
+                                k.rotationRotation - k.bending};
     }
 }
 
@@ -149,8 +152,8 @@ void BeamSolver::assembleDynamics(const Beam& beam, const Dynamics& dynamics) {
         force_[i] -= own * acceleration + damping * (velocity - trial.targetVelocity);
         matrix_.diagonal[i].add((own * rate + damping) * rate);
         if (i == count(matrix_.upper)) continue;
-        matrix_.upper[i].moveMove.addToDiagonal(rate * rate * after.move);
-        matrix_.upper[i].turnTurn.addToDiagonal(rate * rate * after.turn);
+        matrix_.upper[i].translationTranslation.addToDiagonal(rate * rate * after.translation);
+        matrix_.upper[i].rotationRotation.addToDiagonal(rate * rate * after.rotation);
     }
 }
 

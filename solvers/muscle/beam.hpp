@@ -10,7 +10,7 @@ namespace sinew {
 struct Beam {
     std::vector<BeamElement> elements;
     std::vector<NodeSupport> supports;  ///< one more than elements. Only the ends may be clamped.
-    Feeling feeling;
+    InertialResponse response;
 };
 
 /// Holds the scratch space of a solve; one serves any number of beams on one thread.

@@ -72,15 +72,15 @@ ElementStiffness elasticStiffness(const BeamElement& element, const ElementShape
     const auto inWorld = [&](const Vec3s& moduli) {
         return (shape.midFrame.scaled(moduli / element.restLength) * shape.midFrame.transpose()).symmetric();
     };
-    const Vec3s force = gradient.b.move / 2;
+    const Vec3s force = gradient.b.translation / 2;
     const Vec3s lever = shape.chord / 2;
     const Mat3s axial = inWorld(element.forceStiffness.cwiseProduct({gradient.axialSlope, 1, 1}));
     const Mat3s levered = Mat3s{axial.x.cross(lever), axial.y.cross(lever), axial.z.cross(lever)}.transpose();
     const Mat3s outer = Mat3s::outer(force / 2, lever);
-    Mat3s turnTurn =
+    Mat3s rotationRotation =
         Mat3s{levered.x.cross(lever), levered.y.cross(lever), levered.z.cross(lever)} + outer + outer.transpose();
-    turnTurn.addToDiagonal(-force.dot(lever));
-    return {axial, levered - Mat3s::skew(force), turnTurn.symmetric(), inWorld(element.momentStiffness)};
+    rotationRotation.addToDiagonal(-force.dot(lever));
+    return {axial, levered - Mat3s::skew(force), rotationRotation.symmetric(), inWorld(element.momentStiffness)};
 }
 
 }  // namespace sinew

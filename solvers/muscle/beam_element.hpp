@@ -30,8 +30,8 @@ struct BeamElement {
 
 /// How an element lies between its nodes.
 struct ElementShape {
-    Vec3s chord;  ///< from a to b, in world space
-    Turns turn;   ///< from a's frame to b's, in the section's frame
+    Vec3s chord;           ///< from a to b, in world space
+    RotationVectors turn;  ///< from a's frame to b's, in the section's frame
     Mat3s midFrame;
 
     ElementShape(const BeamNodes& a, const BeamNodes& b)
@@ -73,12 +73,12 @@ struct ElementGradient {
     Doubles axialSlope;  ///< of the FibreLaw
 };
 
-/// The parts of the second derivatives. With respect to (b, b) they are [axial, moveTurn; moveTurn^T, turnTurn +
-/// bending]. Each a among the two changes the sign of its moves, and a single a that of the bending. They include the
-/// geometric stiffness of the force and leave out that of the moment, which is small while neighbouring frames are
-/// close.
+/// The parts of the second derivatives. With respect to (b, b) they are [axial, translationRotation;
+/// translationRotation^T, rotationRotation + bending]. Each a among the two changes the sign of its moves, and a single
+/// a that of the bending. They include the geometric stiffness of the force and leave out that of the moment, which is
+/// small while neighbouring frames are close.
 struct ElementStiffness {
-    Mat3s axial, moveTurn, turnTurn, bending;
+    Mat3s axial, translationRotation, rotationRotation, bending;
 };
 
 [[nodiscard]] Doubles elasticEnergy(const BeamElement& element, const ElementShape& shape);  ///< [J]

@@ -112,7 +112,7 @@ void BeamMuscle::tie(const MuscleMaterial& material, std::span<const BeamNodes> 
         element.restStretch -= chord.cwiseProduct({strains[e], tension / stiffness.y, tension / stiffness.y});
         const ElementGradient borne = elasticGradient(element, shape);
         // A thin tendon weighs little but is held by its sheath, so it is tied as if it were thicker.
-        const Doubles tiedMass = max(element.mass.move, 0.15 * kMuscleDensity * peakArea_ * lengths_[e]) / 2;
+        const Doubles tiedMass = max(element.mass.translation, 0.15 * kMuscleDensity * peakArea_ * lengths_[e]) / 2;
         const Isotropic tied{tiedMass, tiedMass * peakArea_};
         // The sheath also keeps sections from spinning, most firmly where the path turns sharply.
         const Doubles kink = 1 - chord.x + (element.restCurvature * lengths[e]).squaredNorm() / 8;
@@ -125,8 +125,8 @@ void BeamMuscle::tie(const MuscleMaterial& material, std::span<const BeamNodes> 
         addTo(beam.supports[e], borne.a);
         addTo(beam.supports[e + 1], borne.b);
         if (e > 0)
-            beam.supports[e].load.move += (beam.elements[e - 1].mass.move + element.mass.move) / 2 *
-                                          (targets[e].frame * rest_[e].frame.conjugate()).gravityChange();
+            beam.supports[e].load.translation += (beam.elements[e - 1].mass.translation + element.mass.translation) /
+                                                 2 * (targets[e].frame * rest_[e].frame.conjugate()).gravityChange();
     }
 }
 
@@ -134,7 +134,7 @@ void BeamMuscle::pose(const MuscleMaterial& material, std::span<const BeamNodes>
                       Beam& beam) const {
     beam.elements.resize(lengths_.size());
     beam.supports.resize(rest_.size());
-    widely([&] {
+    inlined([&] {
         makeElements(material, activation, beam);
         tie(material, path, activation, beam);
     });
@@ -201,7 +201,7 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
 
 void BeamMuscle::shape(const MuscleMaterial& material, std::span<const BeamNodes> nodes, const Doubles& activation,
                        const Vec3& origin, std::span<MuscleSection> sections) const {
-    widely([&] {
+    inlined([&] {
         placeSections(nodes, origin, sections);
         keepVolume(material, activation, sections);
     });

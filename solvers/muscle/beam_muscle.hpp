@@ -6,9 +6,9 @@
 /// motion about that: inertia, gravity and contact.
 #pragma once
 
+#include "solvers/geometry/tube.hpp"
 #include "solvers/muscle/beam.hpp"
 #include "solvers/muscle/muscle_material.hpp"
-#include "solvers/tube.hpp"
 
 namespace sinew {
 

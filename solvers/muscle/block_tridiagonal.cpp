@@ -7,9 +7,9 @@ namespace {
 
 /// By the Schur complement: two closed-form 3x3 inverses cost a third of a 6x6 LU.
 Symmetric6s inverseOf(const Mat6s& m) {
-    const Mat3s topInverse = m.moveMove.symmetricInverse();
-    const Mat3s coupling = topInverse * m.moveTurn;
-    const Mat3s schurInverse = (m.turnTurn - m.moveTurn.transpose() * coupling).symmetricInverse();
+    const Mat3s topInverse = m.translationTranslation.symmetricInverse();
+    const Mat3s coupling = topInverse * m.translationRotation;
+    const Mat3s schurInverse = (m.rotationRotation - m.translationRotation.transpose() * coupling).symmetricInverse();
     const Mat3s corner = -(coupling * schurInverse);
     return Symmetric6s::of(topInverse - corner * coupling.transpose(), corner, schurInverse);
 }
@@ -26,7 +26,7 @@ Vec6s rowTimes(const BlockTridiagonal& matrix, int i, const double* x) {
 Eigen::VectorXd BlockTridiagonal::operator*(const Eigen::Ref<const Eigen::VectorXd>& x) const {
     if (x.isZero(0)) return x;  // as GMRES starts
     Eigen::VectorXd y(rows());
-    widely([&] {
+    inlined([&] {
         for (int i = 0; i < count(diagonal); ++i) setUnknowns(y.data(), i, rowTimes(*this, i, x.data()));
     });
     return y;
@@ -35,24 +35,28 @@ Eigen::VectorXd BlockTridiagonal::operator*(const Eigen::Ref<const Eigen::Vector
 void BlockFactor::compute(const BlockTridiagonal& matrix) {
     inversePivots_.resize(matrix.diagonal.size());
     multipliers_.resize(matrix.upper.size());
-    widely([&] {
+    inlined([&] {
         for (int i = 0; i < count(matrix.diagonal); ++i) {
             Mat6s pivot = matrix.diagonal[i].full();
             if (i > 0) {
                 const Mat6s p = inversePivots_[i - 1].full();
                 const Mat6s& u = matrix.upper[i - 1];
                 Mat6s& m = multipliers_[i - 1];
-                m.moveMove = p.moveMove * u.moveMove + p.moveTurn * u.turnMove;
-                m.moveTurn = p.moveMove * u.moveTurn + p.moveTurn * u.turnTurn;
-                m.turnMove = p.turnMove * u.moveMove + p.turnTurn * u.turnMove;
-                m.turnTurn = p.turnMove * u.moveTurn + p.turnTurn * u.turnTurn;
+                m.translationTranslation =
+                    p.translationTranslation * u.translationTranslation + p.translationRotation * u.rotationTranslation;
+                m.translationRotation =
+                    p.translationTranslation * u.translationRotation + p.translationRotation * u.rotationRotation;
+                m.rotationTranslation =
+                    p.rotationTranslation * u.translationTranslation + p.rotationRotation * u.rotationTranslation;
+                m.rotationRotation =
+                    p.rotationTranslation * u.translationRotation + p.rotationRotation * u.rotationRotation;
                 const Mat6s l = u.transpose();
-                pivot.moveMove.subtractProduct(l.moveMove, m.moveMove);
-                pivot.moveMove.subtractProduct(l.moveTurn, m.turnMove);
-                pivot.moveTurn.subtractProduct(l.moveMove, m.moveTurn);
-                pivot.moveTurn.subtractProduct(l.moveTurn, m.turnTurn);
-                pivot.turnTurn.subtractProduct(l.turnMove, m.moveTurn);
-                pivot.turnTurn.subtractProduct(l.turnTurn, m.turnTurn);
+                pivot.translationTranslation.subtractProduct(l.translationTranslation, m.translationTranslation);
+                pivot.translationTranslation.subtractProduct(l.translationRotation, m.rotationTranslation);
+                pivot.translationRotation.subtractProduct(l.translationTranslation, m.translationRotation);
+                pivot.translationRotation.subtractProduct(l.translationRotation, m.rotationRotation);
+                pivot.rotationRotation.subtractProduct(l.rotationTranslation, m.translationRotation);
+                pivot.rotationRotation.subtractProduct(l.rotationRotation, m.rotationRotation);
             }
             inversePivots_[i] = inverseOf(pivot);
         }
@@ -61,7 +65,7 @@ void BlockFactor::compute(const BlockTridiagonal& matrix) {
 
 Eigen::VectorXd BlockFactor::solve(const Eigen::Ref<const Eigen::VectorXd>& b) const {
     Eigen::VectorXd x(b.size());
-    widely([&] {
+    inlined([&] {
         const int last = count(multipliers_);
         Vec6s carried = unknownsOf(b.data(), 0);
         for (int i = 0; i < last; ++i) {
@@ -80,7 +84,7 @@ Eigen::VectorXd BlockFactor::solve(const Eigen::Ref<const Eigen::VectorXd>& b) c
 
 Doubles GmresSolver::residual(const BlockTridiagonal& matrix) const {
     Doubles sum = 0;
-    widely([&] {
+    inlined([&] {
         for (int i = 0; i < count(matrix.diagonal); ++i) {
             const Vec6s left = unknownsOf(b_.data(), i) - rowTimes(matrix, i, x_.data());
             sum += left.dot(left);
@@ -97,7 +101,7 @@ LinearSolve GmresSolver::solve(const BlockTridiagonal& matrix, const BlockFactor
     b_.resize(matrix.rows());
     x_.setZero(matrix.rows());
     Doubles load = 0;
-    widely([&] {
+    inlined([&] {
         for (const Vec6s& part : b) load += part.dot(part);
         load = select(wanted, sqrt(load), 0);
         const Doubles scale = select(load == 0, 0, 1 / load);
@@ -118,7 +122,7 @@ LinearSolve GmresSolver::solve(const BlockTridiagonal& matrix, const BlockFactor
         x_ = factor.solve(b_);
         solve.residual = residual(matrix);
     }
-    widely([&] {
+    inlined([&] {
         for (int i = 0; i < count(x); ++i) x[i] = unknownsOf(x_.data(), i) * load;
     });
     return solve;

@@ -6,32 +6,34 @@ namespace sinew {
 
 /// Each part is named for its rows, then its columns.
 struct Mat6s {
-    Mat3s moveMove, moveTurn, turnMove, turnTurn;
+    Mat3s translationTranslation, translationRotation, rotationTranslation, rotationRotation;
 
     friend Vec6s operator*(const Mat6s& m, const Vec6s& v) {
-        return {m.moveMove * v.move + m.moveTurn * v.turn, m.turnMove * v.move + m.turnTurn * v.turn};
+        return {m.translationTranslation * v.translation + m.translationRotation * v.rotation,
+                m.rotationTranslation * v.translation + m.rotationRotation * v.rotation};
     }
     [[nodiscard]] Mat6s transpose() const {
-        return {moveMove.transpose(), turnMove.transpose(), moveTurn.transpose(), turnTurn.transpose()};
+        return {translationTranslation.transpose(), rotationTranslation.transpose(), translationRotation.transpose(),
+                rotationRotation.transpose()};
     }
 };
 
 /// The upper triangle of a symmetric Mat6s.
 struct Symmetric6s {
-    Vec3s moveDiagonal, moveRest;  ///< the rest are the entries yz, xz and xy
-    Mat3s moveTurn;
-    Vec3s turnDiagonal, turnRest;
+    Vec3s translationDiagonal, moveRest;  ///< the rest are the entries yz, xz and xy
+    Mat3s translationRotation;
+    Vec3s rotationDiagonal, turnRest;
 
     [[nodiscard]] static Symmetric6s of(const Mat3s& moves, const Mat3s& both, const Mat3s& turns) {
         return {moves.diagonal(), moves.aboveDiagonal(), both, turns.diagonal(), turns.aboveDiagonal()};
     }
     [[nodiscard]] Mat6s full() const {
-        return {Mat3s::symmetric(moveDiagonal, moveRest), moveTurn, moveTurn.transpose(),
-                Mat3s::symmetric(turnDiagonal, turnRest)};
+        return {Mat3s::symmetric(translationDiagonal, moveRest), translationRotation, translationRotation.transpose(),
+                Mat3s::symmetric(rotationDiagonal, turnRest)};
     }
     void add(const Isotropic& k) {
-        moveDiagonal += {k.move, k.move, k.move};
-        turnDiagonal += {k.turn, k.turn, k.turn};
+        translationDiagonal += {k.translation, k.translation, k.translation};
+        rotationDiagonal += {k.rotation, k.rotation, k.rotation};
     }
 };
 
@@ -49,8 +51,8 @@ inline void setUnknowns(double* all, int node, const Vec6s& values) {
         v.y.store(all + kUnknownsPerNode * node + kBatch * (k + 1));
         v.z.store(all + kUnknownsPerNode * node + kBatch * (k + 2));
     };
-    put(0, values.move);
-    put(3, values.turn);
+    put(0, values.translation);
+    put(3, values.rotation);
 }
 
 /// A symmetric matrix of 6x6 blocks that couples each node of a chain to its neighbours.

@@ -28,9 +28,9 @@ void MembraneSolver::assemble(const Membrane& membrane, const RateStencil& stenc
                             (state.motion[i].accelerationAt(velocity, stencil) - trial.unfelt) * membrane.masses[i] -
                             support.damping * (velocity - trial.targetVelocity);
         Mat3s tie = support.contactStiffness;
-        tie.addToDiagonal(support.stiffness.move);
-        force_[row] = force.move - tie * (trial.node.position - support.target.position);
-        tie.addToDiagonal(stencil.current * (stencil.current * membrane.masses[i] + support.damping.move));
+        tie.addToDiagonal(support.stiffness.translation);
+        force_[row] = force.translation - tie * (trial.node.position - support.target.position);
+        tie.addToDiagonal(stencil.current * (stencil.current * membrane.masses[i] + support.damping.translation));
         band(row, row) = tie;
         for (int k = 1; k < width_; ++k) band(row + k, row) = Mat3s::Zero();
     }
@@ -126,10 +126,10 @@ StepReport MembraneSolver::iterate(const Membrane& membrane, const RateStencil& 
 
 StepReport MembraneSolver::step(const Membrane& membrane, const RateStencil& stencil,
                                 const NewtonTolerances& tolerances, NodeState& state) {
-    state.predict(membrane.supports, membrane.feeling, stencil, trials_);
+    state.predict(membrane.supports, membrane.response, stencil, trials_);
     number(membrane);
     StepReport report;
-    widely([&] { report = iterate(membrane, stencil, tolerances, state); });
+    inlined([&] { report = iterate(membrane, stencil, tolerances, state); });
     if (report.outcome == StepReport::Outcome::Converged) state.advance(membrane.supports, trials_, stencil);
     return report;
 }

@@ -11,7 +11,7 @@ struct Membrane {
     std::vector<MembraneElement> elements;
     std::vector<NodeSupport> supports;
     std::vector<Doubles> masses;  ///< by node [kg]
-    Feeling feeling;
+    InertialResponse response;
 };
 
 class MembraneSolver {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/lanes/lanes.hpp"
+#include "solvers/simd/lanes.hpp"
 
 namespace sinew {
 

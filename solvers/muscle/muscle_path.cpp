@@ -30,7 +30,7 @@ MusclePath::MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> loosene
 }
 
 void MusclePath::drape(std::span<const BoneAxis> bones, std::span<BeamNodes> nodes, const LimitAt& limitAt) const {
-    widely([&] {
+    inlined([&] {
         drawTaut(bones, nodes, limitAt);
         turnFrames(nodes);
     });

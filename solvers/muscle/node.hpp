@@ -1,35 +1,45 @@
 /// The nodes of beams and membranes. Four muscles of one layout are solved together, one to a lane: a batch.
 #pragma once
 
-#include "solvers/lanes/functions.hpp"
+#include "solvers/simd/functions.hpp"
 
 namespace sinew {
 
 inline constexpr int kBatch = Doubles::kSize;
 
-/// A move [m] and a small turn [rad]; or a force [N] and a moment [N m].
+/// A translation [m] and a small rotation [rad]; or a force [N] and a moment [N m].
 struct Vec6s {
     using Scalar = double;
 
-    Vec3s move, turn;
+    Vec3s translation, rotation;
 
     [[nodiscard]] static Vec6s Zero() { return {Vec3s::Zero(), Vec3s::Zero()}; }
-    friend Vec6s operator+(const Vec6s& a, const Vec6s& b) { return {a.move + b.move, a.turn + b.turn}; }
-    friend Vec6s operator-(const Vec6s& a, const Vec6s& b) { return {a.move - b.move, a.turn - b.turn}; }
-    friend Vec6s operator*(const Vec6s& a, const Doubles& k) { return {a.move * k, a.turn * k}; }
+    friend Vec6s operator+(const Vec6s& a, const Vec6s& b) {
+        return {a.translation + b.translation, a.rotation + b.rotation};
+    }
+    friend Vec6s operator-(const Vec6s& a, const Vec6s& b) {
+        return {a.translation - b.translation, a.rotation - b.rotation};
+    }
+    friend Vec6s operator*(const Vec6s& a, const Doubles& k) { return {a.translation * k, a.rotation * k}; }
     Vec6s& operator+=(const Vec6s& b) { return *this = *this + b; }
     Vec6s& operator-=(const Vec6s& b) { return *this = *this - b; }
-    [[nodiscard]] Doubles dot(const Vec6s& b) const { return move.dot(b.move) + turn.dot(b.turn); }
+    [[nodiscard]] Doubles dot(const Vec6s& b) const {
+        return translation.dot(b.translation) + rotation.dot(b.rotation);
+    }
 };
 
 /// A stiffness, damping or mass that is the same in every direction.
 struct Isotropic {
-    Doubles move = 0;
-    Doubles turn = 0;
+    Doubles translation = 0;
+    Doubles rotation = 0;
 
-    friend Vec6s operator*(const Isotropic& k, const Vec6s& v) { return {k.move * v.move, k.turn * v.turn}; }
-    friend Isotropic operator*(const Isotropic& a, const Doubles& k) { return {a.move * k, a.turn * k}; }
-    friend Isotropic operator+(const Isotropic& a, const Isotropic& b) { return {a.move + b.move, a.turn + b.turn}; }
+    friend Vec6s operator*(const Isotropic& k, const Vec6s& v) {
+        return {k.translation * v.translation, k.rotation * v.rotation};
+    }
+    friend Isotropic operator*(const Isotropic& a, const Doubles& k) { return {a.translation * k, a.rotation * k}; }
+    friend Isotropic operator+(const Isotropic& a, const Isotropic& b) {
+        return {a.translation + b.translation, a.rotation + b.rotation};
+    }
 };
 
 /// A section's X runs along the muscle, Y across its wide axis and Z across its narrow one.
@@ -50,13 +60,13 @@ struct BeamNodes {
 
     /// Exact to the sixth power of the turn.
     [[nodiscard]] BeamNodes moved(const Vec6s& change) const {
-        const Doubles squared = change.turn.squaredNorm();
-        const Quats turn{change.turn * (0.5 + squared * (1.0 / 24 + squared * (1.0 / 240))), 1};
-        return {position + change.move, (turn * frame).normalized()};
+        const Doubles squared = change.rotation.squaredNorm();
+        const Quats turn{change.rotation * (0.5 + squared * (1.0 / 24 + squared * (1.0 / 240))), 1};
+        return {position + change.translation, (turn * frame).normalized()};
     }
-    /// The move and turn that lead here from `from`.
+    /// The translation and rotation that lead here from `from`.
     [[nodiscard]] Vec6s changeFrom(const BeamNodes& from) const {
-        return {position - from.position, Turns(frame * from.frame.conjugate()).vector};
+        return {position - from.position, RotationVectors(frame * from.frame.conjugate()).vector};
     }
 };
 

@@ -12,10 +12,10 @@ NodeState NodeState::onTargets(std::span<const NodeSupport> supports, const Vec3
     return state;
 }
 
-void NodeState::predict(std::span<const NodeSupport> supports, const Feeling& feeling, const RateStencil& stencil,
-                        std::vector<NodeTrial>& trials) const {
+void NodeState::predict(std::span<const NodeSupport> supports, const InertialResponse& response,
+                        const RateStencil& stencil, std::vector<NodeTrial>& trials) const {
     trials.resize(nodes.size());
-    widely([&] {
+    inlined([&] {
         for (int i = 0; i < count(nodes); ++i) {
             const BeamNodes& target = supports[i].target;
             const Quats turn = target.frame * targets[i].frame.conjugate();
@@ -24,18 +24,18 @@ void NodeState::predict(std::span<const NodeSupport> supports, const Feeling& fe
                              ? target
                              : BeamNodes{target.position + turn * (nodes[i].position - targets[i].position),
                                          turn * nodes[i].frame};
-            trial.targetChange = {target.position - targets[i].position, Turns(turn).vector};
+            trial.targetChange = {target.position - targets[i].position, RotationVectors(turn).vector};
             trial.targetVelocity = targetMotion[i].velocityAfter(trial.targetChange, stencil);
             const Vec6s carrying = targetMotion[i].accelerationAt(trial.targetVelocity, stencil);
-            trial.jolt = mix(carrying, jolts[i], feeling.joltMemory);
-            trial.unfelt = carrying - trial.jolt * feeling.jiggle.shareOf(trial.jolt.move.squaredNorm());
+            trial.jolt = mix(carrying, jolts[i], response.joltMemory);
+            trial.unfelt = carrying - trial.jolt * response.jiggle.shareOf(trial.jolt.translation.squaredNorm());
         }
     });
 }
 
 void NodeState::advance(std::span<const NodeSupport> supports, std::span<const NodeTrial> solved,
                         const RateStencil& stencil) {
-    widely([&] {
+    inlined([&] {
         for (int i = 0; i < count(nodes); ++i) {
             motion[i].advance(solved[i].node.changeFrom(nodes[i]), stencil);
             targetMotion[i].advance(solved[i].targetChange, stencil);

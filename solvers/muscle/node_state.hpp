@@ -17,7 +17,7 @@ struct NodeSupport {
 };
 
 /// How much of their targets' acceleration the nodes feel.
-struct Feeling {
+struct InertialResponse {
     Jiggle<double> jiggle{};
     double joltMemory = 0;  ///< the share of the last step's jolt that is still felt
 };
@@ -42,7 +42,7 @@ struct NodeState {
     [[nodiscard]] static NodeState onTargets(std::span<const NodeSupport> supports, const Vec3& velocity, double step);
 
     /// The first guess rides along with the targets, so that a limb's own motion costs Newton nothing.
-    void predict(std::span<const NodeSupport> supports, const Feeling& feeling, const RateStencil& stencil,
+    void predict(std::span<const NodeSupport> supports, const InertialResponse& response, const RateStencil& stencil,
                  std::vector<NodeTrial>& trials) const;
     void advance(std::span<const NodeSupport> supports, std::span<const NodeTrial> solved, const RateStencil& stencil);
 };

@@ -115,7 +115,8 @@ void SheetMuscle::makeElements(const MuscleMaterial& material, const Doubles& ac
         const Mat3s frame = supportOf(0).target.frame.matrix();
         const Vec3s fibre = frame * cells_[c].axes.along;
         element.shift = {fibre - placed.along, frame * cells_[c].axes.athwart - placed.athwart};
-        for (int k = 0; k < 3; ++k) supportOf(k).load.move += fibre * (borneStress * element.volume * element.along[k]);
+        for (int k = 0; k < 3; ++k)
+            supportOf(k).load.translation += fibre * (borneStress * element.volume * element.along[k]);
     }
 }
 
@@ -124,7 +125,7 @@ void SheetMuscle::pose(const MuscleMaterial& material, std::span<const BeamNodes
     membrane.supports.resize(rest_.size());
     membrane.masses.resize(rest_.size());
     membrane.elements.resize(cells_.size());
-    widely([&] {
+    inlined([&] {
         tieNodes(material, paths, activation, membrane);
         makeElements(material, activation, membrane);
     });
@@ -175,7 +176,7 @@ void SheetMuscle::orient(std::span<const BeamNodes> nodes, std::span<MuscleSecti
 
 void SheetMuscle::shape(const MuscleMaterial& material, std::span<const BeamNodes> nodes, const Doubles& activation,
                         const Vec3& origin, std::span<MuscleSection> sections) const {
-    widely([&] {
+    inlined([&] {
         for (int s = 0; s < count(rest_); ++s) sections[s].centre = nodes[nodeOf(s)].position - Vec3s::all(origin);
         keepVolume(material, activation, sections);
         orient(nodes, sections);

@@ -26,32 +26,34 @@ struct Dent {
 
 }  // namespace
 
-void relaxYields(int rows, std::span<const Yield> depths, std::span<Yield> yields) {
+void relaxDisplacements(int rows, std::span<const ContactDisplacement> depths,
+                        std::span<ContactDisplacement> displacements) {
     constexpr double kShare = 0.7;       // of a depth; the other tube takes as much
     constexpr double kFarthest = 0.025;  // [m]
     constexpr double kRamp = 0.45;
-    widely([&] {
-        for (int first = 0; first < count(yields); first += rows) {
+    inlined([&] {
+        for (int first = 0; first < count(displacements); first += rows) {
             for (int way = 0; way < 4; ++way) {
                 Doubles last = 0;
                 for (int s = first; s < first + rows; ++s)
-                    yields[s][way] = last = max(min(yields[s][way] + kShare * depths[s][way], kFarthest), kRamp * last);
+                    displacements[s][way] = last =
+                        max(min(displacements[s][way] + kShare * depths[s][way], kFarthest), kRamp * last);
                 for (int s = first + rows - 2; s >= first; --s)
-                    yields[s][way] = last = max(yields[s][way], kRamp * last);
+                    displacements[s][way] = last = max(displacements[s][way], kRamp * last);
             }
         }
     });
 }
 
-void pressTubes(int rows, std::span<const Yield> yields, std::span<const MuscleSection> unpressed,
+void pressTubes(int rows, std::span<const ContactDisplacement> displacements, std::span<const MuscleSection> unpressed,
                 std::span<MuscleSection> sections) {
     const bool isSheet = count(sections) > rows;
-    widely([&] {
+    inlined([&] {
         for (int s = 0, row = 0; s < count(sections); ++s, row = row + 1 == rows ? 0 : row + 1) {
             MuscleSection& section = sections[s] = unpressed[s];
             const bool isEnd = row == 0 || row == rows - 1;
-            const Dent wide(yields[s][0], yields[s][2], section.wide, isEnd);
-            const Dent narrow(yields[s][1], yields[s][3], section.narrow, isEnd);
+            const Dent wide(displacements[s][0], displacements[s][2], section.wide, isEnd);
+            const Dent narrow(displacements[s][1], displacements[s][3], section.narrow, isEnd);
             section.centre += wide.move * section.wideAxis + narrow.move * section.narrowAxis();
             if (!isSheet) section.wide -= wide.lost;
             section.narrow -= narrow.lost;

@@ -2,24 +2,25 @@
 /// flattening and partly by moving aside, and the volume that this takes swells the rest of the muscle.
 #pragma once
 
-#include "solvers/tube.hpp"
+#include "solvers/geometry/tube.hpp"
 
 namespace sinew {
 
 /// How far a section has yielded along +wide, +narrow, -wide and -narrow [m], >= 0.
-using Yield = std::array<Doubles, 4>;
+using ContactDisplacement = std::array<Doubles, 4>;
 
 /// One relaxation towards parting each section from all that it touches, by `depths` along the same four ways. Then
 /// ramps each dent out along its strand of `rows` sections.
-void relaxYields(int rows, std::span<const Yield> depths, std::span<Yield> yields);
+void relaxDisplacements(int rows, std::span<const ContactDisplacement> depths,
+                        std::span<ContactDisplacement> displacements);
 
 /// The sum of the two sides' yields, as a move in space [m].
-[[nodiscard]] inline Vec3s netYield(const Yield& yield, const MuscleSection& section) {
+[[nodiscard]] inline Vec3s netDisplacement(const ContactDisplacement& yield, const MuscleSection& section) {
     return (yield[0] - yield[2]) * section.wideAxis + (yield[1] - yield[3]) * section.narrowAxis();
 }
 
 /// Applies the yields to a strand of `rows` sections, or a sheet of several. Its ends stay in place.
-void pressTubes(int rows, std::span<const Yield> yields, std::span<const MuscleSection> unpressed,
+void pressTubes(int rows, std::span<const ContactDisplacement> displacements, std::span<const MuscleSection> unpressed,
                 std::span<MuscleSection> sections);
 
 }  // namespace sinew

@@ -19,7 +19,7 @@ SpringLaw springLaw(const Floats& stretch) {
 
 /// On a regular mesh a bulge is the Laplacian times area / 3.5. The cap keeps a fine mesh within the sweeps' reach.
 Floats bendingWeight(const ClothMaterial& material, const Floats& area) {
-    return min(12 * material.bendingStiffness / area, material.mostBending * material.normalHold * area);
+    return min(12 * material.bendingStiffness / area, material.mostBending * material.normalAttachment * area);
 }
 
 /// A sweep's place in its round. The springs' linear model lags by a few sweeps, which the momentum of a longer round
@@ -83,7 +83,7 @@ void ClothSolver::startRow(const Cloth& cloth, const ClothAnchor& anchor, const 
     const ClothMaterial& material = anchor.material;
     const auto& [isFree, area, neighbours, restBulge] = cloth.blocks[block];
     const Floats mass = material.massPerArea * area;
-    const Floats damping = 2 * material.dampingRatio * sqrt(material.tangentHold * material.massPerArea) * area;
+    const Floats damping = 2 * material.dampingRatio * sqrt(material.tangentAttachment * material.massPerArea) * area;
     const auto rate = static_cast<float>(stencil.current);
     const Vec3fs anchorChange = anchor.position - points.anchor;
     const Vec3fs pull = anchor.load - points.anchorMotion.accelerationAfter(anchorChange, stencil);
@@ -101,9 +101,9 @@ void ClothSolver::startRow(const Cloth& cloth, const ClothAnchor& anchor, const 
     row.inertialForce = mass * (load - points.motion.accelerationAt(velocity, stencil)) - damping * velocity;
     row.normal = anchor.normal;
     const Floats slid = row.offset.across(row.normal).squaredNorm() / (square(material.slideLimit) + 1e-12F);
-    const Floats tangentHold = material.tangentHold * (1 + 6 * min(slid * slid, 1));
-    row.isotropicStiffness = (mass * rate + damping) * rate + tangentHold * area;
-    row.normalStiffness = (material.normalHold - tangentHold) * area;
+    const Floats tangentAttachment = material.tangentAttachment * (1 + 6 * min(slid * slid, 1));
+    row.isotropicStiffness = (mass * rate + damping) * rate + tangentAttachment * area;
+    row.normalStiffness = (material.normalAttachment - tangentAttachment) * area;
     row.slideLimit = material.slideLimit;
     row.hasWall = any(anchor.wall.depth > ClothContact().depth);
 
@@ -211,10 +211,10 @@ void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors,
     for (PointField* field : {&bases_, &offsets_, &bendingForces_}) field->resize(blocks);
 #pragma omp parallel
     {
-        shareOut(blocks, [&](int b) { startRow(cloth, anchors[b], stencil, b, state[b]); });
+        parallelFor(blocks, [&](int b) { startRow(cloth, anchors[b], stencil, b, state[b]); });
         for (int sweep = 0; sweep < sweeps; ++sweep) {
             const SweepInRound place(sweep, sweeps);
-            shareOut(blocks, [&](int b) {
+            parallelFor(blocks, [&](int b) {
                 if (place.number % kSweepsPerLinearisation == 0) lineariseSprings(cloth, b, sweep == 0);
                 if (sweep == 0) boundRow(cloth, anchors[b], b);
                 pull(cloth, b);
@@ -227,7 +227,7 @@ void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors,
                 state[b].motion.advance(rows_[b].offset - state[b].offset, stencil);
                 state[b].offset = rows_[b].offset;
             };
-            shareOut(blocks, finish, !isLast);
+            parallelFor(blocks, finish, !isLast);
         }
     }
 }

@@ -5,7 +5,7 @@
 /// Positions are floats in a frame that travels with the body, without turning. Anchors and states are by block.
 #pragma once
 
-#include "solvers/lanes/block_mesh.hpp"
+#include "solvers/geometry/block_mesh.hpp"
 #include "solvers/time_scheme.hpp"
 
 namespace sinew {
@@ -39,16 +39,16 @@ struct Cloth {
 [[nodiscard]] Cloth makeCloth(const TriangleMesh& rest, int freeCount);
 
 struct ClothMaterial {
-    Floats massPerArea = 0;       ///< [kg/m^2]
-    Floats springStiffness = 0;   ///< [N/m]; as in skin, it grows steeply past a stretch of 1.3
-    Floats bendingStiffness = 0;  ///< [N m]
-    Floats mostBending = 12;      ///< on a fine mesh, over the normal hold
-    Floats normalHold = 0;        ///< the anchor's stiffness along the normal [N/m^3]
-    Floats tangentHold = 0;       ///< and along the surface [N/m^3]
-    Floats flattening = 0;        ///< the share of the rest shape's curvature that bending forgets
-    Floats dampingRatio = 0;      ///< of the motion on the anchor
-    Floats slideLimit = 0;        ///< [m]; the hold stiffens towards it, so that no fold marks where it begins
-    Jiggle<float> jiggle{};       ///< of its load too
+    Floats massPerArea = 0;        ///< [kg/m^2]
+    Floats springStiffness = 0;    ///< [N/m]; as in skin, it grows steeply past a stretch of 1.3
+    Floats bendingStiffness = 0;   ///< [N m]
+    Floats mostBending = 12;       ///< on a fine mesh, over the normal hold
+    Floats normalAttachment = 0;   ///< the anchor's stiffness along the normal [N/m^3]
+    Floats tangentAttachment = 0;  ///< and along the surface [N/m^3]
+    Floats flattening = 0;         ///< the share of the rest shape's curvature that bending forgets
+    Floats dampingRatio = 0;       ///< of the motion on the anchor
+    Floats slideLimit = 0;         ///< [m]; the hold stiffens towards it, so that no fold marks where it begins
+    Jiggle<float> jiggle{};        ///< of its load too
 };
 
 /// A plane that a point sinks into by `depth - normal . offset`, at an offset from its anchor.

@@ -89,7 +89,7 @@ void PartingSheet::solve() {
 void PartingSheet::fit(std::span<const SidedPoints> points, float cell) {
     constexpr int kMostIterations = 16;
     cell_ = cell;
-    widely([&] {
+    inlined([&] {
         frame(points);
         forces_.assign(size_.prod(), 0);
         heights_.assign(size_.prod() + 1, 0);  // a gather reads one float past its row

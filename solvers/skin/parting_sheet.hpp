@@ -3,7 +3,7 @@
 /// The energy is convex and has no memory, so the sheet follows the cushions without a jump, however deep they sink.
 #pragma once
 
-#include "solvers/lanes/blocks.hpp"
+#include "solvers/simd/blocks.hpp"
 
 namespace sinew {
 

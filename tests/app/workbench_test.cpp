@@ -9,8 +9,8 @@ namespace {
 
 Scene armScene() {
     Scene scene;
-    scene.rig.character = example("arm.fbx");
-    scene.motion = example("range_of_motion.bvh");
+    scene.actor().rig.character = example("arm.fbx");
+    scene.actor().motion = example("range_of_motion.bvh");
     return scene;
 }
 
@@ -52,7 +52,7 @@ TEST_CASE("an edit during play shows after the frame that was under way, and lea
     const int edited = bench.playhead();
     runUntil(bench, [&] { return bench.playhead() > edited + 1; });
     CHECK(bench.frame()->activations[biceps] == 0.75F);
-    CHECK(!bench.frame()->startsRun);
+    CHECK(!bench.frame()->startsSegment);
     CHECK(bench.playback().at(2).stale);
 }
 
@@ -74,7 +74,7 @@ TEST_CASE("a skin edit keeps the muscles, and gives the frames that a bake would
     bench.document.set("muscles.*.activation", "1");
     showFreshFrame(bench, 18);
     CHECK(bench.frame()->activations[0] == 1);
-    CHECK(!bench.frame()->startsRun);
+    CHECK(!bench.frame()->startsSegment);
 }
 
 TEST_CASE("the picture flips to plain skinning and to the saved take") {
@@ -84,7 +84,7 @@ TEST_CASE("the picture flips to plain skinning and to the saved take") {
     bench.comparison.isOn = true;
     runUntil(bench, [&] { return bench.picture().frame != bench.frame(); });
     Scene plain = armScene();
-    plain.set("skin.blend", "0");
+    plain.actor().set("skin.blend", "0");
     CHECK(farthestApart(bench.picture().frame->skin, play(compile(plain, ignoreWarning, &bench.model()), 1)[0].skin) <
           1e-6);
     bench.comparison.reference = Comparison::kSavedTake;
@@ -99,7 +99,7 @@ TEST_CASE("a cancelled load leaves the scene as it was") {
     bench.document.cancelLoading();
     showFreshFrame(bench, 2);
     CHECK(bench.document.scene() == armScene());
-    CHECK(bench.body().shown.isPlain());
+    CHECK(bench.model().surface->isPlain());
 }
 
 TEST_CASE("a change of look simulates nothing again") {
@@ -113,7 +113,7 @@ TEST_CASE("a change of look simulates nothing again") {
 
 TEST_CASE("the frames kept stay within their budget, around the playhead") {
     const auto model = compile(armScene(), ignoreWarning);
-    Playback playback(model, 10 * model->shapeMoves.size() * sizeof(Vec3f));
+    Playback playback(model, 10 * model->shapeDeltas.size() * sizeof(Vec3f));
     for (int number = 1; number <= 40; ++number) {
         playback.setPlayhead(number, true);
         while (!playback.isPlayable(number) && playback.failure().empty()) std::this_thread::yield();
@@ -161,7 +161,7 @@ TEST_CASE("one drag is one undo step, and saving marks the scene clean") {
     CHECK(document.isSaved());
     CHECK(readScene(scratch / "a.json").settings().skinBlend == 0.7);
     document.undo();
-    CHECK(document.scene().settings().skinBlend == 1);
+    CHECK(document.scene().actor().settings().skinBlend == 1);
     CHECK(document.path() == scratch / "a.json");
     CHECK(!document.isSaved());
     document.redo();
@@ -170,15 +170,18 @@ TEST_CASE("one drag is one undo step, and saving marks the scene clean") {
 
 TEST_CASE("a ray picks the muscle and the skin that it meets first") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
-    const Frame frame = play(modelOf(body, bentElbow(*body, 0)), 1)[0];
+    const auto model = modelOf(body, bentElbow(*body, 0));
+    const Frame frame = play(model, 1)[0];
     const Vec3f middle = (Vec3(0.35, 1.4, 0) - frame.origin).cast<float>();
     CHECK(
         body->muscleNames.at(pickMuscle(*body, frame, middle + Vec3f::UnitZ(), -Vec3f::UnitZ())).starts_with("biceps"));
     CHECK(
         body->muscleNames.at(pickMuscle(*body, frame, middle - Vec3f::UnitZ(), Vec3f::UnitZ())).starts_with("triceps"));
     CHECK(pickMuscle(*body, frame, middle + Vec3f::UnitZ(), Vec3f::UnitY()) == -1);
-    const Vec3f offset =
-        pickSkin(*body, frame, middle + Vec3f::UnitZ(), -Vec3f::UnitZ()).value().centre(*body, frame) - middle;
+    const Vec3f offset = pickSkin(*model->surface, frame, middle + Vec3f::UnitZ(), -Vec3f::UnitZ())
+                             .value()
+                             .centre(*model->surface, frame) -
+                         middle;
     CHECK(offset.head<2>().norm() < 1e-5);
     CHECK(offset.z() > 0.04);
 }

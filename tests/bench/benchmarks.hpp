@@ -1,7 +1,7 @@
 /// Each prints a Markdown table.
 #pragma once
 
-#include "engine/sim/model.hpp"
+#include "engine/runtime/model.hpp"
 
 namespace sinew {
 

@@ -1,5 +1,5 @@
-#include "engine/bake/shot.hpp"
-#include "engine/sim/muscle_meshes.hpp"
+#include "engine/output/bake/muscle_meshes.hpp"
+#include "engine/output/bake/shot.hpp"
 #include "tests/bench/benchmarks.hpp"
 #include "tests/support/show_through.hpp"
 
@@ -18,15 +18,15 @@ void measureClip(const std::shared_ptr<const Model>& model) {
     DepthTally untucked;
     DepthTally outside;
     const auto measure = [&](const Frame&, const Frame& frame, const Frame&) {
-        std::vector<std::vector<Vec3f>> meshes = muscleMeshes(body, frame);
-        test::measureShowThrough(body, frame, meshes, outside);
+        std::vector<std::vector<Vec3f>> meshes = muscleMeshes(*model, frame);
+        test::measureShowThrough(*model, frame, meshes, outside);
         for (int m = 0; m < count(meshes); ++m) meshes[m] = body.anatomy.surfacePoints(m, frame.sections);
-        test::measureShowThrough(body, frame, meshes, untucked);
+        test::measureShowThrough(*model, frame, meshes, untucked);
     };
     const ShotStatistics statistics = simulateShot(
         model, model->shot(), true, [](int, int) { return true; }, measure);
     const double perFrame = 1e3 / std::max(statistics.simulatedFrames, 1);
-    fmt::print("| {} | {:.1f} + {:.1f} | {} | {} | {:.1f} |\n", model->scene.motion.stem().string(),
+    fmt::print("| {} | {:.1f} + {:.1f} | {} | {} | {:.1f} |\n", model->scene.actor().motion.stem().string(),
                statistics.muscleSeconds * perFrame, statistics.skinSeconds * perFrame,
                depthCells(body, statistics.penetration, 0.99), depthCells(body, untucked, 0.999), 1e3 * outside.worst);
 }
@@ -40,7 +40,7 @@ void measureClips(Scene scene, std::span<const Path> clips) {
     fmt::print("|---|---|---|---|---|---|---|\n");
     std::shared_ptr<const Model> model;
     for (const Path& clip : clips) {
-        scene.motion = clip;
+        scene.actor().motion = clip;
         model = compile(
             scene, [](const std::string&) {}, model.get());
         measureClip(model);

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "engine/sim/simulator.hpp"
+#include "engine/runtime/simulator.hpp"
 #include "tests/bench/benchmarks.hpp"
 #include "tests/support/poses.hpp"
 
@@ -12,7 +12,7 @@ void measureDrift(const Scene& scene) {
     constexpr int kSettled = 3 * kPeriod;
     const auto still = compile(scene, [](const std::string&) {});
     if (!still->body->figure.humanoid.isComplete())
-        throw Error("{}: the loop needs a humanoid.", scene.rig.character.string());
+        throw Error("{}: the loop needs a humanoid.", scene.actor().rig.character.string());
     const LocalPose harsh = test::harshPose(*still->body)->sample({0, 1}, 0);
     const auto loop = test::scripted(*still->body, kFrames / scene.fps + 1, [&](double time, LocalPose& pose) {
         for (int j = 0; j < count(pose); ++j)

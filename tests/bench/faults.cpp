@@ -1,4 +1,4 @@
-#include "engine/sim/simulator.hpp"
+#include "engine/runtime/simulator.hpp"
 #include "tests/bench/benchmarks.hpp"
 #include "tests/support/clip_measures.hpp"
 
@@ -10,11 +10,11 @@ void measureFaults(Scene scene, std::span<const Path> clips) {
         "Sinew |\n");
     fmt::print("|---|---|---|---|---|---|\n");
     // Every step is a frame: what is smooth then shrinks with the square of the step, and a pop stays.
-    scene.fps *= scene.settings().substeps;
-    scene.set("solver.substeps", "1");
+    scene.fps *= scene.actor().settings().substeps;
+    scene.actor().set("solver.substeps", "1");
     std::shared_ptr<const Model> model;
     for (const Path& clip : clips) {
-        scene.motion = clip;
+        scene.actor().motion = clip;
         model = compile(
             scene, [](const std::string&) {}, model.get());
         const Character& character = model->body->character();

@@ -23,11 +23,11 @@ void printTable(std::span<const std::string> words) {
             "Usage: sinew_bench poses|clips|faults|drift CHARACTER [CLIP]... [KEY=VALUE]...\n"
             "       sinew_bench beams | tube SCENE POINTS | micro | human CHARACTER CLIP");
     Scene scene;
-    scene.rig.character = words[1];
+    scene.actor().rig.character = words[1];
     std::vector<Path> clips;
     for (const std::string& word : words.subspan(2)) {
         if (const std::size_t equals = word.find('='); equals != std::string::npos)
-            scene.set(word.substr(0, equals), word.substr(equals + 1));
+            scene.actor().set(word.substr(0, equals), word.substr(equals + 1));
         else
             clips.emplace_back(word);
     }

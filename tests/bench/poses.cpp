@@ -1,6 +1,6 @@
 #include "tests/support/poses.hpp"
 
-#include "engine/sim/simulator.hpp"
+#include "engine/runtime/simulator.hpp"
 #include "tests/bench/benchmarks.hpp"
 #include "tests/support/clip_measures.hpp"
 #include "tests/support/skin_measures.hpp"

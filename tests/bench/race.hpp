@@ -4,7 +4,7 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
-#include "engine/sim/model.hpp"
+#include "engine/runtime/model.hpp"
 
 namespace sinew {
 

@@ -11,7 +11,7 @@ nlohmann::json raceBeams() {
     beam.elements.assign(kElements, ellipticalElement(kLength / kElements, 0.02, 0.02, {5e5, 5e5 / 2.9, 1060}));
     for (int i = 0; i <= kElements; ++i) {
         beam.supports.push_back({.target = {{kLength * i / kElements, 0, 0}}, .clamped = i % kElements == 0});
-        beam.supports.back().load.move.y = -kGravity * beam.elements[0].mass.move;
+        beam.supports.back().load.translation.y = -kGravity * beam.elements[0].mass.translation;
     }
     BeamSolver solver;
     const auto check = [](const StepReport& report) {

@@ -1,13 +1,13 @@
-#include "engine/sim/measures.hpp"
-#include "engine/sim/simulator.hpp"
+#include "engine/runtime/measures.hpp"
+#include "engine/runtime/simulator.hpp"
 #include "tests/bench/race.hpp"
 
 namespace sinew {
 
 nlohmann::json raceHuman(const Path& character, const Path& clip) {
     Scene scene;
-    scene.rig.character = character;
-    scene.motion = clip;
+    scene.actor().rig.character = character;
+    scene.actor().motion = clip;
     const std::shared_ptr<const Model> model = compile(scene, [](const std::string&) {});
     const PenetrationGauge gauge(*model->body);
     DepthTally depths;
@@ -20,7 +20,7 @@ nlohmann::json raceHuman(const Path& character, const Path& clip) {
         for (int number = shot.first; number <= shot.last; ++number) {
             const double start = omp_get_wtime();
             const Frame frame = simulator.simulate(number);
-            const std::vector<Strain> strains = model->body->shown.tension.pointStrains(frame.shown());
+            const std::vector<Strain> strains = model->surface->tension.pointStrains(frame.shown());
             if (number > shot.first) seconds += omp_get_wtime() - start;
             if (measures) gauge.measure(frame, depths);
         }

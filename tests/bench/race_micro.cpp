@@ -1,5 +1,5 @@
-#include "engine/maps/micro_look.hpp"
-#include "solvers/micro/pore_map.hpp"
+#include "engine/output/maps/micro_look.hpp"
+#include "solvers/detail/pore_map.hpp"
 #include "tests/bench/race.hpp"
 #include "tests/support/plain_filter.hpp"
 

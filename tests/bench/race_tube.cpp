@@ -39,14 +39,14 @@ nlohmann::json raceTube(const Path& sceneFile, const Path& pointsFile) {
     const nlohmann::json scene = nlohmann::json::parse(std::ifstream(sceneFile));
     const SkinTube tube(scene);
     const Cloth cloth = makeCloth(tube.mesh, tube.freeCount);
-    const SceneSettings settings = Scene().settings();
+    const SceneSettings settings = Actor().settings();
     std::vector<ClothAnchor> anchors(cloth.blocks.size());
     for (int b = 0; b < count(anchors); ++b) {
         anchors[b].material = {.massPerArea = scene["point_mass"].get<float>() / cloth.area(0),
                                .springStiffness = static_cast<float>(settings.skinStiffness),
                                .bendingStiffness = static_cast<float>(0.02 * settings.skinBending),
-                               .normalHold = 1.5e5F,
-                               .tangentHold = 1.5e4F,
+                               .normalAttachment = 1.5e5F,
+                               .tangentAttachment = 1.5e4F,
                                .dampingRatio = static_cast<float>(settings.skinDamping),
                                .slideLimit = static_cast<float>(settings.skinSliding)};
         anchors[b].position = blockOf(tube.mesh.points, b);
@@ -62,13 +62,13 @@ nlohmann::json raceTube(const Path& sceneFile, const Path& pointsFile) {
                                     .radii = Vec2f::Constant(scene["capsule_radius"].get<float>())});
     const int perFrame = count(capsules) / (kRaceFrames + 1);
 
-    const auto sweeps = static_cast<int>(settings.skinSweeps);
+    const auto sweeps = settings.skinSweeps;
     std::vector frames(kRaceFrames, std::vector<Vec3fs>(anchors.size()));
     ClothSolver solver;
     const double time = bestMilliseconds([&] {
         ClothState state = restOnAnchors(anchors);
         for (int frame = 1; frame <= kRaceFrames; ++frame) {
-            shareOut(count(anchors), [&](int b) {
+            parallelFor(count(anchors), [&](int b) {
                 const Vec3fs points = anchors[b].position + state[b].offset;
                 Ints nearest = 0;
                 Floats least = 1e9F;

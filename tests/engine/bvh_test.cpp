@@ -1,10 +1,10 @@
-#include "engine/io/bvh.hpp"
+#include "engine/formats/bvh.hpp"
 
 #include <rapidcheck.h>
 
 #include <regex>
 
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {

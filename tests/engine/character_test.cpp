@@ -1,5 +1,5 @@
-#include "engine/io/character_reader.hpp"
-#include "engine/rig/figure.hpp"
+#include "engine/formats/character_reader.hpp"
+#include "engine/rigging/figure.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {

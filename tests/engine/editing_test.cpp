@@ -1,7 +1,7 @@
-#include "engine/editing/brush.hpp"
-#include "engine/editing/joint_roles.hpp"
-#include "engine/editing/muscle_edits.hpp"
-#include "engine/motion/motion_reader.hpp"
+#include "engine/animation/motion_reader.hpp"
+#include "engine/rigging/editing/brush.hpp"
+#include "engine/rigging/editing/muscle_edits.hpp"
+#include "engine/scene/joint_roles.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "tests/support/shots.hpp"
 
@@ -13,15 +13,15 @@ TEST_CASE("muscles are moved, copied, drawn and removed, and a saved scene keeps
     const int biceps = muscleNamed(*body, "biceps_long_head_l");
     const Limb& arm = body->figure.humanoid.arms[kLeft];
     Scene scene;
-    scene.rig.character = example("arm.fbx");
-    scene.set("muscles.biceps_long_head_l.boost", "1:0.5");
-    scene.set("muscles.biceps_long_head_l.activation", "0.5");
+    scene.actor().rig.character = example("arm.fbx");
+    scene.actor().set("muscles.biceps_long_head_l.boost", "1:0.5");
+    scene.actor().set("muscles.biceps_long_head_l.activation", "0.5");
     const std::string copy = duplicateMuscle(*body, biceps, scene);
     moveHandle(*body, biceps, 2, {0, 0, 0.01}, scene);
     const Vec3 elbow = body->figure.jointPosition(arm.middle);
     const std::string drawn = addMuscle(*body, {arm.upper, elbow + Vec3(-0.15, 0, 0.02)},
                                         {arm.middle, elbow + Vec3(0.08, 0, 0.02)}, true, scene);
-    scene.set("muscles.brachialis_l.jiggle", "2");
+    scene.actor().set("muscles.brachialis_l.jiggle", "2");
     removeMuscle("brachialis_l", scene);
 
     const Scratch scratch;
@@ -40,7 +40,7 @@ TEST_CASE("muscles are moved, copied, drawn and removed, and a saved scene keeps
               .norm() < 1e-6);
     CHECK(play(model, 1)[0].activations[muscleNamed(edited, copy)] == 0.75F);
 
-    scene.rig.muscleEdits.push_back({"bicep_long_head_l"});
+    scene.actor().rig.muscleEdits.push_back({"bicep_long_head_l"});
     CHECK_THROWS_WITH((void)compile(scene, ignoreWarning), doctest::Contains("Did you mean"));
 }
 
@@ -79,8 +79,8 @@ DATA_TEST_CASE("a joint map overrules the guess, and one that makes no limb is r
     }
     const auto forearmWith = [&](const JointMap& map, Side side) {
         Scene scene;
-        scene.motion = path;
-        scene.jointMap = map;
+        scene.actor().motion = path;
+        scene.actor().jointMap = map;
         const auto motion = readMotion(path, ignoreWarning)(body, scene);
         const auto joints = jointPositions(body.character().skeleton,
                                            toPose(body.character().skeleton, motion->sample(motion->takeAt(1), 1)));
@@ -99,7 +99,8 @@ TEST_CASE("a dab of the brush reads no map's file again, and gives the maps of a
     const MotionPtr motion = bentElbow(*body, 0);
     const auto writeTexture = [&] { return scratch.write("grey.pgm", "P5 1 1 255 @"); };
     Scene scene;
-    scene.maps[kFatMap].emplace_back().texture = scene.maps[kSlidingMap].emplace_back().texture = writeTexture();
+    scene.actor().maps[kFatMap].emplace_back().texture = scene.actor().maps[kSlidingMap].emplace_back().texture =
+        writeTexture();
     auto model = compile(scene, body, motion);
     const auto checkEdit = [&] {
         model = compile(scene, body, motion, model.get());
@@ -112,14 +113,14 @@ TEST_CASE("a dab of the brush reads no map's file again, and gives the maps of a
     for (int dab = 0; dab < 2; ++dab) {
         std::filesystem::remove(scratch / "grey.pgm");
         values[values.size() / 2 + dab] = 2;
-        scene.maps[kFatMap].resize(2);
-        scene.maps[kFatMap][1] = sampledLayer(*body, values);
+        scene.actor().maps[kFatMap].resize(2);
+        scene.actor().maps[kFatMap][1] = sampledLayer(*body, values);
         checkEdit();
         CHECK(model->maps[kFatMap] == values);
     }
-    scene.maps[kFatMap][1].samples.resize(1);  // the texture shows again, away from this sample
+    scene.actor().maps[kFatMap][1].samples.resize(1);  // the texture shows again, away from this sample
     checkEdit();
-    scene.maps[kSlidingMap].clear();
+    scene.actor().maps[kSlidingMap].clear();
     checkEdit();
 }
 

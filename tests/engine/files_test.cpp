@@ -1,7 +1,7 @@
-#include "engine/io/files.hpp"
+#include "engine/core/files.hpp"
 
-#include "engine/io/bytes.hpp"
-#include "engine/io/export/ogawa_writer.hpp"
+#include "engine/core/bytes.hpp"
+#include "engine/formats/export/ogawa_writer.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {

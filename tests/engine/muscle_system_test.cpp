@@ -1,5 +1,5 @@
-#include "engine/bake/shot.hpp"
-#include "engine/sim/muscle_meshes.hpp"
+#include "engine/output/bake/muscle_meshes.hpp"
+#include "engine/output/bake/shot.hpp"
 #include "tests/support/shots.hpp"
 #include "tests/support/show_through.hpp"
 
@@ -94,8 +94,8 @@ DATA_TEST_CASE("on every clip muscles keep their volume and their attachments, o
         float straying = 0;
         const auto measure = [&](const Frame&, const Frame& frame, const Frame&) {
             if (frame.number % 6 != 0) return;
-            measureShowThrough(*body, frame, muscleMeshes(*body, frame), outside);
-            const DualQuaternions blender(body->figure.carriers.derive(frame.joints));
+            measureShowThrough(*model, frame, muscleMeshes(*model, frame), outside);
+            const DualQuaternions blender(body->figure.deformJoints.derive(frame.joints));
             for (const Muscle& muscle : anatomy.muscles) {
                 const auto sections = std::span(frame.sections).subspan(muscle.firstSection, muscle.rows());
                 if (!muscle.isSheet())

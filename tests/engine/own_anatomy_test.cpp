@@ -1,8 +1,8 @@
 #include <set>
 
-#include "engine/anatomy/mesh_slicing.hpp"
-#include "engine/sim/muscle_meshes.hpp"
-#include "solvers/implicit_solid.hpp"
+#include "engine/output/bake/muscle_meshes.hpp"
+#include "engine/rigging/anatomy/mesh_slicing.hpp"
+#include "solvers/geometry/implicit_solid.hpp"
 #include "tests/support/shots.hpp"
 
 namespace sinew::test {
@@ -45,21 +45,21 @@ DATA_TEST_CASE("an atlas is rigged from its geometry; its names serve only to ch
     source.skeleton = data("anatomy/rest.bvh");
     source.bones = data("anatomy/bones.glb");
     source.muscles = data("anatomy/muscles.glb");
-    const BodyPtr body = buildBody(source, Scene().settings(), [](const std::string& warning) { FAIL(warning); });
+    const BodyPtr body = buildBody(source, Actor().settings(), [](const std::string& warning) { FAIL(warning); });
     const Figure& figure = body->figure;
     const Limb& arm = figure.humanoid.arms[kLeft];
-    const auto carrierOf = [&](const char* name) {
+    const auto deformJointOf = [&](const char* name) {
         const auto bone = std::ranges::find(body->anatomy.bones, name, &Bone::name);
         REQUIRE_MESSAGE(bone != body->anatomy.bones.end(), std::string(name));
         return bone->influences[0].joint;
     };
-    CHECK(carrierOf("humerus.L") == arm.upper);
-    CHECK(carrierOf("radius.L") == figure.carriers.limb(LimbType::Arm, kLeft).lowerEnd);
-    CHECK(carrierOf("scapula.L") == figure.carriers.limb(LimbType::Arm, kLeft).sesamoid);
-    CHECK(carrierOf("clavicle.L") == arm.girdle);
-    CHECK(carrierOf("patella.R") == figure.carriers.limb(LimbType::Leg, kRight).sesamoid);
-    CHECK(carrierOf("fibula.R") == figure.humanoid.legs[kRight].middle);
-    CHECK(carrierOf("skull") == figure.humanoid.head);
+    CHECK(deformJointOf("humerus.L") == arm.upper);
+    CHECK(deformJointOf("radius.L") == figure.deformJoints.limb(LimbType::Arm, kLeft).lowerEnd);
+    CHECK(deformJointOf("scapula.L") == figure.deformJoints.limb(LimbType::Arm, kLeft).sesamoid);
+    CHECK(deformJointOf("clavicle.L") == arm.girdle);
+    CHECK(deformJointOf("patella.R") == figure.deformJoints.limb(LimbType::Leg, kRight).sesamoid);
+    CHECK(deformJointOf("fibula.R") == figure.humanoid.legs[kRight].middle);
+    CHECK(deformJointOf("skull") == figure.humanoid.head);
 
     REQUIRE(body->anatomy.muscles.size() == 154);
     const auto muscle = [&](const char* name) -> const Muscle& {
@@ -70,8 +70,8 @@ DATA_TEST_CASE("an atlas is rigged from its geometry; its names serve only to ch
         CHECK(muscle(name).isSheet());
     for (const char* name : {"biceps_long_head.L", "sartorius.R", "soleus.L"}) CHECK(!muscle(name).isSheet());
     const Weights& brachialis = muscle("brachialis.L").strands[0].weights;
-    CHECK(std::set{figure.carriers.jointOf(brachialis[0][0].joint), figure.carriers.jointOf(brachialis[12][0].joint)} ==
-          std::set{arm.upper, arm.middle});
+    CHECK(std::set{figure.deformJoints.jointOf(brachialis[0][0].joint),
+                   figure.deformJoints.jointOf(brachialis[12][0].joint)} == std::set{arm.upper, arm.middle});
 
     const Frame rest =
         play(modelOf(body, bindPoseMotion(figure.character.skeleton), {{"solver.preroll", "0.1"}}), 1)[0];
@@ -80,10 +80,11 @@ DATA_TEST_CASE("an atlas is rigged from its geometry; its names serve only to ch
         CHECK(farthestApart(body->anatomy.surfacePoints(m, rest.sections), body->anatomy.surfaces[m].rest.points,
                             rest.origin) < 1e-4);
 
-    const Frame bent = play(modelOf(body, bentElbow(*body, 2)), 1)[0];
+    const auto flexing = modelOf(body, bentElbow(*body, 2));
+    const Frame bent = play(flexing, 1)[0];
     const int biceps = muscleNamed(*body, "biceps_long_head.L");
     const TriangleMesh& model = body->anatomy.surfaces[biceps].rest;
-    const std::vector<Vec3f> flexed = muscleMeshes(*body, bent)[biceps];
+    const std::vector<Vec3f> flexed = muscleMeshes(*flexing, bent)[biceps];
     CHECK(farthestApart(flexed, model.points, bent.origin) > 0.02);
     CHECK(enclosedVolume(flexed, model.triangles) == near(enclosedVolume(model.points, model.triangles), 0.1));
     // The weights that were made keep the chest and the hip beside the moving arm where they were.

@@ -15,42 +15,42 @@ std::string sceneError(const std::string& lines) {
 
 TEST_CASE("settings take units, patterns and any letter case, and the later wins") {
     Scene scene;
-    scene.set("muscles.*.stiffness", "0.1 MPa");
-    scene.set("muscles.biceps_*.stiffness", "80kpa");
-    scene.set("muscles.biceps_r.stiffness", "90,5");
-    scene.set("muscles.soleus.L.activation", "1");
-    scene.set("solver.scheme", "Euler");
-    const std::vector<MuscleSettings> muscles = scene.muscleSettings(kNames);
+    scene.actor().set("muscles.*.stiffness", "0.1 MPa");
+    scene.actor().set("muscles.biceps_*.stiffness", "80kpa");
+    scene.actor().set("muscles.biceps_r.stiffness", "90,5");
+    scene.actor().set("muscles.soleus.L.activation", "1");
+    scene.actor().set("solver.scheme", "Euler");
+    const std::vector<MuscleSettings> muscles = scene.actor().muscleSettings(kNames);
     CHECK(muscles[0].stiffness == 80e3);
     CHECK(muscles[1].stiffness == 90.5e3);
     CHECK(muscles[2].stiffness == 100e3);
     CHECK(muscles[0].activation == kAutomatic);
     CHECK(muscles[2].activation == 1);
-    CHECK(scene.settings().scheme == 1);
+    CHECK(scene.actor().settings().scheme == TimeScheme::BackwardEuler);
 }
 
 TEST_CASE("a wrong setting is refused with a suggestion, and changes nothing") {
     Scene scene;
-    CHECK_MENTIONS(errorOf([&] { scene.set("muscles.*.stifness", "1"); }), "Did you mean \"stiffness\"?");
-    CHECK_MENTIONS(errorOf([&] { scene.set("skin.blend", "2"); }), "0 to 1");
-    CHECK_MENTIONS(errorOf([&] { scene.set("solver.substeps", "2.5"); }), "whole number");
-    CHECK_MENTIONS(errorOf([&] { scene.set("preset", "thin"); }), "lean, athletic, heavy");
+    CHECK_MENTIONS(errorOf([&] { scene.actor().set("muscles.*.stifness", "1"); }), "Did you mean \"stiffness\"?");
+    CHECK_MENTIONS(errorOf([&] { scene.actor().set("skin.blend", "2"); }), "0 to 1");
+    CHECK_MENTIONS(errorOf([&] { scene.actor().set("solver.substeps", "2.5"); }), "whole number");
+    CHECK_MENTIONS(errorOf([&] { scene.actor().set("preset", "thin"); }), "lean, athletic, heavy");
     CHECK(scene == Scene());
-    scene.set("muscles.bicep_l.damping", "1");
-    CHECK_MENTIONS(errorOf([&] { (void)scene.muscleSettings(kNames); }), "Did you mean \"biceps_l\"?");
+    scene.actor().set("muscles.bicep_l.damping", "1");
+    CHECK_MENTIONS(errorOf([&] { (void)scene.actor().muscleSettings(kNames); }), "Did you mean \"biceps_l\"?");
 }
 
 TEST_CASE("the presets run from lean to heavy, and athletic is the default") {
     const auto with = [](const char* preset) {
         Scene scene;
-        scene.set("preset", preset);
+        scene.actor().set("preset", preset);
         return scene;
     };
-    CHECK(with("lean").settings().fat < with("athletic").settings().fat);
-    CHECK(with("heavy").settings().fat > with("athletic").settings().fat);
-    for (const auto& param : sceneParams()) CHECK(with("athletic").settings().*param.member == param.spec.initial);
+    CHECK(with("lean").actor().settings().fat < with("athletic").actor().settings().fat);
+    CHECK(with("heavy").actor().settings().fat > with("athletic").actor().settings().fat);
+    for (const auto& param : sceneParams()) CHECK(param.get(with("athletic").actor().settings()) == param.spec.initial);
     for (const auto& param : muscleParams())
-        CHECK(with("athletic").muscleSettings(kNames)[0].*param.member == param.spec.initial);
+        CHECK(param.get(with("athletic").actor().muscleSettings(kNames)[0]) == param.spec.initial);
 }
 
 TEST_CASE("a curve passes through its keys and never overshoots them") {
@@ -66,43 +66,44 @@ TEST_CASE("any scene comes back from its file with the same values, and saves to
     CHECK(rc::check([](unsigned seed) {
         Dice dice(seed);
         Scene scene;
-        scene.rig.character = "/show/assets/héros \"one\".glb";
-        scene.motion = "/show/shots/$take 1.bvh";
+        scene.actor().rig.character = "/show/assets/héros \"one\".glb";
+        scene.actor().motion = "/show/shots/$take 1.bvh";
         scene.fps = 25 + dice.number();
         scene.startFrame = static_cast<int>(1000 * dice.number());
-        scene.shapes["smile"] = dice.number();
-        scene.rig.declaredMuscles.push_back({"tail",
-                                             {"a", {dice.number(), 1, 2}},
-                                             {"b", {3, 4, dice.number()}},
-                                             {{"a", {1, 1, 1}}},
-                                             2 + dice.number(),
-                                             1.5,
-                                             {0.2, 0.7},
-                                             true,
-                                             {}});
+        scene.actor().shapes["smile"] = dice.number();
+        scene.actor().rig.declaredMuscles.push_back({"tail",
+                                                     {"a", {dice.number(), 1, 2}},
+                                                     {"b", {3, 4, dice.number()}},
+                                                     {{"a", {1, 1, 1}}},
+                                                     2 + dice.number(),
+                                                     1.5,
+                                                     {0.2, 0.7},
+                                                     true,
+                                                     {}});
         const auto pick = [&](const ParamSpec& spec) {
             const double value = mix(spec.slider.low, spec.slider.high, std::abs(dice.number()));
             return spec.format(spec.whole || !spec.choices.empty() ? std::round(value) : value);
         };
         for (const auto& param : muscleParams())
-            scene.set(fmt::format("muscles.{}.{}", dice.number() < 0 ? "*" : "biceps_*", param.spec.key),
-                      pick(param.spec));
+            scene.actor().set(fmt::format("muscles.{}.{}", dice.number() < 0 ? "*" : "biceps_*", param.spec.key),
+                              pick(param.spec));
         for (const auto& param : sceneParams())
-            if (dice.number() < 0) scene.set(std::string(param.spec.key), pick(param.spec));
+            if (dice.number() < 0) scene.actor().set(std::string(param.spec.key), pick(param.spec));
 
         const std::string text = sceneText(scene, "/show/shots/s.json");
         RC_ASSERT(text.find("/show") == std::string::npos);
         Scene back = parseScene(text, "/show/shots/s.json");
         RC_ASSERT(sceneText(back, "/show/shots/s.json") == text);
-        back.rig.character = back.rig.character.lexically_normal();
-        RC_ASSERT(back.rig == scene.rig && back.motion == scene.motion && back.shapes == scene.shapes);
+        back.actor().rig.character = back.actor().rig.character.lexically_normal();
+        RC_ASSERT(back.actor().rig == scene.actor().rig && back.actor().motion == scene.actor().motion &&
+                  back.actor().shapes == scene.actor().shapes);
         RC_ASSERT(back.fps == scene.fps && back.startFrame == scene.startFrame);
         for (const auto& param : sceneParams())
-            RC_ASSERT((back.settings().*param.member) == (scene.settings().*param.member));
-        const auto before = scene.muscleSettings(kNames);
-        const auto after = back.muscleSettings(kNames);
+            RC_ASSERT(param.get(back.actor().settings()) == param.get(scene.actor().settings()));
+        const auto before = scene.actor().muscleSettings(kNames);
+        const auto after = back.actor().muscleSettings(kNames);
         for (int m = 0; m < count(kNames); ++m)
-            for (const auto& param : muscleParams()) RC_ASSERT((before[m].*param.member) == (after[m].*param.member));
+            for (const auto& param : muscleParams()) RC_ASSERT(param.get(before[m]) == param.get(after[m]));
     }));
 }
 

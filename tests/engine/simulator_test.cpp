@@ -10,7 +10,7 @@ BodyPtr fullestBody() { return bodyOf(hasData() ? data("body/body.glb") : exampl
 
 /// The elbow swings while the root starts at `place` and travels at `velocity`.
 MotionPtr waving(const Body& body, const Vec3& place = Vec3::Zero(), const Vec3& velocity = Vec3::Zero()) {
-    const Carriers::LimbCarriers arm = body.figure.carriers.limb(LimbType::Arm, kLeft);
+    const DeformJoints::LimbJoints arm = body.figure.deformJoints.limb(LimbType::Arm, kLeft);
     return scripted(body, 2, [=](double time, LocalPose& pose) {
         pose[0].translation = place + velocity * time;
         pose[arm.joints.middle].rotation =
@@ -77,8 +77,8 @@ TEST_CASE("every setting of muscles and skin simulates at both ends of its range
             CHECK_MESSAGE(farthestApart(frame.skin, usual.skin) < 0.1, key, " = ", end);
         }
     };
-    for (const auto& [member, spec] : muscleParams()) tryEnds("muscles.*." + std::string(spec.key), spec);
-    for (const auto& [member, spec] : sceneParams())
+    for (const auto& [get, set, spec] : muscleParams()) tryEnds("muscles.*." + std::string(spec.key), spec);
+    for (const auto& [get, set, spec] : sceneParams())
         if (spec.key.starts_with("skin.")) tryEnds(std::string(spec.key), spec);
 }
 
@@ -98,10 +98,10 @@ TEST_CASE("a setting that is declared to spare the muscles leaves them as they w
     const MotionPtr motion = waving(*body);
     const auto usual = modelOf(body, motion);
     Scene scene;
-    for (const auto& [member, spec] : sceneParams())
+    for (const auto& [get, set, spec] : sceneParams())
         if (spec.invalidates > Stage::Muscles)
-            scene.set(std::string(spec.key),
-                      spec.format(spec.initial == spec.slider.high ? spec.slider.low : spec.slider.high));
+            scene.actor().set(std::string(spec.key),
+                              spec.format(spec.initial == spec.slider.high ? spec.slider.low : spec.slider.high));
     const auto edited = compile(scene, body, motion);
     CHECK(edited->movesMusclesAs(*usual));
     CHECK(!edited->simulatesAs(*usual));
@@ -117,8 +117,8 @@ TEST_CASE("a cut starts the pre-roll again, so that nothing rings after it") {
         return key < 2 ? LocalPose(body->character().skeleton.size()) : held->sample(held->takeAt(0), 0);
     };
     const auto frames = play(modelOf(body, std::make_shared<KeyedMotion>(keyAt, 10, 1 / 24.0, std::vector{0, 2})), 4);
-    CHECK(!frames[1].startsRun);
-    CHECK(frames[2].startsRun);
+    CHECK(!frames[1].startsSegment);
+    CHECK(frames[2].startsSegment);
     CHECK(farthestApart(frames[2].skin, frames[3].skin) < 2e-4);
     CHECK(farthestApart(frames[2].skin, play(modelOf(body, held), 1)[0].skin) < 1e-6);
 }

@@ -29,7 +29,7 @@ DATA_TEST_CASE("through a cartwheel the skin takes no step of 5 mm, and turns no
     const BodyPtr body = bodyOf(data("body/body.glb"));
     Scene scene;
     scene.fps = 72;
-    scene.set("solver.substeps", "1");
+    scene.actor().set("solver.substeps", "1");
     const auto model = compile(scene, body, motionOf(*body, data("motion/mass_cartwheel.bvh")));
     MotionFaults faults(body->figure);
     for (const Frame& frame : play(model, model->shot().last))
@@ -94,8 +94,8 @@ TEST_CASE("fat hides a muscle's bulge") {
     const auto bulgeUnder = [&](double fat) {
         const auto skinAt = [&](const char* activation) {
             Scene scene;
-            scene.maps[kFatMap].emplace_back().value = fat;
-            scene.set("muscles.biceps_*.activation", activation);
+            scene.actor().maps[kFatMap].emplace_back().value = fat;
+            scene.actor().set("muscles.biceps_*.activation", activation);
             return play(compile(scene, body, bentElbow(*body, 0)), 2).back().skin;
         };
         return farthestApart(skinAt("0"), skinAt("1"));
@@ -131,10 +131,10 @@ TEST_CASE("holes, fins, slivers and loose pieces give finite skin, and the loose
         surface.points.emplace_back(surface.points[near[0]] + 0.01F * Vec3f::Unit(k));
         character.weights.push(influences);
     }
-    const BodyPtr body =
-        std::make_shared<const Body>(Figure(character), bodyOf(example("arm.fbx"))->anatomy, std::nullopt, 0);
-    const Frame frame = play(modelOf(body, bentElbow(*body, 2.3)), 4).back();
-    for (const Strain& strain : body->shown.tension.pointStrains(frame.skin)) REQUIRE(strain.allFinite());
+    const BodyPtr body = std::make_shared<const Body>(Figure(character), bodyOf(example("arm.fbx"))->anatomy);
+    const auto model = modelOf(body, bentElbow(*body, 2.3));
+    const Frame frame = play(model, 4).back();
+    for (const Strain& strain : model->surface->tension.pointStrains(frame.skin)) REQUIRE(strain.allFinite());
     CHECK(boundsOf(frame.skin).sizes().norm() < 1);
     CHECK((frame.skin[loose] - (frame.joints[1] * surface.points[loose].cast<double>()).cast<float>()).norm() < 1e-6);
 }

@@ -3,11 +3,11 @@
 
 #include <map>
 
-#include "engine/face/tracks/face_track.hpp"
-#include "engine/io/bvh.hpp"
-#include "engine/io/cache/alembic_character.hpp"
-#include "engine/io/cache/alembic_scene.hpp"
-#include "engine/io/cache/cache_reader.hpp"
+#include "engine/formats/bvh.hpp"
+#include "engine/formats/cache/alembic_character.hpp"
+#include "engine/formats/cache/alembic_scene.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/face_tracks/face_track.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -59,9 +59,9 @@ void fuzzFaceTrack(std::string_view text) {
 
 void fuzzScene(std::string_view text) {
     const Scene scene = parseScene(text, "scene.json");
-    (void)scene.settings();
+    (void)scene.actor().settings();
     (void)sceneText(scene, "scene.json");
-    (void)scene.muscleSettings(std::vector<std::string>{"biceps_l", "biceps_r"});
+    (void)scene.actor().muscleSettings(std::vector<std::string>{"biceps_l", "biceps_r"});
 }
 
 }  // namespace

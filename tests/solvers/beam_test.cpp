@@ -15,7 +15,7 @@ BeamMaterial flesh(double stiffening = 0) { return {kYoung, kShear, 1060, stiffe
 using Vec6 = Eigen::Vector<double, 6>;
 
 Vec6s inEveryLane(const Vec6& v) { return {Vec3s::all(v.head<3>()), Vec3s::all(v.tail<3>())}; }
-Vec6 firstLane(const Vec6s& v) { return (Vec6() << v.move[0], v.turn[0]).finished(); }
+Vec6 firstLane(const Vec6s& v) { return (Vec6() << v.translation[0], v.rotation[0]).finished(); }
 BeamNodes nodeAt(const Vec3& position, const Quat& frame = Quat::Identity()) {
     return {Vec3s::all(position), Quats::all(frame)};
 }
@@ -48,7 +48,7 @@ struct Rod {
         beam.supports.back().clamped = true;
         NodeState state = NodeState::onTargets(beam.supports, Vec3::Zero(), step);
         for (int i = 0; i < count(nodes); ++i)
-            beam.supports[i].load.move.y = -1e-6 * (1 - std::cos(2 * kPi * i / (count(nodes) - 1)));
+            beam.supports[i].load.translation.y = -1e-6 * (1 - std::cos(2 * kPi * i / (count(nodes) - 1)));
         REQUIRE(BeamSolver().settle(beam, kTight, state.nodes).outcome == StepReport::Outcome::Converged);
         for (NodeSupport& support : beam.supports) support.load = Vec6s::Zero();
         std::vector<Vec2> peaks;
@@ -126,7 +126,7 @@ TEST_CASE("under the exponential law a rod stretches by ln(1 + b stress / E) / b
 TEST_CASE("an elliptical section bends more easily across its narrow axis, by the square of their ratio") {
     const BeamElement element = ellipticalElement(0.1, 0.03, 0.01, flesh());
     CHECK(element.momentStiffness.z[0] / element.momentStiffness.y[0] == near(9, 1e-12));
-    CHECK(element.mass.move[0] == near(1060 * kPi * 3e-5, 1e-12));
+    CHECK(element.mass.translation[0] == near(1060 * kPi * 3e-5, 1e-12));
 }
 
 TEST_CASE("a beam element's forces are its energy's gradient, and a rigid motion makes none") {
@@ -183,7 +183,9 @@ TEST_CASE("GMRES needs one iteration with a fresh factor, more with a stale one,
     factor.compute(matrix);
     std::vector<Vec6s> x(9);
     CHECK(GmresSolver().solve(matrix, factor, b, -1, 1e-8, x).iterations == 1);
-    for (Mat6s& m : matrix.upper) m = {m.moveMove * 1.5, m.moveTurn * 1.5, m.turnMove * 1.5, m.turnTurn * 1.5};
+    for (Mat6s& m : matrix.upper)
+        m = {m.translationTranslation * 1.5, m.translationRotation * 1.5, m.rotationTranslation * 1.5,
+             m.rotationRotation * 1.5};
     const LinearSolve stale = GmresSolver().solve(matrix, factor, b, -1, 1e-8, x);
     CHECK(stale.iterations > 1);
     const LinearSolve rough = GmresSolver().solve(matrix, factor, b, -1, 1e-4, x);  // rounding would mask a finer one
@@ -206,7 +208,7 @@ TEST_CASE("each beam of a batch takes its own iterations, and ends as it would a
     const Doubles loads(Doubles::Raw{0, 0.001, 0.3, 3});
     const auto stepped = [](const Doubles& load, StepReport& report) {
         Rod rod(8, 0.3, 0.02);
-        rod.beam.supports.back().load.move.y = load;
+        rod.beam.supports.back().load.translation.y = load;
         NodeState state = NodeState::onTargets(rod.beam.supports, Vec3::Zero(), 0.5);
         report = BeamSolver().step(rod.beam, {TimeScheme::Bdf2, 0.5}, {}, state);
         REQUIRE(report.outcome == StepReport::Outcome::Converged);
@@ -225,7 +227,7 @@ TEST_CASE("each beam of a batch takes its own iterations, and ends as it would a
 TEST_CASE("a solve that fails says in which lane, and leaves the state alone") {
     Rod rod(4, 0.3, 0.02);
     NodeState state = NodeState::onTargets(rod.beam.supports, Vec3::Zero(), 0.01);
-    rod.beam.supports.back().load.move.y.set(2, std::nan(""));
+    rod.beam.supports.back().load.translation.y.set(2, std::nan(""));
     const StepReport report = BeamSolver().step(rod.beam, {TimeScheme::Bdf2, 0.01}, {}, state);
     CHECK(report.outcome == StepReport::Outcome::LinearSolveFailed);
     CHECK(report.failedLane == 2);

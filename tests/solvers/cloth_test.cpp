@@ -9,8 +9,8 @@ ClothMaterial usualCloth() {
     return {.massPerArea = 6,
             .springStiffness = 20,
             .bendingStiffness = 0.01F,
-            .normalHold = 1.5e5F,
-            .tangentHold = 2e4F,
+            .normalAttachment = 1.5e5F,
+            .tangentAttachment = 2e4F,
             .dampingRatio = 0.4F,
             .slideLimit = 1};
 }

@@ -1,8 +1,8 @@
 #include <rapidcheck.h>
 
-#include "solvers/implicit_solid.hpp"
-#include "solvers/triangle_tree.hpp"
-#include "solvers/tube_contact.hpp"
+#include "solvers/geometry/implicit_solid.hpp"
+#include "solvers/geometry/triangle_tree.hpp"
+#include "solvers/geometry/tube_contact.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {

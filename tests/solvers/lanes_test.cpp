@@ -1,28 +1,22 @@
 #include <rapidcheck.h>
 
-#include "solvers/lanes/block_mesh.hpp"
-#include "solvers/lanes/functions.hpp"
+#include "solvers/geometry/block_mesh.hpp"
+#include "solvers/simd/functions.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {
 namespace {
 
-TEST_CASE("exp, log and rotation vectors of lanes are the library's, with AVX2 or without") {
-    CHECK(rc::check([](unsigned seed, bool isWide) {
+TEST_CASE("exp, log and rotation vectors of lanes are the library's") {
+    CHECK(rc::check([](unsigned seed) {
         Dice dice(seed);
         const Doubles x = Doubles::of([&](int lane) { return dice.number() * std::pow(10, lane - 1); });
         const Vec3s turn = Vec3s::of([&](int lane) { return Vec3(dice.vector() * 1.8 / std::pow(5, lane)); });
         const Quats rotation =
             Quats::of([&](int lane) { return fromRotationVector(turn[lane]); }) * withSignOf(Doubles(1), x);
-        Doubles grown;
-        Doubles logarithm;
-        Vec3s found;
-        const auto work = [&] {
-            grown = exp(x);
-            logarithm = log(abs(x));
-            found = Turns(rotation).vector;
-        };
-        isWide ? widely(work) : work();
+        const Doubles grown = exp(x);
+        const Doubles logarithm = log(abs(x));
+        const Vec3s found = RotationVectors(rotation).vector;
         for (int lane = 0; lane < Doubles::kSize; ++lane) {
             RC_ASSERT(std::abs(grown[lane] / std::exp(x[lane]) - 1) < 1e-13);
             RC_ASSERT(std::abs(logarithm[lane] - std::log(std::abs(x[lane]))) < 1e-14);
@@ -34,7 +28,7 @@ TEST_CASE("exp, log and rotation vectors of lanes are the library's, with AVX2 o
 template <class Work>
 void inParallel(int size, const Work& work) {
 #pragma omp parallel
-    shareOut(size, work);
+    parallelFor(size, work);
 }
 
 TEST_CASE("points keep their values and their normals in blocks, however many there are") {

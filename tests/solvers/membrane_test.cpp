@@ -55,8 +55,8 @@ struct Square {
     Vec2 stretchUnder(double force) {
         for (int row = 0; row < kSide; ++row) {
             const double share = (row % (kSide - 1) == 0 ? 0.5 : 1) / (kSide - 1);
-            membrane.supports[row * kSide].load.move.x = -force * share;
-            membrane.supports[row * kSide + kSide - 1].load.move.x = force * share;
+            membrane.supports[row * kSide].load.translation.x = -force * share;
+            membrane.supports[row * kSide + kSide - 1].load.translation.x = force * share;
         }
         const NodeState state = settle();
         const auto distanceTo = [&](int node) {

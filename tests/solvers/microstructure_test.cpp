@@ -3,9 +3,9 @@
 
 #include <numeric>
 
-#include "engine/maps/micro_look.hpp"
-#include "solvers/micro/pore_map.hpp"
-#include "solvers/micro/slopes.hpp"
+#include "engine/output/maps/micro_look.hpp"
+#include "solvers/detail/pore_map.hpp"
+#include "solvers/detail/slopes.hpp"
 #include "tests/support/plain_filter.hpp"
 #include "tests/support/support.hpp"
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "engine/rig/skinning.hpp"
-#include "engine/sim/body.hpp"
-#include "engine/sim/frame.hpp"
+#include "engine/rigging/body.hpp"
+#include "engine/rigging/skinning/skinning.hpp"
+#include "engine/runtime/frame.hpp"
 
 namespace sinew::test {
 
@@ -47,7 +47,7 @@ public:
             const Rigid toBone = frame.joints[figure_.character.weights[p][0].joint].inverse();
             now[p] << toBone * points[p].cast<double>(), toBone * linear[p].cast<double>();
         }
-        if (frame.startsRun) last_.clear();
+        if (frame.startsSegment) last_.clear();
         for (int p = 0; p < count(points) && !beforeLast_.empty() && !last_.empty(); ++p) {
             const Vec2 jerks = (last_[p] - (now[p] + beforeLast_[p]) / 2).colwise().norm();
             if (const double pop = jerks[0] - jerks[1]; pop > worstPop)

@@ -1,7 +1,7 @@
 /// The microstructure filter as it is published, with nothing shared between texels: the yardstick for the tuned one.
 #pragma once
 
-#include "solvers/micro/micro_filter.hpp"
+#include "solvers/detail/micro_filter.hpp"
 
 namespace sinew::test {
 

@@ -1,8 +1,8 @@
 /// Motions made from joint angles, for any humanoid. Angles are from the straight limb.
 #pragma once
 
-#include "engine/rig/motion.hpp"
-#include "engine/sim/body.hpp"
+#include "engine/animation/motion.hpp"
+#include "engine/rigging/body.hpp"
 
 namespace sinew::test {
 
@@ -25,7 +25,7 @@ inline MotionPtr holding(const Body& body, const std::vector<std::pair<int, Quat
 }
 
 inline std::pair<int, Quat> hingeAt(const Body& body, LimbType type, Side side, double angle) {
-    const Carriers::LimbCarriers& limb = body.figure.carriers.limb(type, side);
+    const DeformJoints::LimbJoints& limb = body.figure.deformJoints.limb(type, side);
     const double atRest = angleBetween(limb.frames.upper * Vec3::UnitX(), limb.frames.lower * Vec3::UnitX());
     return {limb.joints.middle, fromRotationVector(limb.frames.upper * Vec3::UnitZ() * (angle - atRest))};
 }
@@ -35,7 +35,7 @@ inline MotionPtr bentElbow(const Body& body, double angle) {
 }
 
 inline MotionPtr twistedWrist(const Body& body, double angle) {
-    const Carriers::LimbCarriers& arm = body.figure.carriers.limb(LimbType::Arm, kLeft);
+    const DeformJoints::LimbJoints& arm = body.figure.deformJoints.limb(LimbType::Arm, kLeft);
     return holding(body, {{arm.joints.end, fromRotationVector(arm.frames.lower * Vec3::UnitX() * angle)}});
 }
 
@@ -44,7 +44,7 @@ inline MotionPtr twistedWrist(const Body& body, double angle) {
 inline MotionPtr harshPose(const Body& body) {
     const Figure& figure = body.figure;
     const Quat facing = bodyFrame(figure.character.skeleton, figure.humanoid);
-    const Carriers::LimbCarriers& arm = figure.carriers.limb(LimbType::Arm, kLeft);
+    const DeformJoints::LimbJoints& arm = figure.deformJoints.limb(LimbType::Arm, kLeft);
     const Vec3 overhead = facing * Vec3(std::sin(160 * kDegree), -std::cos(160 * kDegree), 0.1);
     return holding(body,
                    {{arm.joints.upper, rotationBetween(arm.frames.upper * Vec3::UnitX(), overhead)},

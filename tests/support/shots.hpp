@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "engine/rig/clip_motion.hpp"
-#include "engine/sim/rigging.hpp"
-#include "engine/sim/simulator.hpp"
+#include "engine/animation/retarget/clip_motion.hpp"
+#include "engine/rigging/build_body.hpp"
+#include "engine/runtime/simulator.hpp"
 #include "tests/support/poses.hpp"
 #include "tests/support/support.hpp"
 
@@ -21,7 +21,7 @@ inline BodyPtr bodyOf(const Path& character) {
     static std::map<Path, BodyPtr> built;
     RigSource source;
     source.character = character;
-    if (!built.contains(character)) built[character] = buildBody(source, Scene().settings(), ignoreWarning);
+    if (!built.contains(character)) built[character] = buildBody(source, Actor().settings(), ignoreWarning);
     return built[character];
 }
 
@@ -32,7 +32,7 @@ inline MotionPtr motionOf(const Body& body, const Path& clip) {
 inline std::shared_ptr<const Model> modelOf(const BodyPtr& body, const MotionPtr& motion,
                                             const Assignments& settings = {}) {
     Scene scene;
-    for (const auto& [key, value] : settings) scene.set(key, value);
+    for (const auto& [key, value] : settings) scene.actor().set(key, value);
     return compile(scene, body, motion);
 }
 

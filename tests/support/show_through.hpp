@@ -1,16 +1,17 @@
 /// Muscles that show through the skin.
 #pragma once
 
-#include "engine/sim/measures.hpp"
+#include "engine/runtime/measures.hpp"
+#include "engine/runtime/model.hpp"
 
 namespace sinew::test {
 
 /// Adds, for each point of each muscle's mesh, how far it stands outside the skin.
-inline void measureShowThrough(const Body& body, const Frame& frame, std::span<const std::vector<Vec3f>> meshes,
+inline void measureShowThrough(const Model& model, const Frame& frame, std::span<const std::vector<Vec3f>> meshes,
                                DepthTally& tally) {
-    TriangleTree skin = body.shown.skin;
+    TriangleTree skin = model.surface->skin;
     skin.move(frame.shown());
-    std::vector<std::vector<float>> heights(body.anatomy.muscles.size());
+    std::vector<std::vector<float>> heights(model.body->anatomy.muscles.size());
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(heights); ++m) {
         for (const Vec3f& point : meshes[m]) {

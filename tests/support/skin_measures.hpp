@@ -1,8 +1,8 @@
 /// How well a posed skin keeps its shape. These read two meshes only, so any way of posing can be judged alike.
 #pragma once
 
-#include "engine/sim/body.hpp"
-#include "engine/sim/frame.hpp"
+#include "engine/rigging/body.hpp"
+#include "engine/runtime/frame.hpp"
 
 namespace sinew::test {
 
@@ -13,7 +13,7 @@ inline double volumeOf(const Figure& figure, std::span<const Vec3f> points) {
 
 /// Whether the point lies within `radius` [m] of the joint at rest, on the bone above it or the one below.
 inline bool isAround(const Figure& figure, int point, int joint, double radius) {
-    const int carrier = figure.carriers.jointOf(figure.weights[point][0].joint);
+    const int deformJoint = figure.deformJoints.jointOf(figure.weights[point][0].joint);
     const auto limbOf = [&](int j) {
         for (const auto& limbs : {figure.humanoid.arms, figure.humanoid.legs})
             for (const Limb& limb : limbs)
@@ -21,7 +21,7 @@ inline bool isAround(const Figure& figure, int point, int joint, double radius) 
         return -1;
     };
     return figure.isSkin[point] &&
-           (limbOf(carrier) == limbOf(joint) || (limbOf(carrier) < 0 && limbOf(joint) == joint)) &&
+           (limbOf(deformJoint) == limbOf(joint) || (limbOf(deformJoint) < 0 && limbOf(joint) == joint)) &&
            (figure.character.surface.points[point].cast<double>() - figure.jointPosition(joint)).norm() < radius;
 }
 
@@ -72,7 +72,7 @@ inline double creaseDepth(const Figure& figure, const std::vector<Vec3f>& points
     std::vector<Triangle> near = figure.skin.mesh().triangles;
     const auto isNear = [&](int p) {
         return isAround(figure, p, joint, 0.25 * figure.size) &&
-               !isWithin(figure.character.skeleton, figure.carriers.jointOf(figure.weights[p][0].joint),
+               !isWithin(figure.character.skeleton, figure.deformJoints.jointOf(figure.weights[p][0].joint),
                          figure.humanoid.head);
     };
     std::erase_if(near, [&](const Triangle& t) { return std::ranges::none_of(t, isNear); });

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <random>
 
-#include "engine/error.hpp"
+#include "engine/core/error.hpp"
 #include "solvers/math.hpp"
 
 namespace sinew::test {

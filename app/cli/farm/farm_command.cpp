@@ -5,8 +5,8 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/farm/schedulers.hpp"
+#include "engine/core/text.hpp"
 #include "engine/scene/scene_file.hpp"
-#include "engine/text.hpp"
 
 namespace sinew {
 namespace {
@@ -87,7 +87,7 @@ public:
             Scene scene = base;
             std::vector<std::string> label;
             for (const auto& [key, value] : variants_[v]) {
-                scene.set(key, value, "--wedge");
+                scene.actor().set(key, value, "--wedge");
                 label.push_back(fmt::format("{} = {}", key, value));
             }
             const std::string variant = fmt::format("wedge_{:02}", v + 1);

@@ -1,7 +1,7 @@
 #include "app/cli/farm/farm_plan.hpp"
 
 #include "app/cli/shots/process.hpp"
-#include "engine/io/json_document.hpp"
+#include "engine/core/json_document.hpp"
 
 namespace sinew {
 

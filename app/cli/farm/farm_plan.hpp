@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "engine/io/files.hpp"
+#include "engine/core/files.hpp"
 
 namespace sinew {
 

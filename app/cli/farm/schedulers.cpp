@@ -8,8 +8,8 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/shots/process.hpp"
-#include "engine/io/json_document.hpp"
-#include "engine/text.hpp"
+#include "engine/core/json_document.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 namespace {

@@ -1,9 +1,9 @@
 #include "app/cli/arguments.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/info/descriptions.hpp"
-#include "engine/face/face.hpp"
-#include "engine/io/character_reader.hpp"
-#include "engine/motion/joint_tracks.hpp"
+#include "engine/animation/face/face.hpp"
+#include "engine/animation/joint_tracks.hpp"
+#include "engine/formats/character_reader.hpp"
 
 namespace sinew {
 namespace {
@@ -84,7 +84,7 @@ Json describeCharacter(const InfoArguments& arguments) {
     typed.file = arguments.file;
     typed.motion = arguments.motion;
     const Scene scene = typed.scene();
-    const Path& path = scene.rig.character;
+    const Path& path = scene.actor().rig.character;
     if (!isCharacterFile(path)) {
         requireFile(path, kMostCharacterMegabytes);
         throw Error(
@@ -108,7 +108,7 @@ Json describeCharacter(const InfoArguments& arguments) {
     if (model) {
         info["muscles"] = model->body->muscleNames;
         info["recognised_shapes"] = recognisedShapes(*model);
-        if (!scene.motion.empty()) info["frames"] = {model->shot().first, model->shot().last};
+        if (!scene.actor().motion.empty()) info["frames"] = {model->shot().first, model->shot().last};
     }
     if (tracks) {
         const Json clip = describeClip(tracks->asClip(), arguments.sample);

@@ -2,10 +2,10 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/info/descriptions.hpp"
-#include "engine/face/tracks/face_track.hpp"
-#include "engine/io/cache/alembic_scene.hpp"
-#include "engine/io/cache/cache_reader.hpp"
-#include "engine/rig/clip_motion.hpp"
+#include "engine/animation/retarget/clip_motion.hpp"
+#include "engine/formats/cache/alembic_scene.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/face_tracks/face_track.hpp"
 
 namespace sinew {
 namespace {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "app/cli/info/info_command.hpp"
-#include "engine/io/bvh.hpp"
-#include "engine/io/json_document.hpp"
-#include "engine/rig/character.hpp"
-#include "engine/rig/humanoid.hpp"
+#include "engine/content/character.hpp"
+#include "engine/content/humanoid.hpp"
+#include "engine/core/json_document.hpp"
+#include "engine/formats/bvh.hpp"
 
 namespace sinew {
 

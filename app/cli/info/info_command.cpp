@@ -1,8 +1,8 @@
 #include "app/cli/console.hpp"
 #include "app/cli/info/descriptions.hpp"
-#include "engine/face/tracks/face_track.hpp"
-#include "engine/io/cache/cache_reader.hpp"
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/face_tracks/face_track.hpp"
 
 namespace sinew {
 namespace {

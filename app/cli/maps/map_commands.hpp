@@ -1,7 +1,7 @@
 /// `sinew tension` and `sinew micro`. Each throws unless all its outputs are complete.
 #pragma once
 
-#include "engine/maps/map_jobs.hpp"
+#include "engine/output/maps/map_jobs.hpp"
 
 namespace sinew {
 

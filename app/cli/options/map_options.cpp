@@ -111,13 +111,14 @@ void addMicro(CLI::App& app) {
     addMicroOptions(command, job.maps);
     command.add_option("--mask", job.look.mask, "An image that multiplies the strength")->type_name("IMAGE");
     addFile(command, "--curves", job.look.curves, "Your curves for alpha and sigma, as JSON");
-    const std::array<std::array<const char*, 3>, 4> numbers{{{"micro.strength", "--strength", "N"},
-                                                             {"micro.tile_size", "--tile-size", "MM"},
-                                                             {"micro.height_scale", "--height-scale", "MICRONS"},
-                                                             {"micro.roughness", "--base-roughness", "N"}}};
-    for (const Param<LookSettings>& param : lookParams())
-        for (const auto& [key, name, kind] : numbers)
-            if (param.spec.key == key) addNumber(command, name, kind, param.spec, job.settings.*param.member);
+    const auto addSetting = [&](std::string_view key, const char* name, const char* kind, double& value) {
+        const auto param = std::ranges::find(lookParams(), key, [](const auto& each) { return each.spec.key; });
+        addNumber(command, name, kind, param->spec, value);
+    };
+    addSetting("micro.strength", "--strength", "N", job.settings.microStrength);
+    addSetting("micro.tile_size", "--tile-size", "MM", job.settings.microTileSize);
+    addSetting("micro.height_scale", "--height-scale", "MICRONS", job.settings.microHeightScale);
+    addSetting("micro.roughness", "--base-roughness", "N", job.settings.microRoughness);
     addJobOptions(command, job, values->second)->needs(rest);
     command.callback([values] { runMicro(values->first, values->second); });
 }

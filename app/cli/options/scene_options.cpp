@@ -17,7 +17,7 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
             "A .glb, .gltf, .fbx, .obj, .dae or .abc, or the example human or arm");
     addFile(command, "--motion", scene.motion,
             "A BVH clip, an animated FBX or glTF, or a cache of the bones or body. Without one, the bind pose");
-    addFile(command, "--render-mesh", scene.rig.renderMesh,
+    addFile(command, "--render-mesh", scene.renderMesh,
             "A model that the character drives, and that is shown and exported in its place");
     addRepeated(command, "--map", "NAME=FILE", scene.maps,
                 "Sets a skin map from a texture, a mesh of selected faces, or a number");

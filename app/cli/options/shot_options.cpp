@@ -4,7 +4,7 @@
 #include "app/cli/farm/farm_plan.hpp"
 #include "app/cli/options/options.hpp"
 #include "app/cli/shots/contact_sheet.hpp"
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/shots/picture.hpp"
-#include "engine/io/image/image_reader.hpp"
-#include "engine/io/image/image_writer.hpp"
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
+#include "engine/formats/image/image_reader.hpp"
+#include "engine/formats/image/image_writer.hpp"
 
 namespace sinew {
 namespace {

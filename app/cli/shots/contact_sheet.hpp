@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/files.hpp"
+#include "engine/core/files.hpp"
 
 namespace sinew {
 

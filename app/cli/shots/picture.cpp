@@ -7,8 +7,8 @@
 #include <cmath>
 #include <span>
 
-#include "engine/error.hpp"
-#include "engine/io/files.hpp"
+#include "engine/core/error.hpp"
+#include "engine/core/files.hpp"
 
 namespace sinew {
 namespace {

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <utility>
 
-#include "engine/error.hpp"
+#include "engine/core/error.hpp"
 
 namespace sinew {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/io/files.hpp"
+#include "engine/core/files.hpp"
 
 namespace sinew {
 

@@ -1,9 +1,9 @@
 #include "app/cli/shots/review.hpp"
 
-#include "engine/io/bytes.hpp"
-#include "engine/io/image/image_writer.hpp"
+#include "engine/core/bytes.hpp"
+#include "engine/core/text.hpp"
+#include "engine/formats/image/image_writer.hpp"
 #include "engine/scene/scene_file.hpp"
-#include "engine/text.hpp"
 
 namespace sinew {
 namespace {
@@ -11,17 +11,18 @@ namespace {
 /// A saved scene spells out every setting, so those that it gives at their defaults are left out.
 std::vector<std::string> changedSettings(const Scene& scene) {
     Scene plain;
-    plain.rig.character = "any";
+    plain.actor().rig.character = "any";
     plain = parseScene(sceneText(plain, "any"), "any");
     std::vector<std::string> changed;
-    for (const Assignment& own : scene.assignments())
-        if (std::ranges::none_of(plain.assignments(), [&](const Assignment& usual) {
+    for (const Assignment& own : scene.actor().assignments())
+        if (std::ranges::none_of(plain.actor().assignments(), [&](const Assignment& usual) {
                 return usual.key == own.key && usual.value == own.value;
             }))
             changed.push_back(own.key + "=" + own.value);
     std::ranges::reverse(changed);  // the latest first, in case they do not all fit
-    for (const auto& [unit, weight] : scene.face.units) changed.push_back(fmt::format("AU{}={:.3g}", unit, weight));
-    for (const NamedWeights* held : {&scene.face.expressions, &scene.shapes})
+    for (const auto& [unit, weight] : scene.actor().face.units)
+        changed.push_back(fmt::format("AU{}={:.3g}", unit, weight));
+    for (const NamedWeights* held : {&scene.actor().face.expressions, &scene.actor().shapes})
         for (const auto& [name, weight] : *held) changed.push_back(fmt::format("{}={:.3g}", name, weight));
     return changed.empty() ? std::vector<std::string>{"default settings"} : changed;
 }
@@ -29,8 +30,8 @@ std::vector<std::string> changedSettings(const Scene& scene) {
 /// A title, then a line for each changed setting.
 std::vector<std::string> captionOf(const Scene& scene, const std::string& view) {
     constexpr int kSettingLines = 24;
-    std::string title = scene.rig.character.filename();
-    for (const Path& file : {scene.motion, scene.face.track})
+    std::string title = scene.actor().rig.character.filename();
+    for (const Path& file : {scene.actor().motion, scene.actor().face.track})
         if (!file.empty()) title += "  ·  " + file.filename().string();
     std::vector<std::string> lines = changedSettings(scene);
     if (const int more = count(lines) - kSettingLines; more > 0) {

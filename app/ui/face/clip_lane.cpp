@@ -33,7 +33,7 @@ void drawClipBar(const FaceClip& clip, const std::array<float, 4>& xs, float top
 
 void ClipLane::draw(Workbench& bench, const Ruler& ruler, float top, float bottom, int& selected) {
     const Model& model = bench.model();
-    const std::vector<FaceClip>& clips = model.scene.face.clips;
+    const std::vector<FaceClip>& clips = model.scene.actor().face.clips;
     const FaceTrack* track = model.face->track();
     if (clips.empty() && track == nullptr) return;
     const float right = ruler.xOf(ruler.frames.last + 0.5);
@@ -52,7 +52,7 @@ void ClipLane::draw(Workbench& bench, const Ruler& ruler, float top, float botto
         list.AddRectFilled(low, {xAt(model.settings.trackDelay + track->duration), bottom}, kFill);
         if (clips.empty())
             list.AddText(nullptr, em(0.85F), {low.x + em(0.4F), (top + bottom - em(0.85F)) / 2}, kText,
-                         model.scene.face.track.filename().c_str());
+                         model.scene.actor().face.track.filename().c_str());
     }
 
     int hovered = -1;
@@ -75,7 +75,7 @@ void ClipLane::draw(Workbench& bench, const Ruler& ruler, float top, float botto
         if (hovered >= 0) grab_ = {clips[hovered].frame, ruler.frameWidth, ImGui::GetFrameCount()};
     }
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || selected < 0 ||
-        selected >= count(bench.document.scene().face.clips))
+        selected >= count(bench.document.scene().actor().face.clips))
         grab_.reset();
     if (!grab_ || !ImGui::IsMouseDragging(ImGuiMouseButton_Left, kDragThreshold)) return;
     const double dragged = std::round(grab_->frame + ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, kDragThreshold).x /

@@ -3,7 +3,7 @@
 
 #include "app/ui/view_space.hpp"
 #include "app/ui/widgets.hpp"
-#include "engine/face/face.hpp"
+#include "engine/animation/face/face.hpp"
 
 namespace sinew {
 
@@ -11,7 +11,7 @@ inline constexpr const char* kRemoveIcon = "\uf00d";
 
 /// Asks the document for a scene whose face `change` has changed.
 inline void editFace(Workbench& bench, const std::function<void(FaceScene&)>& change, int gesture = 0) {
-    bench.edit([&](Scene& scene) { change(scene.face); }, gesture);
+    bench.edit([&](Scene& scene) { change(scene.actor().face); }, gesture);
 }
 
 [[nodiscard]] std::string clipName(const FaceClip& clip);

@@ -3,7 +3,7 @@
 #include "app/ui/face/lip_paint.hpp"
 #include "app/ui/mouse.hpp"
 #include "app/ui/weight_ramp.hpp"
-#include "engine/editing/places.hpp"
+#include "engine/rigging/editing/places.hpp"
 
 namespace sinew {
 namespace {
@@ -46,10 +46,10 @@ LipHandles::Handle LipHandles::drawRig(const Workbench& bench, const ViewSpace& 
     if (forward.dot((view.camera.eye() - head * rig->curve.centre.cast<double>()).normalized()) < -0.2) return hovered;
 
     for (const LipZone& zone : rig->eyeZones)
-        if (model.settings.protectsEyes != 0)
+        if (model.settings.protectsEyes)
             drawRing(view, head * zone.centre.cast<double>(), zone.radius, faded(kProtectColour, 0.45F), 1);
     const FileSpace& space = bench.body().character().space;
-    const std::vector<FaceZone>& zones = model.scene.face.zones;
+    const std::vector<FaceZone>& zones = model.scene.actor().face.zones;
     for (int z = 0; z < count(zones); ++z) {
         if (count(zones) > kMostRings && z != selectedZone) continue;
         const ImU32 colour = zones[z].strength < 0 ? kProtectColour : kAccent;
@@ -91,7 +91,7 @@ void LipHandles::click(Workbench& bench, const ViewSpace& view) {
     const FaceZone zone{sceneNumbers(bench.body().figure, rest.points[point].cast<double>()),
                         rig->curve.halfWidth / bench.body().character().space.metresPerUnit,
                         tool == Tool::Add ? 0.5 : -1};
-    selectedZone = count(bench.document.scene().face.zones);
+    selectedZone = count(bench.document.scene().actor().face.zones);
     editFace(bench, [&](FaceScene& face) { face.zones.push_back(zone); });
     tool = Tool::Move;
 }
@@ -124,7 +124,7 @@ void LipHandles::dragZone(Workbench& bench, const ViewSpace& view) const {
     const Rigid toBind = headPlacement(bench).inverse();
     const Vec3 ray = toBind.rotation * view.rayThrough(ImGui::GetMousePos()).cast<double>();
     const auto hit = bench.body().figure.skin.cast((toBind * view.camera.eye()).cast<float>(), ray.cast<float>());
-    if (!hit || held_.zone >= count(bench.document.scene().face.zones)) return;
+    if (!hit || held_.zone >= count(bench.document.scene().actor().face.zones)) return;
     const std::array<double, 3> centre = sceneNumbers(bench.body().figure, hit->position.cast<double>());
     editFace(
         bench, [&](FaceScene& face) { face.zones[held_.zone].centre = centre; }, gesture_);

@@ -32,7 +32,7 @@ void LipPaint::update(Workbench& bench, Mode mode) {
                                                            : siblingColour(nearest, count(rig.curve.points))),
             0.85F * smoothstep(0.0F, 0.22F, falloff);
     }
-    bench.display.paint = paint_ = std::make_shared<const std::vector<Vec4f>>(body.shown.sampled(paint));
+    bench.display.paint = paint_ = std::make_shared<const std::vector<Vec4f>>(model.surface->sampled(paint));
 }
 
 }  // namespace sinew

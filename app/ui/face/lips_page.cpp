@@ -2,7 +2,7 @@
 
 #include "app/ui/setting_rows.hpp"
 #include "app/ui/weight_ramp.hpp"
-#include "engine/editing/places.hpp"
+#include "engine/rigging/editing/places.hpp"
 
 namespace sinew {
 namespace {
@@ -30,7 +30,7 @@ void drawWeightLegend() {
 }  // namespace
 
 void LipsPage::drawPoints(Workbench& bench) {
-    const FaceScene& scene = bench.model().scene.face;
+    const FaceScene& scene = bench.model().scene.actor().face;
     const LipRig* rig = bench.model().face->lips();
     if (handles_.tool == LipHandles::Tool::Pick) {
         hint(
@@ -84,12 +84,12 @@ void LipsPage::drawZones(Workbench& bench) {
     chooses("Add pull", "Then click the skin that should follow the lips more", Tool::Add);
     ImGui::SameLine(0, 2);
     chooses("Protect", "Then click the skin that should stay still", Tool::Protect);
-    const int zones = count(bench.document.scene().face.zones);
+    const int zones = count(bench.document.scene().actor().face.zones);
     const int z = handles_.selectedZone;
     if (handles_.tool == Tool::Add || handles_.tool == Tool::Protect) return hint("Click the skin to place the zone.");
     if (zones == 0) return;
     if (z >= 0 && z < zones) {
-        const FaceZone zone = bench.document.scene().face.zones[z];
+        const FaceZone zone = bench.document.scene().actor().face.zones[z];
         const double metres = bench.body().character().space.metresPerUnit;
         if (const auto edit = numberRow(kZoneRadiusRow, zone.radius * metres))
             editFace(
@@ -114,7 +114,7 @@ void LipsPage::draw(Workbench& bench) {
     if (bench.model().face->lips() == nullptr) return;
     if (section("Lip curve", true)) {
         drawSceneParams(bench, {"face.lip_"});
-        if (!bench.document.scene().face.lipDrags.empty() &&
+        if (!bench.document.scene().actor().face.lipDrags.empty() &&
             toolButton("Release dragged points", "", false, columnWidth(1)))
             editFace(bench, [](FaceScene& face) { face.lipDrags.clear(); });
     }

@@ -32,9 +32,10 @@ void callAtPlayhead(Workbench& bench, FaceClip clip) {
 }
 
 /// The row of a setting that comes to `automatic` while it is on auto.
-void drawAutomatic(Workbench& bench, double FaceSettings::*member, double automatic) {
-    const ParamSpec& spec = std::ranges::find(faceParams(), member, &Param<FaceSettings>::member)->spec;
-    if (const auto edit = paramRow(spec, bench.document.scene().settings().*member, automatic))
+void drawAutomatic(Workbench& bench, std::string_view key, double automatic) {
+    const auto& [get, set, spec] =
+        *std::ranges::find(faceParams(), key, [](const auto& param) { return param.spec.key; });
+    if (const auto edit = paramRow(spec, get(bench.document.scene().actor().settings()), automatic))
         bench.document.set(std::string(spec.key), edit->value, edit->gesture);
 }
 
@@ -56,7 +57,7 @@ std::optional<int> drawTiming(FaceClip& clip) {
 /// A clip's row: its colour, its name, and its frame or what it is doing at the playhead.
 void drawQueueRow(Workbench& bench, int c, int& selected) {
     const Model& model = bench.model();
-    const FaceClip& clip = model.scene.face.clips[c];
+    const FaceClip& clip = model.scene.actor().face.clips[c];
     const Performance::Span& span = model.face->spanOf(c);
     const double now = model.timeOf(bench.playhead());
     const bool isActive = !span.dropped && now >= span.start && now < span.end;
@@ -86,14 +87,14 @@ void drawQueueRow(Workbench& bench, int c, int& selected) {
                  isActive || waits || selected == c ? kText : kQuietText, state.c_str());
     ImGui::SameLine(0, 0);
     if (flatButton(kRemoveIcon, "Remove this clip", kQuietText) &&
-        bench.document.scene().face.clips == model.scene.face.clips) {
+        bench.document.scene().actor().face.clips == model.scene.actor().face.clips) {
         editFace(bench, [&](FaceScene& face) { face.clips.erase(face.clips.begin() + c); });
         selected = -1;
     }
 }
 
 void drawQueue(Workbench& bench, int& selected) {
-    const std::vector<FaceClip>& clips = bench.model().scene.face.clips;
+    const std::vector<FaceClip>& clips = bench.model().scene.actor().face.clips;
     if (clips.empty()) return hint("The buttons add clips at the playhead. Drag them on the timeline to move them.");
     std::vector<int> order(clips.size());
     std::iota(order.begin(), order.end(), 0);
@@ -101,8 +102,8 @@ void drawQueue(Workbench& bench, int& selected) {
     for (const int c : order) {
         ImGui::PushID(c);
         drawQueueRow(bench, c, selected);
-        if (selected == c && c < count(bench.document.scene().face.clips)) {
-            FaceClip clip = bench.document.scene().face.clips[c];
+        if (selected == c && c < count(bench.document.scene().actor().face.clips)) {
+            FaceClip clip = bench.document.scene().actor().face.clips[c];
             if (const auto gesture = drawTiming(clip))
                 editFace(
                     bench, [&](FaceScene& face) { face.clips[c] = clip; }, *gesture);
@@ -115,7 +116,7 @@ void drawQueue(Workbench& bench, int& selected) {
 
 /// Drags the held units of gaze. The dot goes where the eyes look, as they are seen from the front.
 void drawGazePad(Workbench& bench) {
-    const NamedWeights& units = bench.document.scene().face.units;
+    const NamedWeights& units = bench.document.scene().actor().face.units;
     const auto held = [&](const char* key) { return units.contains(key) ? static_cast<float>(units.at(key)) : 0.0F; };
     rowLabel("Gaze", "Drag to turn the eyes for the whole shot.", em(1.7F));
     const ImVec2 half(ImGui::CalcItemWidth() / 2, em(2.4F));
@@ -154,7 +155,7 @@ void drawGazePad(Workbench& bench) {
 }  // namespace
 
 void PerformPage::drawExpressions(Workbench& bench) {
-    const NamedWeights held = bench.document.scene().face.expressions;
+    const NamedWeights held = bench.document.scene().actor().face.expressions;
     for (int e = 0; const Emotion& emotion : emotions()) {
         if (e++ % 3 != 0) ImGui::SameLine(0, 2);
         FaceClip clip = next_;
@@ -196,7 +197,7 @@ void PerformPage::drawSpeech(Workbench& bench) const {
 }
 
 void PerformPage::drawTrack(Workbench& bench) {
-    const Path track = bench.document.scene().face.track;
+    const Path track = bench.document.scene().actor().face.track;
     rowLabel("Track", "Lip sync from Rhubarb, Moho or Papagayo, or a capture from Live Link Face or OpenFace.",
              em(1.7F));
     if (toolButton((track.empty() ? "Open..." : track.filename().string()) + "###track", track.string(), false,
@@ -209,7 +210,7 @@ void PerformPage::drawTrack(Workbench& bench) {
         editFace(bench, [](FaceScene& face) { face.track.clear(); });
     drawSceneParams(bench, {"face.track_delay"});
     const FaceTrack* read = bench.model().face->track();
-    if (read != nullptr && read->frameRate > 0) drawAutomatic(bench, &FaceSettings::trackRate, read->frameRate);
+    if (read != nullptr && read->frameRate > 0) drawAutomatic(bench, "face.track_fps", read->frameRate);
     if (read != nullptr && read->cues.empty()) drawSceneParams(bench, {"face.track_mirror"});
 }
 
@@ -229,8 +230,7 @@ void PerformPage::draw(Workbench& bench, int& selectedClip) {
         ImGui::PushID("queue");
         drawQueue(bench, selectedClip);
         ImGui::PopID();
-        if (bench.model().motion->duration() == 0)
-            drawAutomatic(bench, &FaceSettings::faceLength, bench.model().face->duration());
+        if (bench.model().motion->duration() == 0) drawAutomatic(bench, "face.length", bench.model().face->duration());
     }
     if (const auto file = trackDialog_.draw(ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter))))
         editFace(bench, [&](FaceScene& face) { face.track = *file; });

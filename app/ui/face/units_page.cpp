@@ -32,7 +32,7 @@ void drawMapping(Workbench& bench, int unit) {
     const std::string id = actionUnits()[unit].id;
     const auto isOwn = [&](const auto& entry) { return parseUnit(entry.first).unit == unit; };
     std::map<std::string, NamedWeights> spelt;
-    std::ranges::copy_if(bench.document.scene().face.mapping, std::inserter(spelt, spelt.end()), isOwn);
+    std::ranges::copy_if(bench.document.scene().actor().face.mapping, std::inserter(spelt, spelt.end()), isOwn);
     const bool isEdited = !spelt.empty();
     if (!isEdited) compiled.mapping().spell(unit, character, spelt);
     std::map<std::string, NamedWeights> edited = spelt;
@@ -141,7 +141,7 @@ void UnitsPage::draw(Workbench& bench) {
     ImGui::Spacing();
     if (!bench.body().character().shapes.empty()) drawSceneParams(bench, {"face.shapes"});
     ImGui::Checkbox("Left and right apart", &sidesApart_);
-    if (!bench.document.scene().face.units.empty()) {
+    if (!bench.document.scene().actor().face.units.empty()) {
         ImGui::SameLine(ImGui::GetContentRegionMax().x - em(1.7F));
         if (flatButton(icon::kReset, "Let go of every unit", kAccent))
             editFace(bench, [](FaceScene& scene) { scene.units.clear(); });
@@ -155,7 +155,7 @@ void UnitsPage::draw(Workbench& bench) {
         hint("This rig lacks AU " + unitList(lacking) + ".");
 
     UnitWeights held = neutralUnits();
-    for (const auto& [key, weight] : bench.document.scene().face.units)
+    for (const auto& [key, weight] : bench.document.scene().actor().face.units)
         parseUnit(key).set(held, static_cast<float>(weight));
     const UnitWeights live = face.poseAt(bench.model().timeOf(bench.playhead())).units;
     for (const char* region : {"brows", "eyes", "cheeks", "mouth", "jaw", "gaze"}) {

@@ -2,17 +2,17 @@
 
 #include <omp.h>
 
-#include "app/cli/arguments.hpp"
 #include "app/ui/widgets.hpp"
+#include "engine/core/text.hpp"
 #include "engine/scene/scene_file.hpp"
-#include "engine/text.hpp"
 
 namespace sinew {
 namespace {
 
 /// One of `words`, or empty for the character file's own.
-void overrideField(const char* id, std::vector<std::string> words, std::string& word) {
-    words.insert(words.begin(), "As in the character's file");
+void overrideField(const char* id, const std::vector<std::string>& choices, std::string& word) {
+    std::vector<std::string> words{"As in the character's file"};
+    std::ranges::copy(choices, std::back_inserter(words));
     const auto chosen = static_cast<int>(std::ranges::find(words, word) - words.begin()) % count(words);
     if (const auto choice = listField(id, words, chosen)) word = *choice == 0 ? "" : words[*choice];
 }

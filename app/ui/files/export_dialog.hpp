@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "app/ui/workbench.hpp"
-#include "engine/bake/bake.hpp"
+#include "engine/output/bake/bake.hpp"
 
 namespace sinew {
 

@@ -14,13 +14,13 @@ struct Import {
 constexpr std::array kImports{
     Import{"Import a motion...",
            [](Scene& scene, const Path& file) {
-               scene.motion = file;
-               scene.jointMap.clear();
+               scene.actor().motion = file;
+               scene.actor().jointMap.clear();
            }},
-    Import{"Import a face track...", [](Scene& scene, const Path& file) { scene.face.track = file; }},
-    Import{"Import a render mesh...", [](Scene& scene, const Path& file) { scene.rig.renderMesh = file; }},
-    Import{"Import modelled muscles...", [](Scene& scene, const Path& file) { scene.rig.muscles = file; }},
-    Import{"Import modelled bones...", [](Scene& scene, const Path& file) { scene.rig.bones = file; }}};
+    Import{"Import a face track...", [](Scene& scene, const Path& file) { scene.actor().face.track = file; }},
+    Import{"Import a render mesh...", [](Scene& scene, const Path& file) { scene.actor().renderMesh = file; }},
+    Import{"Import modelled muscles...", [](Scene& scene, const Path& file) { scene.actor().rig.muscles = file; }},
+    Import{"Import modelled bones...", [](Scene& scene, const Path& file) { scene.actor().rig.bones = file; }}};
 
 }  // namespace
 
@@ -59,7 +59,7 @@ void FileActions::save(bool renames) {
 
 void FileActions::editJoints() {
     const Document& document = bench_.document;
-    const Path& clip = document.refusedMotion().empty() ? document.scene().motion : document.refusedMotion();
+    const Path& clip = document.refusedMotion().empty() ? document.scene().actor().motion : document.refusedMotion();
     bench_.attempt([&] {
         if (extensionOf(clip) != ".bvh") throw Error("Joints are mapped from a BVH clip. Open one first.");
         joints_.open(document.scene(), clip);

@@ -1,15 +1,15 @@
 #include "app/ui/files/joint_dialog.hpp"
 
 #include "app/ui/widgets.hpp"
-#include "engine/editing/joint_roles.hpp"
-#include "engine/rig/performer.hpp"
+#include "engine/animation/retarget/performer.hpp"
+#include "engine/scene/joint_roles.hpp"
 
 namespace sinew {
 
 void JointDialog::open(const Scene& scene, const Path& clip) {
     skeleton_ = openingSkeleton(readBvh(clip, [](const std::string&) {}));
     guess_ = identifyHumanoid(skeleton_);
-    map_ = clip == scene.motion ? scene.jointMap : JointMap();
+    map_ = clip == scene.actor().motion ? scene.actor().jointMap : JointMap();
     clip_ = clip;
     fault_.clear();
     opening_ = true;
@@ -54,8 +54,8 @@ void JointDialog::draw(Workbench& bench, bool enterPressed) {
             if (!mappedHumanoid(skeleton_, map_, clip_.filename().string()).isComplete())
                 throw Error("Choose the joints.");
             bench.edit([&](Scene& scene) {
-                scene.motion = clip_;
-                scene.jointMap = map_;
+                scene.actor().motion = clip_;
+                scene.actor().jointMap = map_;
             });
             ImGui::CloseCurrentPopup();
         } catch (const Error& error) {

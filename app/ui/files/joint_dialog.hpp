@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ui/workbench.hpp"
-#include "engine/rig/humanoid.hpp"
+#include "engine/content/humanoid.hpp"
 
 namespace sinew {
 

@@ -50,7 +50,7 @@ void drawRatioLegend(const ViewSpace& view, const char* title) {
 
 void drawLoupeCaption(const Workbench& bench, const ViewSpace& view) {
     const SkinPatch& patch = *bench.display.loupe;
-    const PrincipalStretch stretch = patch.stretch(bench.body(), *bench.frame());
+    const PrincipalStretch stretch = patch.stretch(*bench.model().surface, *bench.frame());
     const std::string text =
         fmt::format("{:.3g} mm of skin  ·  {:.2f} by {:.2f}", 1e3 * patch.width, stretch.major, stretch.minor);
     if (bench.display.loupeFills) return centredCaption(view.corner.x + view.size.x / 2, view.corner.y + em(1), text);
@@ -79,9 +79,10 @@ void drawMuscleLegend(const ViewSpace& view, MuscleColour colour) {
 void drawTensionReadOut(const Workbench& bench, const ViewSpace& view) {
     if (!isPointerIn(view) || ImGui::IsAnyMouseDown()) return;
     const ImVec2 pointer = ImGui::GetMousePos();
-    const std::optional<SkinPatch> patch = pickSkin(bench.body(), *bench.frame(), view.eye(), view.rayThrough(pointer));
+    const std::optional<SkinPatch> patch =
+        pickSkin(*bench.model().surface, *bench.frame(), view.eye(), view.rayThrough(pointer));
     if (!patch) return;
-    const PrincipalStretch stretch = patch->stretch(bench.body(), *bench.frame());
+    const PrincipalStretch stretch = patch->stretch(*bench.model().surface, *bench.frame());
     const std::string text = fmt::format("{:.3f} by {:.3f}  ·  area {:+.0f}%", stretch.major, stretch.minor,
                                          std::round(100 * (stretch.major * stretch.minor - 1)) + 0.0F);
     const float room = view.corner.x + view.size.x - ImGui::CalcTextSize(text.c_str()).x - em(1.4F);

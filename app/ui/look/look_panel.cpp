@@ -2,9 +2,9 @@
 
 #include "app/ui/look/look_overlays.hpp"
 #include "app/ui/widgets.hpp"
-#include "engine/maps/micro_look.hpp"
-#include "engine/maps/tile_files.hpp"
-#include "solvers/micro/pore_map.hpp"
+#include "engine/output/maps/micro_look.hpp"
+#include "engine/output/maps/tile_files.hpp"
+#include "solvers/detail/pore_map.hpp"
 
 namespace sinew {
 namespace {
@@ -24,13 +24,13 @@ void drawShowChoice(Display& display) {
 }
 
 void drawLookParams(Workbench& bench) {
-    const LookSettings settings = bench.document.scene().settings();
-    const Path& height = bench.document.scene().look.height;
+    const LookSettings settings = bench.document.scene().actor().settings();
+    const Path& height = bench.document.scene().actor().look.height;
     for (const Param<LookSettings>& param : lookParams()) {
-        const double automatic = param.member == &LookSettings::microTileSize ? (height.empty() ? kPoreMapSize : 0)
-                                 : height.empty() || isExr(height)            ? 1e-6
-                                                                              : kWholeNumberSpan;
-        if (const auto edit = paramRow(param.spec, settings.*param.member, automatic))
+        const double automatic = param.spec.key == "micro.tile_size" ? (height.empty() ? kPoreMapSize : 0)
+                                 : height.empty() || isExr(height)   ? 1e-6
+                                                                     : kWholeNumberSpan;
+        if (const auto edit = paramRow(param.spec, param.get(settings), automatic))
             bench.document.set(std::string(param.spec.key), edit->value, edit->gesture);
     }
 }
@@ -51,7 +51,7 @@ void checkRow(const char* label, const char* tip, bool& value) {
 }  // namespace
 
 void LookPanel::fileRow(Workbench& bench, const char* label, const char* hint, const char* tip, Path LookFiles::*file) {
-    std::string text = editedLabel_ == label ? typed_ : (bench.document.scene().look.*file).string();
+    std::string text = editedLabel_ == label ? typed_ : (bench.document.scene().actor().look.*file).string();
     rowLabel(label, tip);
     if (textField(fmt::format("##{}", label).c_str(), hint, text)) {
         editedLabel_ = label;
@@ -61,7 +61,7 @@ void LookPanel::fileRow(Workbench& bench, const char* label, const char* hint, c
     editedLabel_.clear();
     bench.attempt([&] {
         Scene scene = bench.document.scene();
-        scene.look.*file = typed_;
+        scene.actor().look.*file = typed_;
         if (file == &LookFiles::curves)
             (void)readMicroCurves(typed_);
         else if (!typed_.empty())

@@ -4,7 +4,7 @@
 #include "app/ui/mouse.hpp"
 #include "app/ui/setting_rows.hpp"
 #include "app/ui/widgets.hpp"
-#include "engine/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 

@@ -2,7 +2,7 @@
 
 #include "app/ui/mouse.hpp"
 #include "app/ui/widgets.hpp"
-#include "engine/editing/places.hpp"
+#include "engine/rigging/editing/places.hpp"
 
 namespace sinew {
 
@@ -41,8 +41,8 @@ int rowOfHandle(const Muscle& muscle, int handle) { return handle * (muscle.rows
 /// From the bind pose, of the bone that carries the handle.
 Quat turnOfHandle(const Workbench& bench, int muscle, int handle) {
     const Muscle& own = bench.body().anatomy.muscles[muscle];
-    const int carrier = own.strands[own.strands.size() / 2].weights[rowOfHandle(own, handle)][0].joint;
-    return bench.frame()->joints[bench.body().figure.carriers.jointOf(carrier)].rotation;
+    const int deformJoint = own.strands[own.strands.size() / 2].weights[rowOfHandle(own, handle)][0].joint;
+    return bench.frame()->joints[bench.body().figure.deformJoints.jointOf(deformJoint)].rotation;
 }
 
 }  // namespace
@@ -110,7 +110,7 @@ void MuscleTools::drawNewMuscle(Workbench& bench, const ViewSpace& view) {
                                                       toBind.rotation.cast<float>() * view.rayThrough(mouse));
         if (!hit || hit->distance >= nearest) continue;
         nearest = hit->distance;
-        pin = {{body.figure.carriers.jointOf(bone.influences[0].joint), hit->position.cast<double>()}, b};
+        pin = {{body.figure.deformJoints.jointOf(bone.influences[0].joint), hit->position.cast<double>()}, b};
     }
     if (!pin) return;
     const std::optional<Pin> first = std::exchange(origin_, pin);

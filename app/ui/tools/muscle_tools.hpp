@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ui/view_space.hpp"
-#include "engine/editing/muscle_edits.hpp"
+#include "engine/rigging/editing/muscle_edits.hpp"
 
 namespace sinew {
 

@@ -3,8 +3,8 @@
 #include "app/render/picking.hpp"
 #include "app/ui/mouse.hpp"
 #include "app/ui/weight_ramp.hpp"
-#include "engine/editing/places.hpp"
-#include "engine/face/face.hpp"
+#include "engine/animation/face/face.hpp"
+#include "engine/rigging/editing/places.hpp"
 
 namespace sinew {
 
@@ -53,19 +53,19 @@ void PaintTool::scaleRadius(double factor) {
 
 void PaintTool::readValues(const Workbench& bench) {
     const bool isBehind = bench.model().scene != bench.document.scene();
-    if (model_ && model_->body == bench.model().body && (stroke_ || isBehind) && !paintsLips()) return;
+    if (model_ && model_->surface == bench.model().surface && (stroke_ || isBehind) && !paintsLips()) return;
     if (model_ == bench.document.model()) return;
-    if (model_ && model_->body != bench.model().body) stroke_.reset();
+    if (model_ && model_->surface != bench.model().surface) stroke_.reset();
     model_ = bench.document.model();
     paint_.reset();
-    values_ = paintsLips() ? std::vector<float>(model_->shapeMoves.size()) : model_->maps[map_];
+    values_ = paintsLips() ? std::vector<float>(model_->shapeDeltas.size()) : model_->maps[map_];
     if (const LipRig* lips = model_->face->lips(); paintsLips() && lips != nullptr)
         for (int i = 0; i < count(lips->followers); ++i) values_[lips->followers[i].point] = model_->face->falloff()[i];
 }
 
 void PaintTool::showValues(Workbench& bench) {
     if (!paint_) {
-        const ShownSurface& shown = model_->body->shown;
+        const RenderSurface& shown = *model_->surface;
         const std::vector<float> values = shown.sampled(values_);
         std::vector<Vec4f> paint(values.size());
         for (int p = 0; p < count(values); ++p)
@@ -82,7 +82,7 @@ void PaintTool::storeValues(Workbench& bench, std::vector<float> values, int ges
     paint_.reset();
     bench.edit(
         [&](Scene& scene) {
-            std::vector<MapLayer>& layers = scene.maps[map_];
+            std::vector<MapLayer>& layers = scene.actor().maps[map_];
             if (!layers.empty() && !layers.back().samples.empty()) layers.pop_back();
             layers.push_back(sampledLayer(*model_->body, values_));
         },
@@ -94,7 +94,7 @@ void PaintTool::addZone(Workbench& bench, const Vec3& place, double radius, doub
     bench.edit(
         [&](Scene& scene) {
             for (const Vec3& centre : {place, mirroredPoint(figure, place)}) {
-                scene.face.zones.push_back(
+                scene.actor().face.zones.push_back(
                     {sceneNumbers(figure, centre), radius / figure.character.space.metresPerUnit, strength});
                 if (!brush_.mirrors || (mirroredPoint(figure, place) - place).norm() < radius / 2) break;
             }
@@ -175,7 +175,8 @@ void PaintTool::draw(Workbench& bench) {
     ImGui::EndDisabled();
     ImGui::SameLine(0, 2);
     if (toolButton("Reset", "Goes back to this map's automatic values.", false, columnWidth(2)))
-        bench.edit([&](Scene& scene) { paintsLips() ? scene.face.zones.clear() : scene.maps[map_].clear(); });
+        bench.edit(
+            [&](Scene& scene) { paintsLips() ? scene.actor().face.zones.clear() : scene.actor().maps[map_].clear(); });
     ImGui::Spacing();
     hint("Drag on the skin to paint, and beside it or with Alt to orbit.");
 }
@@ -189,7 +190,7 @@ bool PaintTool::drawOverlay(Workbench& bench, const ViewSpace& view, bool isShow
     const ImGuiIO& io = ImGui::GetIO();
     readValues(bench);
     const auto patch = isMouseFree() || stroke_
-                           ? pickSkin(bench.body(), *bench.frame(), view.eye(), view.rayThrough(io.MousePos))
+                           ? pickSkin(*bench.model().surface, *bench.frame(), view.eye(), view.rayThrough(io.MousePos))
                            : std::nullopt;
     if (patch && io.MouseClicked[0]) {
         stroke_.emplace(model_->body->figure, brush_, values_);
@@ -197,7 +198,7 @@ bool PaintTool::drawOverlay(Workbench& bench, const ViewSpace& view, bool isShow
         lastPlace_.reset();
     }
     if (patch) {
-        const TriangleMesh& rest = bench.body().shown.character.surface;
+        const TriangleMesh& rest = bench.model().surface->character.surface;
         const WrapPlace place{rest.triangles[patch->triangle], patch->weights, Vec3f::Zero()};
         if (stroke_) paintAt(bench, place.of(rest.points).cast<double>());
         const Vec3f centre = place.of(bench.frame()->shown());

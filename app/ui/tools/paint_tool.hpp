@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ui/view_space.hpp"
-#include "engine/editing/brush.hpp"
+#include "engine/rigging/editing/brush.hpp"
 
 namespace sinew {
 

@@ -32,7 +32,7 @@ public:
     }
     void click(const ImVec2& at) { drag(at, at); }
     [[nodiscard]] ImVec2 pixelOf(int point) const { return view().pixelOf(bench.frame()->skin[point]).value(); }
-    [[nodiscard]] const FaceScene& face() const { return bench.document.scene().face; }
+    [[nodiscard]] const FaceScene& face() const { return bench.document.scene().actor().face; }
     [[nodiscard]] Ruler ruler() const { return {bench.model().shot(), 400, 5}; }
 
     Workbench bench;
@@ -40,7 +40,7 @@ public:
 private:
     static Scene headScene() {
         Scene scene;
-        scene.rig.character = data("head/ict_head.glb");
+        scene.actor().rig.character = data("head/ict_head.glb");
         return scene;
     }
     [[nodiscard]] ViewSpace view() const {

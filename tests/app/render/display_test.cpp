@@ -72,16 +72,17 @@ TEST_CASE("paint, wires, selection and muscle colours each change what they shou
 
 TEST_CASE("a ray picks the place on the skin that a search tree finds") {
     const Studio studio;
-    const TriangleTree tree({studio.frame.shown(), studio.body->shown.skin.mesh().triangles});
+    const TriangleTree tree({studio.frame.shown(), studio.model->surface->skin.mesh().triangles});
     const Vec3f eye = studio.camera.eye().cast<float>();
     for (int t = 0; t < count(tree.mesh().triangles); t += 97) {
         const Vec3f ray =
-            (SkinPatch{studio.body->shown.skinTriangles[t]}.centre(*studio.body, studio.frame) - eye).normalized();
-        const std::optional<SkinPatch> patch = pickSkin(*studio.body, studio.frame, eye, ray);
+            (SkinPatch{studio.model->surface->skinTriangles[t]}.centre(*studio.model->surface, studio.frame) - eye)
+                .normalized();
+        const std::optional<SkinPatch> patch = pickSkin(*studio.model->surface, studio.frame, eye, ray);
         REQUIRE(patch);
-        CHECK((patch->centre(*studio.body, studio.frame) - tree.cast(eye, ray)->position).norm() < 1e-3);
+        CHECK((patch->centre(*studio.model->surface, studio.frame) - tree.cast(eye, ray)->position).norm() < 1e-3);
     }
-    CHECK(!pickSkin(*studio.body, studio.frame, eye, eye.normalized()));
+    CHECK(!pickSkin(*studio.model->surface, studio.frame, eye, eye.normalized()));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 /// Writes an Alembic archive of over 4 GB, and reads its last sample back.
 #include <omp.h>
 
-#include "engine/io/cache/cache_reader.hpp"
-#include "engine/io/export/cache_writer.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/export/cache_writer.hpp"
 
 int main(int argc, char** argv) {
     using namespace sinew;

@@ -1,8 +1,8 @@
 /// Usage: sinew_bench_face DATA_FOLDER. Prints what a frame of the ICT head costs without drawing.
 #include <omp.h>
 
-#include "engine/face/face.hpp"
-#include "engine/sim/simulator.hpp"
+#include "engine/animation/face/face.hpp"
+#include "engine/runtime/simulator.hpp"
 
 namespace sinew {
 namespace {
@@ -27,7 +27,7 @@ void timeFaceFrames(const char* name, const Scene& scene) {
 
 void benchmarkFace(const Path& data) {
     Scene still;
-    still.rig.character = data / "head/ict_head.glb";
+    still.actor().rig.character = data / "head/ict_head.glb";
     Scene speaking = still;
     speaking.face.expressions["fear"] = 1;
     speaking.face.units["61"] = 0.5;
@@ -35,7 +35,7 @@ void benchmarkFace(const Path& data) {
     Scene captured = still;
     captured.face.track = data / "face/livelinkface_rom_30s.csv";
     Scene shapeless = speaking;
-    shapeless.set("face.shapes", "off");
+    shapeless.actor().set("face.shapes", "off");
 
     fmt::print("| Face, on {} threads | Median, ms | 99th percentile, ms |\n|---|---|---|\n", omp_get_max_threads());
     timeFaceFrames("still", still);
@@ -48,7 +48,7 @@ void benchmarkFace(const Path& data) {
     fmt::print("\nFinding the lips and their siblings: {:.0f} ms\n",
                millisecondsOf([&] { (void)model->face->lips(); }));
     model = compile(shapeless, quiet, model.get());
-    shapeless.face.zones.assign(500, {{0.04, -0.02, 0.09}, 0.015, 0.1});
+    shapeless.actor().face.zones.assign(500, {{0.04, -0.02, 0.09}, 0.015, 0.1});
     fmt::print("Compiling an edit with 500 zones: {:.1f} ms\n",
                millisecondsOf([&] { model = compile(shapeless, quiet, model.get()); }));
 }

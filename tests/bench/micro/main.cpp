@@ -1,10 +1,10 @@
 /// Times the microstructure filter against the plain loop, on a face's tension at 10 microns a texel.
 #include <omp.h>
 
-#include "engine/io/character_reader.hpp"
-#include "engine/maps/micro_look.hpp"
-#include "engine/maps/skin_cells.hpp"
-#include "solvers/micro/pore_map.hpp"
+#include "engine/formats/character_reader.hpp"
+#include "engine/output/maps/micro_look.hpp"
+#include "engine/output/maps/skin_cells.hpp"
+#include "solvers/detail/pore_map.hpp"
 #include "tests/support/plain_filter.hpp"
 
 namespace sinew {
@@ -89,7 +89,7 @@ void benchFace(const Path& head, std::span<const std::string> shapes) {
     std::vector<Vec3f> posed = character.surface.points;
     for (const Shape& shape : character.shapes)
         for (int i = 0; std::ranges::count(shapes, shape.name) > 0 && i < count(shape.points); ++i)
-            posed[shape.points[i]] += shape.moves[i];
+            posed[shape.points[i]] += shape.deltas[i];
     const TensionMesh tension(character.surface);
     const UvLayout layout(character, tension, {}, quiet);
     const std::vector<CornerStrains> strains = cornerStrains(tension, layout.charts, posed);

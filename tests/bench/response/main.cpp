@@ -52,7 +52,7 @@ void benchmarkResponse(const Scene& scene) {
         });
     };
     const auto slider = [](const char* key) {
-        return [key](Scene& edited, double value) { edited.set(key, fmt::format("{}", value)); };
+        return [key](Scene& edited, double value) { edited.actor().set(key, fmt::format("{}", value)); };
     };
     const FrameRange shot = bench.model().shot();
     runUntil(bench, [&] { return bench.playhead() >= shot.first + shot.size() / 8; });
@@ -67,8 +67,8 @@ void benchmarkResponse(const Scene& scene) {
         awaitPicture(bench);
     });
     printEdits("reshape a muscle", [&](Scene& edited, double value) {
-        edited.rig.muscleEdits = {{bench.body().muscleNames.front()}};
-        edited.rig.muscleEdits[0].moves[kMuscleHandles / 2][0] = 1e-3 * value;
+        edited.actor().rig.muscleEdits = {{bench.body().muscleNames.front()}};
+        edited.actor().rig.muscleEdits[0].moves[kMuscleHandles / 2][0] = 1e-3 * value;
     });
 }
 
@@ -79,8 +79,8 @@ int main(int argc, char** argv) {
     try {
         if (argc != 3) throw sinew::Error("Usage: sinew_bench_response CHARACTER CLIP");
         sinew::Scene scene;
-        scene.rig.character = argv[1];
-        scene.motion = argv[2];
+        scene.actor().rig.character = argv[1];
+        scene.actor().motion = argv[2];
         sinew::benchmarkResponse(scene);
     } catch (const std::exception& error) {
         fmt::print(stderr, "{}\n", error.what());

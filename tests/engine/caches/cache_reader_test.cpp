@@ -1,12 +1,12 @@
-#include "engine/io/cache/cache_reader.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "engine/io/bytes.hpp"
-#include "engine/io/cache/alembic_character.hpp"
-#include "engine/io/cache/alembic_scene.hpp"
-#include "engine/io/export/cache_writer.hpp"
-#include "engine/io/export/ogawa_writer.hpp"
+#include "engine/core/bytes.hpp"
+#include "engine/formats/cache/alembic_character.hpp"
+#include "engine/formats/cache/alembic_scene.hpp"
+#include "engine/formats/export/cache_writer.hpp"
+#include "engine/formats/export/ogawa_writer.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {

@@ -1,8 +1,8 @@
 /// Heads and measures for the tests of the face.
 #pragma once
 
-#include "engine/face/face.hpp"
-#include "engine/text.hpp"
+#include "engine/animation/face/face.hpp"
+#include "engine/core/text.hpp"
 #include "tests/support/shots.hpp"
 
 namespace sinew::test {
@@ -12,8 +12,8 @@ inline BodyPtr ictHead() { return bodyOf(data("head/ict_head.glb")); }
 inline std::shared_ptr<const Model> faceModel(const BodyPtr& body, const FaceScene& face,
                                               const Assignments& settings = {}) {
     Scene scene;
-    scene.face = face;
-    for (const auto& [key, value] : settings) scene.set(key, value);
+    scene.actor().face = face;
+    for (const auto& [key, value] : settings) scene.actor().set(key, value);
     return compile(scene, body, bindPoseMotion(body->character().skeleton));
 }
 

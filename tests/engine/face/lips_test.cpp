@@ -1,4 +1,4 @@
-#include "engine/face/lips/lip_finder.hpp"
+#include "engine/rigging/face/lip_finder.hpp"
 #include "tests/engine/face/faces.hpp"
 
 namespace sinew::test {

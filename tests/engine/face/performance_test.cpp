@@ -5,8 +5,8 @@ namespace {
 
 Performance stillFace(const Assignments& settings = {}) {
     Scene scene;
-    for (const auto& [key, value] : settings) scene.set(key, value);
-    return {scene.settings(), 1.0 / 24, neutralUnits()};
+    for (const auto& [key, value] : settings) scene.actor().set(key, value);
+    return {scene.actor().settings(), 1.0 / 24, neutralUnits()};
 }
 
 bool isSame(const UnitWeights& a, const UnitWeights& b) { return (a - b).abs().maxCoeff() < 1e-6F; }

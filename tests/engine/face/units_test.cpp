@@ -98,8 +98,8 @@ TEST_CASE("face: any face comes back from its scene file") {
         Dice dice(seed);
         const auto share = [&] { return std::abs(dice.number()); };
         Scene scene;
-        scene.rig.character = "/show/head.glb";
-        FaceScene& face = scene.face;
+        scene.actor().rig.character = "/show/head.glb";
+        FaceScene& face = scene.actor().face;
         face.track = "/show/takes/line 1.tsv";
         face.landmarks = "/show/marks.json";
         face.units = {{"12L", share()}, {"4", share()}};
@@ -116,10 +116,10 @@ TEST_CASE("face: any face comes back from its scene file") {
 
 TEST_CASE("face: a scene with the most clips and zones can be read again, and a faulty face names its line") {
     Scene scene;
-    scene.rig.character = "head.glb";
-    scene.face.clips.assign(kMostFaceClips, {.expression = "fear"});
-    scene.face.zones.assign(kMostFaceZones, {{0, 0, 0}, 1});
-    CHECK(parseScene(sceneText(scene, "s.json"), "s.json").face == scene.face);
+    scene.actor().rig.character = "head.glb";
+    scene.actor().face.clips.assign(kMostFaceClips, {.expression = "fear"});
+    scene.actor().face.zones.assign(kMostFaceZones, {{0, 0, 0}, 1});
+    CHECK(parseScene(sceneText(scene, "s.json"), "s.json").face == scene.actor().face);
     const auto errorIn = [](const std::string& face) {
         return errorOf([&] {
             (void)parseScene("{\"sinew_scene\": 1, \"character\": \"a.glb\",\n\"face\": " + face + "}", "s.json");

@@ -1,0 +1,46 @@
+/// The animation of named transforms, as FBX, glTF, Collada and Alembic hold it.
+#pragma once
+
+#include "engine/content/character.hpp"
+#include "engine/formats/bvh.hpp"
+
+namespace sinew {
+
+class AlembicScene;
+
+struct JointTracks {
+    std::string source;
+    Skeleton rest;                         ///< in the file's units and axes, like the keys
+    bool restIsBind = false;               ///< otherwise it is just a pose in which the file was saved
+    std::optional<FileSpace> space;        ///< Alembic declares none
+    double keyTime = 1;                    ///< [s]
+    std::vector<std::vector<Rigid>> keys;  ///< each joint's world transform, by key
+    bool hasMeshes = false;
+
+    /// Throws if the keys would be too many.
+    void reserve(double keyCount);
+    /// The same animation as a BVH of the rest pose would give it.
+    [[nodiscard]] BvhClip asClip(const Mat3& turn = Mat3::Identity()) const;
+    /// Likewise, if these are the character's own joints by name and length. `toYUp` takes the file's axes to Sinew's.
+    [[nodiscard]] std::optional<BvhClip> asClipOf(const Character& character, const Mat3& toYUp) const;
+};
+
+/// Scale is left out.
+[[nodiscard]] Rigid rigidPart(const Eigen::Affine3d& transform);
+
+/// The animation with the most keys in an FBX, glTF or Collada file, if any moves a joint.
+[[nodiscard]] std::optional<JointTracks> readAnimation(const Path& path, const Warn& warn);
+
+/// An archive's transforms, sampled evenly.
+[[nodiscard]] JointTracks readTransforms(const AlembicScene& scene, const std::string& source);
+
+/// Evenly spaced frames for samples at `frames`: their own, if they are even and start on a whole frame.
+struct EvenFrames {
+    explicit EvenFrames(std::span<const double> frames);
+
+    double first = 0;
+    double step = 1;
+    double count = 1;
+};
+
+}  // namespace sinew

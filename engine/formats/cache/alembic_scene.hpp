@@ -1,0 +1,71 @@
+/// The transforms and meshes of an Alembic archive, with instances expanded, in the file's own units and axes.
+#pragma once
+
+#include <optional>
+
+#include "engine/content/character.hpp"
+#include "engine/core/error.hpp"
+#include "engine/formats/cache/alembic_input.hpp"
+
+namespace sinew {
+
+inline constexpr int kMostAlembicObjects = 50'000;
+inline constexpr int kDeepestAlembic = 256;
+
+class AlembicScene {
+public:
+    struct Node {
+        std::string name;
+        int parent = -1;  ///< parents come first
+        bool isTransform = false;
+        std::vector<std::uint8_t> operations;
+        std::optional<StoredProperty> values, inherits;
+    };
+    /// A polygon mesh, or the cage of a subdivision surface.
+    struct Mesh {
+        int node = 0;
+        bool isSubdivision = false;
+        StoredProperty points, faceSizes, corners;
+        std::optional<StoredProperty> restPoints, uvs, uvIndices;
+        std::vector<std::pair<std::string, StoredProperty>> faceSets;
+    };
+
+    explicit AlembicScene(const Path& path);
+
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;  ///< depth first
+
+    void requireMeshes() const;
+    [[nodiscard]] std::string pathOf(int node) const;
+    /// That of its transform, unless it shares one.
+    [[nodiscard]] std::string nameOf(const Mesh& mesh) const;
+    /// Every time at which a mesh or a transform is sampled, rising [s].
+    [[nodiscard]] std::vector<double> times() const;
+    /// As the file declares, or else as its samples suggest, or else 24.
+    [[nodiscard]] double fps() const;
+
+    /// By node. Each takes its sample nearest to `time`.
+    [[nodiscard]] std::vector<Eigen::Affine3d> worldTransforms(double time) const;
+    [[nodiscard]] std::int64_t pointCount(const Mesh& mesh, int sample) const;
+    /// In the mesh's own space, straight between samples.
+    [[nodiscard]] std::vector<Vec3f> points(const Mesh& mesh, double time) const;
+    /// Its `Pref` or `rest`, or else its first sample.
+    [[nodiscard]] std::vector<Vec3f> restPoints(const Mesh& mesh) const;
+    /// Each face's corners are reversed unless the mesh `isMirrored`. UVs that do not fit are dropped, with a warning.
+    [[nodiscard]] Polygons polygons(const Mesh& mesh, double time, bool isMirrored, const Warn& warn) const;
+    [[nodiscard]] std::vector<int> facesOf(const StoredProperty& faceSet) const {
+        return input_.values<int>(faceSet, 0);
+    }
+
+private:
+    void visit(StoredObject object, int parent, int depth);
+    [[nodiscard]] StoredObject sourceOf(StoredObject object, int depth) const;
+    void addMesh(const std::vector<StoredProperty>& members, bool isSubdivision);
+    [[nodiscard]] Eigen::Affine3d localTransform(const Node& node, double time) const;
+    [[nodiscard]] std::vector<const StoredProperty*> sampledProperties() const;
+
+    AlembicInput input_;
+    std::vector<int> childCounts_;  ///< by node
+};
+
+}  // namespace sinew

@@ -1,0 +1,15 @@
+/// The limits of a character or clip, checked before Assimp takes time and memory for it.
+#pragma once
+
+#include "engine/core/files.hpp"
+
+namespace sinew {
+
+/// Throws if a glTF, FBX, OBJ or Collada file declares too many vertices, joints or keys, or nests too deep. It reads
+/// counts and links, never the arrays, and leaves a damaged file for Assimp to refuse.
+void checkDeclaredSize(const Path& path);
+
+void requireVertexCount(const Path& path, double vertices);
+void requireJointCount(const Path& path, double joints);
+
+}  // namespace sinew

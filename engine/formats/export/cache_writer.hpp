@@ -1,0 +1,59 @@
+/// Geometry caches, written a frame at a time. Everything here is in the units and axes of the output.
+#pragma once
+
+#include <memory>
+
+#include "engine/content/character.hpp"
+#include "engine/core/files.hpp"
+#include "solvers/detail/tension.hpp"
+
+namespace sinew {
+
+/// The faces of one material.
+struct FaceSet {
+    std::string name;  ///< letters, digits and _; the same on every mesh
+    Vec3f colour;      ///< linear
+    std::vector<int> faces;
+};
+
+struct CacheMesh {
+    std::string name;  ///< letters, digits and _; unique
+    Polygons polygons;
+    std::vector<Vec3f> restPoints;
+    std::vector<FaceSet> faceSets;  ///< each face is in exactly one
+};
+
+struct MeshSample {
+    std::vector<Vec3f> points;
+    std::vector<Vec3f> normals;
+    std::vector<Vec3f> velocities;          ///< per second
+    std::vector<PrincipalStretch> tension;  ///< empty on muscles and bones
+    std::vector<Vec3f> stretchAxes = {};    ///< likewise
+};
+
+struct CacheLayout {
+    std::vector<CacheMesh> meshes;
+    int firstFrame = 1;
+    int frameCount = 1;
+    double fps = 24;
+    int samplesPerFrame = 1;  ///< evenly spaced, from the first frame to the last
+    FileSpace space;
+
+    [[nodiscard]] int sampleCount() const { return (frameCount - 1) * samplesPerFrame + 1; }
+    [[nodiscard]] double frameOf(int sample) const {
+        return firstFrame + static_cast<double>(sample) / samplesPerFrame;
+    }
+};
+
+class CacheWriter {
+public:
+    virtual ~CacheWriter() = default;
+    /// Called sampleCount() times, with a sample for each mesh.
+    virtual void write(std::span<const MeshSample> samples) = 0;
+    virtual void finish() = 0;
+};
+
+/// The format follows the extension. `layout` and `outputs` must outlive the writer.
+[[nodiscard]] std::unique_ptr<CacheWriter> openCache(const Path& path, const CacheLayout& layout, OutputSet& outputs);
+
+}  // namespace sinew

@@ -1,0 +1,196 @@
+#include "engine/content/face/shape_names.hpp"
+#include "engine/core/text.hpp"
+#include "engine/formats/face_tracks/track_formats.hpp"
+
+namespace sinew {
+namespace {
+
+/// A CSV file below its header, whose columns are found by name.
+class CaptureTable {
+public:
+    CaptureTable(std::span<const TrackLine> lines, const std::string& file) : source(file), rows(lines.subspan(1)) {
+        separator_ = std::ranges::max(std::array{',', ';', '\t'}, {},
+                                      [&](char c) { return std::ranges::count(lines[0].text, c); });
+        read(lines[0]);
+        names.assign(cells_.begin(), cells_.end());
+        while (!names.empty() && names.back().empty()) names.pop_back();
+    }
+
+    [[nodiscard]] std::optional<int> column(std::string_view name) const {
+        const auto letters = [](std::string_view text) { return joined(nameWords(text), ""); };
+        const auto found = std::ranges::find(names, letters(name), letters);
+        return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
+    }
+
+    /// Makes `line` the row that cell() and number() read.
+    void read(const TrackLine& line) {
+        line_ = line.number;
+        cells_.clear();
+        bool isQuoted = false;
+        for (std::size_t start = 0, at = 0; at <= line.text.size(); ++at) {
+            if (at < line.text.size() && line.text[at] == '"') isQuoted = !isQuoted;
+            if (at < line.text.size() && (isQuoted || line.text[at] != separator_)) continue;
+            const std::string_view text = trimmed(line.text.substr(start, at - start));
+            cells_.push_back(text.size() >= 2 && text[0] == '"' ? trimmed(text.substr(1, text.size() - 2)) : text);
+            start = at + 1;
+        }
+        while (cells_.size() > names.size() && cells_.back().empty() && !names.empty()) cells_.pop_back();
+        if (!names.empty() && cells_.size() != names.size())
+            fail(fmt::format("has {} values, and the header names {}. Mend or remove this row.", cells_.size(),
+                             names.size()));
+    }
+
+    [[nodiscard]] std::string_view cell(int c) const { return cells_[c]; }
+    [[nodiscard]] double number(int c) const {
+        const std::optional<double> value = parseNumber(cells_[c]);
+        if (!value)
+            fail(fmt::format("{}: \"{}\" is not a number. Mend or remove this row.", excerpt(names[c]),
+                             excerpt(cells_[c])));
+        return *value;
+    }
+    [[noreturn]] void fail(const std::string& what) const { throw Error("{}:{}: {}", source, line_, what); }
+
+    const std::string& source;
+    std::span<const TrackLine> rows;
+    std::vector<std::string> names;
+
+private:
+    char separator_ = ',';
+    int line_ = 0;
+    std::vector<std::string_view> cells_;
+};
+
+/// A column of the file, as a column of the track.
+struct CaptureColumn {
+    std::string name;
+    int column;
+    double gain = 1;
+};
+
+/// A row that comes with or just before the one above it is a recorder's stutter, and is left out.
+void addCaptureRow(const CaptureTable& table, std::span<const CaptureColumn> columns, double time, FaceTrack& track) {
+    constexpr double kStutter = 0.25;  // [s]
+    if (!track.times.empty() && time < track.duration - kStutter)
+        table.fail("this row's time is before that of the row above. Keep one take in a file, in order.");
+    if (!track.times.empty() && time <= track.duration) return;
+    track.times.push_back(track.duration = time);
+    for (const CaptureColumn& each : columns)
+        track.weights.push_back(static_cast<float>(std::clamp(each.gain * table.number(each.column), 0.0, 1.0)));
+}
+
+struct Timecode {
+    double seconds;
+    double frames;
+};
+
+Timecode timecodeOf(const CaptureTable& table, int column) {
+    std::vector<double> parts;
+    for (const std::string_view part : split(table.cell(column), ":;")) parts.push_back(parseNumber(part).value_or(-1));
+    if (parts.size() != 4 || std::ranges::min(parts) < 0)
+        table.fail(fmt::format("\"{}\" is not a timecode. Give HH:MM:SS:FF.", excerpt(table.cell(column))));
+    return {3600 * parts[0] + 60 * parts[1] + parts[2], parts[3]};
+}
+
+/// The file does not state it, but the frames count up to it before each new second.
+double timecodeRate(std::span<const Timecode> codes, const std::string& source, std::optional<double> given) {
+    const double highest = std::floor(std::ranges::max(codes, {}, &Timecode::frames).frames);
+    if (given && highest >= std::ceil(*given))
+        throw Error("{}: its timecodes count to frame {}, so its rate is not {}. Set face.track_fps to auto.", source,
+                    highest, *given);
+    if (given) return *given;
+    const bool showsRate = codes.front().seconds != codes.back().seconds;
+    for (const double rate : {24, 25, 30, 48, 50, 60, 100, 120})
+        if (rate > highest && (showsRate || rate >= 60)) return rate;
+    return highest + 1;
+}
+
+FaceTrack readLiveLink(CaptureTable& table, int timecode, std::optional<double> frameRate) {
+    constexpr double kDay = 86'400;
+    FaceTrack track;
+    std::vector<Timecode> codes;
+    std::vector<bool> hasNumbers(table.names.size(), false);  // a column of remarks has none
+    for (const TrackLine& row : table.rows) {
+        table.read(row);
+        codes.push_back(timecodeOf(table, timecode));
+        for (int c = 0; c < count(hasNumbers); ++c) hasNumbers[c] = hasNumbers[c] || parseNumber(table.cell(c));
+    }
+    std::vector<CaptureColumn> columns;
+    const std::optional<int> shapeCount = table.column("blendshapecount");
+    for (int c = 0; c < count(table.names); ++c) {
+        if (!hasNumbers[c] || c == shapeCount || table.names[c].empty()) continue;
+        columns.push_back({table.names[c], c});
+        track.columns.push_back(table.names[c]);
+    }
+    if (columns.empty()) table.fail("has no column of weights. Give a take from Live Link Face.");
+    track.frameRate = timecodeRate(codes, table.source, frameRate);
+    for (std::size_t r = 0; r < codes.size(); ++r) {
+        table.read(table.rows[r]);
+        const double time = codes[r].seconds - codes[0].seconds + (codes[r].frames - codes[0].frames) / track.frameRate;
+        addCaptureRow(table, columns, time < -kDay / 2 ? time + kDay : time, track);
+    }
+    return track;
+}
+
+std::vector<CaptureColumn> openFaceColumns(const CaptureTable& table) {
+    constexpr double kStrongest = 5;
+    constexpr double kFullGaze = 30 * kDegree;
+    std::vector<CaptureColumn> columns;
+    for (const ActionUnit& unit : actionUnits())
+        if (const auto c = table.column(fmt::format("au{:0>2}_r", unit.id)))
+            columns.push_back({"AU" + unit.id, *c, 1 / kStrongest});
+    if (columns.empty()) return columns;
+    // OpenFace's angles are positive to the subject's left, and down.
+    if (const auto c = table.column("gaze_angle_x"))
+        columns.insert(columns.end(), {{"AU61", *c, 1 / kFullGaze}, {"AU62", *c, -1 / kFullGaze}});
+    if (const auto c = table.column("gaze_angle_y"))
+        columns.insert(columns.end(), {{"AU64", *c, 1 / kFullGaze}, {"AU63", *c, -1 / kFullGaze}});
+    return columns;
+}
+
+FaceTrack readOpenFace(CaptureTable& table, int timestamp, std::optional<double> frameRate) {
+    FaceTrack track;
+    const std::vector<CaptureColumn> columns = openFaceColumns(table);
+    if (columns.empty()) table.fail("has no columns such as AU12_r. Run OpenFace with -aus.");
+    for (const CaptureColumn& column : columns) track.columns.push_back(column.name);
+    const std::optional<int> success = table.column("success");
+    const std::optional<int> face = table.column("face_id");
+    const std::optional<int> frame = frameRate ? table.column("frame") : std::nullopt;
+    track.frameRate = frame ? frameRate.value_or(0) : 0;
+    std::optional<double> firstTime;
+    std::optional<double> firstFace;
+    int tracked = 0;
+    for (const TrackLine& row : table.rows) {
+        table.read(row);
+        const double time = frame ? table.number(*frame) / track.frameRate : table.number(timestamp);
+        firstTime = firstTime.value_or(time);
+        if (success && table.number(*success) == 0) continue;
+        if (face && table.number(*face) != (firstFace = firstFace.value_or(table.number(*face)))) continue;
+        addCaptureRow(table, columns, time - *firstTime, track);
+        ++tracked;
+    }
+    if (tracked == 0) throw Error("{}: OpenFace found no face in any row. Check the footage.", table.source);
+    if (tracked > 1 && track.times.size() == 1)
+        throw Error("{}: all its rows have one timestamp, as from still images. Give their rate as face.track_fps.",
+                    table.source);
+    return track;
+}
+
+}  // namespace
+
+std::optional<FaceTrack> parseCapture(std::span<const TrackLine> lines, const std::string& source,
+                                      std::optional<double> frameRate) {
+    constexpr std::size_t kLastHeaderLine = 20;
+    for (std::size_t header = 0; header < std::min(lines.size(), kLastHeaderLine); ++header) {
+        CaptureTable table(lines.subspan(header), source);
+        const std::optional<int> timecode = table.column("timecode");
+        const std::optional<int> timestamp = table.column("timestamp");
+        // Two columns are a title, or a list of cues.
+        if ((!timecode && !timestamp) || table.names.size() < 3) continue;
+        if (table.rows.empty()) table.fail("has a header and no rows. Record the take again.");
+        return timecode ? readLiveLink(table, *timecode, frameRate)
+                        : readOpenFace(table, timestamp.value_or(0), frameRate);
+    }
+    return std::nullopt;
+}
+
+}  // namespace sinew

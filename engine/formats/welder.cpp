@@ -1,0 +1,62 @@
+#include "engine/formats/welder.hpp"
+
+namespace sinew {
+namespace {
+
+bool deformAlike(const LooseVertex& a, const LooseVertex& b) {
+    const auto sameInfluence = [](const Influence& x, const Influence& y) {
+        return x.joint == y.joint && std::abs(x.weight - y.weight) < 1e-3F;
+    };
+    const auto sameMove = [](const auto& x, const auto& y) {
+        return x.first == y.first && x.second.isApprox(y.second, 1e-3F);
+    };
+    return std::ranges::equal(a.influences, b.influences, sameInfluence) &&
+           std::ranges::equal(a.shapeDeltas, b.shapeDeltas, sameMove);
+}
+
+}  // namespace
+
+void Welder::beginMesh(std::string name) {
+    character_.meshes.emplace_back().name = std::move(name);
+    meshPoints_.clear();
+    meshUvs_.clear();
+}
+
+int Welder::surfacePoint(const LooseVertex& vertex) {
+    const std::array place{vertex.position.x(), vertex.position.y(), vertex.position.z()};
+    for (auto [at, end] = pointsAt_.equal_range(place); at != end; ++at)
+        if (deformAlike(vertex, vertices_[at->second])) return at->second;
+    const int point = count(vertices_);
+    pointsAt_.emplace(place, point);
+    vertices_.push_back(vertex);
+    character_.surface.points.push_back(vertex.position);
+    character_.weights.push(vertex.influences);
+    for (const auto& [shape, move] : vertex.shapeDeltas) {
+        character_.shapes[shape].points.push_back(point);
+        character_.shapes[shape].deltas.push_back(move);
+    }
+    return point;
+}
+
+int Welder::addPoint(const LooseVertex& vertex) {
+    std::vector<int>& points = character_.meshes.back().surfacePoints;
+    const auto [entry, isNew] = meshPoints_.try_emplace(surfacePoint(vertex), count(points));
+    if (isNew) points.push_back(entry->first);
+    return entry->second;
+}
+
+int Welder::addUv(const Vec2f& uv) {
+    std::vector<Vec2f>& uvs = character_.meshes.back().polygons.uvs;
+    const auto [entry, isNew] = meshUvs_.try_emplace({uv.x(), uv.y()}, count(uvs));
+    if (isNew) uvs.push_back(uv);
+    return entry->second;
+}
+
+int Welder::shapeNamed(const std::string& name) {
+    std::vector<Shape>& shapes = character_.shapes;
+    const auto index = static_cast<int>(std::ranges::find(shapes, name, &Shape::name) - shapes.begin());
+    if (index == count(shapes)) shapes.push_back({name, {}, {}});
+    return index;
+}
+
+}  // namespace sinew

@@ -1,0 +1,160 @@
+#include "engine/output/bake/bake.hpp"
+
+#include "engine/formats/cache/cache_reader.hpp"
+
+namespace sinew {
+namespace {
+
+/// With their lengths [m].
+constexpr std::array<std::pair<std::string_view, double>, 6> kExportUnits{
+    {{"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}}};
+
+FileSpace exportSpace(const Character& character, const BakeRequest& request) {
+    FileSpace space = character.space;
+    for (const auto& [name, metres] : kExportUnits)
+        if (name == request.units) space.metresPerUnit = metres;
+    if (!request.upAxis.empty()) space.toYUp = rotationToYUp(request.upAxis == "z" ? Vec3::UnitZ() : Vec3::UnitY());
+    return space;
+}
+
+/// The caches of one bake.
+class CacheBaker {
+public:
+    CacheBaker(const Model& model, const BakeRequest& request, FrameRange frames, OutputSet& outputs)
+        : model_(model),
+          frames_(frames),
+          sampler_(model, request.layers, frames, request.subframes, exportSpace(model.body->character(), request)),
+          skinLayout_{{{"", {}, model.surface->character.surface.points, {}}},
+                      frames.first,
+                      frames.size(),
+                      model.scene.fps,
+                      1,
+                      {}} {
+        if (!request.caches.empty() && sampler_.layout().meshes.empty())
+            throw Error(
+                "{}: has nothing in the chosen layers; only a humanoid gets muscles and bones by itself. Bake its "
+                "skin.",
+                model.body->character().source);
+        for (const Path& path : request.caches) caches_.push_back(openCache(path, sampler_.layout(), outputs));
+        if (request.savedSkin.empty()) return;
+        if (extensionOf(request.savedSkin) != ".pc2")
+            throw Error("{}: a saved skin's name ends in .pc2.", request.savedSkin.string());
+        skin_ = openCache(request.savedSkin, skinLayout_, outputs);
+    }
+
+    /// `steps` lead from `frame` to the next frame, which is the last of them; there are none before a cut.
+    void write(const Frame& before, const Frame& frame, const Frame& after, std::span<const Frame> steps) {
+        if (skin_) skin_->write(std::vector<MeshSample>{{frame.shown(), {}, {}, {}}});
+        if (caches_.empty()) return;
+        const std::vector<MeshSample> whole = sampler_.sample(before, frame, after, 1 / model_.scene.fps);
+        const int subframes = frame.number < frames_.last ? sampler_.layout().samplesPerFrame : 1;
+        for (int k = 0; k < subframes; ++k) {
+            const bool isWhole = k == 0 || steps.empty();
+            const std::vector<MeshSample> part =
+                isWhole ? std::vector<MeshSample>() : subframe(frame, steps, k, subframes);
+            for (const auto& cache : caches_) cache->write(isWhole ? whole : part);
+        }
+    }
+
+    void finish() {
+        for (const auto& cache : caches_) cache->finish();
+        if (skin_) skin_->finish();
+    }
+
+private:
+    /// A solver's step where one falls there, and else straight between two.
+    [[nodiscard]] std::vector<MeshSample> subframe(const Frame& frame, std::span<const Frame> steps, int k,
+                                                   int subframes) {
+        const auto stepAt = [&](int i) -> const Frame& {
+            return i <= 0 ? frame : steps[std::min(i, count(steps)) - 1];
+        };
+        const auto sampleAt = [&](int i) {
+            return sampler_.sample(stepAt(i - 1), stepAt(i), stepAt(i + 1), model_.stepTime());
+        };
+        const int step = k * count(steps) / subframes;
+        const int beyond = k * count(steps) % subframes;
+        return beyond == 0 ? sampleAt(step)
+                           : mixSamples(sampleAt(step), sampleAt(step + 1),
+                                        static_cast<float>(beyond) / static_cast<float>(subframes));
+    }
+
+    const Model& model_;
+    FrameRange frames_;
+    CacheSampler sampler_;
+    CacheLayout skinLayout_;
+    std::vector<std::unique_ptr<CacheWriter>> caches_;
+    std::unique_ptr<CacheWriter> skin_;
+};
+
+/// Reports the share of one frame's maps as a part of the frames from `range.first` on.
+ShareDone mapProgress(const Progress& progress, FrameRange range, int frame) {
+    return [=](double share) {
+        constexpr int kSteps = 100;
+        if (!progress(static_cast<int>(kSteps * (frame - range.first + share)), kSteps * range.size()))
+            throw MapsStopped();
+    };
+}
+
+FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputSet& outputs, const Progress& progress,
+                         const Warn& warn) {
+    if (!request.caches.empty() || !request.savedSkin.empty() || request.maps.isEmpty())
+        throw Error("{}: a saved skin gives maps and nothing else. Ask for maps, and for no cache.",
+                    request.skinSource.string());
+    outputs.protect(request.skinSource);
+    const std::unique_ptr<CacheReader> skin = readCache(request.skinSource);
+    const FrameRange saved{static_cast<int>(skin->frames[0]), static_cast<int>(skin->frames.back())};
+    const FrameRange frames = request.frames.value_or(saved);
+    if (skin->pointCount() != count(model.surface->character.surface.points))
+        throw Error("{}: was saved from another character. Save it again from this scene.", skin->source);
+    if (frames.first < saved.first || frames.last > saved.last)
+        throw Error("{}: has only frames {}-{}. Change --frames.", skin->source, saved.first, saved.last);
+    MapBaker maps(model, request.maps, frames, outputs, warn);
+    for (int frame = frames.first; frame <= frames.last; ++frame)
+        maps.write(frame, skin->points(skin->sampleNearest(frame)), mapProgress(progress, frames, frame));
+    return frames;
+}
+
+}  // namespace
+
+std::vector<std::string> exportUnitNames() {
+    std::vector<std::string> names;
+    names.reserve(kExportUnits.size());
+    for (const auto& unit : kExportUnits) names.emplace_back(unit.first);
+    return names;
+}
+
+ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest& request, OutputSet& outputs,
+                    const Progress& progress, const Warn& warn, const FrameObserver& observe) {
+    if (!request.skinSource.empty()) {
+        ShotStatistics statistics;
+        statistics.frames = bakeSavedSkin(*model, request, outputs, progress, warn);
+        return statistics;
+    }
+    const FrameRange frames = resolveFrames(*model, request.frames, warn, request.handles);
+    CacheBaker caches(*model, request, frames, outputs);
+    MapBaker maps(*model, request.maps, frames, outputs, warn);
+    const Progress keepingMaps = [&](int done, int total) {
+        return progress(done, total) ? true : throw MapsStopped();
+    };
+    const FrameRange simulated{std::min(frames.first, model->shot().first), frames.last};
+    std::vector<Frame> steps;
+    ShotStatistics statistics = simulateShot(
+        model, frames, request.measuresPenetration, request.maps.isEmpty() ? progress : keepingMaps,
+        [&](const Frame& before, const Frame& frame, const Frame& after) {
+            maps.write(frame.number, frame.shown(), mapProgress(progress, simulated, frame.number));
+            caches.write(before, frame, after, steps);
+            if (observe) observe(frame);
+        },
+        request.subframes > 1 ? &steps : nullptr);
+    caches.finish();
+    return statistics;
+}
+
+void checkBake(const Model& model, const BakeRequest& request, const Warn& warn) {
+    OutputSet outputs;
+    const FrameRange frames = resolveFrames(model, request.frames, warn, request.handles);
+    const CacheBaker caches(model, request, frames, outputs);
+    const MapBaker maps(model, request.maps, frames, outputs, warn);
+}
+
+}  // namespace sinew

@@ -1,0 +1,37 @@
+/// Which of a character's triangles a map shows, and where they lie.
+#pragma once
+
+#include "engine/content/character.hpp"
+#include "engine/output/maps/map_request.hpp"
+#include "solvers/detail/tension_map.hpp"
+
+namespace sinew {
+
+/// The UDIM tile that holds `uv`, or 0.
+[[nodiscard]] int tileAt(const Vec2f& uv);
+[[nodiscard]] int tileOf(const UvChart& chart);
+[[nodiscard]] UvRegion regionOfTile(int tile);
+[[nodiscard]] TexelWindow windowOver(const UvRegion& region, int columns, int rows);
+
+/// The triangles with UVs, of the meshes that `isWanted`. Skin comes last, so that it wins where UVs overlap.
+[[nodiscard]] std::vector<ChartedTriangle> chartMeshes(const Character& character, const TensionMesh& tension,
+                                                       const std::vector<bool>& isWanted);
+
+struct UvLayout {
+    /// Throws if the request's meshes or region hold no UVs.
+    UvLayout(const Character& character, const TensionMesh& tension, const MapRequest& request, const Warn& warn);
+
+    std::vector<ChartedTriangle> charts;
+    std::vector<int> tiles;  ///< rising; for a region, the one at its centre
+    /// Of the charts.
+    [[nodiscard]] std::vector<float> shapeNumbers() const;
+};
+
+/// The skin that a texel covers [m].
+struct TexelSizes {
+    double typical = 0;  ///< the median; 0 if the window holds no skin
+    double finest = 0;   ///< along any direction, but for one texel in a hundred
+};
+[[nodiscard]] TexelSizes texelSizes(std::span<const ChartedTriangle> charts, const TexelWindow& window);
+
+}  // namespace sinew

@@ -1,0 +1,57 @@
+/// A muscle as it lies in the bind pose, whatever it was made from.
+#pragma once
+
+#include "engine/rigging/figure.hpp"
+#include "solvers/geometry/tube.hpp"
+#include "solvers/muscle/muscle_path.hpp"
+
+namespace sinew {
+
+inline constexpr int kBeamNodes = 13;
+inline constexpr int kSheetRows = 9;
+static_assert(std::max(kBeamNodes, kSheetRows) <= kMostPathNodes);
+
+struct LayoutNode {
+    Vec3 position = Vec3::Zero();
+    Vec3 wideAxis = Vec3::Zero();  ///< a slender muscle's; a sheet's follows from its fibres
+    Vec2 radii = Vec2::Zero();     ///< wide and narrow half-widths; in a sheet both are half the thickness [m]
+    double belly = 1;              ///< 0 in a tendon
+    std::vector<Influence> influences;
+};
+using Fibre = std::vector<LayoutNode>;
+
+struct MuscleLayout {
+    std::string name;
+    std::vector<Fibre> fibres;  ///< one makes a beam; more, all of one size, make a sheet
+};
+
+/// The joints that a fibre passes between its attachments, and the bones on either side of them.
+struct JointSpan {
+    std::vector<int> pivots;
+    std::vector<std::pair<int, int>> bones;  ///< from joint to joint
+
+    /// On a humanoid only the limbs' joints count: the spine bends too little to fold a path.
+    [[nodiscard]] static JointSpan of(const Figure& figure, const Fibre& fibre);
+};
+
+/// The bones of a span in each lane. A lane that has fewer gets bones that are out of reach.
+void placeAxes(const std::array<const JointSpan*, kBatch>& spans, std::span<const Vec3> jointPositions,
+               std::vector<BoneAxis>& axes);
+
+/// For each node, how loose it is of its bones, as MusclePath takes it: loose near a joint that the fibre crosses, over
+/// a length that grows with its distance from that joint.
+[[nodiscard]] std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span,
+                                              std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions);
+
+/// Evens out the change from one bone's influence to the next along the loose nodes.
+void smoothInfluences(std::span<const double> looseness, Fibre& fibre);
+
+/// Positions, with frames along the fibre and its wide axes.
+[[nodiscard]] std::vector<BeamNode> framesOf(const Fibre& fibre);
+
+[[nodiscard]] std::vector<TubeSection> sectionsOf(const Fibre& fibre);
+
+/// Moves the muscle inward, and thins it where that is not enough, until it lies `margin` under the skin.
+void keepUnderSkin(const TriangleTree& skin, double margin, MuscleLayout& layout);
+
+}  // namespace sinew

@@ -1,0 +1,143 @@
+#include "engine/rigging/anatomy/template_muscles.hpp"
+
+#include "engine/rigging/skinning/skinning.hpp"
+
+namespace sinew {
+namespace {
+
+/// A place on a template fibre, between two of its points.
+struct Sample {
+    Vec3 position;
+    const TemplatePoint* before;
+    const TemplatePoint* after;
+    double t;
+};
+
+std::vector<Sample> evenSamples(const TemplateFit& fit, std::span<const TemplatePoint> points, int sampleCount) {
+    std::vector<double> arcs{0};
+    for (int i = 1; i < count(points); ++i)
+        arcs.push_back(arcs.back() + (points[i].position - points[i - 1].position).norm());
+    const auto slope = [&](int i) -> Vec3 {
+        const int from = std::max(i - 1, 0);
+        const int to = std::min(i + 1, count(points) - 1);
+        return (points[to].position - points[from].position) / (arcs[to] - arcs[from]);
+    };
+    std::vector<Sample> samples;
+    for (int s = 0, i = 0; s < sampleCount; ++s) {
+        const double arc = arcs.back() * s / (sampleCount - 1);
+        while (i + 2 < count(points) && arc > arcs[i + 1]) ++i;
+        const double length = arcs[i + 1] - arcs[i];
+        const double t = std::min((arc - arcs[i]) / length, 1.0);
+        const Vec3 hermite = mix(points[i].position, points[i + 1].position, smoothstep(0.0, 1.0, t)) +
+                             length * t * (1 - t) * ((1 - t) * slope(i) - t * slope(i + 1));
+        samples.push_back({fit.mirrored(hermite), &points[i], &points[i + 1], t});
+    }
+    return samples;
+}
+
+LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamNode& node, Quat& turn) {
+    const auto place = [&](const Vec3& point) {
+        return mix(fit.place(point, sample.before->segment), fit.place(point, sample.after->segment), sample.t);
+    };
+    turn = fit.turn(sample.position, sample.before->segment)
+               .slerp(sample.t, fit.turn(sample.position, sample.after->segment));
+    LayoutNode placed{
+        place(sample.position), Vec3::Zero(), mix(sample.before->radii, sample.after->radii, sample.t), 1, {}};
+    const Segment nearer = (sample.t < 0.5 ? sample.before : sample.after)->segment;
+    for (int axis = 0; axis < 2; ++axis) {
+        const Vec3 reach = node.frame * Vec3::Unit(axis + 1) * placed.radii[axis];
+        placed.radii[axis] =
+            (fit.place(sample.position + reach, nearer) - fit.place(sample.position - reach, nearer)).norm() / 2;
+    }
+    for (const TemplatePoint* point : {sample.before, sample.after}) {
+        const auto share = static_cast<float>(point == sample.before ? 1 - sample.t : sample.t);
+        for (const Influence& influence : fit.influences(placed.position, point->segment))
+            placed.influences.push_back({influence.joint, influence.weight * share});
+    }
+    placed.influences = tidyInfluences(placed.influences);
+    return placed;
+}
+
+/// The figure's bind pose is not the template's, so the fibre is draped into it as it will be into any other pose.
+Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const TemplatePoint> points, int nodeCount) {
+    const std::vector<Sample> samples = evenSamples(fit, points, nodeCount);
+    Fibre fibre;
+    for (const Sample& sample : samples) {
+        const double sign = sample.before->wideAxis.dot(sample.after->wideAxis) < 0 ? -1 : 1;
+        fibre.push_back({sample.position,
+                         fit.mirrored(mix(sample.before->wideAxis, Vec3(sign * sample.after->wideAxis), sample.t)),
+                         Vec2::Zero(),
+                         1,
+                         {}});
+    }
+    std::vector<BeamNode> rest = framesOf(fibre);
+    std::vector<BeamNode> nodes(nodeCount);
+    for (int i = 0; i < nodeCount; ++i) {
+        Quat turn;
+        fibre[i] = placeSample(fit, samples[i], rest[i], turn);
+        nodes[i] = {fibre[i].position, turn * rest[i].frame};
+        rest[i].position *= fit.scale();
+    }
+    std::vector<Vec3> templateJoints = fit.templateJoints();
+    for (Vec3& joint : templateJoints) joint *= fit.scale();
+    const JointSpan span = JointSpan::of(figure, fibre);
+    const std::vector<double> looseness = loosenessOf(figure, span, rest, templateJoints);
+    std::vector<BoneAxis> bones;
+    placeAxes({&span, &span, &span, &span}, templateJoints, bones);
+    const MusclePath path(inLanes(rest), {looseness.begin(), looseness.end()}, bones);
+    placeAxes({&span, &span, &span, &span}, jointPositions(figure.character.skeleton), bones);
+    std::vector<BeamNodes> draped = inLanes(nodes);
+    path.drape(bones, draped);
+    for (int i = 0; i < nodeCount; ++i) {
+        fibre[i].position = draped[i].position[0];
+        fibre[i].wideAxis = draped[i].frame[0] * Vec3::UnitY();
+    }
+    return fibre;
+}
+
+/// A slender muscle's belly is given. A sheet's is wherever it is thick, short of its attachments.
+void markBelly(const TemplateMuscle& source, MuscleLayout& layout) {
+    double thickest = 0;
+    for (const Fibre& fibre : layout.fibres)
+        for (const LayoutNode& node : fibre) thickest = std::max(thickest, node.radii.y());
+    for (Fibre& fibre : layout.fibres) {
+        for (int i = 0; i < count(fibre); ++i) {
+            const double along = static_cast<double>(i) / (count(fibre) - 1);
+            fibre[i].belly = smoothstep(-0.07, 0.09, along - source.bellySpan.x()) *
+                             smoothstep(-0.07, 0.09, source.bellySpan.y() - along);
+            if (layout.fibres.size() > 1)
+                fibre[i].belly *= source.actions.empty() ? 0 : smoothstep(0.05, 0.3, fibre[i].radii.y() / thickest);
+        }
+    }
+}
+
+/// A lone arm gets the muscles that end on it and lie mostly along it.
+bool isFitted(const TemplateFit& fit, const TemplateMuscle& muscle) {
+    const std::vector<TemplatePoint>& points = muscle.fibres.front();
+    const auto onArm = std::ranges::count_if(points, isOnArm, &TemplatePoint::segment);
+    return fit.has(Segment::Pelvis) ||
+           (muscle.fibres.size() == 1 && 4 * onArm >= 3 * std::ssize(points) &&
+            std::ranges::all_of(points, [&](const TemplatePoint& point) { return fit.has(point.segment); }));
+}
+
+}  // namespace
+
+std::vector<MuscleLayout> fitTemplateMuscles(const Figure& figure, const TemplateFit& fit, double margin) {
+    const std::vector<TemplateMuscle>& sources = anatomyTemplate().muscles;
+    std::vector<MuscleLayout> layouts(sources.size());
+#pragma omp parallel for schedule(dynamic)
+    for (int m = 0; m < count(sources); ++m) {
+        if (!isFitted(fit, sources[m])) continue;
+        MuscleLayout& layout = layouts[m];
+        layout.name = sources[m].name + sideSuffix(fit.side());
+        for (const std::vector<TemplatePoint>& points : sources[m].fibres)
+            layout.fibres.push_back(
+                fitFibre(figure, fit, points, sources[m].fibres.size() == 1 ? kBeamNodes : kSheetRows));
+        markBelly(sources[m], layout);
+        keepUnderSkin(figure.skin, margin, layout);
+    }
+    std::erase_if(layouts, [](const MuscleLayout& layout) { return layout.fibres.empty(); });
+    return layouts;
+}
+
+}  // namespace sinew

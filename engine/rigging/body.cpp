@@ -1,0 +1,31 @@
+#include "engine/rigging/body.hpp"
+
+namespace sinew {
+namespace {
+
+TubeContacts makeContacts(const Anatomy& anatomy) {
+    std::vector<TubeRange> tubes = anatomy.tubes;
+    for (int owner = count(anatomy.muscles), first = count(anatomy.restSections); const Bone& bone : anatomy.bones) {
+        if (!bone.core.empty()) tubes.push_back({owner++, first, count(bone.core)});
+        first += count(bone.core);
+    }
+    return {tubes, anatomy.restSectionsWithCores()};
+}
+
+}  // namespace
+
+Body::Body(Figure builtFigure, Anatomy builtAnatomy)
+    : figure(std::move(builtFigure)),
+      anatomy(std::move(builtAnatomy)),
+      batches(batchMuscles(anatomy.muscles, jointPositions(character().skeleton))),
+      contacts(makeContacts(anatomy)),
+      skin(figure, anatomy),
+      envelope(figure, anatomy, skin),
+      bones(figure, anatomy, skin),
+      creases(figure, skin),
+      volumes(figure, skin) {
+    for (const Muscle& muscle : anatomy.muscles) muscleNames.push_back(muscle.name);
+    if (!character().skeleton.empty()) rootJoint = std::max(figure.humanoid.hips, 0);
+}
+
+}  // namespace sinew

@@ -1,0 +1,87 @@
+#include "engine/rigging/build_body.hpp"
+
+#include "engine/formats/character_reader.hpp"
+#include "engine/rigging/anatomy/declared_muscles.hpp"
+#include "engine/rigging/anatomy/modelled_bones.hpp"
+#include "engine/rigging/anatomy/modelled_muscles.hpp"
+#include "engine/rigging/anatomy/template_bones.hpp"
+#include "engine/rigging/anatomy/template_muscles.hpp"
+#include "engine/rigging/editing/edited_anatomy.hpp"
+#include "engine/rigging/skinning/clip_skeleton.hpp"
+#include "engine/rigging/skinning/heat_weights.hpp"
+
+namespace sinew {
+namespace {
+
+/// Gives the character the rig's skeleton and weights to match, if the rig has one. Returns the modelled bones.
+std::vector<Bone> articulate(Character& character, const RigSource& source, const Warn& warn) {
+    if (!source.skeleton.empty()) {
+        if (!character.skeleton.empty())
+            throw Error(
+                "{}: has a skeleton already, so {} cannot be its rest pose. Leave out --skeleton, or give the clip as "
+                "--motion.",
+                character.source, source.skeleton.string());
+        character.skeleton = skeletonInside(readBvh(source.skeleton, warn), character);
+        character.changeSpace(1, uprightRotation(character.skeleton));
+    }
+    if (character.skeleton.empty() &&
+        !(source.bones.empty() && source.muscles.empty() && source.declaredMuscles.empty()))
+        throw Error("{}: has no skeleton for bones and muscles to follow. Give one with --skeleton.", character.source);
+    const Humanoid humanoid = standingHumanoid(character.skeleton);
+    const DeformJoints deformJoints(character.skeleton, humanoid);
+    std::vector<Bone> bones;
+    if (!source.bones.empty())
+        bones = bindBones(readParts(source.bones, character, warn), character.skeleton, humanoid, deformJoints);
+    if (source.skeleton.empty()) return bones;
+    BoneSurface surface;
+    for (const Bone& bone : bones) {
+        append(bone.mesh, surface.mesh);
+        surface.joints.resize(surface.mesh.triangles.size(), deformJoints.jointOf(bone.influences[0].joint));
+    }
+    character.weights = heatWeights(character.surface, character.skeleton, surface);
+    return bones;
+}
+
+void addTemplate(const Figure& figure, const RigSource& source, double fat, Anatomy& anatomy) {
+    for (const Side side : kSides) {
+        if (!figure.humanoid.arms[side].exists()) continue;
+        const TemplateFit fit(figure, side);
+        if (source.muscles.empty())
+            for (MuscleLayout& layout : fitTemplateMuscles(figure, fit, fat * figure.size))
+                anatomy.add(figure, std::move(layout));
+        if (source.bones.empty())
+            for (Bone& bone : fitTemplateBones(figure, fit, anatomy)) anatomy.bones.push_back(std::move(bone));
+    }
+}
+
+void addDeclared(const Figure& figure, const DeclaredMuscle& declared, Anatomy& anatomy) {
+    for (MuscleLayout& layout : layOutDeclared(figure, declared)) {
+        if (std::ranges::count(anatomy.muscles, layout.name, &Muscle::name) > 0)
+            throw Error("{}: there is a muscle named \"{}\" already. Give this one another name.", declared.place.text,
+                        layout.name);
+        anatomy.add(figure, std::move(layout));
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettings& settings, const Warn& warn) {
+    Character character = readCharacter(source.character, warn);
+    Anatomy anatomy;
+    anatomy.bones = articulate(character, source, warn);
+    Figure figure(std::move(character));
+    for (Bone& bone : anatomy.bones) bindToLimb(figure, bone);
+    addTemplate(figure, source, settings.fat, anatomy);
+    if (!source.muscles.empty()) addModelledMuscles(figure, readParts(source.muscles, figure.character, warn), anatomy);
+    for (const DeclaredMuscle& declared : source.declaredMuscles) addDeclared(figure, declared, anatomy);
+    anatomy = editedAnatomy(figure, std::move(anatomy), source.muscleEdits);
+    return std::make_shared<const Body>(std::move(figure), std::move(anatomy));
+}
+
+std::shared_ptr<const RenderSurface> buildSurface(const Body& body, const Path& renderMesh, int subdivisions) {
+    std::optional<Character> mesh;
+    if (!renderMesh.empty()) mesh = readBeside(renderMesh, body.character(), true);
+    return std::make_shared<const RenderSurface>(body.figure, body.anatomy, std::move(mesh), subdivisions);
+}
+
+}  // namespace sinew

@@ -1,0 +1,65 @@
+#include "engine/rigging/figure.hpp"
+
+#include <numeric>
+
+#include "engine/rigging/skinning/rotation_centres.hpp"
+
+namespace sinew {
+
+std::vector<bool> findSkin(const TriangleMesh& surface) {
+    constexpr float kSmallestShare = 0.1F;  // of the largest piece's area
+    const std::vector<int> pieces = connectedPieces(pointNeighbours(count(surface.points), surface.triangles));
+    const std::vector<float> areas = pointAreas(surface.points, surface.triangles);
+    std::vector<float> pieceAreas(pieces.size(), 0.0F);
+    for (int p = 0; p < count(pieces); ++p) pieceAreas[pieces[p]] += areas[p];
+    const float largest = std::ranges::max(pieceAreas);
+    std::vector<bool> isSkin(pieces.size());
+    for (int p = 0; p < count(pieces); ++p) isSkin[p] = pieceAreas[pieces[p]] >= kSmallestShare * largest;
+    return isSkin;
+}
+
+std::vector<int> trianglesOn(const TriangleMesh& surface, const std::vector<bool>& points) {
+    std::vector<int> triangles;
+    for (int t = 0; t < count(surface.triangles); ++t)
+        if (points[surface.triangles[t][0]]) triangles.push_back(t);
+    return triangles;
+}
+
+TriangleMesh subMesh(const TriangleMesh& surface, std::span<const int> triangles) {
+    TriangleMesh part{surface.points, {}};
+    for (const int t : triangles) part.triangles.push_back(surface.triangles[t]);
+    return part;
+}
+
+Figure::Figure(Character source)
+    : character(std::move(source)),
+      humanoid(standingHumanoid(character.skeleton)),
+      neighbours(pointNeighbours(count(character.surface.points), character.surface.triangles)),
+      isSkin(findSkin(character.surface)),
+      skinTriangles(trianglesOn(character.surface, isSkin)),
+      skin(subMesh(character.surface, skinTriangles)) {
+    constexpr double kAdultArm = 0.53;  // shoulder to wrist [m]
+    constexpr double kAdultSkin = 1.8;  // [m^2]
+    const std::vector<float> areas = pointAreas(skin.mesh().points, skin.mesh().triangles);
+    size = std::sqrt(std::accumulate(areas.begin(), areas.end(), 1e-12) / kAdultSkin);
+    for (const Limb& arm : humanoid.arms)
+        if (arm.exists() && !humanoid.isComplete()) size = arm.length(character.skeleton) / kAdultArm;
+    deformJoints = DeformJoints(character.skeleton, humanoid);
+    for (int p = 0; p < character.weights.size(); ++p)
+        weights.push(deformJoints.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));
+    centres = rotationCentres(skin.mesh(), character.weights, character.skeleton);
+    // Leaning towards linear skinning keeps a raised arm's pit hollow. The volume that it loses is put back later.
+    for (int p = 0; p < count(centres); ++p)
+        for (const Limb& arm : humanoid.arms)
+            if (const Vec3f& point = character.surface.points[p]; arm.exists() && humanoid.isComplete())
+                centres[p] =
+                    mix(centres[p], point,
+                        static_cast<float>(
+                            0.65 *
+                            smoothstep(0.26, 0.14, (point.cast<double>() - jointPosition(arm.upper)).norm() / size)));
+    std::vector<int> all(centres.size());
+    std::iota(all.begin(), all.end(), 0);
+    blockWeights = BlockWeights(weights, centres, all);
+}
+
+}  // namespace sinew

@@ -1,0 +1,167 @@
+#include "engine/rigging/skin/skin_maps.hpp"
+
+#include "engine/formats/character_reader.hpp"
+#include "engine/formats/image/image_reader.hpp"
+
+namespace sinew {
+namespace {
+
+/// Skin slides farthest around shoulders and hips. Bone shows at the elbow, the wrist, the kneecap and the acromion.
+SkinMaps automaticMaps(const Body& body) {
+    const Figure& figure = body.figure;
+    SkinMaps maps;
+    maps.fill(std::vector(figure.isSkin.size(), 1.0F));
+    maps[kContactMap].assign(figure.isSkin.size(), 0.0F);
+    for (int i = 0; i < body.skin.cloth.freeCount; ++i) {
+        const int p = body.skin.points[i];
+        const auto near = [&](int joint, double radius, const Vec3& offset = Vec3::Zero()) {
+            const double distance =
+                (body.skin.rest.points[i].cast<double>() - figure.jointPosition(joint) - figure.size * offset).norm();
+            return static_cast<float>(smoothstep(radius, radius * 0.6, distance / figure.size));
+        };
+        for (const Side side : kSides) {
+            const Limb& arm = figure.humanoid.arms[side];
+            const Limb& leg = figure.humanoid.legs[side];
+            float& contact = maps[kContactMap][p];
+            if (arm.exists()) {
+                maps[kSlidingMap][p] += near(arm.upper, 0.28);
+                const Vec3 tip = figure.deformJoints.limb(LimbType::Arm, side).frames.upper * Vec3(0, -0.025, 0);
+                contact = std::max(
+                    {contact, near(arm.middle, 0.07, tip), near(arm.end, 0.06), near(arm.upper, 0.055, {0, 0.04, 0})});
+            }
+            if (leg.exists()) {
+                maps[kSlidingMap][p] += 0.5F * near(leg.upper, 0.26);
+                contact = std::max(
+                    contact, near(leg.middle, 0.1,
+                                  figure.deformJoints.limb(LimbType::Leg, side).frames.upper * Vec3(0, -0.04, 0)));
+            }
+        }
+        if (!figure.humanoid.hasArm())
+            maps[kContactMap][p] =
+                smoothstep(0.015F, 0.008F, body.bones.restDistance(i) / static_cast<float>(figure.size));
+    }
+    return maps;
+}
+
+void applyTexture(const Character& character, const MapLayer& layer, std::vector<float>& values) {
+    const Grid<float> image = readImage(layer.texture);
+    std::vector<Vec2f> sums(values.size(), Vec2f::Zero());  // a point on a seam has several UVs
+    for (int t = 0; t < count(character.surface.triangles); ++t) {
+        for (int c = 0; c < 3 && character.hasUvs(t); ++c) {
+            const std::array<Vec2f, 3> uvs = character.uvsOf(t);
+            const Vec2f uv = uvs[c].array() - ((uvs[0] + uvs[1] + uvs[2]) / 3).array().floor();
+            const auto pixel = [](float place, int size) {
+                return static_cast<int>(std::clamp(place * size, 0.0F, size - 1.0F));
+            };
+            sums[character.surface.triangles[t][c]] +=
+                Vec2f(image.at(pixel(uv.x(), image.width), pixel(1 - uv.y(), image.height)), 1);
+        }
+    }
+    if (std::ranges::none_of(sums, [](const Vec2f& sum) { return sum.y() > 0; }))
+        throw Error("{} has no UVs to lay {} on. Export it with UVs.", character.source, layer.texture.string());
+    for (int p = 0; p < count(values); ++p)
+        if (sums[p].y() > 0) values[p] = static_cast<float>(layer.value) * sums[p].x() / sums[p].y();
+}
+
+void applySelection(const Body& body, const MapLayer& layer, std::vector<float>& values) {
+    const Character& character = body.character();
+    const TriangleTree selected(readBeside(layer.selection, character).surface);
+    int found = 0;
+    for (int p = 0; p < count(values); ++p) {
+        if (!selected.nearestWithin(character.surface.points[p], static_cast<float>(0.004 * body.figure.size)))
+            continue;
+        values[p] = static_cast<float>(layer.value);
+        ++found;
+    }
+    if (found == 0)
+        throw Error("{} lies on no point of {}. Export the faces in the bind pose.", layer.selection.string(),
+                    character.source);
+}
+
+void applyNumbers(const Character& character, const MapLayer& layer, std::vector<float>& values) {
+    const auto mesh =
+        layer.mesh.empty() ? character.meshes.begin() : std::ranges::find(character.meshes, layer.mesh, &Mesh::name);
+    if (mesh == character.meshes.end())
+        throw Error("there is no mesh \"{}\". `sinew info` lists the meshes.", layer.mesh);
+    std::vector<int> starts{0};
+    for (const int size : mesh->polygons.faceSizes) starts.push_back(starts.back() + size);
+    std::vector<int> points = layer.points;
+    for (const int face : layer.faces) {
+        if (face + 1 >= count(starts))
+            throw Error("\"{}\" has no face {}. Give 0 to {}.", mesh->name, face, count(starts) - 2);
+        points.insert(points.end(), mesh->polygons.cornerPoints.begin() + starts[face],
+                      mesh->polygons.cornerPoints.begin() + starts[face + 1]);
+    }
+    for (const int point : points) {
+        if (point >= count(mesh->surfacePoints))
+            throw Error("\"{}\" has no point {}. Give 0 to {}.", mesh->name, point, count(mesh->surfacePoints) - 1);
+        values[mesh->surfacePoints[point]] = static_cast<float>(layer.value);
+    }
+}
+
+void applySamples(const Body& body, const MapLayer& layer, std::vector<float>& values) {
+    const Character& character = body.character();
+    std::vector<Vec3f> places;
+    for (const std::array<float, 4>& sample : layer.samples)
+        places.emplace_back(character.space.fromFile(Vec3f(sample.data()).cast<double>()).cast<float>());
+    const TriangleTree tree = TriangleTree::ofPoints(std::move(places));
+    for (int p = 0; p < count(values); ++p)
+        if (const auto hit =
+                tree.nearestWithin(character.surface.points[p], static_cast<float>(0.1 * body.figure.size)))
+            values[p] = layer.samples[hit->triangle][3];
+}
+
+void applyLayer(const Body& body, const MapLayer& layer, std::vector<float>& values) {
+    const Character& character = body.character();
+    if (!layer.texture.empty()) return applyTexture(character, layer, values);
+    if (!layer.selection.empty()) return applySelection(body, layer, values);
+    if (!layer.points.empty() || !layer.faces.empty()) return applyNumbers(character, layer, values);
+    if (!layer.samples.empty()) return applySamples(body, layer, values);
+    for (int p = 0; p < count(values); ++p) {
+        const Vec3 point = character.space.toFile(character.surface.points[p].cast<double>());
+        const double share =
+            layer.sphere ? smoothstep(1.0, 0.5, (point - Vec3(layer.sphere->data())).norm() / layer.sphere->back()) : 1;
+        values[p] = static_cast<float>(std::lerp(values[p], layer.value, share));
+    }
+}
+
+}  // namespace
+
+SkinMaps evaluateMaps(const Body& body, const MapLayers& layers) {
+    SkinMaps maps = automaticMaps(body);
+    for (std::size_t m = 0; m < maps.size(); ++m) {
+        for (const MapLayer& layer : layers[m]) {
+            try {
+                applyLayer(body, layer, maps[m]);
+            } catch (const Error& error) {
+                throw Error("{}: the {} map: {}", layer.place.text, kSkinMaps[m].name, error.what());
+            }
+        }
+    }
+    return maps;
+}
+
+MapLayer sampledLayer(const Body& body, std::span<const float> values) {
+    MapLayer layer;
+    for (int p = 0; p < count(values); ++p) {
+        const Vec3f point =
+            body.character().space.toFile(body.character().surface.points[p].cast<double>()).cast<float>();
+        layer.samples.push_back({point.x(), point.y(), point.z(), values[p]});
+    }
+    return layer;
+}
+
+std::vector<float> measureFat(const Body& body) {
+    constexpr int kSmoothings = 4;
+    const SkinRig& rig = body.skin;
+    const auto size = static_cast<float>(body.figure.size);
+    std::vector<float> fat(rig.cloth.freeCount, 0.006F * size);
+    for (int i = 0; i < count(fat) && !body.anatomy.muscles.empty(); ++i) {
+        fat[i] = body.bones.restDistance(i);
+        for (const MuscleTie& tie : rig.ties[i / kBlock]) fat[i] = std::min(fat[i], tie.restDistance[i % kBlock]);
+        fat[i] = std::clamp(fat[i], 0.002F * size, 0.02F * size);
+    }
+    return blurred(rig.cloth, std::move(fat), kSmoothings);
+}
+
+}  // namespace sinew

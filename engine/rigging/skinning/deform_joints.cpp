@@ -1,0 +1,137 @@
+#include "engine/rigging/skinning/deform_joints.hpp"
+
+#include "engine/rigging/skinning/skinning.hpp"
+
+namespace sinew {
+
+DeformJoints::DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid)
+    : skeleton_(skeleton),
+      chest_(humanoid.chest),
+      body_(bodyFrame(skeleton, humanoid)),
+      spreads_(skeleton.size()),
+      deformJointCount_(count(skeleton)) {
+    for (int i = 0; i < count(limbs_); ++i) {
+        LimbJoints& limb = limbs_[i];
+        limb.type = i < 2 ? LimbType::Arm : LimbType::Leg;
+        limb.joints = (i < 2 ? humanoid.arms : humanoid.legs)[i % 2];
+        const Limb& joints = limb.joints;
+        if (!joints.exists()) continue;
+        limb.frames = limbFrames(skeleton, joints, limb.type, body_);
+        limb.base = skeleton[joints.upper].parent >= 0 ? skeleton[joints.upper].parent : joints.upper;
+        for (int* deformJoint : {&limb.upperStart, &limb.lowerStart, &limb.lowerEnd, &limb.sesamoid})
+            *deformJoint = deformJointCount_++;
+        const Vec3& middle = skeleton[joints.middle].position();
+        addSpread(joints.upper, joints.middle,
+                  {limb.upperStart, skeleton[joints.middle].parent, skeleton[joints.upper].position(), middle});
+        addSpread(joints.middle, joints.end, {limb.lowerStart, limb.lowerEnd, middle, skeleton[joints.end].position()});
+    }
+}
+
+void DeformJoints::addSpread(int first, int next, const Spread& spread) {
+    for (int j = first; j < count(skeleton_); ++j) {
+        const Vec3& position = skeleton_[j].position();
+        const Vec3 onBone = mix(spread.from, spread.to, segmentFraction(position, spread.from, spread.to));
+        const bool liesOnBone = (position - onBone).norm() < 0.05 * (spread.to - spread.from).norm();
+        if (liesOnBone && isWithin(skeleton_, j, first) && !isWithin(skeleton_, j, next)) spreads_[j] = spread;
+    }
+}
+
+std::vector<Influence> DeformJoints::spreadTwist(const Vec3& point, std::span<const Influence> influences) const {
+    std::vector<Influence> spread;
+    for (const Influence& influence : influences) {
+        if (influence.joint >= count(spreads_) || spreads_[influence.joint].start < 0) {
+            spread.push_back(influence);
+            continue;
+        }
+        const Spread& bone = spreads_[influence.joint];
+        const auto t = static_cast<float>(segmentFraction(point, bone.from, bone.to));
+        spread.push_back({bone.start, influence.weight * (1 - t)});
+        spread.push_back({bone.end, influence.weight * t});
+    }
+    return tidyInfluences(spread);
+}
+
+int DeformJoints::jointOf(int deformJoint) const {
+    for (const LimbJoints& limb : limbs_) {
+        if (deformJoint == limb.upperStart) return limb.joints.upper;
+        if (deformJoint == limb.sesamoid && limb.type == LimbType::Arm) return limb.base;
+        if (deformJoint >= limb.lowerStart && deformJoint <= limb.sesamoid) return limb.joints.middle;
+    }
+    return deformJoint;
+}
+
+/// It rides on the clavicle's outer end but stays flat on the ribs, and turns upward by a third of the arm's rise
+/// (the scapulohumeral rhythm).
+Rigid DeformJoints::shoulderBlade(const Pose& pose, const LimbJoints& arm) const {
+    if (chest_ < 0) return pose[arm.base];
+    const Vec3 down = body_ * -Vec3::UnitY();
+    const Vec3& shoulder = skeleton_[arm.joints.upper].position();
+    const Vec3 bindDirection = arm.frames.upper * Vec3::UnitX();
+    const Quat fromChest = pose[chest_].rotation.conjugate();
+    const auto upward = [&](const Vec3& direction) {
+        return 38 * kDegree * smoothstep(10 * kDegree, 190 * kDegree, angleBetween(direction, down));
+    };
+    const double outward = (body_ * Vec3::UnitX()).dot(shoulder - skeleton_[chest_].position()) > 0 ? 1 : -1;
+    const Vec3 plane = body_ * Vec3(0.5, 0, 0.87 * outward);  // it lies 30 degrees from the frontal plane
+    const double rise = upward(fromChest * (pose[arm.joints.upper].rotation * bindDirection)) - upward(bindDirection);
+    const Vec3 up = -down;
+    const double protraction = twistAngle(fromChest * pose[arm.base].rotation, up);
+    Quat turn = fromRotationVector(up * 0.8 * protraction) * fromRotationVector(plane.normalized() * rise);
+
+    // Its lower tip stays on the ribs, an upright elliptical cylinder. Sizes are in half-widths of the shoulders.
+    const Vec3 left = body_ * Vec3::UnitX();
+    const double halfWidth = std::abs(left.dot(shoulder - skeleton_[chest_].position()));
+    const Vec3 ribs = shoulder + body_ * Vec3(-outward, 0, 0.15) * halfWidth;
+    const Vec3 tip = body_ * Vec3(-0.47 * outward, -0.85, -0.56) * halfWidth;
+    const auto level = [&](const Vec3& point) {
+        return (body_.conjugate() * (point - ribs)).cwiseProduct(Vec3(1, 0, 1.12)).norm();
+    };
+    const Vec3 joint = pose[chest_].inverse() * (pose[arm.base] * shoulder);
+    for (int i = 0; i < 2 && halfWidth > 1e-6; ++i) {
+        const Vec3 at = joint + turn * tip;
+        const Vec3 back = turn * plane.normalized();  // it tilts to get there, and keeps its upward turn
+        turn = rotationBetween(turn * tip, turn * tip + back * back.dot(across(at - ribs, up)) *
+                                                            (level(shoulder + tip) / level(at) - 1)) *
+               turn;
+    }
+    turn = pose[chest_].rotation * turn;
+    return {turn, pose[arm.base] * shoulder - turn * shoulder};
+}
+
+Pose DeformJoints::derive(Pose pose) const {
+    for (int j = 0; j < count(skeleton_); ++j)
+        if (const int parent = skeleton_[j].parent; parent >= 0 && pose[j].rotation.dot(pose[parent].rotation) < 0)
+            pose[j].rotation.coeffs() *= -1;
+    pose.resize(deformJointCount_);
+    for (const LimbJoints& limb : limbs_) {
+        const Limb& joints = limb.joints;
+        if (!joints.exists()) continue;
+        const Vec3 upperAxis = limb.frames.upper * Vec3::UnitX();
+        const Vec3 lowerAxis = limb.frames.lower * Vec3::UnitX();
+        const auto relative = [&](int parent, int child) {
+            return pose[parent].rotation.conjugate() * pose[child].rotation;
+        };
+        const auto turned = [&](int joint, const Vec3& turn) {
+            return pose[joint] * Rigid::about(skeleton_[joint].position(), fromRotationVector(turn));
+        };
+
+        // Sine of the twist times the squared cosine of half the swing: unlike the twist itself, smooth in any pose.
+        const Quat ball = relative(limb.base, joints.upper);
+        pose[limb.upperStart] = turned(joints.upper, -0.7 * 2 * ball.w() * ball.vec().dot(upperAxis) * upperAxis);
+        const int upperEnd = skeleton_[joints.middle].parent;
+        // A twist that no joint could make must not snap the flesh from one side to the other.
+        const auto twist = [&](int parent, int child) {
+            const double most = (limb.type == LimbType::Arm ? 130 : 60) * kDegree;
+            return Vec3(foldedAngle(twistAngle(relative(parent, child), lowerAxis), most) * lowerAxis);
+        };
+        pose[limb.lowerStart] = turned(joints.middle, -twist(upperEnd, joints.middle));
+        pose[limb.lowerEnd] = turned(joints.middle, twist(joints.middle, joints.end));
+        // The kneecap follows the shin through about two thirds of the knee's bend.
+        pose[limb.sesamoid] = limb.type == LimbType::Arm
+                                  ? shoulderBlade(pose, limb)
+                                  : turned(joints.middle, toRotationVector(relative(joints.middle, upperEnd)) / 3);
+    }
+    return pose;
+}
+
+}  // namespace sinew

@@ -1,0 +1,78 @@
+#include "engine/rigging/skinning/rotation_centres.hpp"
+
+#include <map>
+
+#include "engine/content/joint_segments.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr int kWeightBins = 20;
+
+/// The skin that two deform joints share, sorted by its two weights.
+struct SharedSkin {
+    using Key = std::pair<int, int>;
+    std::map<Key, Eigen::Vector4f> bins;  ///< the sum of area times both weights times (position, 1)
+    std::vector<std::pair<Vec2f, Eigen::Vector4f>> list;
+};
+
+template <class Visit>
+void visitPairs(std::span<const Influence> influences, const Visit& visit) {
+    for (const Influence& a : influences)
+        for (const Influence& b : influences)
+            if (a.joint < b.joint) visit(std::pair(a.joint, b.joint), Vec2f(a.weight, b.weight));
+}
+
+}  // namespace
+
+std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights, const Skeleton& skeleton) {
+    constexpr int kSmoothings = 4;
+    constexpr float kLikeness = 0.1F;  // the paper's sigma
+    const std::vector<float> areas = pointAreas(skin.points, skin.triangles);
+    std::map<std::pair<int, int>, SharedSkin> shared;
+    for (int p = 0; p < weights.size(); ++p) {
+        visitPairs(weights[p], [&](std::pair<int, int> deformJoints, const Vec2f& both) {
+            const Eigen::Vector2i bin = (both * kWeightBins).cast<int>();
+            shared[deformJoints].bins.try_emplace({bin.x(), bin.y()}, Eigen::Vector4f::Zero()).first->second +=
+                areas[p] * both.prod() * skin.points[p].homogeneous().eval();
+        });
+    }
+    for (auto& [deformJoints, part] : shared)
+        for (const auto& [bin, sum] : part.bins)
+            part.list.emplace_back((Eigen::Vector2i(bin.first, bin.second).cast<float>().array() + 0.5F) / kWeightBins,
+                                   sum);
+
+    std::vector<Vec3f> centres = skin.points;
+    const JointSegments segments(skeleton);
+#pragma omp parallel for schedule(dynamic, 256)
+    for (int p = 0; p < weights.size(); ++p) {
+        Eigen::Vector4f total = Eigen::Vector4f::Zero();
+        visitPairs(weights[p], [&](std::pair<int, int> deformJoints, const Vec2f& own) {
+            for (const auto& [other, sum] : shared.at(deformJoints).list) {
+                const float unlike = (own.x() * other.y() - own.y() * other.x()) / kLikeness;
+                total += own.prod() * std::exp(-std::min(unlike * unlike, 30.0F)) * sum;
+            }
+        });
+        // A point that one bone carries turns about that bone, as when its twist is spread.
+        float mixed = 1;
+        Vec3f onBones = Vec3f::Zero();
+        for (const auto& [joint, weight] : weights[p]) {
+            onBones += weight * segments.nearest(joint, skin.points[p].cast<double>()).cast<float>();
+            mixed -= weight * weight;
+        }
+        if (weights[p].empty()) continue;
+        centres[p] = total.w() > 0 ? mix(onBones, Vec3f(total.hnormalized()), smoothstep(0.0F, 0.15F, mixed)) : onBones;
+    }
+    // Likeness changes abruptly where a third bone comes in, which would leave a ridge.
+    const Ragged<int> neighbours = pointNeighbours(count(centres), skin.triangles);
+    for (int pass = 0; pass < kSmoothings; ++pass) {
+        const std::vector<Vec3f> before = centres;
+        for (int p = 0; p < weights.size(); ++p) {
+            for (const int other : neighbours[p]) centres[p] += before[other];
+            centres[p] /= static_cast<float>(1 + neighbours[p].size());
+        }
+    }
+    return centres;
+}
+
+}  // namespace sinew

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "solvers/geometry/tube.hpp"
+
+namespace sinew {
+
+struct MuscleShapes;
+
+/// One simulated frame. Positions are floats relative to `origin`, so they are as exact far from the world's centre.
+struct Frame {
+    int number = 0;
+    bool startsSegment = false;  ///< it follows a pre-roll, and not the frame before
+    Vec3 origin = Vec3::Zero();
+    std::vector<Vec3f> skin;            ///< every point of the character's surface
+    std::vector<TubeSection> sections;  ///< as in MuscleShapes
+    std::vector<float> activations;     ///< by muscle
+    std::vector<Rigid> bones;           ///< from the bind pose
+    std::vector<Rigid> joints;          ///< likewise
+    double muscleSeconds = 0;           ///< spent simulating it
+    double skinSeconds = 0;
+    std::vector<Vec3f> refined;  ///< the shown surface's points, unless that is the character's own
+    /// What the skin saw of the muscles at each step, if the simulator keeps that.
+    std::shared_ptr<const std::vector<MuscleShapes>> muscleSteps;
+
+    [[nodiscard]] const std::vector<Vec3f>& shown() const { return refined.empty() ? skin : refined; }
+};
+
+}  // namespace sinew

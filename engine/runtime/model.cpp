@@ -1,0 +1,127 @@
+#include "engine/runtime/model.hpp"
+
+#include "engine/animation/face/face.hpp"
+#include "engine/animation/motion_reader.hpp"
+#include "engine/rigging/build_body.hpp"
+
+namespace sinew {
+namespace {
+
+bool changesStage(const SceneSettings& a, const SceneSettings& b, Stage stage) {
+    return std::ranges::any_of(sceneParams(), [&](const auto& param) {
+        return param.spec.invalidates <= stage && param.get(a) != param.get(b);
+    });
+}
+
+std::vector<Vec3f> shapeDeltasOf(const Scene& scene, const Character& character) {
+    std::vector<Vec3f> moves(character.surface.points.size(), Vec3f::Zero());
+    std::vector<std::string> names;
+    for (const Shape& shape : character.shapes) names.push_back(shape.name);
+    for (const auto& [name, weight] : scene.actor().shapes) {
+        const auto shape = std::ranges::find(character.shapes, name, &Shape::name);
+        if (shape == character.shapes.end())
+            throw Error("{}: has no shape named \"{}\".{} `sinew info` lists its shapes.", character.source, name,
+                        didYouMean(name, names));
+        for (int i = 0; i < count(shape->points); ++i)
+            moves[shape->points[i]] += static_cast<float>(weight) * shape->deltas[i];
+    }
+    return moves;
+}
+
+/// Whether the layer has a sample on every point, as the brush gives it, and so hides the layers before it.
+bool coversSkin(const Body& body, const MapLayer& layer) {
+    if (layer.samples.size() != body.character().surface.points.size()) return false;
+    std::vector<float> values;
+    values.reserve(layer.samples.size());
+    for (const std::array<float, 4>& sample : layer.samples) values.push_back(sample[3]);
+    return layer == sampledLayer(body, values);
+}
+
+/// Evaluates only the layers that an edit can show in, so that a dab of the brush reads no file again.
+SkinMaps editedMaps(const Model& previous, const MapLayers& layers) {
+    const MapLayers& before = previous.scene.actor().maps;
+    if (layers == before) return previous.maps;
+    MapLayers needed;
+    for (std::size_t m = 0; m < layers.size(); ++m) {
+        if (layers[m] == before[m] || layers[m].empty()) continue;
+        const auto last = layers[m].end() - 1;
+        const bool paintsOver =
+            std::ranges::mismatch(layers[m], before[m]).in1 >= last && coversSkin(*previous.body, *last);
+        needed[m].assign(paintsOver ? last : layers[m].begin(), layers[m].end());
+    }
+    SkinMaps maps = evaluateMaps(*previous.body, needed);
+    for (std::size_t m = 0; m < layers.size(); ++m)
+        if (layers[m] == before[m]) maps[m] = previous.maps[m];
+    return maps;
+}
+
+std::vector<float> mappedFat(const Body& body, std::span<const float> map) {
+    std::vector<float> fat = measureFat(body);
+    for (int i = 0; i < count(fat); ++i) fat[i] *= map[body.skin.points[i]];
+    return fat;
+}
+
+std::shared_ptr<const Model> assembleModel(const Scene& scene, std::shared_ptr<const Body> body,
+                                           std::shared_ptr<const Motion> motion, const Warn& warn,
+                                           const Model* previous) {
+    auto model = std::make_shared<Model>();
+    model->scene = scene;
+    model->settings = scene.actor().settings();
+    model->muscles = scene.actor().muscleSettings(body->muscleNames);
+    model->shapeDeltas = shapeDeltasOf(scene, body->character());
+    const bool sameBody = previous != nullptr && previous->body == body;
+    const bool sameSurface = sameBody && previous->scene.actor().renderMesh == scene.actor().renderMesh &&
+                             previous->settings.subdivision == model->settings.subdivision;
+    model->surface =
+        sameSurface ? previous->surface : buildSurface(*body, scene.actor().renderMesh, model->settings.subdivision);
+    model->firing = sameBody ? previous->firing : std::make_shared<const Firing>(body->figure, body->anatomy);
+    model->maps = sameBody ? editedMaps(*previous, scene.actor().maps) : evaluateMaps(*body, scene.actor().maps);
+    model->fat = sameBody && model->maps[kFatMap] == previous->maps[kFatMap] ? previous->fat
+                                                                             : mappedFat(*body, model->maps[kFatMap]);
+    model->face =
+        std::make_shared<const Face>(std::shared_ptr<const Figure>(body, &body->figure), scene, model->settings, warn,
+                                     previous != nullptr ? previous->face.get() : nullptr);
+    model->body = std::move(body);
+    model->motion = std::move(motion);
+    return model;
+}
+
+}  // namespace
+
+FrameRange Model::shot() const {
+    const double duration = motion->duration() > 0 ? motion->duration() : face->duration();
+    const double frames = std::min<double>(duration * scene.fps + 0.01, kFarthestFrame);
+    return {scene.startFrame, scene.startFrame + static_cast<int>(frames)};
+}
+
+bool Model::simulatesAs(const Model& other) const {
+    return body == other.body && surface == other.surface && motion == other.motion && scene.fps == other.scene.fps &&
+           scene.startFrame == other.scene.startFrame && scene.actor().shapes == other.scene.actor().shapes &&
+           scene.actor().face == other.scene.actor().face && muscles == other.muscles && maps == other.maps &&
+           !changesStage(settings, other.settings, Stage::Skin);
+}
+
+bool Model::movesMusclesAs(const Model& other) const {
+    return muscles == other.muscles && !changesStage(settings, other.settings, Stage::Muscles);
+}
+
+std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,
+                                     std::shared_ptr<const Motion> motion, const Model* previous) {
+    return assembleModel(
+        scene, std::move(body), std::move(motion), [](const std::string&) {}, previous);
+}
+
+std::shared_ptr<const Model> compile(const Scene& scene, const Warn& warn, const Model* previous) {
+    const SceneSettings settings = scene.actor().settings();
+    const bool sameBody = previous != nullptr && previous->scene.actor().rig == scene.actor().rig &&
+                          !changesStage(previous->settings, settings, Stage::Rig);
+    if (sameBody && previous->scene.actor().motion == scene.actor().motion && previous->scene.fps == scene.fps &&
+        previous->scene.actor().jointMap == scene.actor().jointMap &&
+        !changesStage(previous->settings, settings, Stage::Motion))
+        return assembleModel(scene, previous->body, previous->motion, warn, previous);
+    const UnboundMotion motion = readMotion(scene.actor().motion, warn);  // first, since it is the quicker to refuse
+    const std::shared_ptr<const Body> body = sameBody ? previous->body : buildBody(scene.actor().rig, settings, warn);
+    return assembleModel(scene, body, motion(*body, scene), warn, previous);
+}
+
+}  // namespace sinew

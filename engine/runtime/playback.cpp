@@ -1,0 +1,195 @@
+#include "engine/runtime/playback.hpp"
+
+#include <omp.h>
+
+namespace sinew {
+namespace {
+
+constexpr int kCheckpointInterval = 8;
+constexpr int kMostCheckpoints = 40;
+/// For this long after an edit the simulation stays with the playhead, so that the next edit shows at once.
+constexpr std::chrono::milliseconds kEditingTime(1000);
+
+}  // namespace
+
+Playback::Playback(std::shared_ptr<const Model> model, std::size_t budgetBytes)
+    : budgetBytes_(budgetBytes),
+      model_(std::move(model)),
+      playhead_(model_->shot().first),
+      worker_([this, threads = omp_get_max_threads()] {
+          omp_set_num_threads(threads);
+          work();
+      }) {}
+
+Playback::~Playback() {
+    {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+    }
+    wake_.notify_one();
+    worker_.join();
+}
+
+void Playback::setModel(std::shared_ptr<const Model> model) {
+    const std::lock_guard lock(mutex_);
+    if (model->simulatesAs(*model_)) return;
+    if (model->surface != model_->surface || model->motion != model_->motion || model->timeOf(0) != model_->timeOf(0) ||
+        model->scene.fps != model_->scene.fps)
+        frames_.clear();
+    const bool keepsMuscles = model->movesMusclesAs(*model_);
+    for (auto& [number, cached] : frames_) {
+        cached.stale = true;
+        cached.musclesAreStale |= !keepsMuscles;
+    }
+    for (auto& [number, checkpoint] : checkpoints_) checkpoint.setModel(model);
+    std::erase_if(checkpoints_, [](const auto& entry) { return !entry.second.nextFrame(); });
+    model_ = std::move(model);
+    playhead_ = std::clamp(playhead_, model_->shot().first, model_->shot().last);
+    lastEdit_ = Clock::now();
+    failure_.reset();
+    wake_.notify_one();
+}
+
+void Playback::setPlayhead(int frame, bool moving) {
+    const std::lock_guard lock(mutex_);
+    moving_ = moving;
+    playhead_ = std::clamp(frame, model_->shot().first, model_->shot().last);
+    wake_.notify_one();
+}
+
+void Playback::setLoop(const std::optional<FrameRange>& loop) {
+    const std::lock_guard lock(mutex_);
+    loop_ = loop;
+}
+
+void Playback::setPaused(bool paused) {
+    const std::lock_guard lock(mutex_);
+    paused_ = paused;
+}
+
+FrameRange Playback::range() const {
+    const bool isInLoop = loop_ && playhead_ >= loop_->first && playhead_ <= loop_->last;
+    return isInLoop ? *loop_ : model_->shot();
+}
+
+std::shared_ptr<const Frame> Playback::keptMuscles(int frame) const {
+    const auto found = frames_.find(frame);
+    return found == frames_.end() || found->second.musclesAreStale ? nullptr : found->second.frame;
+}
+
+bool Playback::isPlayable(int frame) const {
+    const std::lock_guard lock(mutex_);
+    return frames_.contains(frame) && (!frames_.at(frame).stale || newest_ == frame);
+}
+
+Playback::Cached Playback::at(int frame) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = frames_.find(frame);
+    return found == frames_.end() ? Cached() : found->second;
+}
+
+std::map<int, Playback::Cached> Playback::frames() const {
+    const std::lock_guard lock(mutex_);
+    return frames_;
+}
+
+std::string Playback::failure() const {
+    const std::lock_guard lock(mutex_);
+    return failure_ ? failure_->second : "";
+}
+
+int Playback::ahead(int frame) const {
+    const FrameRange loop = range();
+    const int size = loop.size();
+    return ((frame - playhead_) % size + size) % size +
+           (frame < loop.first || frame > loop.last + kCheckpointInterval ? size : 0);
+}
+
+int Playback::capacity() const {
+    const Body& body = *model_->body;
+    const std::size_t bytes =
+        (body.character().surface.points.size() + (model_->surface->isPlain() ? 0 : model_->surface->isSkin.size())) *
+            sizeof(Vec3f) +
+        body.anatomy.restSections.size() * (sizeof(TubeSection) + sizeof(Vec3f)) * (1 + model_->substeps()) +
+        (body.anatomy.bones.size() + body.character().skeleton.size()) * sizeof(Rigid);
+    return static_cast<int>(std::clamp<std::size_t>(budgetBytes_ / bytes, 2, 100'000));
+}
+
+std::optional<int> Playback::wantedFrame() const {
+    const FrameRange shot = range();
+    const int reach = std::min(Clock::now() - lastEdit_ < kEditingTime ? 2 : capacity(), shot.size());
+    for (int i = 0; i < reach; ++i) {
+        const int number = shot.first + (playhead_ - shot.first + i) % shot.size();
+        if (failure_ && failure_->first == number) break;
+        const bool isPassing = moving_ && shot.size() > 1 && (i == 0 || (i == 1 && newest_ == number));
+        if (!frames_.contains(number) || (frames_.at(number).stale && !isPassing)) return number;
+    }
+    return std::nullopt;
+}
+
+/// Leaves `simulator` at or shortly before `wanted`, or with no state if a pre-roll is as quick.
+void Playback::resumeNear(int wanted, Simulator& simulator) const {
+    const auto gap = [&](const Simulator& from) {
+        return (from.hasMuscles() || keptMuscles(wanted)) && from.nextFrame() && *from.nextFrame() <= wanted
+                   ? wanted - *from.nextFrame()
+                   : kFarthestFrame;
+    };
+    simulator.setModel(model_);
+    for (const auto& [number, checkpoint] : checkpoints_)
+        if (gap(checkpoint) < std::min(gap(simulator), kCheckpointInterval)) simulator = checkpoint;
+    if (gap(simulator) > 2 * kCheckpointInterval) simulator = Simulator(model_, true);
+}
+
+void Playback::keep(Frame frame, const Simulator& simulator) {
+    const int next = frame.number + 1;
+    if (next % kCheckpointInterval == 0 || next == playhead_) {
+        Simulator checkpoint = simulator;
+        if (!simulator.hasMuscles() && checkpoints_.contains(next))
+            checkpoint.takeMuscles(std::move(checkpoints_.at(next)));
+        checkpoints_.insert_or_assign(next, std::move(checkpoint));
+    }
+    frames_[next - 1] = {std::make_shared<const Frame>(std::move(frame)), false};
+    const auto dropLastNeeded = [&](auto& byFrame, int behind) {
+        byFrame.erase(
+            std::ranges::max_element(byFrame, {}, [&](const auto& entry) { return ahead(entry.first + behind); }));
+    };
+    if (count(frames_) > capacity()) dropLastNeeded(frames_, 0);
+    if (count(checkpoints_) > kMostCheckpoints) dropLastNeeded(checkpoints_, kCheckpointInterval);
+}
+
+void Playback::work() {
+    std::unique_lock lock(mutex_);
+    Simulator simulator(model_, true);
+    while (!stopping_) {
+        const std::optional<int> wanted = wantedFrame();
+        if (!wanted || paused_) {
+            wake_.wait_for(lock, kEditingTime / 4);
+            continue;
+        }
+        resumeNear(*wanted, simulator);
+        const std::shared_ptr<const Model> model = model_;
+        const int number = simulator.nextFrame().value_or(*wanted);
+        const std::shared_ptr<const Frame> kept = keptMuscles(*wanted) ? keptMuscles(number) : nullptr;
+        lock.unlock();
+        std::optional<Frame> frame;
+        std::string message;
+        try {
+            frame = kept && (kept->startsSegment || simulator.nextFrame()) ? simulator.replay(*kept)
+                                                                           : simulator.simulate(number);
+        } catch (const std::exception& error) {
+            message = error.what();
+        }
+        lock.lock();
+        simulator.setModel(model_);
+        if (!frame && model == model_) failure_ = {*wanted, message};
+        // A frame that an edit overtook is still worth showing, or a dragged slider would show nothing.
+        if (frame && simulator.nextFrame()) {
+            newest_ = number;
+            keep(std::move(*frame), simulator);
+            if (frames_.contains(number))
+                frames_[number] = {frames_[number].frame, model != model_, !model->movesMusclesAs(*model_)};
+        }
+    }
+}
+
+}  // namespace sinew

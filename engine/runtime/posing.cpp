@@ -1,0 +1,83 @@
+#include "engine/runtime/posing.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr double kVelocityInterval = 0.01;  // [s]
+
+/// In a parallel region.
+void skinCloth(const SkinRig& rig, const CentredSkinning& skinning, SkinnedSurface& skin) {
+    parallelFor(count(rig.blocks), [&](int b) {
+        const CentredSkinning::Skinned carried = skinning.skin(rig.weights, b, rig.blocks[b].rest);
+        skin.points.setBlock(b, carried.position);
+        skin.rotations[b] = carried.rotation;
+    });
+    const auto findNormals = [&](int b) {
+        const Vec3fs area = rig.fans.areaNormals(skin.points, b);
+        const Vec3fs& rest = rig.blocks[b].restArea;
+        skin.normals.setBlock(
+            b, area.normalized(),
+            select(rest.squaredNorm() > 1e-24F, area.dot(skin.rotations[b] * rest) / rest.squaredNorm(), 1));
+    };
+    parallelFor(count(rig.blocks), findNormals, false);
+}
+
+JointEfforts effortsAt(const Model& model, const ShotSegment& segment, double time) {
+    // A difference this wide passes the body's own accelerations and not the capture's noise.
+    constexpr double kInterval = 0.06;  // [s]
+    // A clip that stops in mid-stride is no reason to brace, so its last efforts hold for a moment.
+    const double wanted = time + model.settings.firingLead;
+    const double ahead = std::min(wanted, segment.take().end - kInterval);
+    const double at = wanted < segment.take().end + 4 * kInterval ? ahead : wanted;
+    return model.firing->efforts(
+        {segment.pose(model, at - kInterval), segment.pose(model, at), segment.pose(model, at + kInterval)}, kInterval);
+}
+
+}  // namespace
+
+ShotSegment::ShotSegment(const Model& model, double startTime)
+    : take_(model.motion->takeAt(startTime)),
+      start_(startTime),
+      first_(model.motion->sample(take_, startTime)),
+      soonAfter_(model.motion->sample(take_, startTime + kVelocityInterval)) {}
+
+Pose ShotSegment::pose(const Model& model, double time) const {
+    const Skeleton& skeleton = model.body->character().skeleton;
+    if (time >= start_) return toPose(skeleton, model.motion->sample(take_, time));
+    constexpr double kWindUp = 0.08;  // [s]; joints gather their speed over about this long
+    const double before = time - start_;
+    const double arrived = smoothstep(-1.0, -0.45, before / model.settings.preroll);
+    LocalPose local(skeleton.size());
+    for (int j = 0; j < count(skeleton); ++j) {
+        local[j] = interpolate(first_[j], soonAfter_[j], kWindUp * std::expm1(before / kWindUp) / kVelocityInterval);
+        // The root travels steadily, which the flesh does not feel.
+        if (isWithin(skeleton, model.body->rootJoint, j))
+            local[j].translation = mix(first_[j].translation, soonAfter_[j].translation, before / kVelocityInterval);
+        else
+            local[j] = interpolate(Rigid(), local[j], arrived);
+    }
+    return toPose(skeleton, local);
+}
+
+void StepPose::set(const Model& model, const ShotSegment& segment, double stepTime) {
+    const Body& body = *model.body;
+    time = stepTime;
+    deformJoints = body.figure.deformJoints.derive(segment.pose(model, time));
+    blender = DualQuaternions(deformJoints);
+    joints = jointPositions(body.character().skeleton, deformJoints);
+    origin = joints.empty() ? Vec3::Zero() : joints[body.rootJoint];
+    skinning.set(deformJoints, origin);
+    shapeDeltas = model.shapeDeltas;
+    model.motion->addSurfaceDeltas(segment.take(), time, shapeDeltas);
+    bones.clear();
+    for (const Bone& bone : body.anatomy.bones)
+        bones.push_back(Rigid{Quat::Identity(), -origin} * bone.placement(deformJoints, blender));
+    if (!model.muscles.empty()) efforts = effortsAt(model, segment, time);
+    skin.points.resize(count(body.skin.blocks));
+    skin.normals.resize(count(body.skin.blocks));
+    skin.rotations.resize(body.skin.blocks.size());
+#pragma omp parallel
+    skinCloth(body.skin, skinning, skin);
+}
+
+}  // namespace sinew

@@ -1,0 +1,43 @@
+/// The figure's pose at each step, the pre-roll's included.
+#pragma once
+
+#include "engine/runtime/model.hpp"
+#include "solvers/skin/centred_skinning.hpp"
+
+namespace sinew {
+
+/// A stretch of the simulation, from the frame at which it starts to the next cut. Before that start it leads in from
+/// the bind pose, placed at the start's root transform, and arrives with the motion's own velocity.
+class ShotSegment {
+public:
+    ShotSegment() = default;
+    ShotSegment(const Model& model, double startTime);
+
+    [[nodiscard]] Pose pose(const Model& model, double time) const;
+    [[nodiscard]] const Take& take() const { return take_; }
+
+private:
+    Take take_;
+    double start_ = 0;
+    LocalPose first_;
+    LocalPose soonAfter_;
+};
+
+/// What muscles and skin need of one step's pose.
+struct StepPose {
+    /// Keeps the memory that it has.
+    void set(const Model& model, const ShotSegment& segment, double stepTime);
+
+    double time = 0;
+    Pose deformJoints;
+    DualQuaternions blender;
+    std::vector<Vec3> joints;
+    Vec3 origin = Vec3::Zero();  ///< travels with the figure; float positions are relative to it
+    CentredSkinning skinning;
+    SkinnedSurface skin;
+    std::vector<Rigid> bones;        ///< from the bind pose to the origin's frame
+    std::vector<Vec3f> shapeDeltas;  ///< by surface point, in the bind pose
+    JointEfforts efforts;            ///< slightly ahead of the move
+};
+
+}  // namespace sinew

@@ -1,0 +1,127 @@
+#include "engine/runtime/simulator.hpp"
+
+#include <omp.h>
+
+#include <utility>
+
+#include "engine/animation/face/face.hpp"
+
+namespace sinew {
+namespace {
+
+/// The face has no dynamics, so it is laid over a finished step and the cloth never sees it.
+std::vector<Vec3f> skinWithFace(const Model& model, const SkinSystem& skin, StepPose& pose) {
+    const Face& face = *model.face;
+    if (face.isStill()) return skin.surface(model, pose);
+    const FacePose facePose = face.poseAt(pose.time);
+    face.addDeltas(facePose, pose.shapeDeltas);
+    std::vector<Vec3f> points = skin.surface(model, pose);
+    face.pullLips(facePose, pose.skinning, points);
+    return points;
+}
+
+/// Times one frame's stages, and records its muscles' steps or replays them.
+class FrameRecorder final : public StepObserver {
+public:
+    FrameRecorder(Frame& frame, const Frame* kept, bool records) : frame_(frame), kept_(kept), records_(records) {}
+
+    const MuscleShapes& muscles(const std::function<const MuscleShapes&()>& advance) override {
+        if (kept_ != nullptr) return (*kept_->muscleSteps)[replayed_++];
+        const MuscleShapes& shapes = advance();
+        if (records_) recorded_.emplace_back(shapes).resolved = {};
+        return shapes;
+    }
+
+    void finished(StepStage stage) override {
+        const double now = omp_get_wtime();
+        const bool isOfMuscles = kept_ == nullptr && stage <= kMuscleStage;
+        (isOfMuscles ? frame_.muscleSeconds : frame_.skinSeconds) += now - std::exchange(lastTime_, now);
+    }
+
+    void close() {
+        finished(kSkinStage);
+        if (kept_ != nullptr) {
+            frame_.sections = kept_->sections;
+            frame_.muscleSteps = kept_->muscleSteps;
+        } else if (records_) {
+            frame_.muscleSteps = std::make_shared<const std::vector<MuscleShapes>>(std::move(recorded_));
+        }
+    }
+
+private:
+    Frame& frame_;
+    const Frame* kept_;
+    bool records_;
+    std::vector<MuscleShapes> recorded_;
+    int replayed_ = 0;
+    double lastTime_ = omp_get_wtime();
+};
+
+}  // namespace
+
+void Simulator::setModel(std::shared_ptr<const Model> model) {
+    const bool continues = model->body == model_->body && model->motion == model_->motion &&
+                           model->stepTime() == model_->stepTime() && model->timeOf(0) == model_->timeOf(0);
+    if (!continues) lastNumber_.reset();
+    model_ = std::move(model);
+}
+
+void Simulator::takeMuscles(Simulator&& other) {
+    state_.muscles = std::move(other.state_.muscles);
+    hasMuscles_ = other.hasMuscles_;
+}
+
+void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const {
+    const Model& model = *model_;
+    frame.origin = pose.origin;
+    frame.skin = skinWithFace(model, state_.skin, pose);
+    if (!model.surface->isPlain())
+        frame.refined =
+            model.surface->deform(model.body->figure, muscles.sections, frame.skin, state_.skin.relief(model));
+    const Rigid toOrigin{Quat::Identity(), -pose.origin};
+    frame.bones = pose.bones;
+    for (int j = 0; j < count(pose.joints); ++j) frame.joints.push_back(toOrigin * pose.deformJoints[j]);
+    frame.sections = muscles.resolved;
+    frame.activations = muscles.activations;
+}
+
+Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* between) {
+    const Model& model = *model_;
+    const double time = model.timeOf(number);
+    Frame frame;
+    frame.number = number;
+    frame.startsSegment =
+        kept != nullptr ? kept->startsSegment
+                        : !hasMuscles_ || lastNumber_ != number - 1 || model.motion->takeAt(time) != segment_.take();
+    lastNumber_.reset();  // a failed step leaves nothing to go on from
+
+    hasMuscles_ = kept == nullptr;
+    FrameRecorder recorder(frame, kept, keepsMuscleSteps_);
+
+    const int substeps = model.substeps();
+    int steps = substeps;
+    StepPose pose;
+    if (frame.startsSegment) {
+        steps *= static_cast<int>(std::ceil(model.settings.preroll * model.scene.fps));
+        segment_ = ShotSegment(model, time);
+        resetState(model, segment_, time - steps * model.stepTime(), recorder, pose, state_);
+    }
+    for (int left = steps - 1; left >= 0; --left) {
+        const StepPlace place{time - left * model.stepTime(), number, (left + 1) % substeps == 0, left % substeps == 0};
+        const MuscleShapes& muscles = step(model, segment_, place, recorder, pose, state_);
+        if (left == 0)
+            capture(pose, muscles, frame);
+        else if (between != nullptr && !frame.startsSegment)
+            capture(pose, muscles, between->emplace_back());
+    }
+    recorder.close();
+    if (!std::ranges::all_of(frame.skin, [](const Vec3f& point) { return point.allFinite(); }))
+        throw Error(
+            "frame {}: the skin's simulation diverged. Try raising solver.substeps, and check the clip around this "
+            "frame.",
+            number);
+    lastNumber_ = number;
+    return frame;
+}
+
+}  // namespace sinew

@@ -1,0 +1,50 @@
+/// Turns steps into frames, with their pre-roll. The window, the bake and the render all call it.
+#pragma once
+
+#include "engine/runtime/frame.hpp"
+#include "engine/runtime/step.hpp"
+
+namespace sinew {
+
+class Simulator {
+public:
+    /// Frames that keep their muscles' steps can be given to replay().
+    explicit Simulator(std::shared_ptr<const Model> model, bool keepsMuscleSteps = false)
+        : model_(std::move(model)), keepsMuscleSteps_(keepsMuscleSteps) {}
+
+    /// Steps on to the frame after the last one. Any other frame, and one after a cut, starts from a pre-roll.
+    /// `between`, if given, receives the steps since the frame before; none after a pre-roll.
+    [[nodiscard]] Frame simulate(int number, std::vector<Frame>* between = nullptr) {
+        return advance(number, nullptr, between);
+    }
+
+    /// Steps the skin alone, over the muscles of `kept`, which is the next frame or starts a segment.
+    [[nodiscard]] Frame replay(const Frame& kept) { return advance(kept.number, &kept, nullptr); }
+    /// After replay() it has none, and simulate() would start from a pre-roll.
+    [[nodiscard]] bool hasMuscles() const { return hasMuscles_; }
+    /// From a simulator at the same frame.
+    void takeMuscles(Simulator&& other);
+
+    /// Keeps the state where the new model differs only in its settings, so that an edit shows without a jump.
+    void setModel(std::shared_ptr<const Model> model);
+
+    /// The frame that needs no pre-roll, if any.
+    [[nodiscard]] std::optional<int> nextFrame() const {
+        return lastNumber_ ? std::optional(*lastNumber_ + 1) : std::nullopt;
+    }
+    [[nodiscard]] const SolverTally& tally() const { return state_.muscles.tally(); }
+
+private:
+    [[nodiscard]] Frame advance(int number, const Frame* kept, std::vector<Frame>* between);
+    /// Fills in what the step to `pose` has left.
+    void capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const;
+
+    std::shared_ptr<const Model> model_;
+    bool keepsMuscleSteps_;
+    bool hasMuscles_ = true;
+    std::optional<int> lastNumber_;
+    ShotSegment segment_;
+    State state_;
+};
+
+}  // namespace sinew

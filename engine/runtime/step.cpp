@@ -1,0 +1,34 @@
+#include "engine/runtime/step.hpp"
+
+namespace sinew {
+
+void resetState(const Model& model, const ShotSegment& segment, double time, StepObserver& observer, StepPose& pose,
+                State& state) {
+    pose.set(model, segment, time - model.stepTime());
+    const Vec3 before = pose.origin;
+    pose.set(model, segment, time);
+    const Vec3 velocity = (pose.origin - before) / model.stepTime();
+    const MuscleShapes& muscles = observer.muscles([&]() -> const MuscleShapes& {
+        state.muscles.reset(model, pose, velocity);
+        return state.muscles.shapes();
+    });
+    state.skin.reset(model, pose, muscles, velocity);
+}
+
+const MuscleShapes& step(const Model& model, const ShotSegment& segment, const StepPlace& place, StepObserver& observer,
+                         StepPose& pose, State& state) {
+    pose.set(model, segment, place.time);
+    observer.finished(kPoseStage);
+
+    const MuscleShapes& muscles = observer.muscles([&]() -> const MuscleShapes& {
+        state.muscles.step(model, pose, place.frame, place.endsFrame);
+        return state.muscles.shapes();
+    });
+    observer.finished(kMuscleStage);
+
+    state.skin.step(model, pose, muscles, place.startsFrame);
+    observer.finished(kSkinStage);
+    return muscles;
+}
+
+}  // namespace sinew

@@ -1,0 +1,151 @@
+// Sizes are chosen to look like skin, not measured. Places and widths are in texels of 10 microns.
+#include "solvers/detail/pore_map.hpp"
+
+#include <cstdint>
+#include <numeric>
+#include <random>
+
+namespace sinew {
+namespace {
+
+constexpr int kWrapMask = kPoreMapTexels - 1;
+constexpr float kLeastPoreSpacing = 72;
+
+/// Random values from -1 to 1 on a lattice that repeats with the tile.
+class Lattice {
+public:
+    Lattice(int columns, int rows, std::uint32_t seed) : values_(columns, rows, Vec4f::Zero()) {
+        std::mt19937 random(seed);  // the standard fixes its output, though not that of the distributions
+        for (Vec4f& value : values_.cells)
+            for (float& part : value) part = static_cast<float>(random() >> 8U) / 8388608.0F - 1;
+    }
+    [[nodiscard]] const Vec4f& at(int x, int y) const { return values_.at(x % values_.width, y % values_.height); }
+
+    /// Four smooth noises along a row of the tile.
+    [[nodiscard]] std::vector<Vec4f> noise(int row) const {
+        const auto curve = [](int texel, int cells, const auto& value) {
+            const int cell = texel * cells / kPoreMapTexels;
+            return catmullRom<Vec4f>(value(cell), value(cell + 1), value(cell + 2), value(cell + 3),
+                                     static_cast<float>(texel * cells & kWrapMask) / kPoreMapTexels);
+        };
+        std::vector<Vec4f> knots(values_.width + 3);
+        for (int x = 0; x < count(knots); ++x) knots[x] = curve(row, values_.height, [&](int y) { return at(x, y); });
+        std::vector<Vec4f> line(kPoreMapTexels);
+        for (int x = 0; x < count(line); ++x) line[x] = curve(x, values_.width, [&](int i) { return knots[i]; });
+        return line;
+    }
+
+private:
+    Grid<Vec4f> values_;
+};
+
+/// A groove with a sharp floor and round shoulders, which reach `width` from its line. One of no length is a pit.
+struct Groove {
+    Vec2f from, to;
+    float width;
+    float depth;  ///< [microns]
+};
+
+/// Where grooves meet, their depths add as cubes, which is nearly the deepest but leaves no crease.
+Grid<float> carve(std::span<const Groove> grooves) {
+    Grid<float> depths(kPoreMapTexels, kPoreMapTexels);
+    for (const Groove& groove : grooves) {
+        const Eigen::Array2i low = (groove.from.cwiseMin(groove.to).array() - groove.width).cast<int>();
+        const Eigen::Array2i high = (groove.from.cwiseMax(groove.to).array() + groove.width).cast<int>();
+        for (int y = low.y(); y <= high.y(); ++y) {
+            for (int x = low.x(); x <= high.x(); ++x) {
+                const Vec2f place(static_cast<float>(x), static_cast<float>(y));
+                const Vec2f nearest = mix(groove.from, groove.to, segmentFraction(place, groove.from, groove.to));
+                const float squared = (place - nearest).squaredNorm() + 1.5F;  // rounds the floor
+                if (squared >= groove.width * groove.width) continue;
+                const float within = 1 - std::sqrt(squared) / groove.width;
+                const float depth = groove.depth * within * within * within;
+                depths.at(x & kWrapMask, y & kWrapMask) += depth * depth * depth;
+            }
+        }
+    }
+#pragma omp parallel for
+    for (int i = 0; i < count(depths.cells); ++i) depths.cells[i] = std::cbrt(depths.cells[i]);
+    return depths;
+}
+
+struct Network {
+    int columns, rows;  ///< of the lattice, every second point of which is a junction
+    float width, depth;
+    float poreShare;  ///< of the junctions that have room
+    std::uint32_t seed;
+};
+
+/// Two families of long furrows that cross in diamonds, some of which a shallower one cuts in two.
+std::vector<Groove> furrows(const Network& network) {
+    const Lattice places(network.columns, network.rows, network.seed);
+    const Lattice depths(network.columns, network.rows, network.seed + 1);
+    const Vec2f spacing = Eigen::Array2i(network.columns, network.rows).cast<float>().inverse() * kPoreMapTexels;
+    const auto junction = [&](int x, int y) {
+        return Vec2f((Eigen::Vector2i(x, y).cast<float>() + 0.62F * places.at(x, y).head<2>()).cwiseProduct(spacing));
+    };
+    std::vector<Groove> grooves;
+    std::vector<Vec2f> pores;
+    for (int y = 1; y <= network.rows; ++y) {
+        for (int x = y % 2; x < network.columns; x += 2) {
+            const auto add = [&](int right, int down, float share) {
+                if (share > 0.2F)
+                    grooves.push_back({junction(x, y), junction(x + right, y + down),
+                                       network.width * (0.6F + 0.4F * share), network.depth * share});
+            };
+            const Vec4f& random = depths.at(x, y);
+            add(1, -1, 0.78F + 0.35F * random[0]);
+            add(1, 1, 0.7F + 0.42F * random[1]);
+            random[2] > 0 ? add(2, 0, 0.35F + 0.45F * random[3]) : add(0, 2, 0.2F + 0.45F * random[3]);
+            const float size = (places.at(x, y)[3] + 1) / 2;
+            const Vec2f place = junction(x, y);
+            const auto crowds = [&](const Vec2f& pore) {
+                const Eigen::Array2f tiles = (pore - place) / kPoreMapTexels;
+                return (tiles - tiles.round()).matrix().norm() * kPoreMapTexels < kLeastPoreSpacing;
+            };
+            if (places.at(x, y)[2] <= 1 - 2 * network.poreShare || std::ranges::any_of(pores, crowds)) continue;
+            pores.push_back(place);
+            grooves.push_back({place, place + Vec2f(3, -2) * size, 20 + 12 * size, 50 + 35 * size});
+        }
+    }
+    return grooves;
+}
+
+float between(const Grid<float>& map, const Vec2f& place) {
+    const Vec2f positive = place.array() + kPoreMapTexels;
+    const Eigen::Vector2i low = positive.cast<int>();
+    const Vec2f share = positive - low.cast<float>();
+    const auto at = [&](int x, int y) { return map.at((low.x() + x) & kWrapMask, (low.y() + y) & kWrapMask); };
+    return mix(mix(at(0, 0), at(1, 0), share.x()), mix(at(0, 1), at(1, 1), share.x()), share.y());
+}
+
+Grid<float> generateHeights() {
+    const Grid<float> primary = carve(furrows({36, 44, 13, 29, 0.6F, 1}));
+    const Grid<float> secondary = carve(furrows({124, 104, 6, 12.5F, 0, 3}));
+    const Lattice broad(10, 10, 5), medium(52, 52, 6), fine(170, 170, 7), grain(330, 330, 8);
+    Grid<float> heights(kPoreMapTexels, kPoreMapTexels);
+#pragma omp parallel for
+    for (int y = 0; y < heights.height; ++y) {
+        const std::vector<Vec4f> slow = broad.noise(y), quick = medium.noise(y), rough = fine.noise(y),
+                                 cells = grain.noise(y);
+        for (int x = 0; x < heights.width; ++x) {
+            const Vec2f place = Eigen::Vector2i(x, y).cast<float>() + 7 * slow[x].head<2>() +
+                                2.6F * quick[x].head<2>() + 0.55F * rough[x].head<2>();
+            heights.at(x, y) = 2 * slow[x][2] + 1.5F * quick[x][3] + 1.2F * rough[x][2] + 0.8F * cells[x][0] -
+                               (1 + 0.2F * quick[x][2]) * between(primary, place) -
+                               (1 + 0.4F * slow[x][3]) * between(secondary, place);
+        }
+    }
+    const double mean = std::accumulate(heights.cells.begin(), heights.cells.end(), 0.0) / count(heights.cells);
+    for (float& height : heights.cells) height -= static_cast<float>(mean);
+    return heights;
+}
+
+}  // namespace
+
+const TiledMap& poreMap() {
+    static const TiledMap kMap(generateHeights(), true);
+    return kMap;
+}
+
+}  // namespace sinew

@@ -1,0 +1,38 @@
+#include "solvers/geometry/block_mesh.hpp"
+
+namespace sinew {
+
+void sortInSpace(std::span<int> indices, std::span<const Vec3f> places, int group) {
+    if (count(indices) <= group) return;
+    Box3f bounds;
+    for (const int i : indices) bounds.extend(places[i]);
+    Eigen::Index axis = 0;
+    bounds.sizes().maxCoeff(&axis);
+    const int half = (count(indices) + 2 * group - 1) / (2 * group) * group;
+    std::ranges::nth_element(indices, indices.begin() + half, {}, [&](int i) { return places[i][axis]; });
+    sortInSpace(indices.first(half), places, group);
+    sortInSpace(indices.subspan(half), places, group);
+}
+
+Ragged<Ints> rowsInBlocks(const Ragged<int>& rows) {
+    Ragged<Ints> blocks;
+    std::vector<Ints> columns;
+    for (int block = 0; block < blocksFor(rows.size()); ++block) {
+        columns.clear();
+        for (int lane = 0, i = block * kBlock; lane < kBlock && i < rows.size(); ++lane, ++i) {
+            columns.resize(std::max(columns.size(), rows[i].size()), pointsOf(block));
+            for (int k = 0; k < count(rows[i]); ++k) columns[k].set(lane, rows[i][k]);
+        }
+        blocks.push(columns);
+    }
+    return blocks;
+}
+
+TriangleFans::TriangleFans(const TriangleMesh& mesh) {
+    std::vector<std::vector<int>> rows(mesh.points.size());
+    for (const Triangle& t : mesh.triangles)
+        for (int k = 0; k < 3; ++k) rows[t[k]].insert(rows[t[k]].end(), {t[(k + 1) % 3], t[(k + 2) % 3]});
+    corners_ = rowsInBlocks(Ragged<int>(rows));
+}
+
+}  // namespace sinew
