@@ -2,10 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-namespace sinew {
+#include "engine/core/error.hpp"
 
-std::string_view musclesAsset();
-std::string_view bonesAsset();
+namespace sinew {
 
 namespace {
 
@@ -17,14 +16,102 @@ Vec3 vectorAt(const Json& row, int first) {
     return {metres(row.at(first)), metres(row.at(first + 1)), metres(row.at(first + 2))};
 }
 
-Segment segmentNamed(const Json& name) {
-    static const std::vector<std::string> kNames{"pelvis",   "lumbar",  "thorax",  "chest", "neck",   "head",
-                                                 "clavicle", "scapula", "humerus", "ulna",  "radius", "hand",
-                                                 "femur",    "patella", "tibia",   "foot",  "toes"};
-    return static_cast<Segment>(std::ranges::find(kNames, name.get<std::string>()) - kNames.begin());
+Vec3 directionOf(const Json& row) {
+    return {row.at(0).get<double>(), row.at(1).get<double>(), row.at(2).get<double>()};
 }
 
-TemplateMuscle readMuscle(const Json& json) {
+/// Where the item that is named `name` lies in `items`. `kind` is for the error.
+template <class Items, class NameOf = std::identity>
+int numberNamed(const Items& items, const std::string& name, std::string_view kind, NameOf nameOf = {}) {
+    const auto found = std::ranges::find(items, name, nameOf);
+    if (found == items.end()) throw Error("there is no {} named \"{}\".", kind, name);
+    return static_cast<int>(found - items.begin());
+}
+
+int segmentNamed(const Species& species, const Json& name) {
+    return numberNamed(species.segments, name, "segment", &Segment::name);
+}
+
+SlidingBone readSlidingBone(const Json& json) {
+    const Json& elevations = json.at("over_elevation_degrees");
+    return {json.at("upward_rotation_degrees").get<double>() * kDegree,
+            Vec2(elevations.at(0).get<double>(), elevations.at(1).get<double>()) * kDegree,
+            directionOf(json.at("normal")),
+            json.at("protraction_share"),
+            directionOf(json.at("ribs_centre")),
+            json.at("ribs_width_over_depth"),
+            directionOf(json.at("lower_tip"))};
+}
+
+LimbChain readLimbChain(const Json& json) {
+    LimbChain limb{json.at("name"),
+                   json.at("landmarks"),
+                   json.at("regions"),
+                   FootShape{},
+                   SesamoidBone{},
+                   json.value("root_width_from", ""),
+                   json.at("root_twist_removed"),
+                   json.at("twist_limit_degrees").get<double>() * kDegree};
+    if (json.contains("hand"))
+        limb.end = HandShape{directionOf(json["hand"].at("thumb_side"))};
+    else
+        limb.end = FootShape{json.at("foot").at("ball"), json["foot"].at("length_share")};
+    if (json.contains("sliding_bone"))
+        limb.derivedBone = readSlidingBone(json["sliding_bone"]);
+    else
+        limb.derivedBone = SesamoidBone{json.at("sesamoid_bone").at("bend_share")};
+    return limb;
+}
+
+Segment readSegment(const Species& species, const std::string& name, const Json& json) {
+    static const std::vector<std::string> kBindings{"pelvis",  "spine", "neck",   "head", "girdle",
+                                                    "derived", "upper", "middle", "end",  "digit"};
+    Segment segment{name,
+                    static_cast<Binding>(numberNamed(kBindings, json.at("binds"), "binding")),
+                    {},
+                    {},
+                    json.value("held", false)};
+    const std::string region = json.at("region");
+    if (segment.binding < Binding::Girdle) {
+        if (region != "trunk") throw Error("\"{}\" binds to no limb, so its region must be \"trunk\".", name);
+        return segment;
+    }
+    const auto limb = static_cast<LimbPair>(numberNamed(species.limbs, json.at("limb"), "limb", &LimbChain::name));
+    segment.limb = limb;
+    if (region != "trunk") segment.limbRegion = numberNamed(species.limbs[limb].regions, region, "region");
+    return segment;
+}
+
+void readBodyPlan(const Json& json, Species& species) {
+    static const std::vector<std::string> kPairs{"fore", "hind"};
+    species.sizeLandmarks = {json.at("size").at("from"), json["size"].at("to")};
+    species.crown = json.at("trunk").at("crown");
+    for (const Json& cuts : json["trunk"].at("cuts"))
+        species.trunk.push_back(
+            {cuts.at("skin"), cuts.value("through_forelimbs", false), cuts.value("on_neck", false)});
+    for (const Json& limb : json.at("limbs"))
+        species.limbs.at(numberNamed(kPairs, limb.at("pair"), "pair of limbs")) = readLimbChain(limb);
+    for (const auto& [name, segment] : json.at("segments").items())
+        species.segments.push_back(readSegment(species, name, segment));
+}
+
+/// The body plan names landmarks and cuts that the measurements must have.
+void requireMeasurements(const Species& species) {
+    const auto require = [](const auto& measured, const std::string& name, std::string_view key) {
+        if (!measured.contains(name)) throw Error("\"{}\" is not among the \"{}\" of muscles.json.", name, key);
+    };
+    for (const std::string& name : {species.sizeLandmarks[0], species.sizeLandmarks[1], species.crown})
+        require(species.landmarks, name, "joints");
+    for (const TrunkCuts& cuts : species.trunk) require(species.skin, cuts.skin, "skin");
+    for (const LimbChain& limb : species.limbs) {
+        for (const std::string& name : limb.landmarks) require(species.landmarks, name, "joints");
+        if (const auto* foot = std::get_if<FootShape>(&limb.end)) require(species.landmarks, foot->ball, "joints");
+        for (const std::string& name : {limb.regions[0], limb.regions[1]}) require(species.skin, name, "skin");
+        if (!limb.rootWidthFrom.empty()) require(species.skin, limb.rootWidthFrom, "skin");
+    }
+}
+
+TemplateMuscle readMuscle(const Species& species, const Json& json) {
     const bool slender = json.contains("belly");
     TemplateMuscle muscle{json.at("name"),
                           json.at("actions"),
@@ -33,9 +120,9 @@ TemplateMuscle readMuscle(const Json& json) {
     for (const Json& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();
         for (const Json& row : fibre)
-            points.push_back({vectorAt(row, 0),
-                              slender ? Vec2(metres(row[3]), metres(row[4])) : Vec2::Constant(metres(row[3]) / 2),
-                              slender ? vectorAt(row, 5).normalized() : Vec3::Zero(), segmentNamed(row.back())});
+            points.push_back(
+                {vectorAt(row, 0), slender ? Vec2(metres(row[3]), metres(row[4])) : Vec2::Constant(metres(row[3]) / 2),
+                 slender ? vectorAt(row, 5).normalized() : Vec3::Zero(), segmentNamed(species, row.back())});
     }
     return muscle;
 }
@@ -62,9 +149,9 @@ void readParts(const Json& json, std::vector<SolidPart>& parts) {
     parts.back().radii = vectorAt(row, 3).cast<float>();
 }
 
-TemplateBone readBone(const Json& json) {
+TemplateBone readBone(const Species& species, const Json& json) {
     TemplateBone bone{json.at("name"),
-                      segmentNamed(json.at("segment")),
+                      segmentNamed(species, json.at("segment")),
                       json.at("paired"),
                       static_cast<float>(metres(json.at("cell"))),
                       static_cast<float>(metres(json.at("blend"))),
@@ -89,24 +176,33 @@ SkinSection readSection(const Json& row) {
     return {metres(row[0]), {0, metres(row[0]), metres(row[1])}, metres(row[2]), metres(row[3])};
 }
 
-AnatomyTemplate readTemplate() {
-    AnatomyTemplate anatomy;
-    const Json muscles = Json::parse(musclesAsset());
-    for (const auto& [name, position] : muscles.at("joints").items()) anatomy.joints[name] = vectorAt(position, 0);
-    for (const auto& [name, rows] : muscles.at("skin").items())
-        for (const Json& row : rows) anatomy.skin[name].push_back(readSection(row));
+void readMeasurements(const Json& json, Species& species) {
+    for (const auto& [name, position] : json.at("joints").items()) species.landmarks[name] = vectorAt(position, 0);
+    for (const auto& [name, rows] : json.at("skin").items())
+        for (const Json& row : rows) species.skin[name].push_back(readSection(row));
     for (const char* kind : {"slender", "flat"})
-        for (const Json& muscle : muscles.at(kind)) anatomy.muscles.push_back(readMuscle(muscle));
-    const Json bones = Json::parse(bonesAsset());
-    for (const Json& bone : bones.at("bones")) anatomy.bones.push_back(readBone(bone));
-    return anatomy;
+        for (const Json& muscle : json.at(kind)) species.muscles.push_back(readMuscle(species, muscle));
 }
 
 }  // namespace
 
-const AnatomyTemplate& anatomyTemplate() {
-    static const AnatomyTemplate kTemplate = readTemplate();
-    return kTemplate;
+Species parseSpecies(const std::string& folder, std::string_view plan, std::string_view muscles,
+                     std::string_view bones) {
+    Species species;
+    std::string_view file = "species.json";
+    try {
+        readBodyPlan(Json::parse(plan), species);
+        file = "muscles.json";
+        readMeasurements(Json::parse(muscles), species);
+        file = "bones.json";
+        const Json solids = Json::parse(bones);
+        for (const Json& bone : solids.at("bones")) species.bones.push_back(readBone(species, bone));
+        file = "species.json";
+        requireMeasurements(species);
+    } catch (const std::exception& error) {
+        throw Error("{}/{}: {}", folder, file, error.what());
+    }
+    return species;
 }
 
 }  // namespace sinew

@@ -1,42 +1,83 @@
-/// The built-in anatomy: the left side of one measured man, in metres, arms down and palms forward.
-/// assets/anatomy/README.md describes the files and gives their credits.
+/// A body plan and the left side of one measured individual, in metres: +X is its left, +Y up and +Z forward.
+/// assets/species/README.md describes the files.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
+#include <variant>
 
+#include "engine/content/built_in_species.hpp"
 #include "solvers/geometry/implicit_solid.hpp"
 
 namespace sinew {
 
-enum class Segment {
-    Pelvis,
-    Lumbar,
-    Thorax,
-    Chest,
-    Neck,
-    Head,
-    Clavicle,
-    Scapula,
-    Humerus,
-    Ulna,
-    Radius,
-    Hand,
-    Femur,
-    Patella,
-    Tibia,
-    Foot,
-    Toes
+/// A bone that rides on the girdle's outer end and slides over the ribs, as a shoulder blade does. Vectors are the left
+/// one's, from the limb's root, in half-widths between the two roots.
+struct SlidingBone {
+    double upwardRotation;  ///< gained as the limb rises through `elevations` [rad]
+    Vec2 elevations;        ///< from hanging down [rad]
+    Vec3 normal;            ///< of its plane, about which it rotates upward
+    double protractionShare;
+    Vec3 ribsCentre;  ///< of an upright elliptical cylinder
+    double ribsWidthOverDepth;
+    Vec3 lowerTip;  ///< stays on that cylinder
 };
 
-[[nodiscard]] inline bool isOnArm(Segment segment) { return segment >= Segment::Humerus && segment <= Segment::Hand; }
-[[nodiscard]] inline bool isOnLeg(Segment segment) { return segment >= Segment::Femur; }
+/// A bone in the tendon over a limb's middle joint, as a kneecap is.
+struct SesamoidBone {
+    double bendShare;  ///< how much of the joint's bend it follows
+};
+
+/// A limb's end that turns with its forearm, whose two bones then cross. Its bones follow the rig's own joints.
+struct HandShape {
+    Vec3 thumbSide;
+};
+
+/// A limb's end that stands on the floor.
+struct FootShape {
+    std::string ball;    ///< the landmark towards which it points
+    double lengthShare;  ///< of the skin's length, that its bones fill
+};
+
+enum LimbPair { kForelimbs, kHindLimbs };
+
+/// Three bones from the trunk outward.
+struct LimbChain {
+    std::string name;
+    std::array<std::string, 4> landmarks;  ///< its upper, middle and end joints, and its tip
+    std::array<std::string, 3> regions;    ///< between those; the first two name cuts through the skin
+    std::variant<HandShape, FootShape> end;
+    std::variant<SlidingBone, SesamoidBone> derivedBone;
+    std::string rootWidthFrom;  ///< cuts whose first passes through the limb's root; or empty
+    double rootTwistRemoved;    ///< the share of the upper bone's twist that the flesh at its root does not follow
+    double twistLimit;          ///< of the lower bone [rad]
+};
+
+/// A run of cuts through the trunk, from the pelvis to the head.
+struct TrunkCuts {
+    std::string skin;
+    bool throughForelimbs;  ///< so their width is taken from the joints
+    bool onNeck;            ///< so they are measured from the neck's joint
+};
+
+/// The joints of a rig that may carry a segment. From Girdle on they are a limb's.
+enum class Binding { Pelvis, Spine, Neck, Head, Girdle, Derived, Upper, Middle, End, Digit };
+
+/// A rigid part of the body, to which the points of muscles and bones belong.
+struct Segment {
+    std::string name;
+    Binding binding;
+    std::optional<LimbPair> limb;   ///< that it binds to
+    std::optional<int> limbRegion;  ///< which of that limb's regions fits it; otherwise the trunk does
+    bool isHeld;                    ///< its skin follows the animation, and is not simulated
+};
 
 struct TemplatePoint {
     Vec3 position;
     Vec2 radii;     ///< of a flat muscle, both are half its thickness
     Vec3 wideAxis;  ///< zero in a flat muscle
-    Segment segment;
+    int segment;
 };
 
 struct TemplateMuscle {
@@ -48,7 +89,7 @@ struct TemplateMuscle {
 
 struct TemplateBone {
     std::string name;
-    Segment segment;
+    int segment;
     bool paired;
     float cellSize;
     float blend;
@@ -64,13 +105,21 @@ struct SkinSection {
     double halfDepth;
 };
 
-struct AnatomyTemplate {
-    std::map<std::string, Vec3> joints;
+struct Species {
+    std::array<std::string, 2> sizeLandmarks;  ///< level with the rig's hind end joints, and with its fore upper ones
+    std::string crown;                         ///< the landmark at the top of the head
+    std::vector<TrunkCuts> trunk;
+    std::array<LimbChain, 2> limbs;  ///< by LimbPair
+    std::vector<Segment> segments;
+
+    std::map<std::string, Vec3> landmarks;
     std::map<std::string, std::vector<SkinSection>> skin;
     std::vector<TemplateMuscle> muscles;
     std::vector<TemplateBone> bones;
 };
 
-[[nodiscard]] const AnatomyTemplate& anatomyTemplate();
+/// From the texts of species.json, muscles.json and bones.json. Throws an Error that names `folder`.
+[[nodiscard]] Species parseSpecies(const std::string& folder, std::string_view plan, std::string_view muscles,
+                                   std::string_view bones);
 
 }  // namespace sinew

@@ -17,10 +17,10 @@ TubeContacts makeContacts(const Anatomy& anatomy) {
 Body::Body(Figure builtFigure, Anatomy builtAnatomy)
     : figure(std::move(builtFigure)),
       anatomy(std::move(builtAnatomy)),
-      batches(batchMuscles(anatomy.muscles, jointPositions(character().skeleton))),
+      batches(batchMuscles({anatomy.muscles.begin(), anatomy.muscles.end()}, jointPositions(character().skeleton))),
       contacts(makeContacts(anatomy)),
       skin(figure, anatomy),
-      envelope(figure, anatomy, skin),
+      envelope(anatomy.restSections, figure.skin, skin.rest, skin.cloth.freeCount, static_cast<float>(figure.size)),
       bones(figure, anatomy, skin),
       creases(figure, skin),
       volumes(figure, skin) {

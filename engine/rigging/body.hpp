@@ -1,11 +1,12 @@
 /// Everything that is built once from a rig and never changes while it moves.
 #pragma once
 
-#include "engine/rigging/anatomy/muscle_batch.hpp"
+#include "engine/rigging/anatomy/anatomy.hpp"
 #include "engine/rigging/skin/bone_contact.hpp"
 #include "engine/rigging/skin/creases.hpp"
-#include "engine/rigging/skin/envelope.hpp"
 #include "engine/rigging/skin/joint_volumes.hpp"
+#include "solvers/muscle/envelope.hpp"
+#include "solvers/muscle/muscle_batch.hpp"
 
 namespace sinew {
 

@@ -4,8 +4,7 @@
 #include "engine/rigging/anatomy/declared_muscles.hpp"
 #include "engine/rigging/anatomy/modelled_bones.hpp"
 #include "engine/rigging/anatomy/modelled_muscles.hpp"
-#include "engine/rigging/anatomy/template_bones.hpp"
-#include "engine/rigging/anatomy/template_muscles.hpp"
+#include "engine/rigging/anatomy/template_anatomy.hpp"
 #include "engine/rigging/editing/edited_anatomy.hpp"
 #include "engine/rigging/skinning/clip_skeleton.hpp"
 #include "engine/rigging/skinning/heat_weights.hpp"
@@ -28,7 +27,7 @@ std::vector<Bone> articulate(Character& character, const RigSource& source, cons
         !(source.bones.empty() && source.muscles.empty() && source.declaredMuscles.empty()))
         throw Error("{}: has no skeleton for bones and muscles to follow. Give one with --skeleton.", character.source);
     const Humanoid humanoid = standingHumanoid(character.skeleton);
-    const DeformJoints deformJoints(character.skeleton, humanoid);
+    const DeformJoints deformJoints(character.skeleton, humanoid, humanSpecies());
     std::vector<Bone> bones;
     if (!source.bones.empty())
         bones = bindBones(readParts(source.bones, character, warn), character.skeleton, humanoid, deformJoints);
@@ -40,18 +39,6 @@ std::vector<Bone> articulate(Character& character, const RigSource& source, cons
     }
     character.weights = heatWeights(character.surface, character.skeleton, surface);
     return bones;
-}
-
-void addTemplate(const Figure& figure, const RigSource& source, double fat, Anatomy& anatomy) {
-    for (const Side side : kSides) {
-        if (!figure.humanoid.arms[side].exists()) continue;
-        const TemplateFit fit(figure, side);
-        if (source.muscles.empty())
-            for (MuscleLayout& layout : fitTemplateMuscles(figure, fit, fat * figure.size))
-                anatomy.add(figure, std::move(layout));
-        if (source.bones.empty())
-            for (Bone& bone : fitTemplateBones(figure, fit, anatomy)) anatomy.bones.push_back(std::move(bone));
-    }
 }
 
 void addDeclared(const Figure& figure, const DeclaredMuscle& declared, Anatomy& anatomy) {
@@ -71,7 +58,8 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
     anatomy.bones = articulate(character, source, warn);
     Figure figure(std::move(character));
     for (Bone& bone : anatomy.bones) bindToLimb(figure, bone);
-    addTemplate(figure, source, settings.fat, anatomy);
+    addTemplateAnatomy(figure, {source.muscles.empty(), source.bones.empty(), settings.fat * figure.size}, anatomy);
+    for (const std::string& note : anatomy.fitNotes) warn(fmt::format("{}: {}", figure.character.source, note));
     if (!source.muscles.empty()) addModelledMuscles(figure, readParts(source.muscles, figure.character, warn), anatomy);
     for (const DeclaredMuscle& declared : source.declaredMuscles) addDeclared(figure, declared, anatomy);
     anatomy = editedAnatomy(figure, std::move(anatomy), source.muscleEdits);

@@ -44,7 +44,7 @@ Figure::Figure(Character source)
     size = std::sqrt(std::accumulate(areas.begin(), areas.end(), 1e-12) / kAdultSkin);
     for (const Limb& arm : humanoid.arms)
         if (arm.exists() && !humanoid.isComplete()) size = arm.length(character.skeleton) / kAdultArm;
-    deformJoints = DeformJoints(character.skeleton, humanoid);
+    deformJoints = DeformJoints(character.skeleton, humanoid, *species);
     for (int p = 0; p < character.weights.size(); ++p)
         weights.push(deformJoints.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));
     centres = rotationCentres(skin.mesh(), character.weights, character.skeleton);

@@ -16,6 +16,7 @@ struct Figure {
     explicit Figure(Character source);
 
     Character character;
+    const Species* species = &humanSpecies();
     Humanoid humanoid;
     DeformJoints deformJoints;
     Ragged<int> neighbours;

@@ -3,6 +3,7 @@
 
 #include "engine/rigging/body.hpp"
 #include "engine/runtime/frame.hpp"
+#include "solvers/geometry/tube_penetration.hpp"
 
 namespace sinew {
 
@@ -30,12 +31,8 @@ public:
     void measure(const Frame& frame, DepthTally& tally) const;
 
 private:
-    template <class Visit>
-    void visitOverlaps(const std::vector<TubeSection>& sections, const TubeBoxes& bounds, int tube,
-                       const Visit& visit) const;
-
     const Body& body_;
-    Eigen::MatrixXf restOverlaps_;  ///< by pair of owners [m]
+    TubePenetration sampler_;
 };
 
 }  // namespace sinew

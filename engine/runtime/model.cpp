@@ -61,13 +61,22 @@ std::vector<float> mappedFat(const Body& body, std::span<const float> map) {
     return fat;
 }
 
+/// A setting may name a muscle that did not fit, and then does nothing.
+std::vector<MuscleSettings> muscleSettingsOf(const Actor& actor, const Body& body) {
+    std::vector<std::string> names = body.muscleNames;
+    names.insert(names.end(), body.anatomy.leftOutMuscles.begin(), body.anatomy.leftOutMuscles.end());
+    std::vector<MuscleSettings> settings = actor.muscleSettings(names);
+    settings.resize(body.muscleNames.size());
+    return settings;
+}
+
 std::shared_ptr<const Model> assembleModel(const Scene& scene, std::shared_ptr<const Body> body,
                                            std::shared_ptr<const Motion> motion, const Warn& warn,
                                            const Model* previous) {
     auto model = std::make_shared<Model>();
     model->scene = scene;
     model->settings = scene.actor().settings();
-    model->muscles = scene.actor().muscleSettings(body->muscleNames);
+    model->muscles = muscleSettingsOf(scene.actor(), *body);
     model->shapeDeltas = shapeDeltasOf(scene, body->character());
     const bool sameBody = previous != nullptr && previous->body == body;
     const bool sameSurface = sameBody && previous->scene.actor().renderMesh == scene.actor().renderMesh &&

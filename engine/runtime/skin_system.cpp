@@ -65,10 +65,10 @@ Vec3fs SkinSystem::followMuscles(const Model& model, const MuscleShapes& muscles
         if (!any(tie.weight > 0)) continue;
         const MuscleLift lift =
             liftOf(muscles.sections, tie, skinned, anchor.normal, static_cast<float>(model.body->figure.size));
-        const Vec4fs before = gather(muscles.sways, lift.hit.element);
+        const Vec3fs before = gather(muscles.sways, lift.hit.element);
         flesh.rise += tie.weight * lift.nearer;
-        activation += tie.weight * lift.facing * before.w;
-        sway += tie.weight * mix(before.xyz, gather(muscles.sways, lift.hit.element + 1).xyz, lift.hit.fraction);
+        activation += tie.weight * lift.facing * gather(muscles.sectionActivations, lift.hit.element);
+        sway += tie.weight * mix(before, gather(muscles.sways, lift.hit.element + 1), lift.hit.fraction);
         contact = {mix(anchor.normal, lift.hit.normal, lift.facing / 2).normalized(),
                    effect * lift.nearer * smoothstep(0, 0.15F, tie.weight),
                    select(tie.weight > 0, Floats(static_cast<float>(1e7 * model.settings.skinContact)), 0)};

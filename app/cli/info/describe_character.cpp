@@ -107,6 +107,7 @@ Json describeCharacter(const InfoArguments& arguments) {
     info["problems"] = problems;
     if (model) {
         info["muscles"] = model->body->muscleNames;
+        for (const std::string& note : model->body->anatomy.fitNotes) info["notes"].push_back(note);
         info["recognised_shapes"] = recognisedShapes(*model);
         if (!scene.actor().motion.empty()) info["frames"] = {model->shot().first, model->shot().last};
     }

@@ -13,6 +13,8 @@ struct Anatomy {
     std::vector<TubeSection> restSections;
     std::vector<TubeRange> tubes;  ///< one for each strand, owned by its muscle
     std::vector<Bone> bones;
+    std::vector<std::string> leftOutMuscles;  ///< the species' own, which did not fit; a scene may still name them
+    std::vector<std::string> fitNotes;        ///< for the user: what was refitted or left out, and why
 
     void add(const Figure& figure, MuscleLayout layout, std::optional<MuscleSurface> modelled = std::nullopt);
 

@@ -1,5 +1,7 @@
 #include "engine/rigging/anatomy/bone.hpp"
 
+#include "engine/content/species.hpp"
+
 namespace sinew {
 
 Rigid Bone::placement(const Pose& deformJoints, const DualQuaternions& blender) const {
@@ -19,7 +21,8 @@ void bindToLimb(const Figure& figure, Bone& bone) {
             const DeformJoints::LimbJoints& limb = figure.deformJoints.limb(type, side);
             if (deformJoint == limb.sesamoid || (joint != limb.joints.upper && joint != limb.joints.middle)) continue;
             bone.influences = {{joint, 1}};
-            if (type == LimbType::Leg || joint == limb.joints.upper || bone.core.empty()) return;
+            const bool crosses = std::holds_alternative<HandShape>(limb.chain->end);
+            if (!crosses || joint == limb.joints.upper || bone.core.empty()) return;
             std::array<Vec3, 2> ends{bone.core.front().centre.cast<double>(), bone.core.back().centre.cast<double>()};
             const Vec3& wrist = figure.jointPosition(limb.joints.end);
             if ((ends[0] - wrist).norm() < (ends[1] - wrist).norm()) std::swap(ends[0], ends[1]);

@@ -47,7 +47,7 @@ Breach worstBreach(const TriangleTree& skin, double margin, const BeamNode& node
 
 }  // namespace
 
-JointSpan JointSpan::of(const Figure& figure, const Fibre& fibre) {
+JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre) {
     const Skeleton& skeleton = figure.character.skeleton;
     const int origin = figure.deformJoints.jointOf(fibre.front().influences[0].joint);
     const int insertion = figure.deformJoints.jointOf(fibre.back().influences[0].joint);
@@ -63,19 +63,6 @@ JointSpan JointSpan::of(const Figure& figure, const Fibre& fibre) {
     std::sort(span.bones.begin(), span.bones.end());
     span.bones.erase(std::unique(span.bones.begin(), span.bones.end()), span.bones.end());
     return span;
-}
-
-void placeAxes(const std::array<const JointSpan*, kBatch>& spans, std::span<const Vec3> jointPositions,
-               std::vector<BoneAxis>& axes) {
-    const Vec3s nowhere{1e9, 0, 0};
-    axes.clear();
-    for (int lane = 0; lane < kBatch; ++lane) {
-        for (int b = 0; const auto& [from, to] : spans[lane]->bones) {
-            if (b == count(axes)) axes.push_back({nowhere, nowhere});
-            axes[b].from.set(lane, jointPositions[from]);
-            axes[b++].to.set(lane, jointPositions[to]);
-        }
-    }
 }
 
 std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std::span<const BeamNode> nodes,

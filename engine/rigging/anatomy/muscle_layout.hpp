@@ -2,8 +2,7 @@
 #pragma once
 
 #include "engine/rigging/figure.hpp"
-#include "solvers/geometry/tube.hpp"
-#include "solvers/muscle/muscle_path.hpp"
+#include "solvers/muscle/rest_muscle.hpp"
 
 namespace sinew {
 
@@ -25,18 +24,8 @@ struct MuscleLayout {
     std::vector<Fibre> fibres;  ///< one makes a beam; more, all of one size, make a sheet
 };
 
-/// The joints that a fibre passes between its attachments, and the bones on either side of them.
-struct JointSpan {
-    std::vector<int> pivots;
-    std::vector<std::pair<int, int>> bones;  ///< from joint to joint
-
-    /// On a humanoid only the limbs' joints count: the spine bends too little to fold a path.
-    [[nodiscard]] static JointSpan of(const Figure& figure, const Fibre& fibre);
-};
-
-/// The bones of a span in each lane. A lane that has fewer gets bones that are out of reach.
-void placeAxes(const std::array<const JointSpan*, kBatch>& spans, std::span<const Vec3> jointPositions,
-               std::vector<BoneAxis>& axes);
+/// On a humanoid only the limbs' joints count: the spine bends too little to fold a path.
+[[nodiscard]] JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre);
 
 /// For each node, how loose it is of its bones, as MusclePath takes it: loose near a joint that the fibre crosses, over
 /// a length that grows with its distance from that joint.

@@ -43,7 +43,7 @@ LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamN
                .slerp(sample.t, fit.turn(sample.position, sample.after->segment));
     LayoutNode placed{
         place(sample.position), Vec3::Zero(), mix(sample.before->radii, sample.after->radii, sample.t), 1, {}};
-    const Segment nearer = (sample.t < 0.5 ? sample.before : sample.after)->segment;
+    const int nearer = (sample.t < 0.5 ? sample.before : sample.after)->segment;
     for (int axis = 0; axis < 2; ++axis) {
         const Vec3 reach = node.frame * Vec3::Unit(axis + 1) * placed.radii[axis];
         placed.radii[axis] =
@@ -80,64 +80,57 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const Tem
     }
     std::vector<Vec3> templateJoints = fit.templateJoints();
     for (Vec3& joint : templateJoints) joint *= fit.scale();
-    const JointSpan span = JointSpan::of(figure, fibre);
-    const std::vector<double> looseness = loosenessOf(figure, span, rest, templateJoints);
-    std::vector<BoneAxis> bones;
-    placeAxes({&span, &span, &span, &span}, templateJoints, bones);
-    const MusclePath path(inLanes(rest), {looseness.begin(), looseness.end()}, bones);
-    placeAxes({&span, &span, &span, &span}, jointPositions(figure.character.skeleton), bones);
-    std::vector<BeamNodes> draped = inLanes(nodes);
-    path.drape(bones, draped);
+    const JointSpan span = jointSpanOf(figure, fibre);
+    const Strand strand{rest, loosenessOf(figure, span, rest, templateJoints), {}, span};
+    const std::vector<BeamNode> draped =
+        drapeStrand(strand, templateJoints, jointPositions(figure.character.skeleton), nodes);
     for (int i = 0; i < nodeCount; ++i) {
-        fibre[i].position = draped[i].position[0];
-        fibre[i].wideAxis = draped[i].frame[0] * Vec3::UnitY();
+        fibre[i].position = draped[i].position;
+        fibre[i].wideAxis = draped[i].frame * Vec3::UnitY();
     }
     return fibre;
 }
 
 /// A slender muscle's belly is given. A sheet's is wherever it is thick, short of its attachments.
 void markBelly(const TemplateMuscle& source, MuscleLayout& layout) {
+    constexpr double kTendonSide = -0.07;  // of the length: a belly fades in between these two, about its given end
+    constexpr double kBellySide = 0.09;
+    constexpr double kAponeurosis = 0.05;  // of a sheet's greatest thickness: thinner is tendon
+    constexpr double kFlesh = 0.3;         // and thicker is belly
     double thickest = 0;
     for (const Fibre& fibre : layout.fibres)
         for (const LayoutNode& node : fibre) thickest = std::max(thickest, node.radii.y());
     for (Fibre& fibre : layout.fibres) {
         for (int i = 0; i < count(fibre); ++i) {
             const double along = static_cast<double>(i) / (count(fibre) - 1);
-            fibre[i].belly = smoothstep(-0.07, 0.09, along - source.bellySpan.x()) *
-                             smoothstep(-0.07, 0.09, source.bellySpan.y() - along);
+            fibre[i].belly = smoothstep(kTendonSide, kBellySide, along - source.bellySpan.x()) *
+                             smoothstep(kTendonSide, kBellySide, source.bellySpan.y() - along);
             if (layout.fibres.size() > 1)
-                fibre[i].belly *= source.actions.empty() ? 0 : smoothstep(0.05, 0.3, fibre[i].radii.y() / thickest);
+                fibre[i].belly *=
+                    source.actions.empty() ? 0 : smoothstep(kAponeurosis, kFlesh, fibre[i].radii.y() / thickest);
         }
     }
 }
 
-/// A lone arm gets the muscles that end on it and lie mostly along it.
-bool isFitted(const TemplateFit& fit, const TemplateMuscle& muscle) {
-    const std::vector<TemplatePoint>& points = muscle.fibres.front();
-    const auto onArm = std::ranges::count_if(points, isOnArm, &TemplatePoint::segment);
-    return fit.has(Segment::Pelvis) ||
-           (muscle.fibres.size() == 1 && 4 * onArm >= 3 * std::ssize(points) &&
-            std::ranges::all_of(points, [&](const TemplatePoint& point) { return fit.has(point.segment); }));
-}
-
 }  // namespace
 
-std::vector<MuscleLayout> fitTemplateMuscles(const Figure& figure, const TemplateFit& fit, double margin) {
-    const std::vector<TemplateMuscle>& sources = anatomyTemplate().muscles;
-    std::vector<MuscleLayout> layouts(sources.size());
-#pragma omp parallel for schedule(dynamic)
-    for (int m = 0; m < count(sources); ++m) {
-        if (!isFitted(fit, sources[m])) continue;
-        MuscleLayout& layout = layouts[m];
-        layout.name = sources[m].name + sideSuffix(fit.side());
-        for (const std::vector<TemplatePoint>& points : sources[m].fibres)
-            layout.fibres.push_back(
-                fitFibre(figure, fit, points, sources[m].fibres.size() == 1 ? kBeamNodes : kSheetRows));
-        markBelly(sources[m], layout);
-        keepUnderSkin(figure.skin, margin, layout);
-    }
-    std::erase_if(layouts, [](const MuscleLayout& layout) { return layout.fibres.empty(); });
-    return layouts;
+bool hasPlaceFor(const TemplateFit& fit, const TemplateMuscle& muscle) {
+    constexpr double kLeastShareOnLimb = 0.75;
+    if (fit.isWholeBody()) return true;
+    const std::vector<TemplatePoint>& points = muscle.fibres.front();
+    const auto onLimb = std::ranges::count_if(points, [&](const TemplatePoint& point) {
+        return fit.species().segments[point.segment].limbRegion.has_value();
+    });
+    return muscle.fibres.size() == 1 && static_cast<double>(onLimb) >= kLeastShareOnLimb * count(points) &&
+           std::ranges::all_of(points, [&](const TemplatePoint& point) { return fit.has(point.segment); });
+}
+
+MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source) {
+    MuscleLayout layout{source.name + sideSuffix(fit.side()), {}};
+    for (const std::vector<TemplatePoint>& points : source.fibres)
+        layout.fibres.push_back(fitFibre(figure, fit, points, source.fibres.size() == 1 ? kBeamNodes : kSheetRows));
+    markBelly(source, layout);
+    return layout;
 }
 
 }  // namespace sinew

@@ -5,7 +5,10 @@
 
 namespace sinew {
 
-/// The template's muscles on one side, `margin` [m] under the skin, as far as the figure has their bones.
-[[nodiscard]] std::vector<MuscleLayout> fitTemplateMuscles(const Figure& figure, const TemplateFit& fit, double margin);
+/// A lone arm has a place only for the muscles that end on it and lie mostly along it.
+[[nodiscard]] bool hasPlaceFor(const TemplateFit& fit, const TemplateMuscle& muscle);
+
+/// Where the fit puts a muscle of the template, which may be partly outside the skin.
+[[nodiscard]] MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source);
 
 }  // namespace sinew

@@ -70,16 +70,22 @@ Anatomy editedAnatomy(const Figure& figure, Anatomy original, std::span<const Mu
         return static_cast<int>(found - names.begin());
     };
     for (const MuscleEdit& edit : edits) {
-        if (edit.copyOf.empty())
+        const std::string& source = edit.copyOf.empty() ? edit.name : edit.copyOf;
+        if (std::ranges::count(original.leftOutMuscles, source) > std::ranges::count(names, source)) {
+            if (!edit.copyOf.empty()) original.leftOutMuscles.push_back(edit.name);
+        } else if (edit.copyOf.empty()) {
             own[sourceOf(edit)] = edit;
-        else if (std::ranges::count(own, edit.name, &MuscleEdit::name) == 0)
+        } else if (std::ranges::count(own, edit.name, &MuscleEdit::name) == 0) {
             own.push_back(edit);
-        else
+        } else {
             throw Error("{}: there is a muscle named \"{}\" already. Give the copy another name.", edit.place.text,
                         edit.name);
+        }
     }
     Anatomy anatomy;
     anatomy.bones = std::move(original.bones);
+    anatomy.leftOutMuscles = std::move(original.leftOutMuscles);
+    anatomy.fitNotes = std::move(original.fitNotes);
     for (const MuscleEdit& edit : own)
         if (!edit.removed) addEdited(figure, original, sourceOf(edit), edit, anatomy);
     return anatomy;

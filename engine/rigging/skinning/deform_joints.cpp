@@ -1,10 +1,11 @@
 #include "engine/rigging/skinning/deform_joints.hpp"
 
+#include "engine/content/species.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
 
 namespace sinew {
 
-DeformJoints::DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid)
+DeformJoints::DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid, const Species& species)
     : skeleton_(skeleton),
       chest_(humanoid.chest),
       body_(bodyFrame(skeleton, humanoid)),
@@ -13,6 +14,7 @@ DeformJoints::DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid)
     for (int i = 0; i < count(limbs_); ++i) {
         LimbJoints& limb = limbs_[i];
         limb.type = i < 2 ? LimbType::Arm : LimbType::Leg;
+        limb.chain = &species.limbs[i < 2 ? kForelimbs : kHindLimbs];
         limb.joints = (i < 2 ? humanoid.arms : humanoid.legs)[i % 2];
         const Limb& joints = limb.joints;
         if (!joints.exists()) continue;
@@ -30,8 +32,9 @@ DeformJoints::DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid)
 void DeformJoints::addSpread(int first, int next, const Spread& spread) {
     for (int j = first; j < count(skeleton_); ++j) {
         const Vec3& position = skeleton_[j].position();
+        constexpr double kOffBone = 0.05;  // of its length: how far from a bone its twist joints may lie
         const Vec3 onBone = mix(spread.from, spread.to, segmentFraction(position, spread.from, spread.to));
-        const bool liesOnBone = (position - onBone).norm() < 0.05 * (spread.to - spread.from).norm();
+        const bool liesOnBone = (position - onBone).norm() < kOffBone * (spread.to - spread.from).norm();
         if (liesOnBone && isWithin(skeleton_, j, first) && !isWithin(skeleton_, j, next)) spreads_[j] = spread;
     }
 }
@@ -54,37 +57,41 @@ std::vector<Influence> DeformJoints::spreadTwist(const Vec3& point, std::span<co
 int DeformJoints::jointOf(int deformJoint) const {
     for (const LimbJoints& limb : limbs_) {
         if (deformJoint == limb.upperStart) return limb.joints.upper;
-        if (deformJoint == limb.sesamoid && limb.type == LimbType::Arm) return limb.base;
+        if (deformJoint == limb.sesamoid && std::holds_alternative<SlidingBone>(limb.chain->derivedBone))
+            return limb.base;
         if (deformJoint >= limb.lowerStart && deformJoint <= limb.sesamoid) return limb.joints.middle;
     }
     return deformJoint;
 }
 
-/// It rides on the clavicle's outer end but stays flat on the ribs, and turns upward by a third of the arm's rise
+/// It rides on the clavicle's outer end but stays flat on the ribs, and turns upward by a part of the arm's rise
 /// (the scapulohumeral rhythm).
-Rigid DeformJoints::shoulderBlade(const Pose& pose, const LimbJoints& arm) const {
+Rigid DeformJoints::shoulderBlade(const Pose& pose, const LimbJoints& arm, const SlidingBone& blade) const {
     if (chest_ < 0) return pose[arm.base];
     const Vec3 down = body_ * -Vec3::UnitY();
     const Vec3& shoulder = skeleton_[arm.joints.upper].position();
     const Vec3 bindDirection = arm.frames.upper * Vec3::UnitX();
     const Quat fromChest = pose[chest_].rotation.conjugate();
     const auto upward = [&](const Vec3& direction) {
-        return 38 * kDegree * smoothstep(10 * kDegree, 190 * kDegree, angleBetween(direction, down));
+        return blade.upwardRotation *
+               smoothstep(blade.elevations[0], blade.elevations[1], angleBetween(direction, down));
     };
     const double outward = (body_ * Vec3::UnitX()).dot(shoulder - skeleton_[chest_].position()) > 0 ? 1 : -1;
-    const Vec3 plane = body_ * Vec3(0.5, 0, 0.87 * outward);  // it lies 30 degrees from the frontal plane
+    const Vec3 mirror(outward, 1, 1);
+    const Vec3 plane = body_ * Vec3(outward * blade.normal.cwiseProduct(mirror));
     const double rise = upward(fromChest * (pose[arm.joints.upper].rotation * bindDirection)) - upward(bindDirection);
     const Vec3 up = -down;
     const double protraction = twistAngle(fromChest * pose[arm.base].rotation, up);
-    Quat turn = fromRotationVector(up * 0.8 * protraction) * fromRotationVector(plane.normalized() * rise);
+    Quat turn =
+        fromRotationVector(up * blade.protractionShare * protraction) * fromRotationVector(plane.normalized() * rise);
 
     // Its lower tip stays on the ribs, an upright elliptical cylinder. Sizes are in half-widths of the shoulders.
     const Vec3 left = body_ * Vec3::UnitX();
     const double halfWidth = std::abs(left.dot(shoulder - skeleton_[chest_].position()));
-    const Vec3 ribs = shoulder + body_ * Vec3(-outward, 0, 0.15) * halfWidth;
-    const Vec3 tip = body_ * Vec3(-0.47 * outward, -0.85, -0.56) * halfWidth;
+    const Vec3 ribs = shoulder + body_ * Vec3(blade.ribsCentre.cwiseProduct(mirror)) * halfWidth;
+    const Vec3 tip = body_ * Vec3(blade.lowerTip.cwiseProduct(mirror)) * halfWidth;
     const auto level = [&](const Vec3& point) {
-        return (body_.conjugate() * (point - ribs)).cwiseProduct(Vec3(1, 0, 1.12)).norm();
+        return (body_.conjugate() * (point - ribs)).cwiseProduct(Vec3(1, 0, blade.ribsWidthOverDepth)).norm();
     };
     const Vec3 joint = pose[chest_].inverse() * (pose[arm.base] * shoulder);
     for (int i = 0; i < 2 && halfWidth > 1e-6; ++i) {
@@ -117,19 +124,22 @@ Pose DeformJoints::derive(Pose pose) const {
 
         // Sine of the twist times the squared cosine of half the swing: unlike the twist itself, smooth in any pose.
         const Quat ball = relative(limb.base, joints.upper);
-        pose[limb.upperStart] = turned(joints.upper, -0.7 * 2 * ball.w() * ball.vec().dot(upperAxis) * upperAxis);
+        pose[limb.upperStart] =
+            turned(joints.upper, -limb.chain->rootTwistRemoved * 2 * ball.w() * ball.vec().dot(upperAxis) * upperAxis);
         const int upperEnd = skeleton_[joints.middle].parent;
         // A twist that no joint could make must not snap the flesh from one side to the other.
         const auto twist = [&](int parent, int child) {
-            const double most = (limb.type == LimbType::Arm ? 130 : 60) * kDegree;
-            return Vec3(foldedAngle(twistAngle(relative(parent, child), lowerAxis), most) * lowerAxis);
+            return Vec3(foldedAngle(twistAngle(relative(parent, child), lowerAxis), limb.chain->twistLimit) *
+                        lowerAxis);
         };
         pose[limb.lowerStart] = turned(joints.middle, -twist(upperEnd, joints.middle));
         pose[limb.lowerEnd] = turned(joints.middle, twist(joints.middle, joints.end));
-        // The kneecap follows the shin through about two thirds of the knee's bend.
-        pose[limb.sesamoid] = limb.type == LimbType::Arm
-                                  ? shoulderBlade(pose, limb)
-                                  : turned(joints.middle, toRotationVector(relative(joints.middle, upperEnd)) / 3);
+        if (const auto* blade = std::get_if<SlidingBone>(&limb.chain->derivedBone)) {
+            pose[limb.sesamoid] = shoulderBlade(pose, limb, *blade);
+        } else {
+            const double lag = 1 - std::get<SesamoidBone>(limb.chain->derivedBone).bendShare;
+            pose[limb.sesamoid] = turned(joints.middle, lag * toRotationVector(relative(joints.middle, upperEnd)));
+        }
     }
     return pose;
 }

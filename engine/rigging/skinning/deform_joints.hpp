@@ -3,16 +3,21 @@
 /// blades and kneecaps.
 #pragma once
 
+#include "engine/content/built_in_species.hpp"
 #include "engine/content/character.hpp"
 #include "engine/rigging/skinning/limb_frames.hpp"
 
 namespace sinew {
+
+struct LimbChain;
+struct SlidingBone;
 
 class DeformJoints {
 public:
     struct LimbJoints {
         Limb joints;
         LimbType type = LimbType::Arm;
+        const LimbChain* chain = nullptr;  ///< the species'
         LimbFrames frames;
         int base = -1;        ///< the joint that the limb hangs from
         int upperStart = -1;  ///< the upper bone with part of its twist against `base` taken out
@@ -22,7 +27,7 @@ public:
     };
 
     DeformJoints() = default;
-    DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid);
+    DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid, const Species& species);
 
     /// `pose`, with the derived deform joints added. Each quaternion takes the sign that is nearer to its parent's.
     [[nodiscard]] Pose derive(Pose pose) const;
@@ -45,7 +50,7 @@ private:
         Vec3 to = Vec3::Zero();
     };
     void addSpread(int first, int next, const Spread& spread);
-    [[nodiscard]] Rigid shoulderBlade(const Pose& pose, const LimbJoints& arm) const;
+    [[nodiscard]] Rigid shoulderBlade(const Pose& pose, const LimbJoints& arm, const SlidingBone& blade) const;
 
     Skeleton skeleton_;
     int chest_ = -1;

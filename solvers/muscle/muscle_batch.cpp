@@ -1,9 +1,11 @@
-#include "engine/rigging/anatomy/muscle_batch.hpp"
+#include "solvers/muscle/muscle_batch.hpp"
 
 #include <map>
 
 namespace sinew {
 namespace {
+
+constexpr std::array<int, kBatch> kLanes{0, 1, 2, 3};
 
 /// `valueOf` each lane's number, where spare lanes repeat the last.
 template <class ValueOf>
@@ -15,11 +17,41 @@ auto byLane(std::span<const int> numbers, const ValueOf& valueOf) {
 
 }  // namespace
 
-MuscleBatch::MuscleBatch(std::span<const Muscle> muscles, std::span<const int> some, std::span<const Vec3> restJoints)
+MuscleTissue makeTissue(const std::array<const RestMuscle*, kBatch>& muscles) {
+    const RestMuscle& first = *muscles[0];
+    std::vector<BeamNodes> rest(first.sectionCount());
+    std::vector<Girth> girths;
+    for (int s = 0; s < count(rest); ++s) {
+        for (int lane = 0; lane < kBatch; ++lane)
+            rest[s].set(lane, muscles[lane]->strands[s / first.rows()].rest[s % first.rows()]);
+        girths.push_back({Doubles::of([&](int lane) { return muscles[lane]->radii[s].x(); }),
+                          Doubles::of([&](int lane) { return muscles[lane]->radii[s].y(); }),
+                          Doubles::of([&](int lane) { return muscles[lane]->belly[s]; })});
+    }
+    if (first.isSheet()) return SheetMuscle(count(first.strands), std::move(rest), std::move(girths));
+    return BeamMuscle(std::move(rest), std::move(girths));
+}
+
+void placeAxes(const std::array<const JointSpan*, kBatch>& spans, std::span<const Vec3> jointPositions,
+               std::vector<BoneAxis>& axes) {
+    const Vec3s nowhere{1e9, 0, 0};
+    axes.clear();
+    for (int lane = 0; lane < kBatch; ++lane) {
+        for (int b = 0; const auto& [from, to] : spans[lane]->bones) {
+            if (b == count(axes)) axes.push_back({nowhere, nowhere});
+            axes[b].from.set(lane, jointPositions[from]);
+            axes[b++].to.set(lane, jointPositions[to]);
+        }
+    }
+}
+
+MuscleBatch::MuscleBatch(std::span<const RestMuscle> muscles, std::span<const int> some,
+                         std::span<const Vec3> restJoints)
     : size(count(some)),
       members(byLane(some, [](int m) { return m; })),
       firstSections(byLane(some, [&](int m) { return muscles[m].firstSection; })),
       rows(muscles[some[0]].rows()),
+      strands(byLane(some, [&](int m) { return muscles[m].strands; })),
       tissue(makeTissue(byLane(some, [&](int m) { return &muscles[m]; }))) {
     std::vector<BoneAxis> bones;
     for (int s = 0; s < count(muscles[some[0]].strands); ++s) {
@@ -36,12 +68,10 @@ MuscleBatch::MuscleBatch(std::span<const Muscle> muscles, std::span<const int> s
     }
 }
 
-void MuscleBatch::drape(std::span<const Muscle> muscles, int strand, const DualQuaternions& deformJoints,
-                        std::span<const Vec3> jointPositions, const LimitAt& limitAt, std::vector<BoneAxis>& bones,
-                        std::span<BeamNodes> nodes) const {
+void MuscleBatch::drape(int strand, const DualQuaternions& deformJoints, std::span<const Vec3> jointPositions,
+                        const LimitAt& limitAt, std::vector<BoneAxis>& bones, std::span<BeamNodes> nodes) const {
     for (int i = 0; i < rows; ++i) {
-        const auto sums =
-            byLane(members, [&](int m) { return deformJoints.sum(muscles[m].strands[strand].weights[i]); });
+        const auto sums = byLane(kLanes, [&](int lane) { return deformJoints.sum(strands[lane][strand].weights[i]); });
         const auto partOf = [&](int column) {
             const auto entry = [&](int row) { return Doubles::of([&](int lane) { return sums[lane](row, column); }); };
             return Quats{{entry(0), entry(1), entry(2)}, entry(3)};
@@ -51,11 +81,11 @@ void MuscleBatch::drape(std::span<const Muscle> muscles, int strand, const DualQ
         const BeamNodes& rest = paths[strand].rest()[i];
         nodes[i] = {turn * rest.position + (partOf(1) * turn.conjugate()).vec * (2 * scale), turn * rest.frame};
     }
-    placeAxes(byLane(members, [&](int m) { return &muscles[m].strands[strand].span; }), jointPositions, bones);
+    placeAxes(byLane(kLanes, [&](int lane) { return &strands[lane][strand].span; }), jointPositions, bones);
     paths[strand].drape(bones, nodes, limitAt);
 }
 
-std::vector<MuscleBatch> batchMuscles(std::span<const Muscle> muscles, std::span<const Vec3> restJoints) {
+std::vector<MuscleBatch> batchMuscles(const std::vector<RestMuscle>& muscles, std::span<const Vec3> restJoints) {
     std::map<std::pair<int, int>, std::vector<int>, std::greater<>> byLayout;
     for (int m = 0; m < count(muscles); ++m) byLayout[{muscles[m].sectionCount(), muscles[m].rows()}].push_back(m);
     std::vector<MuscleBatch> batches;

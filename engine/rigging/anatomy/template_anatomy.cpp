@@ -1,0 +1,119 @@
+#include "engine/rigging/anatomy/template_anatomy.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/core/text.hpp"
+#include "engine/rigging/anatomy/fit_check.hpp"
+#include "engine/rigging/anatomy/template_bones.hpp"
+#include "engine/rigging/anatomy/template_muscles.hpp"
+
+namespace sinew {
+namespace {
+
+struct FitOutcome {
+    FitFault fault = FitFault::None;  ///< of the first fit
+    bool isKept = true;
+
+    auto operator<=>(const FitOutcome&) const = default;
+};
+using NamesByOutcome = std::map<FitOutcome, std::vector<std::string>>;
+
+/// The fits of one side, in the order that they are tried.
+using Fits = std::array<TemplateFit, 2>;
+
+/// `attempt` fits one part and returns its fault.
+template <class Attempt>
+FitOutcome tryFits(const Fits& fits, const Attempt& attempt) {
+    const FitFault fault = attempt(fits[0]);
+    return {fault, fault == FitFault::None || attempt(fits[1]) == FitFault::None};
+}
+
+void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, NamesByOutcome& names, Anatomy& anatomy) {
+    const std::vector<TemplateMuscle>& sources = figure.species->muscles;
+    std::vector<MuscleLayout> layouts(sources.size());
+    std::vector<FitOutcome> outcomes(sources.size());
+#pragma omp parallel for schedule(dynamic)
+    for (int m = 0; m < count(sources); ++m) {
+        if (!hasPlaceFor(fits[0], sources[m])) continue;
+        outcomes[m] = tryFits(fits, [&](const TemplateFit& fit) {
+            const MuscleLayout placed = layouts[m] = placeMuscle(figure, fit, sources[m]);
+            keepUnderSkin(figure.skin, margin, layouts[m]);
+            return checkFit(figure, placed, layouts[m]);
+        });
+    }
+    for (int m = 0; m < count(sources); ++m) {
+        if (layouts[m].fibres.empty()) continue;
+        names[outcomes[m]].push_back(layouts[m].name);
+        if (outcomes[m].isKept)
+            anatomy.add(figure, std::move(layouts[m]));
+        else
+            anatomy.leftOutMuscles.push_back(layouts[m].name);
+    }
+}
+
+std::optional<TriangleTree> sheetsOf(const Anatomy& anatomy) {
+    TriangleMesh flat;
+    for (int m = 0; m < count(anatomy.muscles); ++m)
+        if (anatomy.muscles[m].isSheet()) append(anatomy.surfaces[m].rest, flat);
+    return flat.triangles.empty() ? std::nullopt : std::optional(TriangleTree(flat));
+}
+
+void addFittedBones(const Figure& figure, const Fits& fits, NamesByOutcome& names, Anatomy& anatomy) {
+    const std::optional<TriangleTree> sheets = sheetsOf(anatomy);
+    const std::vector<TemplateBone>& sources = figure.species->bones;
+    const std::vector<TriangleMesh>& meshes = boneMeshes(*figure.species);
+    std::vector<Bone> bones(sources.size());
+    std::vector<FitOutcome> outcomes(sources.size());
+#pragma omp parallel for schedule(dynamic)
+    for (int b = 0; b < count(sources); ++b) {
+        if (!hasPlaceFor(fits[0], sources[b])) continue;
+        outcomes[b] = tryFits(fits, [&](const TemplateFit& fit) {
+            bones[b] = placeBone(fit, sources[b], meshes[b]);
+            const std::vector<Vec3f> placed = bones[b].mesh.points;
+            settleBone(figure, fit, sources[b], bones[b]);
+            return checkFit(figure, placed, bones[b].mesh.points);
+        });
+        if (sheets) sinkRib(figure, fits[0], sources[b], *sheets, bones[b]);
+    }
+    for (int b = 0; b < count(sources); ++b) {
+        if (bones[b].name.empty()) continue;
+        names[outcomes[b]].push_back(bones[b].name);
+        if (outcomes[b].isKept) anatomy.bones.push_back(std::move(bones[b]));
+    }
+}
+
+void addHandBones(const Figure& figure, const TemplateFit& fit, NamesByOutcome& names, Anatomy& anatomy) {
+    for (const LimbPair pair : {kForelimbs, kHindLimbs}) {
+        if (!std::holds_alternative<HandShape>(figure.species->limbs[pair].end)) continue;
+        for (Bone& bone : handBones(figure, fit, pair)) {
+            const FitFault fault = checkFit(figure, bone.mesh.points, bone.mesh.points);
+            names[{fault, fault == FitFault::None}].push_back(bone.name);
+            if (fault == FitFault::None) anatomy.bones.push_back(std::move(bone));
+        }
+    }
+}
+
+std::string fitNote(const FitOutcome& outcome, const std::vector<std::string>& names) {
+    constexpr std::array kFaults{"", "leave the body", "bridge air", "be crushed"};  // by FitFault
+    return fmt::format("Anatomy that would {} was {}: {}.", kFaults[static_cast<int>(outcome.fault)],
+                       outcome.isKept ? "refitted to the skeleton" : "left out", joined(names, ", "));
+}
+
+}  // namespace
+
+void addTemplateAnatomy(const Figure& figure, const TemplateRequest& request, Anatomy& anatomy) {
+    NamesByOutcome names;
+    for (const Side side : kSides) {
+        if (!figure.humanoid.arms[side].exists()) continue;
+        const Fits fits{TemplateFit(figure, side, TemplateFit::Girth::Measured),
+                        TemplateFit(figure, side, TemplateFit::Girth::Slim)};
+        if (request.muscles) addFittedMuscles(figure, fits, request.margin, names, anatomy);
+        if (!request.bones) continue;
+        addFittedBones(figure, fits, names, anatomy);
+        addHandBones(figure, fits[0], names, anatomy);
+    }
+    for (const auto& [outcome, parts] : names)
+        if (outcome.fault != FitFault::None) anatomy.fitNotes.push_back(fitNote(outcome, parts));
+}
+
+}  // namespace sinew

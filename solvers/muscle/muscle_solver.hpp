@@ -1,0 +1,104 @@
+/// The state of all of a body's muscles, and its step: drape each path over the bones, solve each beam or sheet about
+/// its path, and part the surfaces that touch. Inside, muscles are stepped four at a time.
+#pragma once
+
+#include <optional>
+
+#include "solvers/geometry/tube_contact.hpp"
+#include "solvers/muscle/envelope.hpp"
+#include "solvers/muscle/muscle_batch.hpp"
+#include "solvers/muscle/tube_press.hpp"
+
+namespace sinew {
+
+inline constexpr double kHardestPull = 13;  ///< of the Jiggle of muscle and fat [m/s^2]
+
+/// Of one muscle. MuscleMaterial describes all but the last two.
+struct MuscleParameters {
+    double youngsModulus, crossFibreRatio, tendonRatio, stiffening, tendonStiffening;
+    double dampingRatio, tone, contraction, bulge, volumeGain;
+    bool inflates;
+    double jiggle;           ///< the share of its path's acceleration that it feels
+    double contactFirmness;  ///< from 0, which touches nothing, to 1
+};
+
+/// All that one step reads.
+struct MuscleStep {
+    std::span<const MuscleBatch> batches;
+    const TubeContacts& contacts;  ///< the muscles' strands, then the bones' cores
+    const Envelope& envelope;
+    std::span<const MuscleParameters> parameters;  ///< by muscle
+
+    const DualQuaternions& deformJoints;
+    std::span<const Vec3> joints;
+    EnvelopePose skin;
+    Vec3 origin;                             ///< travels with the body; float positions are relative to it
+    std::span<const TubeSection> boneCores;  ///< posed
+    /// A muscle's activation, from 0 to 1, given its strands' paths. Called once a step for each, from any thread.
+    std::function<double(int muscle, std::span<const BeamNode> paths)> activationOf;
+
+    double stepTime;  ///< [s]
+    RateStencil stencil;
+    double tolerance;  ///< as NewtonTolerances::residual
+};
+
+struct MuscleShapes {
+    std::vector<TubeSection> sections;      ///< the muscles', then the bones' cores; relative to the step's origin
+    std::vector<TubeSection> resolved;      ///< the same at a frame's end, with all of its contact displacements
+    std::vector<Vec3f> sways;               ///< by muscle section: its offset from its path [m]
+    std::vector<float> sectionActivations;  ///< by muscle section
+    std::vector<float> activations;         ///< by muscle
+};
+
+struct SolverTally {
+    long solves = 0;
+    long gmresIterations = 0;
+    double worstResidual = 0;
+};
+
+struct MuscleFailure {
+    int muscle;
+    StepReport::Outcome outcome;
+    int newtonIterations;
+    double residual;
+};
+
+class MuscleSolver {
+public:
+    /// Puts every muscle on its path, travelling at `velocity` [m/s].
+    void reset(const MuscleStep& input, const Vec3& velocity);
+    /// Returns the first solve that failed, if any did. Contacts are found when the step `endsFrame`.
+    [[nodiscard]] std::optional<MuscleFailure> step(const MuscleStep& input, bool endsFrame);
+
+    [[nodiscard]] const MuscleShapes& shapes() const { return shapes_; }
+    [[nodiscard]] const SolverTally& tally() const { return tally_; }
+
+private:
+    struct BatchState {
+        NodeState dynamics;
+        std::vector<MuscleSection> unpressed;
+        std::vector<ContactDisplacement> targetDisplacements;  ///< that parted the muscles at the last frame
+        std::vector<ContactDisplacement> displacements;        ///< following those smoothly
+        std::array<ContactCandidates, kBatch> candidates;
+        StepReport report;
+    };
+    struct Workspace;
+
+    void poseBatch(const MuscleStep& input, int batch, Workspace& space);
+    void addContactLoads(const MuscleStep& input, int batch, Workspace& space) const;
+    void updateSections(const MuscleStep& input, int batch, Workspace& space);
+    void applyDisplacements(const MuscleStep& input, int batch, std::span<const ContactDisplacement> displacements,
+                            std::vector<TubeSection>& sections) const;
+    void stepBatch(const MuscleStep& input, int batch, bool endsFrame);
+    void resolveContacts(const MuscleStep& input);
+    void findCandidates(const MuscleStep& input, int batch);
+    void displaceByContacts(const MuscleStep& input, int batch);
+    void placeBoneCores(const MuscleStep& input);
+
+    std::vector<BatchState> batches_;
+    MuscleShapes shapes_;
+    TubeBoxes boxes_;
+    SolverTally tally_;
+};
+
+}  // namespace sinew
