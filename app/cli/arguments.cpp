@@ -107,6 +107,15 @@ Scene SceneArguments::scene() const {
         const auto [name, weight] = splitAssignment(shape, "--shape", "NAME=WEIGHT");
         scene.actor().shapes[name] = numberWithin(weight, kShapeRange, "--shape");
     }
+    for (const std::string& text : roles) {
+        const auto [mesh, role] = splitAssignment(text, "--role", "MESH=ROLE, as in shirt=follow");
+        assignRole(scene.actor().rig.roles, mesh, role, "--role");
+    }
+    for (const std::string& collider : colliders) {
+        if (collider.empty()) throw Error("--collider: give a file.");
+        if (std::ranges::count(scene.colliders, Path(collider), &Collider::file) == 0)
+            scene.colliders.emplace_back().file = collider;
+    }
     addFace(*this, scene.actor().face);
     for (const std::string& setting : settings) {
         const auto [key, value] = splitAssignment(setting, "--set", "KEY=VALUE");

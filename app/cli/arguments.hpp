@@ -18,6 +18,8 @@ struct SceneArguments {
     std::vector<std::string> shapes;
     std::vector<std::string> settings;
     std::vector<std::string> maps;
+    std::vector<std::string> roles;
+    std::vector<std::string> colliders;
     std::optional<std::string> fps;
     std::optional<int> startFrame;
 

@@ -1,6 +1,8 @@
 /// How a frame is shown. None of it changes the scene.
 #pragma once
 
+#include <set>
+
 #include "app/render/framing.hpp"
 #include "engine/output/bake/layers.hpp"
 
@@ -29,7 +31,8 @@ struct KeyLight {
 };
 
 struct Display {
-    Layers layers;  ///< skin over muscles or bones is see-through
+    Layers layers;                       ///< skin over muscles or bones is see-through
+    std::set<std::string> hiddenMeshes;  ///< of the skin layer, by name
     SkinLook look = SkinLook::Shaded;
     std::optional<SkinPatch> loupe;  ///< shown magnified in a corner
     bool loupeFills = false;         ///< or as the whole picture

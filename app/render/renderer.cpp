@@ -213,6 +213,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     Layers& layers = shown.layers;
     layers.muscles = layers.muscles && !body.anatomy.muscles.empty();
     layers.bones = layers.bones && !body.anatomy.bones.empty();
+    stage.skin->hide(*model.surface, display.hiddenMeshes);
     if (layers.skin || display.loupe) stage.skin->pose(*model.surface, frame, display.paint.get());
     if (layers.muscles) stage.muscles->pose(model, frame, display);
     if (layers.bones) stage.bones->pose(frame);
@@ -260,6 +261,7 @@ void Renderer::drawCloseUp(const Model& model, const Frame& frame, const SkinPat
     constexpr double kNarrowestShadowed = 0.015;  // [m]; a smaller patch would be all lit or all dark
     Stage& stage = *stage_;
     stage.load(model, true, warn);
+    stage.skin->hide(*model.surface, display.hiddenMeshes);
     stage.skin->pose(*model.surface, frame, display.paint.get());
     Display part = display;
     part.layers = {};

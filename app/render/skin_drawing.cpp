@@ -69,8 +69,12 @@ SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTrian
     std::vector<Triangle> triangles;
     for (const ChartedTriangle& triangle : charts_) {
         if (const SkinBatch own = batchOf(triangle); batches_.empty() || batches_.back().key() != own.key())
-            batches_.emplace_back(own).first = count(faces);
+            batches_.push_back(own);
         SkinBatch& batch = batches_.back();
+        if (const int mesh = character.triangleOrigins[triangle.triangle].mesh;
+            batch.size == 0 || runs_.back().mesh != mesh)
+            runs_.push_back({count(batches_) - 1, mesh, count(faces)});
+        ++runs_.back().size;
         batch.metresPerUv += (triangle.metresPerUv - batch.metresPerUv) / ++batch.size;
         const Triangle& points = triangles.emplace_back(triangle.points);
         faces.push_back({{points[0], points[1], points[2], innerEdges(character, triangle.triangle)},
@@ -88,6 +92,10 @@ SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTrian
     glEnableVertexAttribArray(0);
 }
 
+void SkinDrawing::hide(const RenderSurface& surface, const std::set<std::string>& meshes) {
+    for (MeshRun& run : runs_) run.isShown = !meshes.contains(surface.character.meshes[run.mesh].name);
+}
+
 void SkinDrawing::pose(const RenderSurface& surface, const Frame& frame, const std::vector<Vec4f>* paint) const {
     const std::vector<Vec3f> normals = pointNormals(frame.shown(), surface.character.surface.triangles);
     std::vector<SkinPoint> points(frame.shown().size());
@@ -103,15 +111,20 @@ void SkinDrawing::draw(const std::function<void(int)>& prepare) const {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, faces_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, strains_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 5, paint_);
-    for (int b = 0; b < count(batches_); ++b) {
-        prepare(b);
-        glDrawArrays(GL_TRIANGLES, 3 * batches_[b].first, 3 * batches_[b].size);
+    for (const MeshRun& run : runs_) {
+        if (!run.isShown) continue;
+        prepare(run.batch);
+        glDrawArrays(GL_TRIANGLES, 3 * run.first, 3 * run.size);
     }
 }
 
 void SkinDrawing::drawPositions() const {
     glBindVertexArray(positions_);
-    glDrawElements(GL_TRIANGLES, 3 * count(charts_), GL_UNSIGNED_INT, nullptr);
+    for (const MeshRun& run : runs_)
+        if (run.isShown)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+            glDrawElements(GL_TRIANGLES, 3 * run.size, GL_UNSIGNED_INT,
+                           reinterpret_cast<const void*>(run.first * sizeof(Triangle)));
 }
 
 }  // namespace sinew

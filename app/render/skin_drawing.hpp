@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "app/render/gl.hpp"
 #include "engine/rigging/render_surface.hpp"
@@ -14,7 +15,6 @@ struct SkinBatch {
     int material;
     int tile;  ///< 0 if they have no UVs
     bool isSkin;
-    int first = 0;
     int size = 0;
     double metresPerUv = 0;  ///< the mean
 
@@ -25,6 +25,8 @@ class SkinDrawing {
 public:
     explicit SkinDrawing(const RenderSurface& surface);
 
+    /// Leaves the meshes of these names out of what is drawn from now on.
+    void hide(const RenderSurface& surface, const std::set<std::string>& meshes);
     /// `paint` may be null.
     void pose(const RenderSurface& surface, const Frame& frame, const std::vector<Vec4f>* paint) const;
     /// For shaders/skin.vert. `prepare` is told the number of each batch before it is drawn.
@@ -35,8 +37,18 @@ public:
     [[nodiscard]] const std::vector<SkinBatch>& batches() const { return batches_; }
 
 private:
+    /// The triangles of one mesh in one batch.
+    struct MeshRun {
+        int batch;
+        int mesh;
+        int first;
+        int size = 0;
+        bool isShown = true;
+    };
+
     std::vector<ChartedTriangle> charts_;  ///< of every triangle, batch after batch
     std::vector<SkinBatch> batches_;
+    std::vector<MeshRun> runs_;
     GlObject noAttributes_{GlObject::Kind::VertexArray};
     GlObject positions_{GlObject::Kind::VertexArray};
     GlBuffer points_, faces_, strains_, paint_, triangles_;

@@ -44,6 +44,7 @@ void Document::open(const Path& file) {
         fresh.actor().face.track = scene.actor().face.track;
         fresh.actor().face.clips = scene.actor().face.clips;
         fresh.actor().maps = scene.actor().maps;
+        fresh.colliders = scene.colliders;
         fresh.fps = scene.fps;
         fresh.startFrame = scene.startFrame;
         edit(fresh);

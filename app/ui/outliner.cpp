@@ -23,6 +23,76 @@ void layerRow(const char* label, const std::string& detail, const char* tip, boo
     colouredText(kQuietText, detail);
 }
 
+/// Fills the rest of a row. `name` is a mesh's or a piece's.
+void roleField(Workbench& bench, const std::string& name, MeshRole role) {
+    const float width = em(4.8F);
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - width);
+    ImGui::SetNextItemWidth(width);
+    const auto hasName = [&](const RoleAssignment& assignment) { return assignment.pattern == name; };
+    const bool isSet = std::ranges::any_of(bench.model().scene.actor().rig.roles, hasName);
+    std::vector<std::string> choices = meshRoleNames();
+    if (isSet) choices.emplace_back("guess");
+    ImGui::PushStyleColor(ImGuiCol_Text, isSet ? kAccent : kText);
+    const std::optional<int> chosen = listField("##role", choices, static_cast<int>(role));
+    ImGui::PopStyleColor();
+    tooltip(
+        "Skin is simulated. Follow, cloth and hair move with the skin beneath. Rigid moves in one piece. Ignore keeps "
+        "its own skinning");
+    if (!chosen) return;
+    bench.edit([&](Scene& scene) {
+        if (*chosen < count(meshRoleNames()))
+            assignRole(scene.actor().rig.roles, name, choices[*chosen], "Meshes");
+        else
+            std::erase_if(scene.actor().rig.roles, hasName);
+    });
+}
+
+/// Cut off before the role's field.
+void meshLabel(const std::string& name, ImU32 colour) {
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    ImGui::PushClipRect(at, {at.x + ImGui::GetContentRegionAvail().x - em(5), at.y + ImGui::GetFrameHeight()}, true);
+    ImGui::AlignTextToFramePadding();
+    colouredText(colour, name);
+    tooltip(name);
+    ImGui::PopClipRect();
+}
+
+/// A row for each mesh, and under one whose pieces differ in role, a row for each of those.
+void drawMeshes(Workbench& bench) {
+    constexpr int kMostRows = 4;  // before it scrolls
+    const Figure& figure = bench.body().figure;
+    const std::vector<Mesh>& meshes = figure.character.meshes;
+    std::vector<std::pair<int, const MeshPiece*>> rows;
+    for (int m = 0; m < count(meshes); ++m) {
+        rows.emplace_back(m, nullptr);
+        if (hasMixedRoles(figure.pieces, m))
+            for (const MeshPiece& piece : std::ranges::equal_range(figure.pieces, m, {}, &MeshPiece::mesh))
+                rows.emplace_back(m, &piece);
+    }
+    ImGui::BeginChild("meshes",
+                      {0, static_cast<float>(std::min(count(rows), kMostRows)) * ImGui::GetFrameHeightWithSpacing()});
+    std::set<std::string>& hidden = bench.display.hiddenMeshes;
+    for (int row = 0; row < count(rows); ++row) {
+        const auto& [mesh, piece] = rows[row];
+        const std::string& name = meshes[mesh].name;
+        const bool isShown = !hidden.contains(name);
+        ImGui::PushID(row);
+        if (piece != nullptr) {
+            ImGui::Dummy({em(2.2F), 0});
+        } else if (flatButton(isShown ? icon::kShown : icon::kHidden, "Show or hide it. Exports keep it",
+                              isShown ? kText : kQuietText)) {
+            if (hidden.erase(name) == 0) hidden.insert(name);
+        }
+        ImGui::SameLine();
+        meshLabel(piece != nullptr ? "piece " + piece->name.substr(name.size()) : name,
+                  isShown && piece == nullptr ? kText : kQuietText);
+        roleField(bench, piece != nullptr ? piece->name : name,
+                  piece != nullptr ? piece->role : roleOfMesh(figure.pieces, mesh));
+        ImGui::PopID();
+    }
+    ImGui::EndChild();
+}
+
 /// Where its belly lies, in the words of a director's note.
 const char* regionOf(const Body& body, const Muscle& muscle) {
     const Strand& strand = muscle.strands[muscle.strands.size() / 2];
@@ -110,6 +180,7 @@ void Outliner::draw(Workbench& bench, MuscleTools& tools) {
              "Over muscles or bones the skin is see-through (S)", layers.skin);
     layerRow("Muscles", std::to_string(body.anatomy.muscles.size()), "They brighten as they fire (M)", layers.muscles);
     layerRow("Bones", std::to_string(body.anatomy.bones.size()), "Show or hide the bones (B)", layers.bones);
+    if (section("Meshes", true)) drawMeshes(bench);
     ImGui::Dummy({0, em(0.3F)});
     heading("Muscles");
     tools.drawButtons(bench);

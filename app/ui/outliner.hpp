@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-/// The scene's files, its layers and its muscles.
+/// The scene's files, its layers, its meshes and its muscles.
 class Outliner {
 public:
     void draw(Workbench& bench, MuscleTools& tools);

@@ -56,7 +56,7 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
     Character character = readCharacter(source.character, warn);
     Anatomy anatomy;
     anatomy.bones = articulate(character, source, warn);
-    Figure figure(std::move(character));
+    Figure figure(std::move(character), source.roles);
     for (Bone& bone : anatomy.bones) bindToLimb(figure, bone);
     addTemplateAnatomy(figure, {source.muscles.empty(), source.bones.empty(), settings.fat * figure.size}, anatomy);
     for (const std::string& note : anatomy.fitNotes) warn(fmt::format("{}: {}", figure.character.source, note));

@@ -2,9 +2,20 @@
 
 #include <numeric>
 
+#include "engine/rigging/roles/followers.hpp"
 #include "engine/rigging/skinning/rotation_centres.hpp"
 
 namespace sinew {
+namespace {
+
+std::vector<bool> cornersOf(const TriangleMesh& surface, std::span<const int> triangles) {
+    std::vector<bool> isCorner(surface.points.size(), false);
+    for (const int t : triangles)
+        for (const int p : surface.triangles[t]) isCorner[p] = true;
+    return isCorner;
+}
+
+}  // namespace
 
 std::vector<bool> findSkin(const TriangleMesh& surface) {
     constexpr float kSmallestShare = 0.1F;  // of the largest piece's area
@@ -21,7 +32,7 @@ std::vector<bool> findSkin(const TriangleMesh& surface) {
 std::vector<int> trianglesOn(const TriangleMesh& surface, const std::vector<bool>& points) {
     std::vector<int> triangles;
     for (int t = 0; t < count(surface.triangles); ++t)
-        if (points[surface.triangles[t][0]]) triangles.push_back(t);
+        if (std::ranges::all_of(surface.triangles[t], [&](int p) { return points[p]; })) triangles.push_back(t);
     return triangles;
 }
 
@@ -31,12 +42,13 @@ TriangleMesh subMesh(const TriangleMesh& surface, std::span<const int> triangles
     return part;
 }
 
-Figure::Figure(Character source)
+Figure::Figure(Character source, std::span<const RoleAssignment> roles)
     : character(std::move(source)),
       humanoid(standingHumanoid(character.skeleton)),
       neighbours(pointNeighbours(count(character.surface.points), character.surface.triangles)),
-      isSkin(findSkin(character.surface)),
-      skinTriangles(trianglesOn(character.surface, isSkin)),
+      pieces(findPieces(character, roles)),
+      skinTriangles(skinTrianglesOf(pieces)),
+      isSkin(cornersOf(character.surface, skinTriangles)),
       skin(subMesh(character.surface, skinTriangles)) {
     constexpr double kAdultArm = 0.53;  // shoulder to wrist [m]
     constexpr double kAdultSkin = 1.8;  // [m^2]
@@ -44,6 +56,7 @@ Figure::Figure(Character source)
     size = std::sqrt(std::accumulate(areas.begin(), areas.end(), 1e-12) / kAdultSkin);
     for (const Limb& arm : humanoid.arms)
         if (arm.exists() && !humanoid.isComplete()) size = arm.length(character.skeleton) / kAdultArm;
+    followers = std::make_shared<const Followers>(character, pieces, size);
     deformJoints = DeformJoints(character.skeleton, humanoid, *species);
     for (int p = 0; p < character.weights.size(); ++p)
         weights.push(deformJoints.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));

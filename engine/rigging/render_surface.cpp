@@ -4,6 +4,21 @@
 #include "engine/rigging/subdivision.hpp"
 
 namespace sinew {
+namespace {
+
+/// By point. A piece is skin if most of it lies on the figure's skin; one of a render mesh must be large as well.
+std::vector<bool> skinOfShown(const Figure& figure, const TriangleMesh& shown, std::span<const WrapPlace> places,
+                              bool isRenderMesh) {
+    std::vector<bool> isSkin = isRenderMesh ? findSkin(shown) : std::vector(places.size(), true);
+    const std::vector<int> pieces = connectedPieces(pointNeighbours(count(shown.points), shown.triangles));
+    std::vector<int> votes(pieces.size(), 0);
+    for (int p = 0; p < count(places); ++p) votes[pieces[p]] += figure.isSkin[places[p].corners[0]] ? 1 : -1;
+    std::vector<bool> liesOnSkin(isSkin.size());
+    for (int p = 0; p < count(places); ++p) liesOnSkin[p] = isSkin[p] && votes[pieces[p]] >= 0;
+    return trianglesOn(shown, liesOnSkin).empty() ? isSkin : liesOnSkin;
+}
+
+}  // namespace
 
 Character RenderSurface::build(const Figure& figure, std::optional<Character> renderMesh, int subdivisions) {
     if (!renderMesh && subdivisions == 0) return figure.character;
@@ -30,8 +45,8 @@ Character RenderSurface::build(const Figure& figure, std::optional<Character> re
 RenderSurface::RenderSurface(const Figure& figure, const Anatomy& anatomy, std::optional<Character> renderMesh,
                              int subdivisions)
     : character(build(figure, std::move(renderMesh), subdivisions)),
-      isSkin(findSkin(character.surface)),
-      skinTriangles(trianglesOn(character.surface, isSkin)),
+      isSkin(isPlain() ? figure.isSkin : skinOfShown(figure, character.surface, places_, wrap_.has_value())),
+      skinTriangles(isPlain() ? figure.skinTriangles : trianglesOn(character.surface, isSkin)),
       skin(isPlain() ? figure.skin : TriangleTree(subMesh(character.surface, skinTriangles))),
       tension(character.surface) {
     metresPerUv = measureUvs();

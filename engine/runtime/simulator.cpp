@@ -5,17 +5,27 @@
 #include <utility>
 
 #include "engine/animation/face/face.hpp"
+#include "engine/rigging/roles/followers.hpp"
 
 namespace sinew {
 namespace {
 
+/// Every point: the skin as it is simulated, and all that follows it.
+std::vector<Vec3f> dressedSkin(const Model& model, const SkinSystem& skin, const StepPose& pose) {
+    const Figure& figure = model.body->figure;
+    std::vector<Vec3f> points = skin.surface(model, pose);
+    figure.followers->move(figure.character, pose.deformJoints, pose.origin, pose.shapeDeltas, model.settings.skinBlend,
+                           points);
+    return points;
+}
+
 /// The face has no dynamics, so it is laid over a finished step and the cloth never sees it.
 std::vector<Vec3f> skinWithFace(const Model& model, const SkinSystem& skin, StepPose& pose) {
     const Face& face = *model.face;
-    if (face.isStill()) return skin.surface(model, pose);
+    if (face.isStill()) return dressedSkin(model, skin, pose);
     const FacePose facePose = face.poseAt(pose.time);
     face.addDeltas(facePose, pose.shapeDeltas);
-    std::vector<Vec3f> points = skin.surface(model, pose);
+    std::vector<Vec3f> points = dressedSkin(model, skin, pose);
     face.pullLips(facePose, pose.skinning, points);
     return points;
 }

@@ -6,6 +6,7 @@
 
 #include "engine/core/files.hpp"
 #include "engine/scene/face_scene.hpp"
+#include "engine/scene/mesh_roles.hpp"
 #include "engine/scene/rig_edits.hpp"
 #include "engine/scene/settings.hpp"
 #include "engine/scene/skin_map.hpp"
@@ -43,6 +44,7 @@ struct RigSource {
     Path muscles;   ///< modelled muscles, likewise
     std::vector<DeclaredMuscle> declaredMuscles;
     std::vector<MuscleEdit> muscleEdits;
+    std::vector<RoleAssignment> roles;  ///< over the guessed ones, in order
 
     bool operator==(const RigSource&) const = default;
 };

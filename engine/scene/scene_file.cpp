@@ -2,6 +2,7 @@
 
 #include "engine/scene/face_json.hpp"
 #include "engine/scene/map_json.hpp"
+#include "engine/scene/migration.hpp"
 #include "engine/scene/muscle_json.hpp"
 
 namespace sinew {
@@ -35,6 +36,23 @@ Json settingsJson(const Scene& scene) {
     return settings;
 }
 
+void readSettings(const JsonValue& settings, int version, Actor& actor) {
+    for (const JsonValue& setting : settings.members())
+        if (const std::optional<std::string> value =
+                version == 1 ? migrateFormat1Setting(setting.key(), setting.textOrNumber()) : setting.textOrNumber())
+            actor.set(setting.key(), *value, setting.place());
+}
+
+std::vector<Collider> readColliders(const JsonValue& list, const Path& folder) {
+    std::vector<Collider> colliders;
+    for (const JsonValue& collider : list.elements()) {
+        collider.allowOnly({"file"});
+        if (collider.at("file").text().empty()) collider.at("file").fail("give a file.");
+        colliders.emplace_back().file = folder / collider.at("file").text();
+    }
+    return colliders;
+}
+
 }  // namespace
 
 Scene parseScene(std::string_view text, const Path& path) {
@@ -43,27 +61,16 @@ Scene parseScene(std::string_view text, const Path& path) {
     const std::optional<JsonValue> version = root.find("sinew_scene");
     if (!version)
         root.fail("is not a Sinew scene: it has no \"sinew_scene\" version. `sinew rig` writes one to start from.");
-    if (version->whole(1, 1'000'000) > kSceneVersion)
+    const int format = version->whole(1, 1'000'000);
+    if (format > kSceneVersion)
         version->fail(fmt::format("this Sinew reads scenes up to version {}. Use a newer one.", kSceneVersion));
-    root.allowOnly({"sinew_scene",
-                    "character",
-                    "skeleton",
-                    "bones",
-                    "muscles",
-                    "render_mesh",
-                    "maps",
-                    "motion",
-                    "fps",
-                    "start_frame",
-                    "shapes",
-                    "face",
-                    "declared_muscles",
-                    "muscle_edits",
-                    "joint_map",
-                    "micro_height",
-                    "micro_mask",
-                    "micro_curves",
-                    "colour_texture",
+    root.allowOnly({"sinew_scene",  "character",    "skeleton",
+                    "bones",        "muscles",      "render_mesh",
+                    "roles",        "colliders",    "maps",
+                    "motion",       "fps",          "start_frame",
+                    "shapes",       "face",         "declared_muscles",
+                    "muscle_edits", "joint_map",    "micro_height",
+                    "micro_mask",   "micro_curves", "colour_texture",
                     "settings"});
 
     Scene scene;
@@ -82,9 +89,11 @@ Scene parseScene(std::string_view text, const Path& path) {
         for (const JsonValue& joint : map->members()) scene.actor().jointMap[joint.key()] = joint.text();
     if (const auto face = root.find("face")) scene.actor().face = readFaceScene(*face, path.parent_path());
     if (const auto maps = root.find("maps")) scene.actor().maps = readMaps(*maps, path.parent_path());
-    if (const auto settings = root.find("settings"))
-        for (const JsonValue& setting : settings->members())
-            scene.actor().set(setting.key(), setting.textOrNumber(), setting.place());
+    if (const auto roles = root.find("roles"))
+        for (const JsonValue& role : roles->members())
+            assignRole(scene.actor().rig.roles, role.key(), role.text(), role.place());
+    if (const auto colliders = root.find("colliders")) scene.colliders = readColliders(*colliders, path.parent_path());
+    if (const auto settings = root.find("settings")) readSettings(*settings, format, scene.actor());
     return scene;
 }
 
@@ -101,6 +110,8 @@ std::string sceneText(const Scene& scene, const Path& path) {
     Json json{{"sinew_scene", kSceneVersion}};
     for (const auto& [key, file] : filesOf(scene))
         if (!file->empty()) json[key] = spell(*file);
+    for (const RoleAssignment& role : scene.actor().rig.roles) json["roles"][role.pattern] = nameOf(role.role);
+    for (const Collider& collider : scene.colliders) json["colliders"].push_back({{"file", spell(collider.file)}});
     json["fps"] = scene.fps;
     json["start_frame"] = scene.startFrame;
     json["shapes"] = scene.actor().shapes;
@@ -128,6 +139,7 @@ void writeScene(const Scene& scene, const Path& path, OutputSet& outputs) {
 
 void protectInputs(const Scene& scene, OutputSet& outputs) {
     for (const auto& [key, file] : filesOf(scene)) outputs.protect(*file);
+    for (const Collider& collider : scene.colliders) outputs.protect(collider.file);
     for (const Path& file : {scene.actor().face.track, scene.actor().face.landmarks}) outputs.protect(file);
     for (const std::vector<MapLayer>& layers : scene.actor().maps)
         for (const MapLayer& layer : layers) outputs.protect(layer.texture.empty() ? layer.selection : layer.texture);

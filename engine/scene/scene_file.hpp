@@ -5,7 +5,7 @@
 
 namespace sinew {
 
-inline constexpr int kSceneVersion = 1;
+inline constexpr int kSceneVersion = 2;
 inline constexpr int kMostSceneMegabytes = 100;
 
 /// `path` names the file in messages, and relative paths start from its folder.

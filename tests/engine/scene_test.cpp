@@ -115,7 +115,7 @@ TEST_CASE("a faulty scene is refused with its line and a suggestion") {
     CHECK_MENTIONS(sceneError("\"fps\": 24,\n\"fps\": 25"), "s.json:4");
     CHECK_MENTIONS(sceneError("\"fps\" 24"), "s.json:3");
     CHECK_MENTIONS(sceneError("\"shapes\": " + std::string(100000, '[')), "s.json:3");
-    CHECK_MENTIONS(errorOf([] { (void)parseScene(R"({"sinew_scene": 2})", "s.json"); }), "newer");
+    CHECK_MENTIONS(errorOf([] { (void)parseScene(R"({"sinew_scene": 3})", "s.json"); }), "newer");
 }
 
 }  // namespace

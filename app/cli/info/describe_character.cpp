@@ -8,17 +8,33 @@
 namespace sinew {
 namespace {
 
-Json describeMesh(const Character& character, const Mesh& mesh) {
+Json describeMesh(const Character& character, std::span<const MeshPiece> pieces, int number) {
+    const Mesh& mesh = character.meshes[number];
     Box3 bounds;
     for (const int p : mesh.surfacePoints)
         bounds.extend(character.space.toFile(character.surface.points[p].cast<double>()));
     return {{"name", mesh.name},
+            {"role", nameOf(roleOfMesh(pieces, number))},
             {"points", mesh.surfacePoints.size()},
             {"faces", mesh.polygons.faceSizes.size()},
             {"samples", 1},
             {"bounds", numbersOf(bounds)},
             {"uvs", mesh.polygons.uvs.size()},
             {"uv_tiles", uvTilesOf(mesh.polygons)}};
+}
+
+/// Only those of meshes whose pieces differ in role.
+Json describePieces(const Character& character, std::span<const MeshPiece> pieces) {
+    Json list = Json::array();
+    for (const MeshPiece& piece : pieces) {
+        if (!hasMixedRoles(pieces, piece.mesh)) continue;
+        Box3 bounds;
+        for (const int t : piece.triangles)
+            for (const int p : character.surface.triangles[t])
+                bounds.extend(character.space.toFile(character.surface.points[p].cast<double>()));
+        list.push_back({{"name", piece.name}, {"role", nameOf(piece.role)}, {"bounds", numbersOf(bounds)}});
+    }
+    return list;
 }
 
 /// What limits a simulation without stopping it.
@@ -40,7 +56,7 @@ std::vector<std::string> notesOn(const Character& character, const Humanoid& hum
     return notes;
 }
 
-Json describeModel(const Character& character) {
+Json describeModel(const Character& character, std::span<const MeshPiece> pieces) {
     const Humanoid humanoid = standingHumanoid(character.skeleton);
     int up = 0;
     character.space.toFile(Vec3::UnitY()).cwiseAbs().maxCoeff(&up);
@@ -49,6 +65,7 @@ Json describeModel(const Character& character) {
               {"size_in_metres", numbersOf(Vec3(boundsOf(character.surface.points).sizes().cast<double>()))},
               {"humanoid", humanoid.isComplete()},
               {"meshes", Json::array()},
+              {"pieces", describePieces(character, pieces)},
               {"joints", Json::array()},
               {"recognised_joints", rolesOf(character.skeleton, humanoid)},
               {"shapes", Json::array()},
@@ -56,13 +73,15 @@ Json describeModel(const Character& character) {
               {"muscles", Json::array()},
               {"notes", notesOn(character, humanoid)},
               {"problems", Json::array()}};
-    for (const Mesh& mesh : character.meshes) info["meshes"].push_back(describeMesh(character, mesh));
+    for (int m = 0; m < count(character.meshes); ++m) info["meshes"].push_back(describeMesh(character, pieces, m));
     for (const Joint& joint : character.skeleton)
         info["joints"].push_back(
             {{"name", joint.name}, {"position", numbersOf(character.space.toFile(joint.position()))}});
     for (const Shape& shape : character.shapes) info["shapes"].push_back(shape.name);
     return info;
 }
+
+Json describeUnrigged(const Character& character) { return describeModel(character, findPieces(character, {})); }
 
 Json recognisedShapes(const Model& model) {
     const std::vector<Shape>& shapes = model.body->character().shapes;
@@ -83,6 +102,7 @@ Json describeCharacter(const InfoArguments& arguments) {
     SceneArguments typed;
     typed.file = arguments.file;
     typed.motion = arguments.motion;
+    typed.roles = arguments.roles;
     const Scene scene = typed.scene();
     const Path& path = scene.actor().rig.character;
     if (!isCharacterFile(path)) {
@@ -103,7 +123,8 @@ Json describeCharacter(const InfoArguments& arguments) {
     } catch (const Error& error) {
         problems.emplace_back(error.what());
     }
-    Json info = model ? describeModel(model->body->character()) : describeModel(readCharacter(path, quietly));
+    Json info = model ? describeModel(model->body->character(), model->body->figure.pieces)
+                      : describeUnrigged(readCharacter(path, quietly));
     info["problems"] = problems;
     if (model) {
         info["muscles"] = model->body->muscleNames;

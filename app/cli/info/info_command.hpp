@@ -1,12 +1,14 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace sinew {
 
 struct InfoArguments {
     std::string file;
     std::string motion;  ///< to try on a character
+    std::vector<std::string> roles;
     bool asJson = false;
     int sample = 0;
 };

@@ -27,6 +27,7 @@ CLI::App* addInfo(CLI::App& app, InfoArguments& info) {
         ->type_name("")
         ->required();
     addFile(*command, "--motion", info.motion, "Also checks that the character can play this");
+    addRoleOption(*command, info.roles);
     command->add_flag("--json", info.asJson, "Prints JSON");
     command->add_option("--sample", info.sample, "The sample to describe, counted from 0")->type_name("N");
     return command;

@@ -24,6 +24,7 @@ CLI::Option* addFile(CLI::App& command, const std::string& name, Name& path, con
 }
 
 void addThreadsOption(CLI::App& command, const std::string& help);
+void addRoleOption(CLI::App& command, std::vector<std::string>& roles);
 void addSceneOptions(CLI::App& command, SceneArguments& scene);
 void addMapOptions(CLI::App& command, MapRequest& maps);
 void addViewOptions(CLI::App& command, ViewArguments& view);

@@ -10,6 +10,11 @@ void addThreadsOption(CLI::App& command, const std::string& help) {
         ->type_name("N");
 }
 
+void addRoleOption(CLI::App& command, std::vector<std::string>& roles) {
+    addRepeated(command, "--role", "MESH=ROLE", roles,
+                "Makes a mesh skin, follow, rigid, cloth, hair or ignore, in place of the guess");
+}
+
 void addSceneOptions(CLI::App& command, SceneArguments& scene) {
     command.add_option("SCENE", scene.file, "A scene (.json) or a character. Without one, the example human")
         ->type_name("");
@@ -19,6 +24,8 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
             "A BVH clip, an animated FBX or glTF, or a cache of the bones or body. Without one, the bind pose");
     addFile(command, "--render-mesh", scene.renderMesh,
             "A model that the character drives, and that is shown and exported in its place");
+    addRoleOption(command, scene.roles);
+    addRepeated(command, "--collider", "FILE", scene.colliders, "A mesh that flesh presses on, still or animated");
     addRepeated(command, "--map", "NAME=FILE", scene.maps,
                 "Sets a skin map from a texture, a mesh of selected faces, or a number");
     addFile(command, "--face", scene.faceTrack,
