@@ -46,5 +46,7 @@ foreach(folder e2e ui)
     COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
+add_test(NAME layers
+  COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python -B ${PROJECT_SOURCE_DIR}/scripts/check_layers.py --only layers)
 # Spinning threads would starve each other on a shared machine.
 set_property(TEST solvers engine app e2e ui APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -20,6 +20,21 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def data_or_example(program):
+    """Gives a file of the test data or, without that, the example that stands for it: the human, or its clip."""
+
+    def find(name):
+        if folder := os.environ.get("SINEW_TEST_DATA"):
+            return Path(folder) / name
+        example = program.parent / "examples" / ("range_of_motion.bvh" if name.endswith(".bvh") else "human.fbx")
+        if not example.exists():
+            pytest.skip("SINEW_TEST_DATA is not set, and the example human has not been downloaded")
+        return example
+
+    return find
+
+
+@pytest.fixture(scope="session")
 def arm(program):
     """The options for the example arm and its clip."""
     return ["--character", "arm", "--motion", program.parent / "examples/range_of_motion.bvh"]

@@ -159,7 +159,7 @@ TEST_CASE("one drag is one undo step, and saving marks the scene clean") {
     for (const char* value : {"0.9", "0.8", "0.7"}) document.set("skin.blend", value, 17);
     document.save(scratch / "a.json");
     CHECK(document.isSaved());
-    CHECK(readScene(scratch / "a.json").settings().skinBlend == 0.7);
+    CHECK(readScene(scratch / "a.json").actor().settings().skinBlend == 0.7);
     document.undo();
     CHECK(document.scene().actor().settings().skinBlend == 1);
     CHECK(document.path() == scratch / "a.json");

@@ -55,12 +55,16 @@ def test_every_alembic_matches_what_the_official_library_read(sinew, data):
                 assert (found["bounds"] or []) == pytest.approx(check.get("world_bounds", []), rel=1e-5, abs=1e-5), name
 
 
-def test_it_checks_a_character(sinew, data):
-    info = json.loads(sinew("info", data / "body/body.fbx", "--json").stdout)
+def test_it_checks_a_character(sinew, data_or_example):
+    info = json.loads(sinew("info", data_or_example("body/body.fbx"), "--json").stdout)
     assert 1.5 < info["size_in_metres"][1] < 2
     roles = {joint["as"]: joint["name"] for joint in info["recognised_joints"]}
     assert {"hips", "head", "left elbow", "right knee"} <= roles.keys()
     assert info["problems"] == []
+    assert not any("Anatomy" in note for note in info["notes"])
+
+
+def test_it_lists_uv_tiles_and_action_units(sinew, data):
     (mesh,) = json.loads(sinew("info", data / "quirks/udim_two_tiles.glb", "--json").stdout)["meshes"]
     assert mesh["uv_tiles"] == [1001, 1002]
     head = json.loads(sinew("info", data / "head/ict_head.glb", "--json").stdout)

@@ -44,8 +44,8 @@ TEST_CASE("muscles are moved, copied, drawn and removed, and a saved scene keeps
     CHECK_THROWS_WITH((void)compile(scene, ignoreWarning), doctest::Contains("Did you mean"));
 }
 
-DATA_TEST_CASE("a stroke paints its core fully and its mirror image, once, and smoothing softens its edge") {
-    const Figure& figure = bodyOf(data("body/body.glb"))->figure;
+BODY_TEST_CASE("a stroke paints its core fully and its mirror image, once, and smoothing softens its edge") {
+    const Figure& figure = wholeBody()->figure;
     const std::vector<Vec3f>& points = figure.character.surface.points;
     const Vec3 place = figure.skin.nearest(figure.jointPosition(figure.humanoid.legs[kLeft].middle).cast<float>())
                            .position.cast<double>();
@@ -65,9 +65,9 @@ DATA_TEST_CASE("a stroke paints its core fully and its mirror image, once, and s
     CHECK(std::ranges::count(smoothing.values(), 1.0F) < std::ranges::count(painted, 1.0F));
 }
 
-DATA_TEST_CASE("a joint map overrules the guess, and one that makes no limb is refused") {
-    const Body& body = *bodyOf(data("body/body.glb"));
-    const Path path = data("motion/boxing.bvh");
+BODY_TEST_CASE("a joint map overrules the guess, and one that makes no limb is refused") {
+    const Body& body = *wholeBody();
+    const Path path = clipFile("boxing");
     const Skeleton skeleton = openingSkeleton(readBvh(path, ignoreWarning));
     Humanoid guess = identifyHumanoid(skeleton);
     JointMap same;

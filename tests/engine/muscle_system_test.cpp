@@ -18,8 +18,8 @@ int skinOver(const Body& body, const std::string& name) {
     return body.figure.skin.mesh().triangles[hit.triangle][corner];
 }
 
-DATA_TEST_CASE("with the elbow at a right angle, firing the biceps raises the skin over it by 3 mm or more") {
-    const BodyPtr body = bodyOf(data("body/body.glb"));
+BODY_TEST_CASE("with the elbow at a right angle, firing the biceps raises the skin over it by 3 mm or more") {
+    const BodyPtr body = wholeBody();
     const auto skinAt = [&](const char* activation) {
         return play(modelOf(body, bentElbow(*body, kPi / 2),
                             {{"muscles.biceps_long_head_l.activation", activation},
@@ -40,8 +40,8 @@ DATA_TEST_CASE("with the elbow at a right angle, firing the biceps raises the sk
     CHECK(rise >= 0.003);
 }
 
-DATA_TEST_CASE("after a landing thigh and calf jiggle, and settle within a second") {
-    const BodyPtr body = bodyOf(data("body/body.glb"));
+BODY_TEST_CASE("after a landing thigh and calf jiggle, and settle within a second") {
+    const BodyPtr body = wholeBody();
     // A fall of 0.3 m is stopped in 0.1 s, and ends with frame 13.
     const MotionPtr drop = scripted(*body, 2, [](double time, LocalPose& pose) {
         const double falling = std::clamp(time - 0.15, 0.0, 0.25);
@@ -49,26 +49,26 @@ DATA_TEST_CASE("after a landing thigh and calf jiggle, and settle within a secon
         pose[0].translation.y() = kGravity * (-falling * falling / 2 - 0.25 * braking + 1.25 * braking * braking);
     });
     const std::vector<Frame> frames = play(modelOf(body, drop), 48);
-    for (const char* name : {"rectus_femoris_l", "gastrocnemius_medial_l"}) {
+    for (const std::string& name : variants({"rectus_femoris_l", "gastrocnemius_medial_l"})) {
         const int p = skinOver(*body, name);
         const auto height = [&](int number) { return frames[number - 1].skin[p].y() - frames.back().skin[p].y(); };
         Eigen::AlignedBox1f swing;
         for (int number = 11; number <= 20; ++number) swing.extend(Eigen::Vector<float, 1>(height(number)));
         float late = 0;
         for (int number = 37; number <= 48; ++number) late = std::max(late, std::abs(height(number)));
-        MESSAGE(std::string(name), " swings from ", 1e3 * swing.min()[0], " to ", 1e3 * swing.max()[0], " mm, and by ",
-                1e3 * late, " a second later");
+        MESSAGE(name, " swings from ", 1e3 * swing.min()[0], " to ", 1e3 * swing.max()[0], " mm, and by ", 1e3 * late,
+                " a second later");
         CHECK(swing.min()[0] < -0.003);
         CHECK(swing.max()[0] > 0.001);
         CHECK(late < 1e-4);
     }
 }
 
-DATA_TEST_CASE("doubling the substeps moves the simulated skin by under 1 mm RMS") {
-    const BodyPtr body = bodyOf(data("body/body.glb"));
-    for (const std::string clip : {"accad_run", "boxing", "cmu_dance"}) {
-        const MotionPtr motion = motionOf(*body, data("motion/" + clip + ".bvh"));
-        const int frames = modelOf(body, motion)->shot().last;
+BODY_TEST_CASE("doubling the substeps moves the simulated skin by under 1 mm RMS") {
+    const BodyPtr body = wholeBody();
+    for (const std::string& clip : variants({"accad_run", "boxing", "cmu_dance"})) {
+        const MotionPtr motion = motionOf(*body, clipFile(clip));
+        const int frames = hasData() ? modelOf(body, motion)->shot().last : 96;  // the example clip is long
         const std::vector<Frame> usual = play(modelOf(body, motion), frames);
         const std::vector<Frame> finer =
             play(modelOf(body, motion, {{"solver.substeps", std::to_string(2 * modelOf(body, motion)->substeps())}}),
@@ -83,12 +83,12 @@ DATA_TEST_CASE("doubling the substeps moves the simulated skin by under 1 mm RMS
     }
 }
 
-DATA_TEST_CASE("on every clip muscles keep their volume and their attachments, out of each other and under the skin") {
-    const BodyPtr body = bodyOf(data("body/body.glb"));
+BODY_TEST_CASE("on every clip muscles keep their volume and their attachments, out of each other and under the skin") {
+    const BodyPtr body = wholeBody();
     const Anatomy& anatomy = body->anatomy;
-    for (const std::string& clip : kClips) {
+    for (const std::string& clip : variants(kClips)) {
         INFO(clip);
-        const auto model = modelOf(body, motionOf(*body, data("motion/" + clip + ".bvh")));
+        const auto model = modelOf(body, motionOf(*body, clipFile(clip)));
         DepthTally outside;
         double volumeError = 0;
         float straying = 0;

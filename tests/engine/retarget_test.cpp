@@ -39,13 +39,13 @@ TEST_CASE("a clip of the character's own skeleton plays exactly as written") {
         CHECK((joints[j] - body.character().space.fromFile(written[j].translation)).norm() < 1e-6);
 }
 
-DATA_TEST_CASE("on every clip and both bodies, limbs point where the performer's do and the figure meets the floor") {
-    for (const std::string name : {"body/body.glb", "body/body.fbx"}) {
-        const Body& body = *bodyOf(data(name));
+BODY_TEST_CASE("on every clip and both bodies, limbs point where the performer's do and the figure meets the floor") {
+    for (const std::string& name : variants({"body/body.glb", "body/body.fbx"})) {
+        const Body& body = *bodyOf(wholeBodyFile(name));
         const Character& character = body.character();
-        for (const std::string& clipName : kClips) {
+        for (const std::string& clipName : variants(kClips)) {
             INFO(name, " ", clipName);
-            const BvhClip clip = readBvh(data("motion/" + clipName + ".bvh"), ignoreWarning);
+            const BvhClip clip = readBvh(clipFile(clipName), ignoreWarning);
             const Performer performer = analysePerformer(clip, UpAxis::Automatic);
             const auto motion = motionFromClip(clip, character, body.figure.humanoid, UpAxis::Automatic);
             double worstAngle = 0;
@@ -77,7 +77,7 @@ DATA_TEST_CASE("on every clip and both bodies, limbs point where the performer's
 }
 
 DATA_TEST_CASE("a foot that the capture turns onto its back keeps its sole away from the knee") {
-    const Body& body = *bodyOf(data("body/body.glb"));
+    const Body& body = *wholeBody();
     const MotionPtr motion = motionOf(body, data("motion/cmu_dance.bvh"));
     for (int frame = 1; frame < 24 * motion->duration(); ++frame) {
         const Pose pose = poseAt(body, *motion, frame / 24.0);
@@ -88,10 +88,10 @@ DATA_TEST_CASE("a foot that the capture turns onto its back keeps its sole away 
     }
 }
 
-DATA_TEST_CASE("limbs are found without their names") {
-    for (const std::string& clipName : kClips) {
+TEST_CASE("limbs are found without their names") {
+    for (const std::string& clipName : variants(kClips)) {
         INFO(clipName);
-        BvhClip clip = readBvh(data("motion/" + clipName + ".bvh"), ignoreWarning);
+        BvhClip clip = readBvh(clipFile(clipName), ignoreWarning);
         const Humanoid named = analysePerformer(clip, UpAxis::Automatic).humanoid;
         for (int j = 0; j < count(clip.joints); ++j) clip.joints[j].name = fmt::format("joint{}", j);
         const Humanoid nameless = analysePerformer(clip, UpAxis::Automatic).humanoid;

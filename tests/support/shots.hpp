@@ -25,6 +25,8 @@ inline BodyPtr bodyOf(const Path& character) {
     return built[character];
 }
 
+inline BodyPtr wholeBody() { return bodyOf(wholeBodyFile()); }
+
 inline MotionPtr motionOf(const Body& body, const Path& clip) {
     return motionFromClip(readBvh(clip, ignoreWarning), body.character(), body.figure.humanoid, UpAxis::Automatic);
 }

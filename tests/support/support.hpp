@@ -23,6 +23,25 @@ inline std::filesystem::path data(const std::string& name) {
 /// Counted as skipped without SINEW_TEST_DATA.
 #define DATA_TEST_CASE(name) TEST_CASE((name)*doctest::skip(!sinew::test::hasData()))
 
+/// A whole human: the test data's, or else the example.
+inline std::filesystem::path wholeBodyFile(const std::string& name = "body/body.glb") {
+    return hasData() ? data(name) : example("human.fbx");
+}
+/// A clip of the test data, or else the example clip.
+inline std::filesystem::path clipFile(const std::string& name) {
+    return hasData() ? data("motion/" + name + ".bvh") : example("range_of_motion.bvh");
+}
+/// All of `names` with the test data. Without it only the first, for the example.
+inline std::vector<std::string> variants(std::vector<std::string> names) {
+    if (!hasData()) names.resize(1);
+    return names;
+}
+
+/// Skipped only if there is no test data and no example human. `--test-suite-exclude=whole_body` leaves these out.
+#define BODY_TEST_CASE(name)                             \
+    TEST_CASE((name)*doctest::test_suite("whole_body") * \
+              doctest::skip(!std::filesystem::exists(sinew::test::wholeBodyFile())))
+
 inline void ignoreWarning(const std::string& /*message*/) {}
 
 /// Within `share` of `value`, however small that is.

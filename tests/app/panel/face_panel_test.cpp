@@ -40,7 +40,7 @@ public:
 private:
     static Scene headScene() {
         Scene scene;
-        scene.actor().rig.character = data("head/ict_head.glb");
+        scene.actor().rig.character = wholeBodyFile("head/ict_head.glb");
         return scene;
     }
     [[nodiscard]] ViewSpace view() const {
@@ -81,7 +81,7 @@ private:
 /// The middle of a row of the panel, and of one of three columns.
 ImVec2 deskCell(int column, float y) { return {62 + 102 * static_cast<float>(column), y}; }
 
-DATA_TEST_CASE("face: the panel's buttons queue clips, which move on the timeline and undo") {
+BODY_TEST_CASE("face: the panel's buttons queue clips, which move on the timeline and undo") {
     FaceDesk desk;
     desk.click(deskCell(0, 90));
     desk.bench.seek(5);

@@ -9,6 +9,9 @@ namespace sinew::test {
 
 inline BodyPtr ictHead() { return bodyOf(data("head/ict_head.glb")); }
 
+/// For the tests that need none of the ICT head's landmarks.
+inline BodyPtr anyHead() { return bodyOf(wholeBodyFile("head/ict_head.glb")); }
+
 inline std::shared_ptr<const Model> faceModel(const BodyPtr& body, const FaceScene& face,
                                               const Assignments& settings = {}) {
     Scene scene;

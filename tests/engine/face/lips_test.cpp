@@ -121,11 +121,11 @@ DATA_TEST_CASE("face: the upper lip never follows the lower, and no point moves 
     }
 }
 
-DATA_TEST_CASE("face: the opening lowers the teeth and gums that the rig's own jaw lowers") {
-    const std::vector<Vec3f> shaped = movesOf(faceModel(ictHead(), holding({{"27", 1}})));
-    const std::vector<Vec3f> pulled = movesOf(faceModel(ictHead(), holding({{"27", 1}}), kNoShapes));
-    for (const Mesh& mesh : ictHead()->character().meshes) {
-        if (mesh.name != "teeth" && mesh.name != "gums_tongue") continue;
+BODY_TEST_CASE("face: the opening lowers the teeth and gums that the rig's own jaw lowers") {
+    const std::vector<Vec3f> shaped = movesOf(faceModel(anyHead(), holding({{"27", 1}})));
+    const std::vector<Vec3f> pulled = movesOf(faceModel(anyHead(), holding({{"27", 1}}), kNoShapes));
+    for (const Mesh& mesh : anyHead()->character().meshes) {
+        if (mesh.name != "teeth" && !mesh.name.starts_with("gums")) continue;
         const auto agrees = [&](int p) { return (shaped[p].y() < -0.005F) == (pulled[p].y() < -0.005F); };
         CHECK(std::ranges::count_if(mesh.surfacePoints, agrees) >
               (mesh.name == "teeth" ? 0.999 : 0.9) * count(mesh.surfacePoints));
@@ -160,9 +160,9 @@ DATA_TEST_CASE("face: zones raise the falloff or hold the skin still") {
 }
 
 /// A crease is a jump in the angle between two triangles. Snapping each point to one lip point shows what that is like.
-DATA_TEST_CASE("face: no crease shows where siblings' territories meet") {
-    const TriangleMesh& rest = ictHead()->figure.skin.mesh();
-    const auto model = faceModel(ictHead(), {});
+BODY_TEST_CASE("face: no crease shows where siblings' territories meet") {
+    const TriangleMesh& rest = anyHead()->figure.skin.mesh();
+    const auto model = faceModel(anyHead(), {});
     LipRig rig = *model->face->lips();
     const auto sharpestBend = [&] {
         LipControls controls = LipControls::Zero();
@@ -192,12 +192,14 @@ DATA_TEST_CASE("face: no crease shows where siblings' territories meet") {
     MESSAGE("an edge bends by ", smooth, " degrees at most, and by ", sharpestBend(),
             " with the nearest lip point alone");
     CHECK(smooth < 15);
-    CHECK(smooth < sharpestBend() / 3);
+    if (hasData()) CHECK(smooth < sharpestBend() / 3);  // the example's triangles are too large for a sharp crease
 }
 
-DATA_TEST_CASE("face: on a moving body without shapes, the lips' pull turns with the head") {
-    const BodyPtr body = bodyOf(data("body/body.glb"));
-    const MotionPtr motion = motionOf(*body, data("motion/cmu_dance.bvh"));
+BODY_TEST_CASE("face: on a moving body without shapes, the lips' pull turns with the head") {
+    const BodyPtr body = wholeBody();
+    const MotionPtr motion =
+        hasData() ? motionOf(*body, clipFile("cmu_dance"))
+                  : holding(*body, {{body->figure.humanoid.head, fromRotationVector(Vec3(0.2, 0.5, 0))}});
     const Assignments quick{{"solver.preroll", "0.1"}, {"solver.substeps", "1"}};
     Assignments smiling = quick;
     smiling.emplace_back("face.lip_corners", "1");

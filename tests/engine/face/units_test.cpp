@@ -110,7 +110,7 @@ TEST_CASE("face: any face comes back from its scene file") {
         face.lipPoints = {{dice.number(), 1, 2}};
         face.lipDrags = {{share(), {dice.number(), 0, 1}}};
         face.zones = {{{dice.number(), 1, 2}, 1 + share(), dice.number()}};
-        RC_ASSERT(parseScene(sceneText(scene, "/show/s.json"), "/show/s.json").face == face);
+        RC_ASSERT(parseScene(sceneText(scene, "/show/s.json"), "/show/s.json").actor().face == face);
     }));
 }
 
@@ -119,7 +119,7 @@ TEST_CASE("face: a scene with the most clips and zones can be read again, and a 
     scene.actor().rig.character = "head.glb";
     scene.actor().face.clips.assign(kMostFaceClips, {.expression = "fear"});
     scene.actor().face.zones.assign(kMostFaceZones, {{0, 0, 0}, 1});
-    CHECK(parseScene(sceneText(scene, "s.json"), "s.json").face == scene.actor().face);
+    CHECK(parseScene(sceneText(scene, "s.json"), "s.json").actor().face == scene.actor().face);
     const auto errorIn = [](const std::string& face) {
         return errorOf([&] {
             (void)parseScene("{\"sinew_scene\": 1, \"character\": \"a.glb\",\n\"face\": " + face + "}", "s.json");

@@ -1,0 +1,94 @@
+#include "engine/content/species.hpp"
+
+#include "engine/rigging/anatomy/fit_check.hpp"
+#include "engine/rigging/anatomy/segment_joints.hpp"
+#include "engine/rigging/anatomy/template_anatomy.hpp"
+#include "engine/rigging/editing/edited_anatomy.hpp"
+#include "tests/support/shots.hpp"
+
+namespace sinew::test {
+namespace {
+
+TEST_CASE("a species' files may name any segments, and a wrong name is reported with its file") {
+    const std::string plan = R"({
+      "size": {"from": "a", "to": "a"}, "trunk": {"crown": "a", "cuts": []},
+      "limbs": [
+        {"name": "back", "pair": "hind", "landmarks": ["a", "a", "a", "a"], "regions": ["s", "s", "hoof"],
+         "foot": {"ball": "a", "length_share": 1}, "sesamoid_bone": {"bend_share": 0.5},
+         "root_twist_removed": 0, "twist_limit_degrees": 90},
+        {"name": "front", "pair": "fore", "landmarks": ["a", "a", "a", "a"], "regions": ["s", "s", "paw"],
+         "foot": {"ball": "a", "length_share": 1}, "sesamoid_bone": {"bend_share": 0.5},
+         "root_twist_removed": 0, "twist_limit_degrees": 10}],
+      "segments": {"cannon": {"region": "hoof", "limb": "back", "binds": "end", "held": true}}})";
+    const std::string muscles =
+        R"({"joints": {"a": [0, 500, 0]}, "skin": {"s": [[0, 0, 1, 1]]}, "slender": [], "flat": []})";
+    const auto withBoneOn = [&](const std::string& segment) {
+        return parseSpecies(
+            "goat", plan, muscles,
+            R"({"bones": [{"name": "b", "paired": true, "cell": 3, "blend": 3, "parts": [], "segment": ")" + segment +
+                "\"}]}");
+    };
+    const Species goat = withBoneOn("cannon");
+    const Segment& cannon = goat.segments.at(goat.bones.at(0).segment);
+    CHECK(cannon.limb == kHindLimbs);
+    CHECK(cannon.limbRegion == 2);
+    CHECK(cannon.isHeld);
+    CHECK(goat.limbs[kHindLimbs].twistLimit == near(kPi / 2, 1e-12));
+    CHECK(errorOf([&] { (void)withBoneOn("femur"); }) == "goat/bones.json: there is no segment named \"femur\".");
+}
+
+BODY_TEST_CASE("a human takes the whole anatomy, and its head, hands and feet are held") {
+    const Figure& figure = wholeBody()->figure;
+    CHECK(wholeBody()->anatomy.fitNotes.empty());
+    CHECK(wholeBody()->muscleNames.size() == 2 * figure.species->muscles.size());
+    const std::vector<bool> isHeld = heldJoints(figure);
+    CHECK(isHeld[figure.humanoid.head]);
+    CHECK(!isHeld[figure.humanoid.chest]);
+    for (const Limb& limb : {figure.humanoid.arms[kRight], figure.humanoid.legs[kLeft]}) {
+        CHECK(isHeld[limb.end]);
+        CHECK(!isHeld[limb.middle]);
+    }
+}
+
+TEST_CASE("the check of a fit tells a muscle that is outside, over a gap or crushed from a sound one") {
+    const Body& arm = *bodyOf(example("arm.fbx"));
+    const MuscleLayout& sound = arm.anatomy.layouts[muscleNamed(arm, "biceps_long_head_l")];
+    const auto faultAfter = [&](const std::function<void(int, LayoutNode&)>& change) {
+        MuscleLayout changed = sound;
+        for (int i = 0; i < kBeamNodes; ++i) change(i, changed.fibres[0][i]);
+        return checkFit(arm.figure, sound, changed);
+    };
+    CHECK(checkFit(arm.figure, sound, sound) == FitFault::None);
+    CHECK(faultAfter([](int, LayoutNode& node) { node.position.z() += 0.3; }) == FitFault::LeavesBody);
+    CHECK(faultAfter([](int i, LayoutNode& node) { node.position.z() += i == 6 ? 0.3 : 0; }) == FitFault::BridgesAir);
+    CHECK(faultAfter([](int, LayoutNode& node) { node.radii *= 0.3; }) == FitFault::Crushed);
+}
+
+BODY_TEST_CASE("a peg leg has no room for a calf, which is left out and named, and a scene may still set it") {
+    Character character = wholeBody()->character();
+    const Limb& leg = wholeBody()->figure.humanoid.legs[kLeft];
+    const Vec3f knee = character.skeleton[leg.middle].position().cast<float>();
+    const Vec3f ankle = character.skeleton[leg.end].position().cast<float>();
+    for (Vec3f& point : character.surface.points) {
+        const Vec3f axis = mix(knee, ankle, segmentFraction(point, knee, ankle));
+        if (point.x() > 0 && point.y() < knee.y()) point = mix(axis, point, 0.03F);
+    }
+    Figure figure(std::move(character));
+    Anatomy anatomy;
+    addTemplateAnatomy(figure, {.muscles = true, .bones = true, .margin = Actor().settings().fat}, anatomy);
+    const std::string calf = "gastrocnemius_medial_l";
+    REQUIRE(std::ranges::count(anatomy.leftOutMuscles, calf) == 1);
+    CHECK(std::ranges::none_of(anatomy.leftOutMuscles, [](const std::string& name) { return name.ends_with("_r"); }));
+    CHECK(std::ranges::any_of(anatomy.fitNotes, [&](const std::string& note) {
+        return note.find("left out") != std::string::npos && note.find(calf) != std::string::npos;
+    }));
+
+    anatomy = editedAnatomy(figure, std::move(anatomy), std::vector<MuscleEdit>{{calf}});
+    const BodyPtr body = std::make_shared<const Body>(std::move(figure), std::move(anatomy));
+    CHECK(std::ranges::count(body->muscleNames, calf) == 0);
+    const auto model = modelOf(body, harshPose(*body), {{"muscles." + calf + ".bulge", "2"}});
+    CHECK(farthestApart(play(model, 2).back().skin, body->character().surface.points) < 3);
+}
+
+}  // namespace
+}  // namespace sinew::test
