@@ -2,6 +2,7 @@
 
 import argparse
 import graphlib
+import itertools
 import re
 import sys
 from collections.abc import Iterator
@@ -69,7 +70,7 @@ def cycle_faults(sources: Sources) -> Iterator[str]:
             graphlib.TopologicalSorter(graph).prepare()
         except graphlib.CycleError as error:
             folders = error.args[1][::-1]
-            steps = [graph[folder][included] for folder, included in zip(folders, folders[1:], strict=False)]
+            steps = [graph[folder][included] for folder, included in itertools.pairwise(folders)]
             yield "\n  ".join(["Folders form a cycle:", *steps])
             del graph[folders[0]][folders[1]]
         else:

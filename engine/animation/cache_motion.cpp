@@ -3,9 +3,9 @@
 #include <deque>
 #include <mutex>
 
+#include "engine/animation/clip_motion.hpp"
 #include "engine/animation/joint_tracks.hpp"
 #include "engine/animation/pose_fit.hpp"
-#include "engine/animation/retarget/clip_motion.hpp"
 
 namespace sinew {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/animation/retarget/clip_motion.hpp"
+#include "engine/animation/clip_motion.hpp"
 #include "engine/rigging/body.hpp"
 #include "engine/scene/scene.hpp"
 

@@ -8,8 +8,8 @@
 
 #include "engine/content/humanoid.hpp"
 #include "engine/core/text.hpp"
+#include "engine/formats/alembic_character.hpp"
 #include "engine/formats/assimp_nodes.hpp"
-#include "engine/formats/cache/alembic_character.hpp"
 #include "engine/formats/declared_size.hpp"
 #include "engine/formats/point_order.hpp"
 #include "engine/formats/welder.hpp"

@@ -2,10 +2,10 @@
 
 #include "engine/formats/character_reader.hpp"
 #include "engine/rigging/anatomy/declared_muscles.hpp"
+#include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/anatomy/modelled_bones.hpp"
 #include "engine/rigging/anatomy/modelled_muscles.hpp"
 #include "engine/rigging/anatomy/template_anatomy.hpp"
-#include "engine/rigging/editing/edited_anatomy.hpp"
 #include "engine/rigging/skinning/clip_skeleton.hpp"
 #include "engine/rigging/skinning/heat_weights.hpp"
 

@@ -5,7 +5,7 @@
 #include "engine/animation/motion.hpp"
 #include "engine/core/error.hpp"
 #include "engine/rigging/render_surface.hpp"
-#include "engine/rigging/skin/skin_maps.hpp"
+#include "engine/rigging/skin_maps.hpp"
 #include "engine/scene/scene.hpp"
 
 namespace sinew {

@@ -7,7 +7,7 @@
 #include "engine/scene/face_settings.hpp"
 #include "engine/scene/look_settings.hpp"
 #include "engine/scene/skin_settings.hpp"
-#include "solvers/time_scheme.hpp"
+#include "solvers/dynamics/time_scheme.hpp"
 
 namespace sinew {
 

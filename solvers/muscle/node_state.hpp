@@ -1,8 +1,8 @@
 /// What beams and membranes share: nodes tied to moving targets, and the rules of an implicit step.
 #pragma once
 
+#include "solvers/dynamics/time_scheme.hpp"
 #include "solvers/muscle/node.hpp"
-#include "solvers/time_scheme.hpp"
 
 namespace sinew {
 

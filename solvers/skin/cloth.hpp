@@ -5,8 +5,8 @@
 /// Positions are floats in a frame that travels with the body, without turning. Anchors and states are by block.
 #pragma once
 
+#include "solvers/dynamics/time_scheme.hpp"
 #include "solvers/geometry/block_mesh.hpp"
-#include "solvers/time_scheme.hpp"
 
 namespace sinew {
 

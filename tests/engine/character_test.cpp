@@ -1,5 +1,5 @@
 #include "engine/formats/character_reader.hpp"
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {

@@ -1,9 +1,9 @@
 #include "engine/content/species.hpp"
 
+#include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/anatomy/fit_check.hpp"
 #include "engine/rigging/anatomy/segment_joints.hpp"
 #include "engine/rigging/anatomy/template_anatomy.hpp"
-#include "engine/rigging/editing/edited_anatomy.hpp"
 #include "tests/support/shots.hpp"
 
 namespace sinew::test {

@@ -4,7 +4,8 @@ set(engine ${PROJECT_SOURCE_DIR}/engine)
 file(GLOB sources CONFIGURE_DEPENDS ${engine}/core/*.cpp ${engine}/content/*.cpp ${engine}/content/face/*.cpp
   ${engine}/formats/cache/*.cpp ${engine}/formats/face_tracks/*.cpp ${engine}/scene/*.cpp)
 list(FILTER sources EXCLUDE REGEX "species.cpp$") # no user's file reaches them, and they need the solvers
-add_executable(sinew_fuzz main.cpp ${sources} ${PROJECT_SOURCE_DIR}/solvers/math.cpp ${engine}/formats/bvh.cpp)
+add_executable(sinew_fuzz main.cpp ${sources} ${PROJECT_SOURCE_DIR}/solvers/math.cpp ${engine}/formats/bvh.cpp
+  ${engine}/formats/alembic_character.cpp)
 sinew_compile_by_folder(sinew_fuzz)
 sinew_embed_assets(sinew_fuzz)
 target_include_directories(sinew_fuzz PRIVATE ${PROJECT_SOURCE_DIR})

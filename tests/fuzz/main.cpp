@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "engine/formats/alembic_character.hpp"
 #include "engine/formats/bvh.hpp"
-#include "engine/formats/cache/alembic_character.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"

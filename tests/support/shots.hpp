@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "engine/animation/retarget/clip_motion.hpp"
+#include "engine/animation/clip_motion.hpp"
 #include "engine/rigging/build_body.hpp"
 #include "engine/runtime/simulator.hpp"
 #include "tests/support/poses.hpp"

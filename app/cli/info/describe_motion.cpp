@@ -2,7 +2,7 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/info/descriptions.hpp"
-#include "engine/animation/retarget/clip_motion.hpp"
+#include "engine/animation/clip_motion.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"

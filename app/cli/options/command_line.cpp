@@ -2,7 +2,7 @@
 
 #include "app/cli/info/info_command.hpp"
 #include "app/cli/options/options.hpp"
-#include "app/ui/window.hpp"
+#include "app/ui/window/window.hpp"
 
 namespace sinew {
 namespace {

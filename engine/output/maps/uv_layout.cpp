@@ -5,7 +5,7 @@
 #include <set>
 
 #include "engine/core/text.hpp"
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 
 namespace sinew {
 namespace {

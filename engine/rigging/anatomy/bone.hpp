@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
 #include "solvers/geometry/tube.hpp"
 

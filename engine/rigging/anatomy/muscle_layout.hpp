@@ -1,7 +1,7 @@
 /// A muscle as it lies in the bind pose, whatever it was made from.
 #pragma once
 
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 #include "solvers/muscle/rest_muscle.hpp"
 
 namespace sinew {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/content/species.hpp"
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 
 namespace sinew {
 

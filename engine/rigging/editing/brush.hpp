@@ -1,7 +1,7 @@
 /// Paints values by point of the character's surface, in the bind pose.
 #pragma once
 
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 
 namespace sinew {
 

@@ -1,7 +1,7 @@
 /// Places in the bind pose, as the tools need them.
 #pragma once
 
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 
 namespace sinew {
 

@@ -1,7 +1,7 @@
 /// Where a figure's head and eyeballs are, found from its skeleton and its geometry.
 #pragma once
 
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 
 namespace sinew {
 

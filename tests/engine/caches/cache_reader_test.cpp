@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/core/bytes.hpp"
-#include "engine/formats/cache/alembic_character.hpp"
+#include "engine/formats/alembic_character.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
 #include "engine/formats/export/cache_writer.hpp"
 #include "engine/formats/export/ogawa_writer.hpp"

@@ -1,4 +1,4 @@
-#include "engine/formats/cache/alembic_character.hpp"
+#include "engine/formats/alembic_character.hpp"
 
 #include "engine/formats/cache/alembic_scene.hpp"
 #include "engine/formats/character_reader.hpp"

@@ -1,4 +1,4 @@
-#include "app/ui/viewport.hpp"
+#include "app/ui/window/viewport.hpp"
 
 #include "app/render/picking.hpp"
 #include "app/ui/mouse.hpp"

@@ -1,4 +1,4 @@
-#include "app/ui/view_bar.hpp"
+#include "app/ui/window/view_bar.hpp"
 
 #include "app/ui/widgets.hpp"
 

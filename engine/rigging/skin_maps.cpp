@@ -1,4 +1,4 @@
-#include "engine/rigging/skin/skin_maps.hpp"
+#include "engine/rigging/skin_maps.hpp"
 
 #include "engine/formats/character_reader.hpp"
 #include "engine/formats/image/image_reader.hpp"

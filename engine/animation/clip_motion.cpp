@@ -1,4 +1,4 @@
-#include "engine/animation/retarget/clip_motion.hpp"
+#include "engine/animation/clip_motion.hpp"
 
 #include "engine/animation/retarget/floor_contact.hpp"
 #include "engine/animation/retarget/own_skeleton.hpp"

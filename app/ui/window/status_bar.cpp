@@ -1,4 +1,4 @@
-#include "app/ui/status_bar.hpp"
+#include "app/ui/window/status_bar.hpp"
 
 #include "app/ui/widgets.hpp"
 

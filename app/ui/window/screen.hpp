@@ -2,12 +2,12 @@
 
 #include "app/ui/face/face_panel.hpp"
 #include "app/ui/files/file_actions.hpp"
-#include "app/ui/inspector.hpp"
 #include "app/ui/look/look_panel.hpp"
-#include "app/ui/outliner.hpp"
 #include "app/ui/tools/curve_editor.hpp"
 #include "app/ui/tools/paint_tool.hpp"
-#include "app/ui/viewport.hpp"
+#include "app/ui/window/inspector.hpp"
+#include "app/ui/window/outliner.hpp"
+#include "app/ui/window/viewport.hpp"
 
 namespace sinew {
 

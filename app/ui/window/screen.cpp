@@ -1,11 +1,11 @@
-#include "app/ui/screen.hpp"
+#include "app/ui/window/screen.hpp"
 
 #include <GLFW/glfw3.h>
 
-#include "app/ui/status_bar.hpp"
-#include "app/ui/timeline.hpp"
-#include "app/ui/view_bar.hpp"
 #include "app/ui/widgets.hpp"
+#include "app/ui/window/status_bar.hpp"
+#include "app/ui/window/timeline.hpp"
+#include "app/ui/window/view_bar.hpp"
 
 namespace sinew {
 

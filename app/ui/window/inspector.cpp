@@ -1,4 +1,4 @@
-#include "app/ui/inspector.hpp"
+#include "app/ui/window/inspector.hpp"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "app/ui/timeline.hpp"
+#include "app/ui/window/timeline.hpp"
 
 #include "app/ui/widgets.hpp"
 

@@ -1,4 +1,4 @@
-#include "engine/rigging/figure.hpp"
+#include "engine/rigging/figure/figure.hpp"
 
 #include <numeric>
 

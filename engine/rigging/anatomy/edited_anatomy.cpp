@@ -1,4 +1,4 @@
-#include "engine/rigging/editing/edited_anatomy.hpp"
+#include "engine/rigging/anatomy/edited_anatomy.hpp"
 
 #include "engine/content/joint_segments.hpp"
 #include "engine/core/error.hpp"

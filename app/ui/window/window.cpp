@@ -1,6 +1,6 @@
-#include "app/ui/window.hpp"
+#include "app/ui/window/window.hpp"
 
-#include "app/ui/screen.hpp"
+#include "app/ui/window/screen.hpp"
 // GLFW comes after libepoxy, which stands in for the OpenGL header.
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>

@@ -1,4 +1,4 @@
-#include "app/ui/outliner.hpp"
+#include "app/ui/window/outliner.hpp"
 
 #include <numeric>
 
