@@ -83,13 +83,14 @@ public:
         const std::vector<Vec3f> normals = pointNormals(points, skin_);
         return static_cast<int>(std::ranges::count_if(covered_, [&](int p) {
             const auto behind = clothes.cast(points[p], -normals[p]);
-            return behind && behind->distance < kReach && behind->normal.dot(normals[p]) > 0 &&
-                   !everything.cast(points[p] + 1e-5F * normals[p], normals[p]);
+            return behind && behind->distance > kTouching && behind->distance < kReach &&
+                   behind->normal.dot(normals[p]) > 0 && !everything.cast(points[p] + 1e-5F * normals[p], normals[p]);
         }));
     }
 
 private:
-    static constexpr float kReach = 0.03F;  // [m]
+    static constexpr float kReach = 0.03F;     // [m]
+    static constexpr float kTouching = 1e-5F;  // [m]; hair is rooted on the scalp, and rounding puts it either side
     TriangleMesh all_;
     std::vector<Triangle> skin_, clothes_;
     std::vector<int> covered_;

@@ -14,7 +14,7 @@ struct FollowReach {
     float none;
 };
 constexpr FollowReach kWornReach{0.05F, 0.13F};  // flesh that wobbles by less than `full` cannot catch up with it
-constexpr FollowReach kSeamReach{0.02F, 0.06F};
+constexpr FollowReach kSeamReach{0.04F, 0.09F};
 constexpr float kMostClearance = 0.005F;   // [m]; a wider gap may close to this
 constexpr float kSlipReach = 0.04F;        // [m]; a cover that is skinned this far aside no longer lies on its place
 constexpr float kPushPerDisplacement = 4;  // so that a push fades out where the skin is plainly skinned
@@ -41,6 +41,20 @@ float weightOverlap(const Character& character, int point, const Triangle& corne
             for (const Influence& other : character.weights[corners[c]])
                 if (own.joint == other.joint) overlap += barycentric[c] * std::min(own.weight, other.weight);
     return overlap;
+}
+
+/// Whether the same joints carry a point and a triangle, or joints next to each other. A hand that rests by a thigh is
+/// not sewn to it.
+bool areOnOneLimb(const Character& character, int point, const Triangle& corners) {
+    constexpr float kLeastWeight = 0.2F;
+    const Skeleton& skeleton = character.skeleton;
+    for (const int corner : corners)
+        for (const auto& [a, own] : character.weights[point])
+            for (const auto& [b, other] : character.weights[corner])
+                if (std::min(own, other) >= kLeastWeight &&
+                    (a == b || skeleton[a].parent == b || skeleton[b].parent == a))
+                    return true;
+    return false;
 }
 
 /// The skin points beneath `point`, with weights that sum to `share`. The farther off it is, the wider they spread,
@@ -118,8 +132,6 @@ Followers::Followers(const Character& character, std::span<const MeshPiece> piec
 }
 
 void Followers::bindSeams(const Character& character, std::span<const MeshPiece> pieces) {
-    constexpr float kNoSeamOverlap = 0.2F;  // of weights: a hand that rests by a thigh is not sewn to it
-    constexpr float kSeamOverlap = 0.6F;
     std::map<int, std::pair<float, std::vector<Triangle>>> byShell;
     for (const MeshPiece& piece : pieces) {
         if (piece.role != MeshRole::Skin) continue;
@@ -141,11 +153,8 @@ void Followers::bindSeams(const Character& character, std::span<const MeshPiece>
         Binding& seam = seams_.emplace_back();
         for (const int p : pointsOfTriangles(shells[s].second)) {
             const std::optional<SurfaceHit> hit = tree->nearestWithin(larger.points[p], kSeamReach.none * size_);
-            if (!hit) continue;
-            const float overlap = weightOverlap(character, p, larger.triangles[hit->triangle], hit->weights);
-            const float share =
-                followedShare(kSeamReach, hit->distance / size_) * smoothstep(kNoSeamOverlap, kSeamOverlap, overlap);
-            if (share == 0) continue;
+            if (!hit || !areOnOneLimb(character, p, larger.triangles[hit->triangle])) continue;
+            const float share = followedShare(kSeamReach, hit->distance / size_);
             seam.points.push_back(p);
             seam.sources.push(skinBeneath(character, *tree, p, *hit, share));
         }
