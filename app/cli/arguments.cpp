@@ -102,7 +102,7 @@ Scene SceneArguments::scene() const {
     if (!renderMesh.empty()) scene.actor().renderMesh = renderMesh;
     if (!motion.empty()) scene.actor().motion = motion;
     if (fps) scene.fps = numberWithin(*fps, kFpsRange, "--fps");
-    scene.startFrame = startFrame.value_or(scene.startFrame);
+    if (startFrame) scene.moveStartTo(*startFrame);
     for (const std::string& shape : shapes) {
         const auto [name, weight] = splitAssignment(shape, "--shape", "NAME=WEIGHT");
         scene.actor().shapes[name] = numberWithin(weight, kShapeRange, "--shape");

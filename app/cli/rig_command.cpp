@@ -1,6 +1,8 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
 #include "engine/animation/face/face.hpp"
+#include "engine/output/bake/shot.hpp"
+#include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -21,10 +23,15 @@ void runRig(const SceneArguments& arguments, const Path& output) {
     if (arguments.file.empty() && arguments.rig.character.empty())
         throw Error("rig: give a character, as in `sinew rig body.fbx -o scene.json`.");
     Scene scene = arguments.scene();
+    // A scene may be saved over itself, so it is read before the outputs start to guard what is.
+    std::error_code fault;
+    const bool isInPlace =
+        extensionOf(arguments.file) == ".json" && std::filesystem::equivalent(arguments.file, output, fault);
+    const std::string superseded = isInPlace ? sceneText(readScene(output), output) : "";
     OutputSet outputs;
-    protectInputs(scene, outputs);
     outputs.probe(output);
     const std::shared_ptr<const Model> model = compile(scene, printWarning);
+    protectInputs(*model, outputs);
     const auto needsThisModel = [](const MapLayer& layer) {
         return !layer.texture.empty() || !layer.selection.empty() || !layer.points.empty() || !layer.faces.empty();
     };
@@ -35,13 +42,15 @@ void runRig(const SceneArguments& arguments, const Path& output) {
     for (int u = 0; u < count(actionUnits()); ++u)
         if (!model->face->mapping().links(u).empty())
             model->face->mapping().spell(u, model->body->character(), scene.actor().face.mapping);
-    writeScene(scene, output, outputs);
+    const Path backup = saveScene(scene, output, superseded, outputs);
     const Anatomy& anatomy = model->body->anatomy;
     const auto sheets = std::ranges::count_if(anatomy.muscles, &Muscle::isSheet);
     fmt::print("{} joints, {} bones, {} slender and {} flat muscles\n", model->body->character().skeleton.size(),
                anatomy.bones.size(), count(anatomy.muscles) - sheets, sheets);
     printActionUnits(*model->face);
-    printWritten(outputs.commit());
+    outputs.commit();
+    printWritten({output});
+    if (!backup.empty()) printWarning(fmt::format("{}: what it held is kept as {}.", output.string(), backup.string()));
 }
 
 }  // namespace sinew

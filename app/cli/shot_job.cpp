@@ -1,7 +1,6 @@
 #include "app/cli/shot_job.hpp"
 
 #include "app/cli/console.hpp"
-#include "engine/scene/scene_file.hpp"
 
 namespace sinew {
 
@@ -16,10 +15,9 @@ ShotJob::ShotJob(const ShotArguments& arguments)
       warn([this](const std::string& message) { report_.warn(message); }) {
     layers = parseLayers(arguments.layers);
     const Scene scene = arguments.scene.scene();
-    protectInputs(scene, outputs);
-    outputs.protect(arguments.scene.file);
     report_.stage(arguments.report, outputs);
     model = compile(scene, warn);
+    protectInputs(*model, outputs);
 }
 
 void ShotJob::finish(const ShotStatistics& statistics) {

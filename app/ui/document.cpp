@@ -3,12 +3,20 @@
 #include "app/messages.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"
+#include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
+namespace {
+
+bool isMotionFile(const Path& file) { return extensionOf(file) == ".bvh" || isCacheFile(file); }
+
+}  // namespace
+
+Document::File::File(Path file, Scene scene) : path(std::move(file)), saved(std::move(scene)), text(textOnDisk(path)) {}
 
 Document::Document(const Scene& scene, Path path)
-    : now_{scene, std::make_shared<File>(File{std::move(path), scene})}, model_(compile(scene, printWarning)) {}
+    : now_{scene, std::make_shared<File>(std::move(path), scene)}, model_(compile(scene, printWarning)) {}
 
 void Document::edit(Scene scene, int gesture) {
     if (scene == now_.scene) return;
@@ -31,8 +39,8 @@ void Document::open(const Path& file) {
         edit(scene);
     } else if (extensionOf(file) == ".json") {
         edit(readScene(file));
-        now_.file = std::make_shared<File>(File{file, now_.scene});
-    } else if (extensionOf(file) == ".bvh" || isCacheFile(file)) {
+        now_.file = std::make_shared<File>(file, now_.scene);
+    } else if (isMotionFile(file)) {
         scene.actor().motion = file;
         scene.actor().jointMap.clear();
         edit(scene);
@@ -48,13 +56,13 @@ void Document::open(const Path& file) {
         fresh.fps = scene.fps;
         fresh.startFrame = scene.startFrame;
         edit(fresh);
-        if (fresh.actor().rig != scene.actor().rig) now_.file = std::make_shared<File>(File{{}, fresh});
+        if (fresh.actor().rig != scene.actor().rig) now_.file = std::make_shared<File>(Path(), fresh);
     }
 }
 
 void Document::recover(const Scene& scene, const Path& path) {
     edit(scene);
-    now_.file = std::make_shared<File>(File{path, model_->scene});
+    now_.file = std::make_shared<File>(path, model_->scene);
 }
 
 void Document::revert() {
@@ -68,13 +76,20 @@ void Document::cancelLoading() {
     revert();
 }
 
-void Document::save(const Path& path) {
+bool Document::losesWorkTo(const Path& file) const { return !isSaved() && !isFaceTrack(file) && !isMotionFile(file); }
+
+bool Document::hasChangedOnDisk(const Path& path) const {
+    std::error_code fault;
+    return std::filesystem::equivalent(path, now_.file->path, fault) && textOnDisk(path) != now_.file->text;
+}
+
+Path Document::save(const Path& path) {
     OutputSet outputs;
     protectInputs(now_.scene, outputs);
-    writeScene(now_.scene, path, outputs);
+    Path backup = saveScene(now_.scene, path, sceneText(now_.file->saved, path), outputs);
     outputs.commit();
-    now_.file->path = path;
-    now_.file->saved = now_.scene;
+    *now_.file = File(path, now_.scene);
+    return backup;
 }
 
 void Document::travel(std::vector<Version>& from, std::vector<Version>& to) {

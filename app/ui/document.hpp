@@ -22,7 +22,8 @@ public:
     void recover(const Scene& scene, const Path& path);
     /// Goes back to the scene that was last loaded.
     void cancelLoading();
-    void save(const Path& path);
+    /// Returns the backup of what the file held, if that needed one.
+    Path save(const Path& path);
     void undo() { travel(past_, future_); }
     void redo() { travel(future_, past_); }
 
@@ -38,13 +39,20 @@ public:
     [[nodiscard]] const Path& refusedMotion() const { return refusedMotion_; }
     [[nodiscard]] bool isLoading() const { return loading_.valid(); }
     [[nodiscard]] bool isSaved() const { return now_.scene == now_.file->saved; }
+    /// Whether `path` is its file, and something else has written that since it was opened or saved.
+    [[nodiscard]] bool hasChangedOnDisk(const Path& path) const;
+    /// Whether open() would drop changes that are not saved.
+    [[nodiscard]] bool losesWorkTo(const Path& file) const;
     [[nodiscard]] bool canUndo() const { return !past_.empty(); }
     [[nodiscard]] bool canRedo() const { return !future_.empty(); }
 
 private:
     struct File {
+        File(Path file, Scene scene);
+
         Path path;
         Scene saved;
+        std::string text;  ///< that it held then
     };
     struct Version {
         Scene scene;

@@ -44,15 +44,18 @@ public:
             ratios_.push_back(restLength / length);
     }
 
-    double metresPerUnit(const Character& character) {
+    void measure(const Character& character, CacheMatch& match) {
+        constexpr double kMostPoseStretch = 0.05;  // of the median edge
         std::ranges::sort(ratios_);
         if (ratios_.empty() || ratios_[ratios_.size() * 3 / 4] > 1.5 * ratios_[ratios_.size() / 4])
             throw Error("{}: has as many points as {}, but in another order or shape. Export both from the same mesh.",
                         cache_.source, character.source);
         const double median = ratios_[ratios_.size() / 2];
-        for (const double unit : {character.space.metresPerUnit, 1.0, 0.1, 0.01, 0.001, 0.0254, 0.3048})
-            if (std::abs(std::log(median / unit)) < 0.3) return unit;
-        return median;
+        const double own = character.space.metresPerUnit;
+        for (const double unit : {own, 1.0, 0.1, 0.01, 0.001, 0.0254, 0.3048})
+            if (std::abs(std::log(median / unit)) < kMostPoseStretch) return void(match.metresPerUnit = unit);
+        match.metresPerUnit = median;
+        match.scale = own * std::pow(10, std::round(std::log10(median / own))) / median;
     }
 
 private:
@@ -90,7 +93,7 @@ std::optional<CacheMatch> matchMeshes(const CacheReader& cache, const Character&
             corner += size;
         }
     }
-    match.metresPerUnit = gauge.metresPerUnit(character);
+    gauge.measure(character, match);
     return match;
 }
 
@@ -131,7 +134,7 @@ std::optional<CacheMatch> matchBones(const CacheReader& cache, const Figure& fig
         }
     }
     if (match.rest.empty()) return std::nullopt;
-    match.metresPerUnit = gauge.metresPerUnit(figure.character);
+    gauge.measure(figure.character, match);
     return match;
 }
 

@@ -11,7 +11,8 @@ struct CacheMatch {
     std::vector<Vec3f> rest;         ///< for each of those, in the bind pose [m]
     Weights weights;                 ///< likewise, over joints
     std::vector<int> surfacePoints;  ///< likewise; empty in a cache of bones
-    double metresPerUnit = 1;
+    double metresPerUnit = 1;        ///< that brings the cache to the character's size
+    double scale = 1;                ///< of the cached figure, once its unit is allowed for
 };
 
 /// Meshes pair by name and count of points, or failing that by count. The unit follows from the edges' lengths.

@@ -19,6 +19,8 @@ public:
           frames_(cache_->frames),
           keyTime_(frames_.step / cache_->fps.value_or(fps)),
           space_{match_.metresPerUnit, Mat3::Identity()} {
+        scale = match_.scale;
+        manner = scale == 1 ? "as a cache" : fmt::format("as a cache, at {:.3g} times the model's size", scale);
         const Skeleton& skeleton = figure.character.skeleton;
         JointTracks joints{cache_->source, skeleton, true, {}, keyTime_, {}};
         joints.reserve(frames_.count);

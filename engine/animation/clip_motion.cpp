@@ -1,8 +1,7 @@
 #include "engine/animation/clip_motion.hpp"
 
-#include "engine/animation/retarget/floor_contact.hpp"
+#include "engine/animation/retarget/capture_repair.hpp"
 #include "engine/animation/retarget/own_skeleton.hpp"
-#include "engine/animation/retarget/retarget.hpp"
 #include "engine/core/text.hpp"
 
 namespace sinew {
@@ -35,38 +34,41 @@ std::vector<int> findTakeStarts(const BvhClip& clip) {
     return starts;
 }
 
-std::shared_ptr<const Motion> motionFromClip(BvhClip clip, const Character& character, const Humanoid& humanoid,
-                                             UpAxis upAxis, const JointMap& map) {
+std::shared_ptr<const Motion> motionFromClip(BvhClip clip, const Figure& figure, const ClipOptions& options,
+                                             const Warn& warn) {
+    const Character& character = figure.character;
     if (character.skeleton.empty())
         throw Error("{}: has no skeleton, so {} cannot move it. Export it with its joints and skin weights.",
                     character.source, clip.source);
     const int frameCount = clip.frameCount;
     const double frameTime = 1 / usualFrameRate(1 / clip.frameTime);  // 0.0083333 would drift off the shot's frames
-    const std::vector<int> takeStarts = findTakeStarts(clip);
-    const auto shared = std::make_shared<const BvhClip>(std::move(clip));
-    std::function<Pose(int)> poseAt;
-    if (const std::optional<OwnSkeleton> own = map.empty() ? OwnSkeleton::match(*shared, character) : std::nullopt) {
-        poseAt = [shared, own = *own](int frame) { return own.pose(shared->pose(frame)); };
-    } else if (humanoid.hasArm()) {
-        poseAt = [shared, retarget = Retarget(analysePerformer(*shared, upAxis, map), character.skeleton, humanoid)](
-                     int frame) { return retarget.pose(shared->pose(frame)); };
-        if (humanoid.isComplete()) {
-            poseAt = [floating = poseAt,
-                      lifts = floorLifts(character, poseAt, frameCount, frameTime, takeStarts)](int frame) {
-                Pose pose = floating(frame);
-                for (Rigid& joint : pose) joint.translation.y() += lifts[frame];
-                return pose;
-            };
+    const std::optional<OwnSkeleton> own =
+        options.jointMap.empty() ? OwnSkeleton::match(clip, character) : std::nullopt;
+    std::vector<int> takeStarts = findTakeStarts(clip);
+    PoseOfFrame poseAt;
+    if (own) {
+        poseAt = [shared = std::make_shared<const BvhClip>(std::move(clip)), own = *own](int frame) {
+            return own.pose(shared->pose(frame));
+        };
+        poseAt = withHandPose(poseAt, figure, options.hands);
+    } else if (figure.humanoid.hasArm()) {
+        connectLooseBones(clip);
+        if (const std::vector<CaptureRepair> repairs = repairCapture(clip, takeStarts); !repairs.empty()) {
+            warn(fmt::format("{}: {}", clip.source, describeRepairs(clip, repairs)));
+            takeStarts = findTakeStarts(clip);
         }
+        poseAt = retargetClip(std::move(clip), figure, options, takeStarts);
     } else {
         throw Error(
             "{}: is not a humanoid, and {} has other joint names or offsets than its skeleton. Use a clip exported "
             "from this character.",
-            character.source, shared->source);
+            character.source, clip.source);
     }
-    return std::make_shared<KeyedMotion>(
+    const auto motion = std::make_shared<KeyedMotion>(
         [poseAt, skeleton = character.skeleton](int frame) { return toLocalPose(skeleton, poseAt(frame)); }, frameCount,
         frameTime, takeStarts);
+    motion->manner = own ? "as written" : "retargeted";
+    return motion;
 }
 
 }  // namespace sinew

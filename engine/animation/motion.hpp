@@ -28,6 +28,9 @@ public:
     [[nodiscard]] virtual LocalPose sample(const Take& take, double time) const = 0;
     /// Adds what its animated surface, if it has one, does beyond its bones: by surface point, in the bind pose [m].
     virtual void addSurfaceDeltas(const Take& /*take*/, double /*time*/, std::span<Vec3f> /*moves*/) const {}
+
+    std::string manner = "the bind pose";  ///< how its file is played, as `sinew info` says it
+    double scale = 1;  ///< of the figure in that file. It is simulated at the model's size, and exported at this
 };
 
 /// Evenly spaced poses, computed when asked for, joined by Catmull-Rom curves.

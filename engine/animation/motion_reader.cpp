@@ -11,23 +11,24 @@ namespace {
 using MotionPointer = std::shared_ptr<const Motion>;
 
 struct MotionTarget {
-    MotionTarget(const Body& body, const Scene& scene)
+    MotionTarget(const Body& body, const Scene& scene, Warn warnings)
         : figure(body.figure),
           bones(body.anatomy.bones),
           upAxis(scene.actor().settings().upAxis),
           fps(scene.fps),
-          jointMap(scene.actor().jointMap) {}
+          clipOptions{upAxis, scene.actor().settings().hands, scene.actor().jointMap},
+          warn(std::move(warnings)) {}
 
     const Figure& figure;
     std::span<const Bone> bones;
     UpAxis upAxis;
     double fps;
-    const JointMap& jointMap;
+    ClipOptions clipOptions;
+    Warn warn;
 };
 
 MotionPointer playClip(BvhClip clip, const MotionTarget& target) {
-    return motionFromClip(std::move(clip), target.figure.character, target.figure.humanoid, target.upAxis,
-                          target.jointMap);
+    return motionFromClip(std::move(clip), target.figure, target.clipOptions, target.warn);
 }
 
 /// From the hips to the chest, on average; nothing unless the tracks are a humanoid's.
@@ -87,7 +88,7 @@ UnboundMotion readCacheMotion(const Path& path, const Warn& warn) {
     std::shared_ptr<const CacheReader> cache;
     if (extensionOf(path) != ".abc" || !AlembicScene(path).meshes.empty()) cache = readCache(path);
     return [=](const Body& body, const Scene& scene) {
-        MotionPointer motion = playCache(path, cache, {body, scene});
+        MotionPointer motion = playCache(path, cache, {body, scene, warn});
         if (const double first = cache ? EvenFrames(cache->frames).first : 1; first > 1 && scene.startFrame == 1)
             warn(fmt::format("{0}: its frame {1} is frame 1 here. Give --start-frame {1} to keep its numbers.",
                              path.string(), first));
@@ -101,13 +102,13 @@ UnboundMotion readMotion(const Path& path, const Warn& warn) {
     if (path.empty()) return [](const Body& body, const Scene&) { return bindPoseMotion(body.character().skeleton); };
     if (isCacheFile(path) || extensionOf(path) == ".obj") return readCacheMotion(path, warn);
     if (!isCharacterFile(path))
-        return [clip = readBvh(path, warn)](const Body& body, const Scene& scene) mutable {
-            return playClip(std::move(clip), {body, scene});
+        return [clip = readBvh(path, warn), warn](const Body& body, const Scene& scene) mutable {
+            return playClip(std::move(clip), {body, scene, warn});
         };
     std::optional<JointTracks> tracks = readAnimation(path, warn);
     if (!tracks) throw Error("{}: has no animation of joints. Export it with its animation baked.", path.string());
-    return [tracks = *std::move(tracks)](const Body& body, const Scene& scene) {
-        return playTracks(tracks, {body, scene});
+    return [tracks = *std::move(tracks), warn](const Body& body, const Scene& scene) {
+        return playTracks(tracks, {body, scene, warn});
     };
 }
 

@@ -1,6 +1,7 @@
 #include "engine/content/humanoid.hpp"
 
-#include "engine/content/character.hpp"
+#include "engine/content/fingers.hpp"
+#include "engine/content/loose_bones.hpp"
 
 namespace sinew {
 namespace {
@@ -19,7 +20,12 @@ class Identifier {
 public:
     explicit Identifier(const Skeleton& skeleton)
         : skeleton_(skeleton), children_(skeleton.size()), mainChild_(skeleton.size(), -1), sizes_(skeleton.size(), 1) {
-        for (const Joint& joint : skeleton) names_.push_back(parseJointName(joint.name));
+        // Rigify's controls and mechanisms repeat the names of its deform bones.
+        const bool isRigify = std::ranges::any_of(skeleton, [](const Joint& joint) {
+            return isDeformBoneName(joint.name) && parseJointName(joint.name).role == JointRole::Wrist;
+        });
+        for (const Joint& joint : skeleton)
+            names_.push_back(isRigify && !isDeformBoneName(joint.name) ? JointName() : parseJointName(joint.name));
         // A joint's main line leads to a named hand, foot or head if there is one, and else through the most joints.
         std::vector<double> ranks(skeleton.size(), 0);
         for (int j = count(skeleton) - 1; j >= 0; --j) {
@@ -163,6 +169,9 @@ private:
             if (joint < limb.upper && distance(joint, limb.upper) > small && limb.girdle < 0) limb.girdle = joint;
             if (joint > limb.end && distance(joint, limb.end) > digitReach && limb.digit < 0) limb.digit = joint;
         }
+        if (kind.end == JointRole::Wrist && limb.digit >= 0 && names_[limb.digit].role != JointRole::Middle)
+            if (const Fingers fingers = findFingers(skeleton_, limb.end); fingers.others.size() >= 3)
+                limb.digit = fingers.others[1][0];
         return limb;
     }
 

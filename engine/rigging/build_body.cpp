@@ -1,11 +1,14 @@
 #include "engine/rigging/build_body.hpp"
 
+#include "engine/content/loose_bones.hpp"
+#include "engine/content/winding.hpp"
 #include "engine/formats/character_reader.hpp"
 #include "engine/rigging/anatomy/declared_muscles.hpp"
 #include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/anatomy/modelled_bones.hpp"
 #include "engine/rigging/anatomy/modelled_muscles.hpp"
 #include "engine/rigging/anatomy/template_anatomy.hpp"
+#include "engine/rigging/render_mesh_fit.hpp"
 #include "engine/rigging/skinning/clip_skeleton.hpp"
 #include "engine/rigging/skinning/heat_weights.hpp"
 
@@ -54,6 +57,8 @@ void addDeclared(const Figure& figure, const DeclaredMuscle& declared, Anatomy& 
 
 std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettings& settings, const Warn& warn) {
     Character character = readCharacter(source.character, warn);
+    connectLooseBones(character);
+    faceOutward(character);
     Anatomy anatomy;
     anatomy.bones = articulate(character, source, warn);
     Figure figure(std::move(character), source.roles);
@@ -67,8 +72,7 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
 }
 
 std::shared_ptr<const RenderSurface> buildSurface(const Body& body, const Path& renderMesh, int subdivisions) {
-    std::optional<Character> mesh;
-    if (!renderMesh.empty()) mesh = readBeside(renderMesh, body.character(), true);
+    std::optional<Character> mesh = readRenderMesh(renderMesh, body.figure);
     return std::make_shared<const RenderSurface>(body.figure, body.anatomy, std::move(mesh), subdivisions);
 }
 

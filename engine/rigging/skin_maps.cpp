@@ -2,6 +2,7 @@
 
 #include "engine/formats/character_reader.hpp"
 #include "engine/formats/image/image_reader.hpp"
+#include "engine/rigging/map_places.hpp"
 
 namespace sinew {
 namespace {
@@ -101,6 +102,10 @@ void applyNumbers(const Character& character, const MapLayer& layer, std::vector
 
 void applySamples(const Body& body, const MapLayer& layer, std::vector<float>& values) {
     const Character& character = body.character();
+    if (isSampledByPoint(character, layer)) {
+        for (int p = 0; p < count(values); ++p) values[p] = layer.samples[p][3];
+        return;
+    }
     std::vector<Vec3f> places;
     for (const std::array<float, 4>& sample : layer.samples)
         places.emplace_back(character.space.fromFile(Vec3f(sample.data()).cast<double>()).cast<float>());

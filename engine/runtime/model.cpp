@@ -3,6 +3,7 @@
 #include "engine/animation/face/face.hpp"
 #include "engine/animation/motion_reader.hpp"
 #include "engine/rigging/build_body.hpp"
+#include "engine/rigging/map_places.hpp"
 
 namespace sinew {
 namespace {
@@ -130,6 +131,7 @@ std::shared_ptr<const Model> compile(const Scene& scene, const Warn& warn, const
         return assembleModel(scene, previous->body, previous->motion, warn, previous);
     const UnboundMotion motion = readMotion(scene.actor().motion, warn);  // first, since it is the quicker to refuse
     const std::shared_ptr<const Body> body = sameBody ? previous->body : buildBody(scene.actor().rig, settings, warn);
+    if (!sameBody) warnOfStrayMaps(body->figure, scene.actor().maps, warn);
     return assembleModel(scene, body, motion(*body, scene), warn, previous);
 }
 

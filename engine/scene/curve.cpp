@@ -7,6 +7,7 @@
 namespace sinew {
 
 Curve::Curve(std::string_view text) {
+    if (lowerCase(trimmed(text)) == "none") return;
     for (std::string_view pair : split(text, " \t;")) {
         if (pair.ends_with(',')) pair.remove_suffix(1);
         const std::vector<std::string_view> parts = split(pair, ":");

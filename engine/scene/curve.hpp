@@ -9,7 +9,8 @@ namespace sinew {
 class Curve {
 public:
     Curve() = default;
-    /// Reads pairs such as "0:0 0.3:0.8 1:1", with values from 0 to 1. Throws an Error that says what is wrong.
+    /// Reads pairs such as "0:0 0.3:0.8 1:1", with values from 0 to 1, or "none". Throws an Error that says what is
+    /// wrong.
     explicit Curve(std::string_view text);
 
     [[nodiscard]] bool empty() const { return points_.empty(); }

@@ -91,7 +91,7 @@ FaceScene readFaceScene(const JsonValue& json, const Path& folder) {
         {"track", "units", "expressions", "clips", "mapping", "landmarks", "lip_points", "lip_drags", "zones"});
     FaceScene face;
     for (const auto& [key, file] : {std::pair{"track", &face.track}, std::pair{"landmarks", &face.landmarks}})
-        if (const auto name = json.find(key); name && !name->text().empty()) *file = folder / name->text();
+        if (const auto name = json.find(key); name && !name->text().empty()) *file = pathFrom(folder, name->text());
     const auto unitKey = [](const JsonValue& member) {
         return nameAt(member, [&] { return parseUnit(member.key()).key(); });
     };

@@ -35,11 +35,11 @@ MapLayer readLayer(const JsonValue& json, const SkinMapSpec& spec, const Path& f
     MapLayer layer;
     layer.place = {json.place()};
     if (const auto texture = json.find("texture")) {
-        layer.texture = folder / texture->text();
+        layer.texture = pathFrom(folder, texture->text());
         layer.value = spec.white;
     }
     if (const auto value = json.find("value")) layer.value = value->number(0, spec.most);
-    if (const auto selection = json.find("selection")) layer.selection = folder / selection->text();
+    if (const auto selection = json.find("selection")) layer.selection = pathFrom(folder, selection->text());
     if (const auto sphere = json.find("sphere")) {
         const std::vector<JsonValue> numbers = sphere->elements();
         if (numbers.size() != 4) sphere->fail("give x, y, z and a radius.");

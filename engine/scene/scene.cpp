@@ -89,6 +89,23 @@ void Actor::unset(const std::string& prefix) {
     std::erase_if(assignments_, [&](const Assignment& assignment) { return assignment.key.starts_with(prefix); });
 }
 
+void Actor::shiftKeys(int frames) {
+    for (FaceClip& clip : face.clips) clip.frame += frames;
+    for (Assignment& assignment : assignments_) {
+        const std::optional<MuscleKey> key = asMuscleKey(assignment.key);
+        if (frames == 0 || !key || (key->setting != "keys" && key->setting != "boost")) continue;
+        const Curve curve(assignment.value);
+        std::vector<std::string> pairs;
+        for (const auto& [frame, value] : curve.points()) pairs.push_back(fmt::format("{}:{}", frame + frames, value));
+        assignment.value = joined(pairs, " ");
+    }
+}
+
+void Scene::moveStartTo(int frame) {
+    for (Actor& each : actors) each.shiftKeys(frame - startFrame);
+    startFrame = frame;
+}
+
 SceneSettings Actor::settings() const {
     SceneSettings settings = initialSettings(sceneParams());
     for (const Assignment& assignment : assignments_)

@@ -76,6 +76,9 @@ public:
     /// Takes back the assignments whose keys start with `prefix`.
     void unset(const std::string& prefix);
 
+    /// Moves the muscles' keys and the face's clips.
+    void shiftKeys(int frames);
+
     [[nodiscard]] const std::vector<Assignment>& assignments() const { return assignments_; }
     [[nodiscard]] SceneSettings settings() const;
     /// Throws if an assignment names none of the muscles.
@@ -103,6 +106,9 @@ struct Scene {
     /// The first, to which options and keys apply unless they name another.
     [[nodiscard]] Actor& actor() { return actors.front(); }
     [[nodiscard]] const Actor& actor() const { return actors.front(); }
+
+    /// All that is keyed moves with the motion.
+    void moveStartTo(int frame);
 
     bool operator==(const Scene&) const = default;
 };

@@ -48,7 +48,7 @@ std::vector<Collider> readColliders(const JsonValue& list, const Path& folder) {
     for (const JsonValue& collider : list.elements()) {
         collider.allowOnly({"file"});
         if (collider.at("file").text().empty()) collider.at("file").fail("give a file.");
-        colliders.emplace_back().file = folder / collider.at("file").text();
+        colliders.emplace_back().file = pathFrom(folder, collider.at("file").text());
     }
     return colliders;
 }
@@ -73,10 +73,11 @@ Scene parseScene(std::string_view text, const Path& path) {
                     "micro_mask",   "micro_curves", "colour_texture",
                     "settings"});
 
+    const Path folder = linkTarget(path).parent_path();
     Scene scene;
     if (root.at("character").text().empty()) root.at("character").fail("give a file.");
     for (const auto& [key, file] : filesOf(scene))
-        if (const auto name = root.find(key); name && !name->text().empty()) *file = path.parent_path() / name->text();
+        if (const auto name = root.find(key); name && !name->text().empty()) *file = pathFrom(folder, name->text());
     if (const auto fps = root.find("fps")) scene.fps = fps->number(kFpsRange.low, kFpsRange.high);
     if (const auto start = root.find("start_frame")) scene.startFrame = start->whole(-kFarthestFrame, kFarthestFrame);
     if (const auto shapes = root.find("shapes"))
@@ -87,12 +88,12 @@ Scene parseScene(std::string_view text, const Path& path) {
     if (const auto edits = root.find("muscle_edits")) scene.actor().rig.muscleEdits = readMuscleEdits(*edits);
     if (const auto map = root.find("joint_map"))
         for (const JsonValue& joint : map->members()) scene.actor().jointMap[joint.key()] = joint.text();
-    if (const auto face = root.find("face")) scene.actor().face = readFaceScene(*face, path.parent_path());
-    if (const auto maps = root.find("maps")) scene.actor().maps = readMaps(*maps, path.parent_path());
+    if (const auto face = root.find("face")) scene.actor().face = readFaceScene(*face, folder);
+    if (const auto maps = root.find("maps")) scene.actor().maps = readMaps(*maps, folder);
     if (const auto roles = root.find("roles"))
         for (const JsonValue& role : roles->members())
             assignRole(scene.actor().rig.roles, role.key(), role.text(), role.place());
-    if (const auto colliders = root.find("colliders")) scene.colliders = readColliders(*colliders, path.parent_path());
+    if (const auto colliders = root.find("colliders")) scene.colliders = readColliders(*colliders, folder);
     if (const auto settings = root.find("settings")) readSettings(*settings, format, scene.actor());
     return scene;
 }
@@ -101,7 +102,7 @@ Scene readScene(const Path& path) { return parseScene(readText(path, kMostSceneM
 
 std::string sceneText(const Scene& scene, const Path& path) {
     // Folders are resolved, since ".." leaves a linked one by its real parent. A linked file keeps its own name.
-    const Path folder = std::filesystem::absolute(path).parent_path();
+    const Path folder = std::filesystem::absolute(linkTarget(path)).parent_path();
     const auto spell = [&](const Path& file) {
         return (std::filesystem::relative(std::filesystem::absolute(file).parent_path(), folder) / file.filename())
             .lexically_normal()

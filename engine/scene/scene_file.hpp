@@ -8,7 +8,7 @@ namespace sinew {
 inline constexpr int kSceneVersion = 2;
 inline constexpr int kMostSceneMegabytes = 100;
 
-/// `path` names the file in messages, and relative paths start from its folder.
+/// `path` names the file in messages, and relative paths start from its folder, or from that of the file it links to.
 [[nodiscard]] Scene parseScene(std::string_view text, const Path& path);
 [[nodiscard]] Scene readScene(const Path& path);
 

@@ -168,6 +168,14 @@ const std::array kSceneParams{
               .choices = "auto y z",
               .tooltip = "The up axis of a retargeted clip or a cache. Set it if a performer who lies down throughout "
                          "is stood up."}},
+    Param<S>{
+        &S::hands,
+        {.key = "motion.hands",
+         .label = "Hands",
+         .invalidates = Stage::Motion,
+         .choices = "auto open relaxed fist",
+         .tooltip =
+             "Holds the fingers in this pose. On auto they follow the clip's, or stay as modelled if it has none."}},
     Param<S>{&S::substeps,
              {.key = "solver.substeps",
               .label = "Substeps",

@@ -14,6 +14,7 @@ namespace sinew {
 enum class VolumeMethod { Sections, Inflate };
 enum class StretchLaw { Hooke, Exponential };
 enum class UpAxis { Automatic, Y, Z };
+enum class HandPose { Automatic, Open, Relaxed, Fist };
 
 struct MuscleSettings {
     double activation, stiffness, damping, jiggle, bulge, contraction, tone, volumeGain, crossStiffness,
@@ -32,6 +33,7 @@ struct MuscleSettings {
 struct SceneSettings : SkinSettings, LookSettings, FaceSettings {
     double firingLead;
     double fat;
+    HandPose hands;
     int subdivision;
     UpAxis upAxis;
     int substeps, skinSweeps;

@@ -1,5 +1,7 @@
 #include "solvers/muscle/muscle_solver.hpp"
 
+#include "solvers/muscle/split_step.hpp"
+
 namespace sinew {
 
 /// What one thread needs while it works on a batch.
@@ -236,9 +238,11 @@ void MuscleSolver::stepBatch(const MuscleStep& input, int b, bool endsFrame) {
     BatchState& state = batches_[b];
     poseBatch(input, b, space);
     addContactLoads(input, b, space);
-    state.report = std::holds_alternative<SheetMuscle>(batch.tissue)
-                       ? space.membraneSolver.step(space.membrane, input.stencil, tolerances, state.dynamics)
-                       : space.beamSolver.step(space.beam, input.stencil, tolerances, state.dynamics);
+    state.report =
+        std::holds_alternative<SheetMuscle>(batch.tissue)
+            ? stepOrSplit(space.membraneSolver, space.membrane, input.stencil, input.stepTime, tolerances,
+                          state.dynamics)
+            : stepOrSplit(space.beamSolver, space.beam, input.stencil, input.stepTime, tolerances, state.dynamics);
     updateSections(input, b, space);
     const double following = -std::expm1(-input.stepTime / kContactLag);
     for (int s = 0; s < count(state.displacements); ++s)

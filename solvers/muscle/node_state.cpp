@@ -46,4 +46,15 @@ void NodeState::advance(std::span<const NodeSupport> supports, std::span<const N
     });
 }
 
+void NodeState::layOnTargets(int lane) {
+    using History = MotionHistory<Vec6s>;
+    for (int i = 0; i < count(nodes); ++i) {
+        nodes[i].set(lane, targets[i][lane]);
+        for (const auto member : {&History::change, &History::velocity, &History::velocityChange}) {
+            (motion[i].*member).translation.set(lane, (targetMotion[i].*member).translation[lane]);
+            (motion[i].*member).rotation.set(lane, (targetMotion[i].*member).rotation[lane]);
+        }
+    }
+}
+
 }  // namespace sinew

@@ -45,6 +45,8 @@ struct NodeState {
     void predict(std::span<const NodeSupport> supports, const InertialResponse& response, const RateStencil& stencil,
                  std::vector<NodeTrial>& trials) const;
     void advance(std::span<const NodeSupport> supports, std::span<const NodeTrial> solved, const RateStencil& stencil);
+    /// Puts one lane's nodes on their targets, moving as those do.
+    void layOnTargets(int lane);
 };
 
 struct NewtonTolerances {

@@ -1,6 +1,7 @@
 #include "app/ui/workbench.hpp"
 
 #include "app/render/picking.hpp"
+#include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "tests/support/shots.hpp"
 
@@ -166,6 +167,28 @@ TEST_CASE("one drag is one undo step, and saving marks the scene clean") {
     CHECK(!document.isSaved());
     document.redo();
     CHECK(document.isSaved());
+}
+
+TEST_CASE("a window knows of another's save, keeps it as a backup, and knows what an open would drop") {
+    const Scratch scratch;
+    const Path file = scratch / "a.json";
+    Document first(armScene(), "");
+    first.save(file);
+    Document second(readScene(file), file);
+    first.set("skin.blend", "0.25");
+    CHECK(first.losesWorkTo(example("arm.fbx")));
+    CHECK(!first.losesWorkTo(example("range_of_motion.bvh")));
+    CHECK(first.save(file).empty());
+    CHECK(!first.losesWorkTo(example("arm.fbx")));
+    CHECK(!first.hasChangedOnDisk(file));
+    CHECK(second.hasChangedOnDisk(file));
+    CHECK(readScene(second.save(file)).actor().settings().skinBlend == 0.25);
+    CHECK(first.hasChangedOnDisk(file));
+
+    const std::string commented = "// tuned by hand\n" + textOnDisk(file);
+    Document third(readScene(scratch.write("a.json", commented)), file);
+    CHECK(textOnDisk(third.save(file)) == commented);
+    CHECK(third.save(file).empty());
 }
 
 TEST_CASE("a ray picks the muscle and the skin that it meets first") {

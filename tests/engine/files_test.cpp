@@ -37,6 +37,19 @@ TEST_CASE("an output may not replace an input, another output or a folder") {
         CHECK_MENTIONS(errorOf([&] { (void)outputs.stage(scratch / name); }), name);
 }
 
+TEST_CASE("whatever is read while a job's outputs are open is kept, before or after it is staged") {
+    const Scratch scratch;
+    const Path early = scratch.write("early.txt", "kept");
+    const Path late = scratch.write("late.txt", "kept");
+    std::filesystem::create_symlink(early, scratch / "link.txt");
+    OutputSet outputs;
+    (void)readText(scratch / "link.txt", 1);
+    CHECK_MENTIONS(errorOf([&] { writeStaged(outputs, early); }), "also an input");
+    writeStaged(outputs, late);
+    CHECK_MENTIONS(errorOf([&] { (void)readText(late, 1); }), "also an input");
+    CHECK_MENTIONS(errorOf([&] { outputs.commit(); }), "also an input");
+}
+
 TEST_CASE("a pattern fills in the frame and the tile, and nothing else") {
     CHECK(PathPattern("take#2/{} %d.<UDIM>.####.exr").at(7, 1012) == "take#2/{} %d.1012.0007.exr");
     CHECK(PathPattern("a.##.png").at(1001) == "a.1001.png");

@@ -28,7 +28,7 @@ inline BodyPtr bodyOf(const Path& character) {
 inline BodyPtr wholeBody() { return bodyOf(wholeBodyFile()); }
 
 inline MotionPtr motionOf(const Body& body, const Path& clip) {
-    return motionFromClip(readBvh(clip, ignoreWarning), body.character(), body.figure.humanoid, UpAxis::Automatic);
+    return motionFromClip(readBvh(clip, ignoreWarning), body.figure, {}, ignoreWarning);
 }
 
 inline std::shared_ptr<const Model> modelOf(const BodyPtr& body, const MotionPtr& motion,

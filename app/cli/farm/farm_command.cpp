@@ -6,6 +6,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/farm/schedulers.hpp"
 #include "engine/core/text.hpp"
+#include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -69,18 +70,17 @@ public:
     Planner(const ShotArguments& shot, const BakeArguments& bake, const FarmArguments& farm)
         : shot_(shot), farm_(farm), request_(requestOf(shot, bake)), variants_(variantsOf(farm.wedges)) {
         if (request_.caches.empty()) request_.caches = {"shot.abc"};
-        plan.file = (std::filesystem::absolute(farm.folder) / "plan.json").lexically_normal();
+        plan.folder = (std::filesystem::absolute(farm.folder) / "").lexically_normal().parent_path();
         if (farm.scenes.size() * variants_.size() > kMostArrayTasks)
             throw Error("farm: that makes over {} simulations. Submit them in parts.", kMostArrayTasks);
     }
 
-    void addShot(const std::string& file, const std::string& name) {
+    void addShot(const std::string& file, const std::string& wanted) {
         SceneArguments arguments = shot_.scene;
         arguments.file = file;
         const Scene base = arguments.scene();
-        protectInputs(base, outputs);
-        outputs.protect(file);
-        const Path folder = plan.file.parent_path() / name;
+        const Path folder = claimFolder(arguments, wanted);
+        const std::string name = folder.filename();
         FarmTask sheet{"the sheet of " + name,
                        {"sheet", "--title=" + name, "--output=" + (folder / "contact_sheet.png").string()}};
         for (int v = 0; v < count(variants_); ++v) {
@@ -93,6 +93,7 @@ public:
             const std::string variant = fmt::format("wedge_{:02}", v + 1);
             const Path own = label.empty() ? folder : folder / variant;
             model_ = compile(scene, warn_, model_.get());
+            protectInputs(*model_, outputs);
             if (v == 0) check(own);
             FarmTask& task =
                 addSimulation(label.empty() ? name : fmt::format("{} ({})", name, joined(label, ", ")), own);
@@ -111,6 +112,26 @@ public:
     std::vector<Path> staleStills;  ///< an earlier wedge's, which must not stand in for one that fails
 
 private:
+    /// A shot that is submitted again keeps its folder. Another of the same name gets the next free number.
+    Path claimFolder(const SceneArguments& arguments, const std::string& name) {
+        std::string source;
+        for (const Path& file :
+             {Path(arguments.file), arguments.rig.character, Path(arguments.motion), Path(arguments.faceTrack)})
+            if (!file.empty())
+                source += std::filesystem::weakly_canonical(std::filesystem::absolute(file)).string() + "\n";
+        if (source.empty()) source = "the example\n";
+        for (int number = 1;; ++number) {
+            Path folder = plan.folder / (number == 1 ? name : fmt::format("{}_{}", name, number));
+            const std::string owner = textOnDisk(folder / "source.txt");
+            if ((!owner.empty() && owner != source) || !claimed_.insert(folder).second) continue;
+            if (number > 1)
+                warn_(fmt::format("{}: holds another shot, so this one goes to {}.", (plan.folder / name).string(),
+                                  folder.string()));
+            writeText(outputs, folder / "source.txt", source);
+            return folder;
+        }
+    }
+
     void check(const Path& folder) const {
         BakeRequest own = request_;
         for (Path& cache : own.caches) cache = within(folder, cache);
@@ -151,6 +172,7 @@ private:
     const FarmArguments& farm_;
     BakeRequest request_;
     std::vector<Variant> variants_;
+    std::set<Path> claimed_;
     std::shared_ptr<const Model> model_;
     Warn warn_ = [said = std::set<std::string>()](const std::string& message) mutable {
         if (said.insert(message).second) printWarning(message);
@@ -169,7 +191,7 @@ void runFarm(const ShotArguments& shot, const BakeArguments& bake, const FarmArg
     const std::vector<std::string> files = farm.scenes.empty() ? std::vector<std::string>{""} : farm.scenes;
     const std::vector<std::string> names = shotNames(files);
     for (int i = 0; i < count(files); ++i) planner.addShot(files[i], names[i]);
-    const FarmPlan& plan = planner.plan;
+    FarmPlan& plan = planner.plan;
     plan.write(planner.outputs);
     planner.outputs.probe(plan.logFolder() / "log");
     if (!farm.openJobTemplate.empty())

@@ -5,15 +5,17 @@
 
 namespace sinew {
 
-void FarmPlan::write(OutputSet& outputs) const {
+void FarmPlan::write(OutputSet& outputs) {
     Json json{{"sinew_farm", 1}, {"folder", std::filesystem::current_path().string()}};
     for (std::size_t stage = 0; stage < stages.size(); ++stage)
         for (Json& tasks = json[kFarmStages[stage]] = Json::array(); const FarmTask& task : stages[stage])
             tasks.push_back({{"name", task.name}, {"arguments", task.arguments}});
     try {
-        writeText(outputs, file, json.dump(2) + "\n");
+        const std::string text = json.dump(2) + "\n";
+        id = fmt::format("{:016x}", std::hash<std::string>()(text));
+        for (const Path& path : {file(), folder / "plan.json"}) writeText(outputs, path, text);
     } catch (const Json::type_error&) {
-        throw Error("{}: cannot be saved: a path or name in it is not UTF-8. Rename that file.", file.string());
+        throw Error("{}: cannot be saved: a path or name in it is not UTF-8. Rename that file.", folder.string());
     }
 }
 

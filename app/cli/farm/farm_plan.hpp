@@ -21,11 +21,14 @@ struct FarmTask {
 };
 
 struct FarmPlan {
-    Path file;  ///< absolute
+    Path folder;     ///< absolute
+    std::string id;  ///< a hash of the tasks, once they are written
     std::array<std::vector<FarmTask>, kFarmStages.size()> stages;
 
-    [[nodiscard]] Path logFolder() const { return file.parent_path() / "logs"; }
-    void write(OutputSet& outputs) const;
+    [[nodiscard]] Path logFolder() const { return folder / "logs"; }
+    /// No other job writes this. plan.json is a copy of the latest job's.
+    [[nodiscard]] Path file() const { return folder / ("plan." + id + ".json"); }
+    void write(OutputSet& outputs);
 };
 
 /// Becomes that task, in the folder from which the plan was made.

@@ -46,7 +46,7 @@ public:
         if (!dependency.empty())
             command.insert(command.end(), {"--dependency=" + dependency, "--kill-on-invalid-dep=yes"});
         command.insert(command.end(), {"--parsable", fmt::format("--array=0-{}", tasks - 1), script(), ownProgram(),
-                                       plan_.file, kFarmStages[stage], std::to_string(first)});
+                                       plan_.file(), kFarmStages[stage], std::to_string(first)});
         Process sbatch(command, Process::Pipe::Output, kWithoutSlurm);
         const std::string reply = sbatch.readAll();
         if (!sbatch.wait()) {
@@ -72,7 +72,7 @@ exec "$1" task "$2" "$3" "$(($4 + SLURM_ARRAY_TASK_ID))"
     }
 
 private:
-    [[nodiscard]] Path script() const { return plan_.file.parent_path() / "task.sh"; }
+    [[nodiscard]] Path script() const { return plan_.folder / "task.sh"; }
 
     const FarmPlan& plan_;
     const std::vector<std::string>& options_;
@@ -96,13 +96,13 @@ void runLocally(const FarmPlan& plan, int jobs, int threads) {
         const int share = std::max(cores / std::clamp(count(tasks), 1, jobs), 1);
         setenv("OMP_NUM_THREADS", std::to_string(threads > 0 ? threads : share).c_str(), 1);
         const auto logOf = [&](int task) {
-            return plan.logFolder() / fmt::format("{}.{}.log", kFarmStages[stage], task);
+            return plan.logFolder() / fmt::format("{}.{}_{}.log", kFarmStages[stage], plan.id, task);
         };
         std::map<int, Process> running;
         for (int next = 0; next < count(tasks) || !running.empty();) {
             if (!progress(done, total)) throw Error("cancelled; finished tasks keep their files.");
             for (; next < count(tasks) && count(running) < jobs; ++next) {
-                const std::vector<std::string> command{ownProgram(), "task", plan.file, kFarmStages[stage],
+                const std::vector<std::string> command{ownProgram(), "task", plan.file(), kFarmStages[stage],
                                                        std::to_string(next)};
                 if (failedSimulations.contains(tasks[next].simulation))
                     ++done;
@@ -127,7 +127,7 @@ void runLocally(const FarmPlan& plan, int jobs, int threads) {
     }
     if (failures > 0)
         throw Error("{} of {} tasks failed. Their logs are in {}.", failures, total, plan.logFolder().string());
-    printWritten({plan.file.parent_path()});
+    printWritten({plan.folder});
 }
 
 void requireSlurm() {
@@ -168,8 +168,8 @@ std::string openJobTemplate(const FarmPlan& plan, int threads) {
         return Json{{"name", name}, {"type", "STRING"}, {"default", value.string()}};
     };
     const Json job{{"specificationVersion", "jobtemplate-2023-09"},
-                   {"name", "sinew " + safeName(plan.file.parent_path().filename()).substr(0, 100)},
-                   {"parameterDefinitions", {parameter("Sinew", ownProgram()), parameter("Plan", plan.file)}},
+                   {"name", "sinew " + safeName(plan.folder.filename()).substr(0, 100)},
+                   {"parameterDefinitions", {parameter("Sinew", ownProgram()), parameter("Plan", plan.file())}},
                    {"steps", steps}};
     return job.dump(2) + "\n";
 }

@@ -77,6 +77,7 @@ Json describeModel(const Character& character, std::span<const MeshPiece> pieces
     for (const Joint& joint : character.skeleton)
         info["joints"].push_back(
             {{"name", joint.name}, {"position", numbersOf(character.space.toFile(joint.position()))}});
+    for (const Material& material : character.materials) info["materials"].push_back(material.name);
     for (const Shape& shape : character.shapes) info["shapes"].push_back(shape.name);
     return info;
 }
@@ -130,6 +131,7 @@ Json describeCharacter(const InfoArguments& arguments) {
         info["muscles"] = model->body->muscleNames;
         for (const std::string& note : model->body->anatomy.fitNotes) info["notes"].push_back(note);
         info["recognised_shapes"] = recognisedShapes(*model);
+        if (!scene.actor().motion.empty()) info["motion_plays"] = model->motion->manner;
         if (!scene.actor().motion.empty()) info["frames"] = {model->shot().first, model->shot().last};
     }
     if (tracks) {

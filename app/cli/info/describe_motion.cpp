@@ -3,6 +3,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/info/descriptions.hpp"
 #include "engine/animation/clip_motion.hpp"
+#include "engine/animation/retarget/capture_repair.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"
@@ -88,7 +89,17 @@ Json describeClip(const BvhClip& clip, int sample) {
     for (const Rigid& joint : pose) bounds.extend(joint.translation);
     info["size"] = numbersOf(Vec3(bounds.sizes()));
     try {
-        const Performer performer = analysePerformer(clip, UpAxis::Automatic);
+        BvhClip mended = clip;
+        connectLooseBones(mended);
+        const std::vector<CaptureRepair> repairs = repairCapture(mended, findTakeStarts(clip));
+        const Performer performer = analysePerformer(mended, UpAxis::Automatic);
+        for (const CaptureRepair& repair : repairs)
+            info["repairs"].push_back({{"name", mended.joints[repair.joint].name},
+                                       {"fault", repair.isFlip ? "flip" : "spike"},
+                                       {"sample", repair.sample}});
+        cuts = findTakeStarts(mended);
+        std::erase(cuts, 0);
+        info["cuts"] = cuts;
         info["humanoid"] = true;
         info["up_axis"] = performer.toYUp.isIdentity() ? "Y" : "Z";
         info["recognised_joints"] = rolesOf(performer.skeleton, performer.humanoid);
@@ -119,6 +130,7 @@ Json describeCache(const Path& path, int sample) {
 
 Json describeFaceTrack(const Path& path) {
     const FaceTrack track = readFaceTrack(path, std::nullopt);
+    for (const std::string& warning : track.warnings) printWarning(warning);
     Json info{{"seconds", track.duration},
               {"cues", track.cues.size()},
               {"samples", track.times.size()},

@@ -7,12 +7,11 @@ namespace sinew {
 namespace {
 
 template <class Job, class Bake>
-void runMapJob(const Job& job, const Bake& bake, const std::vector<Path>& inputs, const Path& reportPath) {
+void runMapJob(const Job& job, const Bake& bake, const Path& reportPath) {
     constexpr int kSteps = 10'000;
     JobReport report;
     const Progress progress = consoleProgress("Baking");
     OutputSet outputs;
-    for (const Path& input : inputs) outputs.protect(input);
     report.stage(reportPath, outputs);
     const MapTally tally = bake(
         job, outputs,
@@ -32,16 +31,14 @@ void runMapJob(const Job& job, const Bake& bake, const std::vector<Path>& inputs
 
 }  // namespace
 
-void runTension(const TensionJob& job, const Path& report) {
-    runMapJob(job, bakeTension, {job.rest, job.animation}, report);
-}
+void runTension(const TensionJob& job, const Path& report) { runMapJob(job, bakeTension, report); }
 
 void runMicro(const MicroJob& job, const Path& report) {
     if (!job.maps.wantsMicro())
         throw Error("micro: there is nothing to write. Give -o, --normal-maps or --roughness-maps.");
     if (job.texel == 0 && job.rest.empty())
         throw Error("micro: the size of a texel on the skin is not known. Give --texel-size, or the mesh as --rest.");
-    runMapJob(job, bakeMicro, {job.tension, job.rest, job.look.height, job.look.mask, job.look.curves}, report);
+    runMapJob(job, bakeMicro, report);
 }
 
 }  // namespace sinew

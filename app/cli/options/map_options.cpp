@@ -36,8 +36,7 @@ void addImageOptions(CLI::App& command, MapRequest& maps) {
         ->check(CLI::Range(1, kLargestMap).description(""))
         ->each([&](const std::string&) { maps.sizeIsDefault = false; })
         ->type_name("N");
-    command
-        .add_option("--map-mesh", maps.meshes, "Bakes only this mesh, where UVs overlap; repeats, and * matches names")
+    command.add_option("--map-mesh", maps.meshes, "Bakes only this mesh or material; repeats, and * matches names")
         ->type_name("NAME")
         ->allow_extra_args(false);
     addChoice(command, "--compression", {"none", "zip", "piz"}, "Of the maps (default zip; none for heights in an EXR)",

@@ -42,7 +42,6 @@ void runSheet(const SheetArguments& arguments) {
         if (columns > kMostColumns)
             throw Error("{}: has over {} frames. Give a few stills.", path.string(), kMostColumns);
         for (const int frame : frames.back()) {
-            outputs.protect(pattern.at(frame));
             const std::unique_ptr<ImageReader> image = openImageReader(pattern.at(frame));
             if (std::max(image->width, image->height) > kLargestCell)
                 throw Error("{}: is over {} pixels a side. Give smaller stills.", image->source, kLargestCell);

@@ -65,6 +65,7 @@ Review::Review(ShotJob& job, const RenderArguments& arguments, FrameRange frames
         const std::string extension = extensionOf(path);
         if (extension == ".png") {
             patterns_.emplace_back(path).requireRoomFor(frames.size());
+            job.outputs.reserve(patterns_.back());
             job.outputs.probe(patterns_.back().at(frames.first));
         } else if (extension == ".mp4" || extension == ".mov") {
             movies_.emplace_back(job.outputs.stage(path), size_, scene.fps);

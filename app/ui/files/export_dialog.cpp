@@ -4,7 +4,6 @@
 
 #include "app/ui/widgets.hpp"
 #include "engine/core/text.hpp"
-#include "engine/scene/scene_file.hpp"
 
 namespace sinew {
 namespace {
@@ -131,7 +130,7 @@ void ExportDialog::start(Workbench& bench) {
                                            threads = omp_get_max_threads()] {
         omp_set_num_threads(threads);
         OutputSet outputs;
-        protectInputs(model->scene, outputs);
+        protectInputs(*model, outputs);
         std::string warnings;
         const auto progress = [this](int done, int total) {
             progress_ = static_cast<float>(done) / static_cast<float>(total);

@@ -30,6 +30,11 @@ FileActions::FileActions(Workbench& bench) : bench_(bench) {
 }
 
 void FileActions::open(const Path& file) {
+    toOpen_ = file;
+    if (bench_.attempt([&] { asksToOpen_ = bench_.document.losesWorkTo(file); }) && !asksToOpen_) load(file);
+}
+
+void FileActions::load(const Path& file) {
     bench_.attempt([&] {
         bench_.document.open(file);
         addRecentFile(folder_, file);
@@ -42,11 +47,19 @@ void FileActions::chooseFile() {
 }
 
 void FileActions::saveTo(const Path& path) {
-    const bool quits = std::exchange(quitsOnceSaved_, false);
+    toReplace_ = path;
+    asksToReplace_ = bench_.document.hasChangedOnDisk(path);
+    if (!asksToReplace_) write(path);
+}
+
+void FileActions::write(const Path& path) {
+    const std::function<void()> next = std::exchange(onceSaved_, nullptr);
     bench_.attempt([&] {
-        bench_.document.save(path);
-        bench_.notice = {Notice::Kind::Done, "Saved " + path.string()};
-        if (quits) quit();
+        const Path backup = bench_.document.save(path);
+        bench_.notice = {Notice::Kind::Done,
+                         "Saved " + path.string() +
+                             (backup.empty() ? "" : "; what it held is kept as " + backup.filename().string())};
+        if (next) next();
         addRecentFile(folder_, path);
     });
 }
@@ -129,20 +142,55 @@ void FileActions::drawButtons() {
     if (flatButton(icon::kRedo, "Redo (Ctrl+Shift+Z)", document.canRedo() ? kText : kFill)) document.redo();
 }
 
+void FileActions::drawSaveButton(const char* label, bool enterPressed, std::function<void()> next) {
+    if (toolButton(label, "", true, em(8)) || enterPressed) {
+        onceSaved_ = std::move(next);
+        save(false);
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::SameLine();
+}
+
+void FileActions::drawOpenDialog(bool enterPressed) {
+    const bool opens = std::exchange(asksToOpen_, false);
+    if (!beginDialog("Save the changes first?", opens)) return;
+    hint(
+        fmt::format("The scene has changes that are not saved, and {} would replace it.", toOpen_.filename().string()));
+    ImGui::Dummy({0, em(0.4F)});
+    drawSaveButton("Save and open", enterPressed && !opens, [this] { load(toOpen_); });
+    if (toolButton("Discard", "", false, em(6))) {
+        load(toOpen_);
+        ImGui::CloseCurrentPopup();
+    }
+    endDialog();
+}
+
+void FileActions::drawConflictDialog(bool enterPressed) {
+    const bool opens = std::exchange(asksToReplace_, false);
+    if (!beginDialog("The file has changed on disk", opens)) return;
+    hint(fmt::format(
+        "Something else has saved {} since this window read it. If you replace it, that version is kept as a backup.",
+        toReplace_.filename().string()));
+    ImGui::Dummy({0, em(0.4F)});
+    if (toolButton("Save as...", "", true, em(6)) || (enterPressed && !opens)) {
+        save(true);
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::SameLine();
+    if (toolButton("Replace", "", false, em(6))) {
+        write(toReplace_);
+        ImGui::CloseCurrentPopup();
+    }
+    endDialog();
+}
+
 void FileActions::drawQuitDialog(bool enterPressed) {
     if (!beginDialog("Quit Sinew?", std::exchange(asksToQuit_, false))) return;
     const bool isSaved = bench_.document.isSaved();
     if (exporter.isRunning()) colouredText(kText, "The export has not finished, and would write no cache.");
     if (!isSaved) colouredText(kText, "The scene has changes that are not saved.");
     ImGui::Dummy({0, em(0.4F)});
-    if (!isSaved) {
-        if (toolButton("Save and quit", "", true, em(8)) || enterPressed) {
-            quitsOnceSaved_ = true;
-            save(false);
-            ImGui::CloseCurrentPopup();
-        }
-        ImGui::SameLine();
-    }
+    if (!isSaved) drawSaveButton("Save and quit", enterPressed, [this] { quit(); });
     if (toolButton(isSaved ? "Quit" : "Discard", "", isSaved, em(6))) quit();
     endDialog();
 }
@@ -169,7 +217,8 @@ void FileActions::drawRecoveryDialog(bool enterPressed) {
 }
 
 void FileActions::drawDialogs(bool enterPressed) {
-    if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) quitsOnceSaved_ &= saveDialog_.isOpening();
+    if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && !saveDialog_.isOpening() && !asksToReplace_)
+        onceSaved_ = nullptr;
     exporter.draw(bench_, enterPressed);
     if (const auto file = openDialog_.draw(enterPressed)) {
         if (import_)
@@ -180,6 +229,8 @@ void FileActions::drawDialogs(bool enterPressed) {
     if (const auto file = saveDialog_.draw(enterPressed)) saveTo(*file);
     joints_.draw(bench_, enterPressed);
     drawQuitDialog(enterPressed);
+    drawOpenDialog(enterPressed);
+    drawConflictDialog(enterPressed);
     drawRecoveryDialog(enterPressed);
     if (hasQuit_) return;
     // The recovered copy goes only once its scene has loaded and has a copy of this window's.

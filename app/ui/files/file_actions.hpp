@@ -12,6 +12,7 @@ class FileActions {
 public:
     explicit FileActions(Workbench& bench);
 
+    /// Asks first if that would drop unsaved changes.
     void open(const Path& file);
     void chooseFile();
     /// Asks for a name if it has none, or if `renames`.
@@ -31,7 +32,14 @@ private:
     void drawMenu();
     void drawQuitDialog(bool enterPressed);
     void drawRecoveryDialog(bool enterPressed);
+    void drawOpenDialog(bool enterPressed);
+    void drawConflictDialog(bool enterPressed);
+    /// Draws the button that saves and then does `next`.
+    void drawSaveButton(const char* label, bool enterPressed, std::function<void()> next);
+    void load(const Path& file);
+    /// Asks first if something else has changed the file.
     void saveTo(const Path& path);
+    void write(const Path& path);
     void quit();
 
     Workbench& bench_;
@@ -45,7 +53,11 @@ private:
     std::function<void(Scene&, const Path&)> import_;  ///< what the open dialog's file is for; empty to open it
     JointDialog joints_;
     bool asksToQuit_ = false;
-    bool quitsOnceSaved_ = false;
+    bool asksToOpen_ = false;
+    bool asksToReplace_ = false;
+    Path toOpen_;
+    Path toReplace_;
+    std::function<void()> onceSaved_;
     bool hasQuit_ = false;
 };
 

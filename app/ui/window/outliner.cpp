@@ -66,8 +66,8 @@ void drawMeshes(Workbench& bench) {
     for (int m = 0; m < count(meshes); ++m) {
         rows.emplace_back(m, nullptr);
         if (hasMixedRoles(figure.pieces, m))
-            for (const MeshPiece& piece : std::ranges::equal_range(figure.pieces, m, {}, &MeshPiece::mesh))
-                rows.emplace_back(m, &piece);
+            for (const MeshPiece& piece : figure.pieces)
+                if (piece.mesh == m) rows.emplace_back(m, &piece);
     }
     ImGui::BeginChild("meshes",
                       {0, static_cast<float>(std::min(count(rows), kMostRows)) * ImGui::GetFrameHeightWithSpacing()});

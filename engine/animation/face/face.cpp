@@ -55,6 +55,8 @@ Face::Face(std::shared_ptr<const Figure> figure, const Scene& scene, const FaceS
     else if (!scene_.track.empty())
         track_ = std::make_shared<const FaceTrack>(readFaceTrack(
             scene_.track, settings.trackRate == kAutomatic ? std::nullopt : std::optional(settings.trackRate)));
+    if (track_ && (previous == nullptr || previous->track_ != track_))
+        for (const std::string& warning : track_->warnings) warn(warning);
     if (previous != nullptr && previous->figure_ != figure_) previous = nullptr;
 
     const Character& character = figure_->character;

@@ -13,26 +13,27 @@ struct BonePair {
     Vec3 inJointAxes;
 };
 
-/// The scale that takes every clip offset to its `expected` one, within 1% of the longest bone.
+/// The scale that takes the clip's offsets to their `expected` ones. On an adult, one joint may be 35 mm off, or every
+/// joint 5 mm; other proportions or another rest pose are farther.
 template <class Expected>
 std::optional<double> commonScale(std::span<const BonePair> bones, const Expected& expected) {
+    constexpr double kMostMisfit = 0.03;  // root mean square, over that of the bones' lengths
     double product = 0;
-    double squares = 0;
-    double longest = 0;
+    double clipSquares = 0;
+    double ownSquares = 0;
     for (const BonePair& bone : bones) {
         product += bone.inClip.dot(expected(bone));
-        squares += bone.inClip.squaredNorm();
-        longest = std::max(longest, bone.inWorld.norm());
+        clipSquares += bone.inClip.squaredNorm();
+        ownSquares += bone.inWorld.squaredNorm();
     }
     if (!(product > 0)) return std::nullopt;
-    // Offsets are rounded, so a scale this near a usual unit is that unit.
-    double scale = product / squares;
+    // Offsets are rounded or nudged, so a scale this near a usual unit is that unit.
+    double scale = product / clipSquares;
     for (const double unit : {1.0, 0.1, 0.01, 0.001, 0.0254})
-        if (std::abs(scale / unit - 1) < 2e-3) scale = unit;
-    const auto fits = [&](const BonePair& bone) {
-        return (bone.inClip * scale - expected(bone)).norm() < 0.01 * longest;
-    };
-    return std::ranges::all_of(bones, fits) ? std::optional(scale) : std::nullopt;
+        if (std::abs(scale / unit - 1) < 0.012) scale = unit;
+    double misfit = 0;
+    for (const BonePair& bone : bones) misfit += (bone.inClip * scale - expected(bone)).squaredNorm();
+    return misfit < kMostMisfit * kMostMisfit * ownSquares ? std::optional(scale) : std::nullopt;
 }
 
 }  // namespace

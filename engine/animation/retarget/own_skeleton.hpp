@@ -8,8 +8,8 @@ namespace sinew {
 
 class OwnSkeleton {
 public:
-    /// Succeeds if the clip's joints are the character's by name and offset, in any unit. The offsets may be those of
-    /// the bind pose with any axis up, or those in each joint's own axes.
+    /// Succeeds if the clip's joints are the character's by name and nearly by offset, in any unit. The offsets may be
+    /// those of the bind pose with any axis up, or those in each joint's own axes.
     [[nodiscard]] static std::optional<OwnSkeleton> match(const BvhClip& clip, const Character& character);
 
     /// `world` is a frame of the clip.

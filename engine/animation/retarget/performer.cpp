@@ -56,6 +56,21 @@ Stance stanceOf(const Humanoid& humanoid, const World& world) {
     return {humanoid, [&](int joint) { return world[joint].translation; }};
 }
 
+/// A human who sits or crawls is bent at the hips too, but has wide shoulders or a zero pose that stands.
+bool isQuadruped(const Performer& performer, const std::vector<World>& poses) {
+    constexpr double kNarrowestShoulders = 0.45;  // of a human, over the trunk's length
+    const auto isBent = [](const Stance& stance) { return angleBetween(stance.trunk, stance.legs) > 45 * kDegree; };
+    double bentShare = 0;
+    double shoulders = 0;
+    for (const World& world : poses) {
+        const Stance stance = stanceOf(performer.humanoid, world);
+        bentShare += isBent(stance) ? 1.0 / count(poses) : 0;
+        shoulders += stance.shoulderLine.norm() / stance.trunk.norm() / count(poses);
+    }
+    const bool zeroStands = performer.humanoid.standsUpright(performer.skeleton);
+    return (bentShare > 0.5 && shoulders < kNarrowestShoulders) || (bentShare > 0.9 && !zeroStands && shoulders < 0.6);
+}
+
 Vec3 findUp(const Humanoid& humanoid, const std::vector<World>& poses, UpAxis upAxis) {
     if (upAxis != UpAxis::Automatic) return upAxis == UpAxis::Y ? Vec3::UnitY() : Vec3::UnitZ();
     Vec3 mean = Vec3::Zero();
@@ -187,6 +202,8 @@ Performer analysePerformer(const BvhClip& clip, UpAxis upAxis, const JointMap& m
             "{}: its skeleton is not the character's own, and no two arms and two legs were found in it. Use a clip of "
             "a whole humanoid, or of the character's skeleton.",
             clip.source);
+    if (map.empty() && isQuadruped(performer, poses))
+        throw Error("{}: is the clip of a quadruped, and the character is a human. Give a human's clip.", clip.source);
     performer.toYUp = rotationToYUp(findUp(humanoid, poses, upAxis));
     performer.legLength =
         (humanoid.legs[kLeft].length(performer.skeleton) + humanoid.legs[kRight].length(performer.skeleton)) / 2;

@@ -29,8 +29,12 @@ Retarget::Retarget(Performer performer, Skeleton skeleton, const Humanoid& human
       humanoid_(humanoid),
       body_(bodyFrame(skeleton_, humanoid)) {
     for (const Side side : kSides) {
-        if (humanoid.arms[side].exists())
+        if (humanoid.arms[side].exists()) {
             arms_[side] = limbFrames(skeleton_, humanoid.arms[side], LimbType::Arm, body_);
+            hands_[side] = Hand(skeleton_, humanoid.arms[side].end, arms_[side].end);
+            performerHands_[side] =
+                Hand(performer_.skeleton, performer_.humanoid.arms[side].end, performer_.arms[side].end);
+        }
         if (!humanoid.isComplete()) continue;
         legs_[side] = limbFrames(skeleton_, humanoid.legs[side], LimbType::Leg, body_);
         travelScale_ += humanoid.legs[side].length(skeleton_) / performer_.legLength / 2;
@@ -124,6 +128,7 @@ Pose Retarget::pose(std::vector<Rigid> world) const {
         const Quat turn = rotations[j].value_or(parent.rotation);
         pose[j] = {turn, parent * skeleton_[j].position() - turn * skeleton_[j].position()};
     }
+    for (const Side side : kSides) hands_[side].point(skeleton_, performerHands_[side].directionsIn(world), pose);
     if (!humanoid_.isComplete()) return pose;
     Vec3 shift = Vec3::Zero();
     for (const Side side : kSides) {

@@ -1,17 +1,24 @@
 #pragma once
 
+#include "engine/animation/retarget/hands.hpp"
 #include "engine/animation/retarget/performer.hpp"
 
 namespace sinew {
 
-/// Poses a character as a performer stands: limbs point the same way, elbows and knees bend about their hinges, and
-/// travel is scaled by leg length. Fingers keep their bind pose. A lone arm moves as seen from the performer's chest.
+/// Poses a character as a performer stands: limbs and fingers point the same way, elbows and knees bend about their
+/// hinges, and travel is scaled by leg length. A lone arm moves as seen from the performer's chest.
 class Retarget {
 public:
     Retarget(Performer performer, Skeleton skeleton, const Humanoid& humanoid);
 
     /// `world` is a frame of the performer's clip.
     [[nodiscard]] Pose pose(std::vector<Rigid> world) const;
+
+    /// A place in the clip, as the character's travel takes it [m].
+    [[nodiscard]] Vec3 scaled(const Vec3& place) const { return performer_.toYUp * place * travelScale_; }
+    [[nodiscard]] const Performer& performer() const { return performer_; }
+    [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }
+    [[nodiscard]] const Humanoid& humanoid() const { return humanoid_; }
 
 private:
     using JointRotations =
@@ -28,6 +35,8 @@ private:
     Quat body_;
     std::array<LimbFrames, 2> arms_;
     std::array<LimbFrames, 2> legs_;
+    std::array<Hand, 2> hands_;
+    std::array<Hand, 2> performerHands_;
     double travelScale_ = 0;  ///< metres per unit of the clip
 };
 

@@ -83,6 +83,7 @@ public:
             files_.push_back(isMany ? pattern.at(frame) : path);
         }
         if (files_.empty()) throw Error("{}: no file has such a name. Check the path and the count of #.", source);
+        for (const Path& file : files_) requireFile(file, std::numeric_limits<int>::max());
         if (countPoints(files_[0]) > kMostCachePoints)
             throw Error("{}: has over {} points. Use a lighter model.", files_[0].string(), kMostCachePoints);
         std::vector<CachePart> objects{{}};

@@ -5,10 +5,17 @@
 namespace sinew {
 namespace {
 
+/// A row that is cut short, or that lacks a number.
+class DamagedRow : public Error {
+public:
+    using Error::Error;
+};
+
 /// A CSV file below its header, whose columns are found by name.
 class CaptureTable {
 public:
-    CaptureTable(std::span<const TrackLine> lines, const std::string& file) : source(file), rows(lines.subspan(1)) {
+    CaptureTable(std::span<const TrackLine> lines, const std::string& file)
+        : source(file), rows(lines.begin() + 1, lines.end()), rowCount_(rows.size()) {
         separator_ = std::ranges::max(std::array{',', ';', '\t'}, {},
                                       [&](char c) { return std::ranges::count(lines[0].text, c); });
         read(lines[0]);
@@ -36,25 +43,53 @@ public:
         }
         while (cells_.size() > names.size() && cells_.back().empty() && !names.empty()) cells_.pop_back();
         if (!names.empty() && cells_.size() != names.size())
-            fail(fmt::format("has {} values, and the header names {}. Mend or remove this row.", cells_.size(),
-                             names.size()));
+            reject(fmt::format("has {} values, and the header names {}.", cells_.size(), names.size()));
     }
 
     [[nodiscard]] std::string_view cell(int c) const { return cells_[c]; }
     [[nodiscard]] double number(int c) const {
         const std::optional<double> value = parseNumber(cells_[c]);
-        if (!value)
-            fail(fmt::format("{}: \"{}\" is not a number. Mend or remove this row.", excerpt(names[c]),
-                             excerpt(cells_[c])));
+        if (!value) reject(fmt::format("{}: \"{}\" is not a number.", excerpt(names[c]), excerpt(cells_[c])));
         return *value;
     }
     [[noreturn]] void fail(const std::string& what) const { throw Error("{}:{}: {}", source, line_, what); }
+    [[noreturn]] void reject(const std::string& what) const { throw DamagedRow("{}:{}: {}", source, line_, what); }
+
+    /// Reads each row for `check`, and drops those that it finds damaged. Throws if that leaves no more than half.
+    template <class Check>
+    void keepSoundRows(const Check& check) {
+        std::vector<TrackLine> sound;
+        for (const TrackLine& row : rows) {
+            try {
+                read(row);
+                check();
+                sound.push_back(row);
+            } catch (const DamagedRow& damage) {
+                if (dropped_++ == 0) firstDamage_ = damage.what();
+                if (2 * dropped_ >= rowCount_ || dropped_ > kMostDamagedRows)
+                    throw Error("{} Too many rows are damaged to bridge. Mend them, or record the take again.",
+                                firstDamage_);
+            }
+        }
+        rows = std::move(sound);
+    }
+
+    void warnOfDamage(FaceTrack& track) const {
+        if (dropped_ == 0) return;
+        track.warnings.push_back(fmt::format("{} This row is bridged{}.", firstDamage_,
+                                             dropped_ > 1 ? fmt::format(", as are {} more", dropped_ - 1) : ""));
+    }
 
     const std::string& source;
-    std::span<const TrackLine> rows;
+    std::vector<TrackLine> rows;
     std::vector<std::string> names;
 
 private:
+    static constexpr std::size_t kMostDamagedRows = 100'000;
+
+    std::size_t rowCount_;
+    std::size_t dropped_ = 0;
+    std::string firstDamage_;
     char separator_ = ',';
     int line_ = 0;
     std::vector<std::string_view> cells_;
@@ -87,7 +122,7 @@ Timecode timecodeOf(const CaptureTable& table, int column) {
     std::vector<double> parts;
     for (const std::string_view part : split(table.cell(column), ":;")) parts.push_back(parseNumber(part).value_or(-1));
     if (parts.size() != 4 || std::ranges::min(parts) < 0)
-        table.fail(fmt::format("\"{}\" is not a timecode. Give HH:MM:SS:FF.", excerpt(table.cell(column))));
+        table.reject(fmt::format("\"{}\" is not a timecode, as HH:MM:SS:FF.", excerpt(table.cell(column))));
     return {3600 * parts[0] + 60 * parts[1] + parts[2], parts[3]};
 }
 
@@ -106,14 +141,13 @@ double timecodeRate(std::span<const Timecode> codes, const std::string& source, 
 
 FaceTrack readLiveLink(CaptureTable& table, int timecode, std::optional<double> frameRate) {
     constexpr double kDay = 86'400;
+    constexpr double kShortestGap = 1;  // [s]
     FaceTrack track;
-    std::vector<Timecode> codes;
     std::vector<bool> hasNumbers(table.names.size(), false);  // a column of remarks has none
-    for (const TrackLine& row : table.rows) {
-        table.read(row);
-        codes.push_back(timecodeOf(table, timecode));
+    table.keepSoundRows([&] {
+        (void)timecodeOf(table, timecode);
         for (int c = 0; c < count(hasNumbers); ++c) hasNumbers[c] = hasNumbers[c] || parseNumber(table.cell(c));
-    }
+    });
     std::vector<CaptureColumn> columns;
     const std::optional<int> shapeCount = table.column("blendshapecount");
     for (int c = 0; c < count(table.names); ++c) {
@@ -122,12 +156,26 @@ FaceTrack readLiveLink(CaptureTable& table, int timecode, std::optional<double> 
         track.columns.push_back(table.names[c]);
     }
     if (columns.empty()) table.fail("has no column of weights. Give a take from Live Link Face.");
+    std::vector<Timecode> codes;
+    table.keepSoundRows([&] {
+        for (const CaptureColumn& column : columns) (void)table.number(column.column);
+        codes.push_back(timecodeOf(table, timecode));
+    });
+    table.warnOfDamage(track);
     track.frameRate = timecodeRate(codes, table.source, frameRate);
+    std::pair longestGap(kShortestGap, 0);  // and the line after it
     for (std::size_t r = 0; r < codes.size(); ++r) {
         table.read(table.rows[r]);
         const double time = codes[r].seconds - codes[0].seconds + (codes[r].frames - codes[0].frames) / track.frameRate;
+        const double before = track.duration;
         addCaptureRow(table, columns, time < -kDay / 2 ? time + kDay : time, track);
+        if (track.duration - before > longestGap.first) longestGap = {track.duration - before, table.rows[r].number};
     }
+    if (longestGap.second > 0)
+        track.warnings.push_back(
+            fmt::format("{}:{}: the timecode jumps by {:.0f} seconds, and the face glides across that gap. If the "
+                        "clock was set, split the take here.",
+                        table.source, longestGap.second, longestGap.first));
     return track;
 }
 
@@ -156,6 +204,13 @@ FaceTrack readOpenFace(CaptureTable& table, int timestamp, std::optional<double>
     const std::optional<int> face = table.column("face_id");
     const std::optional<int> frame = frameRate ? table.column("frame") : std::nullopt;
     track.frameRate = frame ? frameRate.value_or(0) : 0;
+    table.keepSoundRows([&] {
+        for (const std::optional<int>& c : {success, face, frame ? frame : timestamp})
+            if (c) (void)table.number(*c);
+        if (success && table.number(*success) == 0) return;
+        for (const CaptureColumn& column : columns) (void)table.number(column.column);
+    });
+    table.warnOfDamage(track);
     std::optional<double> firstTime;
     std::optional<double> firstFace;
     int tracked = 0;

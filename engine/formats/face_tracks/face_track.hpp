@@ -14,9 +14,10 @@ struct FaceTrack {
     double frameRate = 0;  ///< at which it was read; 0 if its times are in seconds
     std::vector<Cue> cues;
     // Of a capture:
-    std::vector<std::string> columns;  ///< names of shapes, or of units as "AU12"
-    std::vector<double> times;         ///< rising from 0 [s]
-    std::vector<float> weights;        ///< a row for each time, from 0 to 1
+    std::vector<std::string> columns;   ///< names of shapes, or of units as "AU12"
+    std::vector<double> times;          ///< rising from 0 [s]
+    std::vector<float> weights;         ///< a row for each time, from 0 to 1
+    std::vector<std::string> warnings;  ///< of rows that were bridged, and of gaps
 
     /// By column: straight between rows, and level beyond the first and the last.
     [[nodiscard]] std::vector<float> weightsAt(double time) const;

@@ -25,6 +25,7 @@ class StbReader final : public ImageReader {
 public:
     StbReader(std::string_view bytes, const std::string& name) {
         source = name;
+        if (bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP")) fail("it is a WebP, which is not read");
         const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
         const auto size = static_cast<int>(bytes.size());
         if (stbi_info_from_memory(data, size, &width, &height, &stride_) == 0) fail(stbi_failure_reason());

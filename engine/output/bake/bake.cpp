@@ -1,6 +1,7 @@
 #include "engine/output/bake/bake.hpp"
 
 #include "engine/formats/cache/cache_reader.hpp"
+#include "engine/output/maps/cache_scale.hpp"
 
 namespace sinew {
 namespace {
@@ -9,10 +10,11 @@ namespace {
 constexpr std::array<std::pair<std::string_view, double>, 6> kExportUnits{
     {{"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}}};
 
-FileSpace exportSpace(const Character& character, const BakeRequest& request) {
-    FileSpace space = character.space;
+FileSpace exportSpace(const Model& model, const BakeRequest& request) {
+    FileSpace space = model.body->character().space;
     for (const auto& [name, metres] : kExportUnits)
         if (name == request.units) space.metresPerUnit = metres;
+    space.metresPerUnit /= model.motion->scale;
     if (!request.upAxis.empty()) space.toYUp = rotationToYUp(request.upAxis == "z" ? Vec3::UnitZ() : Vec3::UnitY());
     return space;
 }
@@ -23,7 +25,7 @@ public:
     CacheBaker(const Model& model, const BakeRequest& request, FrameRange frames, OutputSet& outputs)
         : model_(model),
           frames_(frames),
-          sampler_(model, request.layers, frames, request.subframes, exportSpace(model.body->character(), request)),
+          sampler_(model, request.layers, frames, request.subframes, exportSpace(model, request)),
           skinLayout_{{{"", {}, model.surface->character.surface.points, {}}},
                       frames.first,
                       frames.size(),
@@ -100,12 +102,15 @@ FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputS
     if (!request.caches.empty() || !request.savedSkin.empty() || request.maps.isEmpty())
         throw Error("{}: a saved skin gives maps and nothing else. Ask for maps, and for no cache.",
                     request.skinSource.string());
-    outputs.protect(request.skinSource);
     const std::unique_ptr<CacheReader> skin = readCache(request.skinSource);
     const FrameRange saved{static_cast<int>(skin->frames[0]), static_cast<int>(skin->frames.back())};
     const FrameRange frames = request.frames.value_or(saved);
-    if (skin->pointCount() != count(model.surface->character.surface.points))
-        throw Error("{}: was saved from another character. Save it again from this scene.", skin->source);
+    if (skin->pointCount() != count(model.surface->character.surface.points) ||
+        scaleAgainstRest(model.surface->tension, skin->points(0)) != 1)
+        throw Error(
+            "{}: was not written by --save-skin from this character. Save it again from this scene, or give an "
+            "ordinary cache to `sinew tension`.",
+            skin->source);
     if (frames.first < saved.first || frames.last > saved.last)
         throw Error("{}: has only frames {}-{}. Change --frames.", skin->source, saved.first, saved.last);
     MapBaker maps(model, request.maps, frames, outputs, warn);

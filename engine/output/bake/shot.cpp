@@ -2,7 +2,15 @@
 
 #include <utility>
 
+#include "engine/scene/scene_file.hpp"
+
 namespace sinew {
+
+void protectInputs(const Model& model, OutputSet& outputs) {
+    protectInputs(model.scene, outputs);
+    for (const Character* character : {&model.body->character(), &model.surface->character})
+        for (const Material& material : character->materials) outputs.protect(material.texture);
+}
 
 FrameRange resolveFrames(const Model& model, const std::optional<FrameRange>& wanted, const Warn& warn, int handles) {
     const FrameRange shot = model.shot();

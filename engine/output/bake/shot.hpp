@@ -24,6 +24,9 @@ struct ShotStatistics {
     DepthTally penetration;  ///< on the frames that were visited, if it was asked for
 };
 
+/// Keeps `outputs` from writing over the scene's files and the character's textures, read by this job or not.
+void protectInputs(const Model& model, OutputSet& outputs);
+
 /// The motion's own frames, or `wanted` once it is checked against them, with `handles` more at each end.
 /// Frames outside the motion hold its first or last pose.
 [[nodiscard]] FrameRange resolveFrames(const Model& model, const std::optional<FrameRange>& wanted, const Warn& warn,

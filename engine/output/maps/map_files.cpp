@@ -43,21 +43,22 @@ void MapFile::finish() {
     ++files_.written;
 }
 
-void MapFiles::check(const Path& pattern, int firstFrame, int frameCount, std::span<const int> tiles,
-                     const Warn& warn) {
+void MapFiles::check(const Path& pattern, int firstFrame, int frameCount, std::span<const int> tiles) {
     if (pattern.empty()) return;
     if (!isExr(pattern) && extensionOf(pattern) != ".png")
         throw Error("{}: unknown image format. End the name in .exr or .png.", pattern.string());
     const PathPattern names(pattern);
     names.requireRoomFor(frameCount);
-    const Path first = std::filesystem::absolute(names.at(firstFrame, tiles[0])).lexically_normal();
-    if (std::ranges::find(patterns_, first) != patterns_.end())
-        throw Error("{}: is given for two outputs. Give each its own name.", pattern.string());
-    patterns_.push_back(first);
-    outputs_.probe(names.at(firstFrame, tiles[0]));
-    if (tiles.size() > 1 && !names.hasTile())
-        warn(fmt::format("{}: there are {} UV tiles, and only {} is baked. Put <UDIM> in the name for all of them.",
-                         pattern.string(), tiles.size(), tiles[0]));
+    if (tiles.size() > 1 && !names.hasTile()) {
+        std::string name = pattern.filename();
+        name.insert(std::min(name.find('.', 1), name.size()), ".<UDIM>");
+        throw Error(
+            "{}: there are {} UV tiles, and this name has room for one. Give '{}', or choose with --map-mesh or "
+            "--map-region.",
+            pattern.string(), tiles.size(), (pattern.parent_path() / name).string());
+    }
+    outputs_.reserve(names);
+    for (const int tile : tiles) outputs_.probe(names.at(firstFrame, tile));
 }
 
 std::unique_ptr<MapFile> MapFiles::open(const Path& path, ImageLayout layout, Fingerprint inputs) {

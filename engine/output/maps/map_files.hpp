@@ -51,8 +51,8 @@ class MapFiles {
 public:
     MapFiles(const MapRequest& request, OutputSet& outputs) : request_(request), outputs_(outputs) {}
 
-    /// Throws unless the pattern, if any, can be written, and warns if it has no room for every tile.
-    void check(const Path& pattern, int firstFrame, int frameCount, std::span<const int> tiles, const Warn& warn);
+    /// Throws unless the pattern, if any, can be written and has room for every frame and tile.
+    void check(const Path& pattern, int firstFrame, int frameCount, std::span<const int> tiles);
     void protect(const Path& input) { outputs_.protect(input); }
 
     /// Null if the file is finished already.
@@ -65,7 +65,6 @@ private:
     friend MapFile;
     const MapRequest& request_;
     OutputSet& outputs_;
-    std::vector<Path> patterns_;
 };
 
 }  // namespace sinew

@@ -27,8 +27,8 @@ struct MapRequest {
     std::optional<UvRegion> region;  ///< else whole UV tiles
     Path normal = {};
     Path roughness = {};
-    bool sizeIsDefault = false;            ///< so that micro maps may take the size of their input
-    std::vector<std::string> meshes = {};  ///< with * for any text; empty for all that do not overlap a larger one
+    bool sizeIsDefault = false;                   ///< so that micro maps may take the size of their input
+    std::vector<std::string> meshes = {};         ///< or materials, with * for any text; empty for all
     std::optional<Compression> compression = {};  ///< else ZIP, and none for heights in an EXR
     std::optional<PixelFormat> depth = {};        ///< of heights in an EXR; else what loses nothing of the input
     MicroQuality quality = MicroQuality::Standard;

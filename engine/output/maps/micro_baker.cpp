@@ -15,7 +15,6 @@ MicroBaker::MicroBaker(const MapRequest& request, MicroLook look, const SkinSour
                        const Eigen::Vector2i& usualSize, int firstFrame, int frameCount, MapFiles& files, Warn warn)
     : request_(request), look_(std::move(look)), files_(files), warn_(std::move(warn)) {
     const std::array patterns{request.micro, request.normal, request.roughness};
-    const bool takesTiles = std::ranges::any_of(patterns, [](const Path& path) { return PathPattern(path).hasTile(); });
     std::vector<int> numbers;
     for (const int tile : tiles) {
         if (look_.isGenerated() || !fileOfTile(look_.files.height, tile).empty())
@@ -25,10 +24,11 @@ MicroBaker::MicroBaker(const MapRequest& request, MicroLook look, const SkinSour
                 fmt::format("{}: has no tile {}, so that gets no microstructure.", look_.files.height.string(), tile));
     }
     if (numbers.empty()) throw Error("{}: has none of the tiles that are baked.", look_.files.height.string());
-    for (const int tile : std::span(numbers).first(takesTiles ? numbers.size() : 1))
+    for (const int tile : numbers)
         addTile(tile, skin, request.sizeIsDefault ? usualSize : Eigen::Vector2i::Constant(request.size));
-    files.protect(look_.files.curves);
-    for (const Path& pattern : patterns) files.check(pattern, firstFrame, frameCount, numbers, warn_);
+    files.protect(look_.files.height);
+    files.protect(look_.files.mask);
+    for (const Path& pattern : patterns) files.check(pattern, firstFrame, frameCount, numbers);
     warnIfCoarse();
     filter_ = request.makeFilter ? request.makeFilter() : MicroFilter(filterMicrostructure);
 }
@@ -57,8 +57,6 @@ void MicroBaker::addTile(int number, const SkinSource& skin, Eigen::Vector2i siz
     inputs.add(window).add(bytesOf(look_.curves.alpha)).add(bytesOf(look_.curves.sigma)).addFile(height).addFile(mask);
     inputs.add({look_.settings.microStrength, look_.tileSize, look_.metresPerUnit, skin.texel,
                 static_cast<double>(request_.quality), request_.makeFilter ? 1.0 : 0.0});
-    files_.protect(height);
-    files_.protect(mask);
     tiles_.push_back({number, window, sizes, look_.tile ? Path() : height, mask, inputs});
 }
 
@@ -90,7 +88,7 @@ void MicroBaker::warnIfCoarse() const {
 
 std::unique_ptr<MapFile> MicroBaker::open(const Path& pattern, int frame, const Tile& tile, ImageLayout layout,
                                           Fingerprint inputs) {
-    if (pattern.empty() || (!PathPattern(pattern).hasTile() && tile.number != tiles_[0].number)) return nullptr;
+    if (pattern.empty()) return nullptr;
     if (&pattern == &request_.roughness) inputs.add({look_.settings.microRoughness});
     return files_.open(PathPattern(pattern).at(frame, tile.number), std::move(layout), inputs);
 }

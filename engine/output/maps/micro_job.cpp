@@ -1,5 +1,6 @@
 #include "engine/formats/character_reader.hpp"
 #include "engine/output/maps/map_jobs.hpp"
+#include "engine/output/maps/map_sets.hpp"
 #include "engine/output/maps/micro_baker.hpp"
 
 namespace sinew {
@@ -19,7 +20,7 @@ std::vector<int> framesToBake(const MicroJob& job, const std::map<int, std::vect
 MapTally bakeMicro(const MicroJob& job, OutputSet& outputs, const ShareDone& progress, const Warn& warn) {
     const PathPattern pattern(job.tension);
     if (!pattern.hasFrame() && !pattern.hasTile()) requireFile(job.tension, std::numeric_limits<int>::max());
-    const std::map<int, std::vector<int>> onDisk = tilesOnDiskByFrame(job.tension);
+    const std::map<int, std::vector<int>> onDisk = pattern.tilesOnDisk();
     if (onDisk.empty())
         throw Error("{}: no file fits this pattern. Check the path, and the number of # marks.", job.tension.string());
     const std::vector<int> frames = framesToBake(job, onDisk);
@@ -29,7 +30,13 @@ MapTally bakeMicro(const MicroJob& job, OutputSet& outputs, const ShareDone& pro
     Fingerprint mesh;
     if (!job.rest.empty()) {
         const Character character = readCharacter(job.rest, warn);
-        layout.emplace(character, TensionMesh(character.surface), job.maps, warn);
+        std::vector<MapSet> sets =
+            mapSets(character, TensionMesh(character.surface), job.maps, [](const std::string&) {});
+        if (sets.size() > 1)
+            warn(job.rest.string() +
+                 ": several materials share a UV tile, and the tension is taken as the largest one's. --map-mesh "
+                 "chooses another.");
+        layout = std::move(sets[0].layout);
         mesh.add(bytesOf(layout->shapeNumbers()));
         if (!pattern.hasTile()) tiles = {layout->tiles[0]};
     }
@@ -39,7 +46,6 @@ MapTally bakeMicro(const MicroJob& job, OutputSet& outputs, const ShareDone& pro
     for (const int frame : frames)
         for (const int tile : tiles) requireFile(pattern.at(frame, tile), std::numeric_limits<int>::max());
     const Path first = pattern.at(frames[0], tiles[0]);
-    outputs.protect(first);
 
     MapFiles files(job.maps, outputs);
     MicroBaker baker(job.maps, MicroLook(job.settings, job.look), skin, tiles,

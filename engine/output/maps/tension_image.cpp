@@ -88,7 +88,7 @@ void writeTensionImages(MapFiles& files, const MapRequest& request, int frame, c
                         std::span<const CornerStrains> strains, const Fingerprint& inputs, const ShareDone& progress) {
     if (request.tension.empty()) return;
     const PathPattern pattern(request.tension);
-    const int tiles = pattern.hasTile() ? count(layout.tiles) : 1;
+    const int tiles = count(layout.tiles);
     for (int t = 0; t < tiles; ++t) {
         const UvRegion region = request.region.value_or(regionOfTile(layout.tiles[t]));
         writeTensionImage(files, pattern.at(frame, layout.tiles[t]), layout.charts, strains,

@@ -4,7 +4,9 @@
 
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/character_reader.hpp"
+#include "engine/output/maps/cache_scale.hpp"
 #include "engine/output/maps/map_jobs.hpp"
+#include "engine/output/maps/map_sets.hpp"
 #include "engine/output/maps/tension_image.hpp"
 
 namespace sinew {
@@ -86,15 +88,21 @@ Character weldedAs(Character character, std::vector<Vec3f> rest, std::span<const
     return character;
 }
 
-void warnIfMismatched(const TensionMesh& tension, std::span<const Vec3f> posed, const TensionJob& job,
-                      const Warn& warn) {
-    std::vector<float> ratios(tension.rest().triangles.size());
-    for (int t = 0; t < count(ratios); ++t) ratios[t] = principalStretch(tension.triangleStrain(t, posed)).major;
-    std::ranges::sort(ratios);
-    if (const float usual = ratios[ratios.size() / 2]; usual < 0.5F || usual > 2)
-        warn(fmt::format(
-            "{}: is about {:.3g} times the size of {}. Check that both have the same units and point order.",
-            job.animation.string(), usual, job.rest.string()));
+/// How many times the rest mesh's size the cache is, by its units alone.
+double unitRatio(const TensionMesh& tension, std::span<const Vec3f> posed, const TensionJob& job, const Warn& warn) {
+    const double scale = scaleAgainstRest(tension, posed);
+    if (scale == 1) return 1;
+    const double ratio = nearestUnitRatio(scale);
+    std::vector<Vec3f> converted(posed.begin(), posed.end());
+    for (Vec3f& point : converted) point /= static_cast<float>(ratio > 0 ? ratio : 1);
+    if (ratio == 0 || scaleAgainstRest(tension, converted) != 1)
+        throw Error(
+            "{}: its faces are about {:.3g} times the size of those of {}. Export both with the same units and point "
+            "order.",
+            job.animation.string(), scale, job.rest.string());
+    warn(fmt::format("{}: is {:.4g} times the size of {}, and is taken to be in other units.", job.animation.string(),
+                     ratio, job.rest.string()));
+    return ratio;
 }
 
 /// The sample of each whole frame that has one.
@@ -117,8 +125,6 @@ std::map<int, int> samplesByFrame(const CacheReader& cache, const std::optional<
 }  // namespace
 
 MapTally bakeTension(const TensionJob& job, OutputSet& outputs, const ShareDone& progress, const Warn& warn) {
-    outputs.protect(job.rest);
-    outputs.protect(job.animation);
     const std::unique_ptr<CacheReader> cache = readCache(job.animation);
     const std::map<int, int> samples = samplesByFrame(*cache, job.frames);
     const CachedMeshes cached = readRest(job.rest, *cache, warn);
@@ -130,7 +136,8 @@ MapTally bakeTension(const TensionJob& job, OutputSet& outputs, const ShareDone&
     MapFiles files(job.maps, outputs);
     std::vector<int> twins;
     std::optional<TensionMesh> tension;
-    std::optional<UvLayout> layout;
+    std::vector<MapSet> sets;
+    double ratio = 1;
     int done = 0;
     for (const auto& [frame, sample] : samples) {
         const auto report = [&](double share) { progress((done + share) / count(samples)); };
@@ -145,16 +152,21 @@ MapTally bakeTension(const TensionJob& job, OutputSet& outputs, const ShareDone&
             twins = std::move(now);
             const Character welded = weldedAs(character, rest, twins);
             tension.emplace(welded.surface);
-            layout.emplace(
+            sets = mapSets(
                 welded, *tension, job.maps, done == 0 ? warn : [](const std::string&) {});
         }
         if (done == 0) {
-            files.check(job.maps.tension, frame, count(samples), layout->tiles, warn);
-            warnIfMismatched(*tension, posed, job, warn);
+            ratio = unitRatio(*tension, posed, job, warn);
+            for (const MapSet& set : sets) files.check(set.request.tension, frame, count(samples), set.layout.tiles);
         }
-        const std::vector<CornerStrains> strains = cornerStrains(*tension, layout->charts, posed);
-        writeTensionImages(files, job.maps, frame, *layout, strains,
-                           Fingerprint().add(bytesOf(layout->shapeNumbers())).add(bytesOf(strains)), report);
+        for (Vec3f& point : posed) point /= static_cast<float>(ratio);
+        for (int s = 0; s < count(sets); ++s) {
+            const UvLayout& layout = sets[s].layout;
+            const std::vector<CornerStrains> strains = cornerStrains(*tension, layout.charts, posed);
+            writeTensionImages(files, sets[s].request, frame, layout, strains,
+                               Fingerprint().add(bytesOf(layout.shapeNumbers())).add(bytesOf(strains)),
+                               [&](double share) { report((s + share) / count(sets)); });
+        }
         ++done;
     }
     return {{samples.begin()->first, samples.rbegin()->first}, files.written, files.kept};

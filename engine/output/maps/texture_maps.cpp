@@ -1,18 +1,42 @@
 #include "engine/output/maps/texture_maps.hpp"
 
+#include "engine/output/maps/map_sets.hpp"
 #include "engine/output/maps/micro_baker.hpp"
 
 namespace sinew {
 
+/// One of mapSets().
 struct MapBaker::Work {
-    Work(const RenderSurface& shown, MapRequest wanted, OutputSet& outputs, const Warn& warnings)
-        : tension(shown.tension),
-          request(std::move(wanted)),
-          warn(warnings),
-          layout(shown.character, tension, request, warn),
-          files(request, outputs) {}
+    Work(const Model& model, MapSet set, FrameRange frames, OutputSet& outputs, Warn warnings)
+        : surface(*model.surface),
+          request(std::move(set.request)),
+          warn(std::move(warnings)),
+          layout(std::move(set.layout)),
+          files(request, outputs) {
+        files.check(request.tension, frames.first, frames.size(), layout.tiles);
+        if (request.wantsMicro())
+            micro.emplace(request, MicroLook(model.settings, model.scene.actor().look),
+                          SkinSource{layout.charts, {}, {}}, layout.tiles, Eigen::Vector2i::Constant(request.size),
+                          frames.first, frames.size(), files, warn);
+    }
 
-    const TensionMesh& tension;
+    void write(int frame, std::span<const Vec3f> shownPoints, const ShareDone& progress) {
+        const std::vector<CornerStrains> strains = cornerStrains(surface.tension, layout.charts, shownPoints);
+        const Fingerprint skin = Fingerprint().add(bytesOf(layout.shapeNumbers())).add(bytesOf(strains));
+        const bool hasKept = files.kept > 0;
+        const double tensionShare = request.tension.empty() ? 0 : micro ? 0.5 : 1;
+        writeTensionImages(files, request, frame, layout, strains, skin,
+                           [&](double share) { progress(tensionShare * share); });
+        const auto skinOf = [&](int /*tile*/, Fingerprint& inputs) {
+            inputs.add(skin);
+            return SkinSource{layout.charts, strains, {}};
+        };
+        if (micro) micro->write(frame, skinOf, [&](double share) { progress(mix(tensionShare, 1.0, share)); });
+        if (!hasKept && files.kept > 0)
+            warn(fmt::format("frame {}: maps that are finished already are kept. --force bakes them again.", frame));
+    }
+
+    const RenderSurface& surface;
     MapRequest request;
     Warn warn;
     UvLayout layout;
@@ -23,32 +47,15 @@ struct MapBaker::Work {
 MapBaker::MapBaker(const Model& model, const MapRequest& request, FrameRange frames, OutputSet& outputs,
                    const Warn& warn) {
     if (request.isEmpty()) return;
-    work_ = std::make_unique<Work>(*model.surface, request, outputs, warn);
-    work_->files.check(request.tension, frames.first, frames.size(), work_->layout.tiles, warn);
-    if (request.wantsMicro())
-        work_->micro.emplace(work_->request, MicroLook(model.settings, model.scene.actor().look),
-                             SkinSource{work_->layout.charts, {}, {}}, work_->layout.tiles,
-                             Eigen::Vector2i::Constant(request.size), frames.first, frames.size(), work_->files, warn);
+    for (MapSet& set : mapSets(model.surface->character, model.surface->tension, request, warn))
+        sets_.push_back(std::make_unique<Work>(model, std::move(set), frames, outputs, warn));
 }
 
 MapBaker::~MapBaker() = default;
 
 void MapBaker::write(int frame, std::span<const Vec3f> shownPoints, const ShareDone& progress) {
-    if (!work_) return;
-    Work& work = *work_;
-    const std::vector<CornerStrains> strains = cornerStrains(work.tension, work.layout.charts, shownPoints);
-    const Fingerprint skin = Fingerprint().add(bytesOf(work.layout.shapeNumbers())).add(bytesOf(strains));
-    const bool hasKept = work.files.kept > 0;
-    const double tensionShare = work.request.tension.empty() ? 0 : work.micro ? 0.5 : 1;
-    writeTensionImages(work.files, work.request, frame, work.layout, strains, skin,
-                       [&](double share) { progress(tensionShare * share); });
-    const auto skinOf = [&](int /*tile*/, Fingerprint& inputs) {
-        inputs.add(skin);
-        return SkinSource{work.layout.charts, strains, {}};
-    };
-    if (work.micro) work.micro->write(frame, skinOf, [&](double share) { progress(mix(tensionShare, 1.0, share)); });
-    if (!hasKept && work.files.kept > 0)
-        work.warn(fmt::format("frame {}: maps that are finished already are kept. --force bakes them again.", frame));
+    for (int s = 0; s < count(sets_); ++s)
+        sets_[s]->write(frame, shownPoints, [&](double share) { progress((s + share) / count(sets_)); });
 }
 
 }  // namespace sinew

@@ -17,7 +17,7 @@ public:
 
 private:
     struct Work;
-    std::unique_ptr<Work> work_;
+    std::vector<std::unique_ptr<Work>> sets_;
 };
 
 }  // namespace sinew

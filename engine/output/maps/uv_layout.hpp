@@ -17,9 +17,13 @@ namespace sinew {
 [[nodiscard]] std::vector<ChartedTriangle> chartMeshes(const Character& character, const TensionMesh& tension,
                                                        const std::vector<bool>& isWanted);
 
+/// Which triangle each texel lies on.
+[[nodiscard]] Grid<TensionTexel> probeCharts(std::span<const ChartedTriangle> charts, const TexelWindow& window);
+
 struct UvLayout {
-    /// Throws if the request's meshes or region hold no UVs.
-    UvLayout(const Character& character, const TensionMesh& tension, const MapRequest& request, const Warn& warn);
+    /// Throws an Error that names `source` if there are no charts, or none in the region.
+    UvLayout(const std::string& source, std::vector<ChartedTriangle> charted, const std::optional<UvRegion>& region,
+             const Warn& warn);
 
     std::vector<ChartedTriangle> charts;
     std::vector<int> tiles;  ///< rising; for a region, the one at its centre

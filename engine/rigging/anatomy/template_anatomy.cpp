@@ -112,6 +112,16 @@ void addTemplateAnatomy(const Figure& figure, const TemplateRequest& request, An
         addFittedBones(figure, fits, names, anatomy);
         addHandBones(figure, fits[0], names, anatomy);
     }
+    // The few muscles that fit a face or a hand on a whole skeleton do so by chance.
+    if (20 * anatomy.muscles.size() < anatomy.leftOutMuscles.size()) {
+        Anatomy bare;
+        if (!request.bones) bare.bones = std::move(anatomy.bones);
+        bare.leftOutMuscles = std::move(anatomy.leftOutMuscles);
+        for (const Muscle& muscle : anatomy.muscles) bare.leftOutMuscles.push_back(muscle.name);
+        bare.fitNotes = {"Its skin covers too little of its skeleton for the built-in anatomy, which was left out."};
+        anatomy = std::move(bare);
+        return;
+    }
     for (const auto& [outcome, parts] : names)
         if (outcome.fault != FitFault::None) anatomy.fitNotes.push_back(fitNote(outcome, parts));
 }

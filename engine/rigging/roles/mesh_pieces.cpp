@@ -9,6 +9,11 @@
 namespace sinew {
 namespace {
 
+std::span<const MeshPiece> piecesOfMesh(std::span<const MeshPiece> pieces, int mesh) {
+    return {std::ranges::lower_bound(pieces, mesh, {}, &MeshPiece::mesh),
+            std::ranges::upper_bound(pieces, mesh, {}, &MeshPiece::mesh)};
+}
+
 std::vector<MeshPiece> splitIntoPieces(const Character& character) {
     const auto& [points, triangles] = character.surface;
     const std::vector<int> shells = connectedPieces(pointNeighbours(count(points), triangles));
@@ -62,13 +67,13 @@ std::vector<MeshPiece> findPieces(const Character& character, std::span<const Ro
 }
 
 MeshRole roleOfMesh(std::span<const MeshPiece> pieces, int mesh) {
-    const auto own = std::ranges::equal_range(pieces, mesh, {}, &MeshPiece::mesh);
+    const std::span<const MeshPiece> own = piecesOfMesh(pieces, mesh);
     if (own.empty()) return MeshRole::Ignore;
     return std::ranges::count(own, MeshRole::Skin, &MeshPiece::role) > 0 ? MeshRole::Skin : own.front().role;
 }
 
 bool hasMixedRoles(std::span<const MeshPiece> pieces, int mesh) {
-    const auto own = std::ranges::equal_range(pieces, mesh, {}, &MeshPiece::mesh);
+    const std::span<const MeshPiece> own = piecesOfMesh(pieces, mesh);
     return std::ranges::any_of(own, [&](const MeshPiece& piece) { return piece.role != own.front().role; });
 }
 

@@ -1,5 +1,7 @@
 #include "engine/rigging/skinning/limb_frames.hpp"
 
+#include "engine/content/fingers.hpp"
+
 namespace sinew {
 
 Quat bodyFrame(const Vec3& left, const Vec3& up) { return frameFrom(across(left, up.normalized()), up); }
@@ -32,6 +34,9 @@ Quat handFrame(const Skeleton& skeleton, const Limb& arm, const Vec3& flexion) {
         side = at(index) - at(little);
     else if (thumb >= 0)
         side = at(thumb) - at(arm.end);
+    else if (const Fingers fingers = findFingers(skeleton, arm.end);
+             !fingers.thumb.empty() && fingers.others.size() > 1)
+        side = at(fingers.others.front()[0]) - at(fingers.others.back()[0]);
     return frameFrom(along, along.normalized().cross(side).norm() > 0.005 * arm.length(skeleton) ? side : flexion);
 }
 

@@ -2,6 +2,7 @@
 #include <omp.h>
 
 #include "engine/formats/character_reader.hpp"
+#include "engine/output/maps/map_sets.hpp"
 #include "engine/output/maps/micro_look.hpp"
 #include "engine/output/maps/skin_cells.hpp"
 #include "solvers/detail/pore_map.hpp"
@@ -91,7 +92,7 @@ void benchFace(const Path& head, std::span<const std::string> shapes) {
         for (int i = 0; std::ranges::count(shapes, shape.name) > 0 && i < count(shape.points); ++i)
             posed[shape.points[i]] += shape.deltas[i];
     const TensionMesh tension(character.surface);
-    const UvLayout layout(character, tension, {}, quiet);
+    const UvLayout layout = mapSets(character, tension, {}, quiet)[0].layout;
     const std::vector<CornerStrains> strains = cornerStrains(tension, layout.charts, posed);
     const SkinSource skin{layout.charts, strains, {}};
 

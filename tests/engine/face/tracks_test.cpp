@@ -40,6 +40,22 @@ TEST_CASE("face: a faulty track is refused with its line") {
     CHECK_MENTIONS(cuesIn("frame,timestamp,AU12_r\n1,0,1\n2,0,2\n"), "face.track_fps");
 }
 
+TEST_CASE("face: a damaged row of a capture is bridged, and it and a jump of the timecode are named") {
+    const auto read = [](const std::string& row, const char* last = "0:0:0:2,1,1") {
+        return parseFaceTrack("Timecode,BlendShapeCount,JawOpen\n0:0:0:0,1,0\n" + row + "\n" + last, "a.csv", 30);
+    };
+    for (const char* row : {"0:0:0:1,1", "0:0:0:1,1,nan", "0:0:0:1,1,", "0:0:", "0:0:0:1,1,0,0", ",1,0"}) {
+        const FaceTrack track = read(row);
+        CHECK(track.weightsAt(1.0 / 30)[0] == near(0.5, 1e-6));
+        REQUIRE(track.warnings.size() == 1);
+        CHECK_MENTIONS(track.warnings[0], "a.csv:3: ");
+    }
+    CHECK(read("0:0:0:1,1,0").warnings.empty());
+    CHECK_MENTIONS(read("0:0:0:1,1,0", "1:0:0:1,1,1").warnings.at(0), "a.csv:4: the timecode jumps by 3600 seconds");
+    const FaceTrack open = parseFaceTrack("frame,timestamp,AU12_r\n1,0,0\n2,0.1,nan\n3,0.2,5\n", "a.csv", std::nullopt);
+    CHECK(open.weightsAt(0.1)[0] == near(0.5, 1e-6));
+}
+
 TEST_CASE("face: a capture is resampled by its times, and OpenFace's by one face's good rows") {
     for (const char* text :
          {"Timecode,BlendShapeCount,JawOpen\n23:59:59:29.0,1,0\n00:00:00:00.0,1,0.2\n00:00:00:04.0,1,1.05\n",
