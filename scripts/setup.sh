@@ -32,7 +32,7 @@ build_targets() {
 
 # Without the human, `sinew` says so and shows the arm.
 fetch_human() {
-  [[ -f $build/examples/human.fbx && -z $(find "$root/scripts/examples" -type f -newer "$build/examples/human.fbx") ]] ||
+  [[ -f $build/examples/heavy.fbx && -z $(find "$root/scripts/examples" -type f -newer "$build/examples/human.fbx") ]] ||
     PYTHONPATH=$root/scripts /usr/bin/python3 -B -m examples human "$build/examples"
 }
 

@@ -4,6 +4,7 @@ in vec3 position;
 in vec3 normal;
 in vec3 strain;
 in vec2 image;
+centroid in vec2 reliefTexel;
 flat in vec4 colour;
 flat in vec2 tilesPerUv;
 flat in vec4 imagePerMetre;
@@ -20,6 +21,7 @@ const float PALEST_SKIN = 0.46;  // in red; a plain colour that is brighter was 
 layout(binding = 4) uniform sampler2D gainTable;  // SlopeGains
 layout(binding = 5) uniform sampler2D colourMap;
 layout(binding = 6) uniform sampler2D maskMap;
+layout(binding = 9) uniform sampler2D reliefMap;  // ReliefTexture
 uniform float hasColourMap;
 uniform vec2 tilesPerSkinMetre;
 uniform vec2 gainRange;
@@ -81,13 +83,15 @@ float addMicrostructure(inout Surface surface, float strength) {
     return height;
 }
 
-vec4 skinColour(vec3 n) {
+vec4 skinColour(vec3 n, float hollow) {
     vec3 albedo = colour.rgb * min(mix(1.0, PALEST_SKIN / max(colour.r, 1e-3), colour.a), 1.0);
     float strength = gl_FragCoord.x < splitEdges.y ? 0.0 : microStrength;
 #ifdef TEXTURED
     albedo = mix(albedo, texture(colourMap, image).rgb, hasColourMap);
     strength *= max(texture(maskMap, image).r, 0.0);
 #endif
+    // A groove too fine for the depth buffer still hides part of the sky, and what bounces in it is redder.
+    albedo *= exp(-clamp(hollow, -0.1, 0.5) * vec3(0.8, 1.1, 1.2));
     Surface surface = plainSurface(albedo, n, colour.a == 0.0 ? 0.12 : 0.34, vec3(0.45, 0.2, 0.12));
     if (colour.a == 0.0) surface.reflectance = 0.018;
 #if defined(GHOST)
@@ -113,8 +117,10 @@ vec4 skinColour(vec3 n) {
 }
 
 void main() {
-    vec3 n = normalize(gl_FrontFacing ? normal : -normal);
-    result = skinColour(n);
+    vec4 fascia = textureLod(reliefMap, reliefTexel / vec2(textureSize(reliefMap, 0)), 0.0);
+    vec3 n = normalize(normal) + fascia.xyz;
+    n = normalize(gl_FrontFacing ? n : -n);
+    result = skinColour(n, fascia.w);
     float ring = 1.0 - smoothstep(0.15, 0.3, abs(distance(position, marker.xyz) / max(marker.w, 1e-9) - 1.0));
     result.rgb = mix(result.rgb, vec3(1.0, 0.62, 0.25), ring);
 #ifdef OVERLAY

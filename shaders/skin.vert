@@ -10,6 +10,7 @@ struct Face {
     float metresPerUv;  // of its island; 0 if it has no microstructure
     float unused;
     vec4 uvPerMetre;
+    vec4 reliefPatch;  // its first texel, and the length of its edges
 };
 layout(std430, binding = 0) readonly buffer Points { Point points[]; };
 layout(std430, binding = 1) readonly buffer Faces { Face faces[]; };
@@ -21,6 +22,7 @@ out vec3 position;
 out vec3 normal;
 out vec3 strain;  // in the triangle's chart
 out vec2 image;   // from the top left of a UV tile
+centroid out vec2 reliefTexel;
 flat out vec4 colour;
 flat out vec2 tilesPerUv;  // 0 where there is no microstructure
 flat out vec4 imagePerMetre;  // of the rest shape, from the chart's frame
@@ -43,6 +45,7 @@ void main() {
     strain = vec3(strains[3 * gl_VertexID], strains[3 * gl_VertexID + 1], strains[3 * gl_VertexID + 2]);
 
     image = faces[f].uvs[corner] * FLIP;
+    reliefTexel = faces[f].reliefPatch.xy + faces[f].reliefPatch.zw * vec2(corner == 1, corner == 2);
     colour = faces[f].colour;
     tilesPerUv = tilesPerSkinMetre.x > 0.0 ? tilesPerSkinMetre * faces[f].metresPerUv : vec2(sign(faces[f].metresPerUv));
     imagePerMetre = faces[f].uvPerMetre * FLIP.xyxy;

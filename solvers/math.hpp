@@ -41,6 +41,9 @@ template <class T, class Scalar>
     return from + (to - from) * t;
 }
 
+/// With a fourth number of zero, so that it fills a register.
+[[nodiscard]] inline Vec4f padded(const Vec3f& v) { return {v.x(), v.y(), v.z(), 0}; }
+
 /// 0 at `from`, 1 at `to`, flat at both. `from` may be the larger.
 template <class Scalar>
 [[nodiscard]] Scalar smoothstep(Scalar from, Scalar to, Scalar x) {

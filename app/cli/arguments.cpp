@@ -9,7 +9,7 @@
 namespace sinew {
 namespace {
 
-Path examplePath(const char* name) {
+Path examplePath(const std::string& name) {
     return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "examples" / name;
 }
 
@@ -77,10 +77,11 @@ void addFace(const SceneArguments& arguments, FaceScene& face) {
 }  // namespace
 
 Path characterPath(const std::string& name) {
-    if ((name != "human" && name != "arm") || std::filesystem::is_regular_file(name)) return name;
+    if ((name != "human" && name != "heavy" && name != "arm") || std::filesystem::is_regular_file(name)) return name;
     if (name == "arm") return examplePath("arm.fbx");
-    if (std::filesystem::exists(examplePath("human.fbx"))) return examplePath("human.fbx");
-    printError("the example human has not been downloaded (scripts/run does that), so the example arm stands in.");
+    if (std::filesystem::exists(examplePath(name + ".fbx"))) return examplePath(name + ".fbx");
+    printError("the example " + name +
+               " has not been downloaded (scripts/run does that), so the example arm stands in.");
     return examplePath("arm.fbx");
 }
 
@@ -113,8 +114,7 @@ Scene SceneArguments::scene() const {
     }
     for (const std::string& collider : colliders) {
         if (collider.empty()) throw Error("--collider: give a file.");
-        if (std::ranges::count(scene.colliders, Path(collider), &Collider::file) == 0)
-            scene.colliders.emplace_back().file = collider;
+        scene.addCollider(collider);
     }
     addFace(*this, scene.actor().face);
     for (const std::string& setting : settings) {

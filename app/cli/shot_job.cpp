@@ -1,6 +1,7 @@
 #include "app/cli/shot_job.hpp"
 
 #include "app/cli/console.hpp"
+#include "engine/rigging/flesh/flesh_rig.hpp"
 
 namespace sinew {
 
@@ -24,12 +25,18 @@ void ShotJob::finish(const ShotStatistics& statistics) {
     const double perFrame = 1000.0 / std::max(statistics.simulatedFrames, 1);
     const FrameRange range = statistics.frames;
     const DepthTally& depths = statistics.penetration;
+    std::map<std::string, std::vector<int>> tangles;
+    for (const auto& [joint, numbers] : statistics.tangles)
+        tangles[model->body->character().skeleton[joint].name] = numbers;
     report_.write({{"frames", {range.first, range.last}},
                    {"fps", model->scene.fps},
                    {"cuts", statistics.cuts},
                    {"muscles", model->muscles.size()},
-                   {"simulated_skin_points", model->body->skin.cloth.freeCount},
+                   {"simulated_skin_points", model->body->skin->freeCount()},
                    {"muscle_ms_per_frame", statistics.muscleSeconds * perFrame},
+                   {"flesh_cells", model->body->flesh->lattice.cells.size()},
+                   {"flesh_ms_per_frame", statistics.fleshSeconds * perFrame},
+                   {"flesh_tangles", tangles},
                    {"skin_ms_per_frame", statistics.skinSeconds * perFrame},
                    {"linear_solves", statistics.solver.solves},
                    {"gmres_iterations", statistics.solver.gmresIterations},

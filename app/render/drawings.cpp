@@ -1,5 +1,6 @@
 #include "app/render/drawings.hpp"
 
+#include "engine/animation/collider_motion.hpp"
 #include "engine/output/bake/muscle_meshes.hpp"
 
 namespace sinew {
@@ -110,6 +111,27 @@ void BoneDrawing::pose(const Frame& frame) const {
 void BoneDrawing::draw() const {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, placements_);
     batch_.draw();
+}
+
+void ColliderDrawing::pose(const Model& model, const Frame& frame) {
+    std::vector<const TriangleMesh*> meshes;
+    std::vector<std::vector<Vec3f>> points;
+    std::vector<Vec3f> tags;
+    for (const auto& collider : model.colliders) {
+        meshes.push_back(&collider->rest.mesh());
+        points.push_back(collider->pointsAt ? collider->pointsAt(model.timeOf(frame.number)) : meshes.back()->points);
+        for (Vec3f& point : points.back()) point -= frame.origin.cast<float>();
+        tags.resize(tags.size() + points.back().size(), Vec3f::Zero());
+    }
+    if (colliders_ != model.colliders) {
+        colliders_ = model.colliders;
+        batch_.emplace(meshes, tags);
+    }
+    if (batch_) batch_->move(meshes, points);
+}
+
+void ColliderDrawing::draw() const {
+    if (batch_) batch_->draw();
 }
 
 }  // namespace sinew

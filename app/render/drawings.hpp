@@ -1,4 +1,5 @@
-/// A body's muscles and bones on the GPU. Each is posed once and may then be drawn by several programs.
+/// A body's muscles and bones, and the colliders, on the GPU. Each is posed once and may then be drawn by several
+/// programs.
 #pragma once
 
 #include "app/render/display.hpp"
@@ -48,6 +49,16 @@ public:
 private:
     MeshBatch batch_;
     GlBuffer placements_;
+};
+
+class ColliderDrawing {
+public:
+    void pose(const Model& model, const Frame& frame);
+    void draw() const;
+
+private:
+    std::vector<std::shared_ptr<const ColliderMotion>> colliders_;
+    std::optional<MeshBatch> batch_;
 };
 
 }  // namespace sinew

@@ -49,6 +49,7 @@ struct Renderer::Stage {
     std::map<std::string, GlProgram> skinPrograms;
     GlProgram muscleProgram{{muscleVertexShader()}, {lightingShader(), tensionShader(), muscleFragmentShader()}};
     GlProgram boneProgram{{boneVertexShader()}, {lightingShader(), boneFragmentShader()}};
+    GlProgram colliderProgram{{colliderVertexShader()}, {lightingShader(), colliderFragmentShader()}};
     GlProgram finishProgram{{screenVertexShader()}, {lightingShader(), finishFragmentShader()}};
     GlProgram skinShadow{{shadowVertexShader()}, {}};
     GlProgram muscleShadow{{muscleVertexShader()}, {}};
@@ -58,6 +59,7 @@ struct Renderer::Stage {
     std::optional<SkinDrawing> skin;
     std::optional<MuscleDrawing> muscles;
     std::optional<BoneDrawing> bones;
+    ColliderDrawing colliders;
     std::unique_ptr<SkinTextures> textures;
     std::pair<LookSettings, LookFiles> look{};  ///< that the textures were asked for
 };
@@ -217,6 +219,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     if (layers.skin || display.loupe) stage.skin->pose(*model.surface, frame, display.paint.get());
     if (layers.muscles) stage.muscles->pose(model, frame, display);
     if (layers.bones) stage.bones->pose(frame);
+    stage.colliders.pose(model, frame);
 
     const Vec3 right = camera.orientation * Vec3::UnitX();
     Lighting lighting(camera, aspectOf(canvas), fromRotationVector(std::atan2(-right.z(), right.x()) * Vec3::UnitY()),
@@ -235,6 +238,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     stage.muscleProgram.set("colouring", static_cast<int>(display.muscleColour));
     if (layers.muscles) lighting.use(stage.muscleProgram), stage.muscles->draw();
     if (layers.bones) lighting.use(stage.boneProgram), stage.bones->draw();
+    lighting.use(stage.colliderProgram), stage.colliders.draw();
     if (layers.skin) {
         const double pixelPerMetre = 2 * Camera::kHalfHeight / canvas.height();
         Vec4f marker = Vec4f::Zero();

@@ -18,6 +18,8 @@ std::string_view muscleVertexShader();
 std::string_view muscleFragmentShader();
 std::string_view boneVertexShader();
 std::string_view boneFragmentShader();
+std::string_view colliderVertexShader();
+std::string_view colliderFragmentShader();
 std::string_view screenVertexShader();
 std::string_view finishFragmentShader();
 

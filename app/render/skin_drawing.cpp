@@ -15,8 +15,9 @@ struct SkinFace {
     std::array<Vec2f, 3> uvs;
     float metresPerUv;
     Mat2f uvPerMetre;
+    Vec4f reliefPatch;
 };
-static_assert(sizeof(SkinFace) == 80);
+static_assert(sizeof(SkinFace) == 96);
 
 /// A grey skin is a file's default material, or one that is meant to be textured.
 Vec4f faceColour(const Vec3f& colour, bool isSkin) {
@@ -81,7 +82,8 @@ SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTrian
                          faceColour(character.materials[batch.material].colour, batch.isSkin),
                          triangle.chart.uvs,
                          batch.isSkin ? triangle.metresPerUv : 0,
-                         triangle.chart.uvPerMetre});
+                         triangle.chart.uvPerMetre,
+                         ReliefTexture::patchOf(surface, triangle.triangle)});
     }
     faces_.fill(faces);
     triangles_.fill(triangles);
@@ -101,6 +103,7 @@ void SkinDrawing::pose(const RenderSurface& surface, const Frame& frame, const s
     std::vector<SkinPoint> points(frame.shown().size());
     for (int p = 0; p < count(points); ++p) points[p] = {frame.shown()[p].homogeneous(), normals[p].homogeneous()};
     points_.fill(points);
+    relief_.update(surface, frame);
     strains_.fill(cornerStrains(surface.tension, charts_, frame.shown()));
     paint_.fill(paint != nullptr && paint->size() == points.size() ? *paint : std::vector(1, Vec4f(Vec4f::Zero())));
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "app/render/gl.hpp"
+#include "app/render/relief_texture.hpp"
 #include "engine/rigging/render_surface.hpp"
 #include "engine/runtime/frame.hpp"
 
@@ -51,6 +51,7 @@ private:
     std::vector<MeshRun> runs_;
     GlObject noAttributes_{GlObject::Kind::VertexArray};
     GlObject positions_{GlObject::Kind::VertexArray};
+    ReliefTexture relief_;
     GlBuffer points_, faces_, strains_, paint_, triangles_;
 };
 

@@ -17,9 +17,8 @@ Frame linearlySkinned(const Model& model, Frame frame) {
             skinLinearly(frame.joints, weights, (character.surface.points[p] + model.shapeDeltas[p]).cast<double>())
                 .cast<float>();
     }
-    if (model.surface->isPlain()) return frame;
-    const std::vector<float> zeros(frame.skin.size());
-    frame.refined = model.surface->deform(body.figure, frame.sections, frame.skin, {{}, zeros, zeros, zeros, zeros});
+    frame.detail.clear();
+    if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
     return frame;
 }
 

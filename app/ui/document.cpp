@@ -2,6 +2,7 @@
 
 #include "app/messages.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/character_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"
 #include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
@@ -30,6 +31,12 @@ void Document::set(const std::string& key, const std::string& value, int gesture
     Scene scene = now_.scene;
     scene.actor().set(key, value, "Inspector");
     edit(std::move(scene), gesture);
+}
+
+bool Document::takesAsProp(const Path& file) const {
+    if (!isCharacterFile(file) || isMotionFile(file) || model_->body->character().skeleton.empty()) return false;
+    const Character mesh = readProp(file, model_->body->character(), [](const std::string&) {});
+    return mesh.shapes.empty() && count(mesh.weights.items()) <= count(mesh.surface.points);
 }
 
 void Document::open(const Path& file) {

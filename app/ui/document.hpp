@@ -43,6 +43,8 @@ public:
     [[nodiscard]] bool hasChangedOnDisk(const Path& path) const;
     /// Whether open() would drop changes that are not saved.
     [[nodiscard]] bool losesWorkTo(const Path& file) const;
+    /// Whether `file` is a mesh with no skin weights and no shapes, beside a character that has a skeleton.
+    [[nodiscard]] bool takesAsProp(const Path& file) const;
     [[nodiscard]] bool canUndo() const { return !past_.empty(); }
     [[nodiscard]] bool canRedo() const { return !future_.empty(); }
 

@@ -2,139 +2,174 @@
 
 namespace sinew {
 
-/// Each point of skin stands for the wedge of flesh between it and the middle of the body beneath it.
-void Firing::weighJoints(const Figure& figure) {
-    constexpr double kDensity = 1000;
-    const TriangleMesh& skin = figure.skin.mesh();
-    const std::vector<float> areas = pointAreas(skin.points, skin.triangles);
-    std::vector<double> jointAreas(skeleton_.size(), 1e-12);
-    centres_.assign(skeleton_.size(), Vec3::Zero());
-    for (int p = 0; p < count(areas); ++p) {
-        for (const Influence& influence : figure.character.weights[p]) {
-            jointAreas[influence.joint] += areas[p] * influence.weight;
-            centres_[influence.joint] += areas[p] * influence.weight * skin.points[p].cast<double>();
-        }
-    }
-    for (int j = 0; j < count(skeleton_); ++j) {
-        centres_[j] /= jointAreas[j];
-        const double depth = std::max(-figure.skin.nearest(centres_[j].cast<float>()).distance, 0.0F);
-        masses_.push_back(kDensity * jointAreas[j] * 0.6 * depth);
-    }
-}
-
-Firing::Firing(const Figure& figure, const Anatomy& anatomy)
-    : skeleton_(figure.character.skeleton), strengths_(skeleton_.size(), 1e-9), size_(figure.size) {
+void Firing::addPull(const Figure& figure, const Muscle& muscle) {
     constexpr double kPeakStress = 0.6e6;  // [Pa]
-    constexpr double kPullingShare = 0.3;  // of the muscles around a joint, in any one direction
-    weighJoints(figure);
-    const Humanoid& humanoid = figure.humanoid;
-    if (humanoid.isComplete())
-        supports_ = {humanoid.legs[kLeft].end, humanoid.legs[kRight].end, humanoid.arms[kLeft].end,
-                     humanoid.arms[kRight].end};
-
-    const std::vector<Vec3> joints = jointPositions(skeleton_);
-    const Pose bind(skeleton_.size());
-    std::vector<std::vector<BeamNode>> restPaths;
-    for (const Muscle& muscle : anatomy.muscles) {
-        const std::vector<BeamNode>& paths = restPaths.emplace_back(muscle.restPaths());
-        double belly = 0;
-        for (const float share : muscle.belly) belly += share / static_cast<double>(muscle.sectionCount());
-        Pull& pull = pulls_.emplace_back(Pull{{}, muscle.length(paths), belly * muscle.length(paths), 0});
-        const int middle = count(muscle.strands) / 2;
-        const Weights& weights = muscle.strands[middle].weights;
+    constexpr double kFibreShare = 0.5;    // of a belly's length; fibres run aslant in most
+    const Skeleton& skeleton = figure.character.skeleton;
+    const std::vector<BeamNode> paths = muscle.restPaths();
+    double belly = 0;
+    for (const float share : muscle.belly) belly += share / static_cast<double>(muscle.sectionCount());
+    Pull& pull = pulls_.emplace_back();
+    pull.firstLever = count(leverJoints_);
+    pull.restLength = muscle.length(paths);
+    pull.fibreLength = kFibreShare * belly * pull.restLength + 1e-9;
+    pull.strength = belly > 0 ? kPeakStress * muscle.restVolume() / pull.fibreLength : 0;
+    pull.cost = muscle.restVolume();
+    for (int strand = 0; strand < count(muscle.strands); ++strand) {
+        const Weights& weights = muscle.strands[strand].weights;
         const int origin = figure.deformJoints.jointOf(weights[0][0].joint);
         const int insertion = figure.deformJoints.jointOf(weights[muscle.rows() - 1][0].joint);
-        const std::span inner = std::span(paths).subspan(middle * std::size_t(muscle.rows()) + 1, muscle.rows() - 2);
+        const std::span inner = std::span(paths).subspan(strand * std::size_t(muscle.rows()) + 1, muscle.rows() - 2);
         for (const int end : {origin, insertion}) {
-            for (const int joint : chainBelow(skeleton_, commonAncestor(skeleton_, origin, insertion), end)) {
-                const auto nearest = std::ranges::min_element(
-                    inner, {}, [&](const BeamNode& node) { return (node.position - joints[joint]).norm(); });
-                pull.levers.push_back(
-                    {joint, static_cast<int>(&*nearest - paths.data()), end == insertion ? 1.0 : -1.0});
-                strengths_[joint] += kPullingShare * kPeakStress * muscle.restVolume() / pull.restLength *
-                                     momentArm(pull.levers.back(), paths, joints).norm();
+            for (const int joint : chainBelow(skeleton, commonAncestor(skeleton, origin, insertion), end)) {
+                if (skeleton[joint].parent < 0) continue;
+                auto lever = std::find(leverJoints_.begin() + pull.firstLever, leverJoints_.end(), joint);
+                if (lever == leverJoints_.end()) lever = leverJoints_.insert(lever, joint);
+                const auto nearest = std::ranges::min_element(inner, {}, [&](const BeamNode& node) {
+                    return (node.position - skeleton[joint].position()).norm();
+                });
+                pull.crossings.push_back({static_cast<int>(lever - leverJoints_.begin()),
+                                          static_cast<int>(&*nearest - paths.data()),
+                                          (end == insertion ? 1.0 : -1.0) / count(muscle.strands)});
             }
         }
     }
-    const JointEfforts standing = efforts({bind, bind, bind}, 1);
-    for (int m = 0; m < count(pulls_); ++m)
-        pulls_[m].restLoad = std::max(loadOn(pulls_[m], restPaths[m], joints, standing), 0.0);
+    pull.leverCount = count(leverJoints_) - pull.firstLever;
 }
 
-JointEfforts Firing::efforts(const std::array<Pose, 3>& poses, double interval) const {
-    const int jointCount = count(skeleton_);
-    const std::vector<Vec3> joints = jointPositions(skeleton_, poses[1]);
-    JointEfforts result{std::vector<Vec3>(jointCount), std::vector<Vec3>(jointCount)};
-    std::vector<Vec3> forces(jointCount);
-    Vec3 total = Vec3::Zero();
-    Vec3 totalMoment = Vec3::Zero();  // about the first joint
-    for (int j = 0; j < jointCount; ++j) {
-        const Vec3 centre = poses[1][j] * centres_[j];
-        const Vec3 acceleration =
-            (poses[0][j] * centres_[j] - 2 * centre + poses[2][j] * centres_[j]) / (interval * interval);
-        forces[j] = masses_[j] * (acceleration + kGravity * Vec3::UnitY());
-        result.moments[j] = (centre - joints[j]).cross(forces[j]);
-        result.spins[j] = toRotationVector(poses[2][j].rotation * poses[0][j].rotation.conjugate()) / (2 * interval);
-        total += forces[j];
-        totalMoment += (centre - joints[0]).cross(forces[j]);
+Firing::Firing(const Figure& figure, const Anatomy& anatomy)
+    : dynamics_(figure), loads_(figure.character.skeleton.size()) {
+    constexpr double kReserve = 0.15;   // of the moments of all that cross a joint
+    constexpr double kTurnShare = 0.3;  // of a moment about a limb's length
+    constexpr double kTiltShare = 0.2;  // of one that tilts or turns a foot
+    constexpr int kSweeps = 2000;
+    const Skeleton& skeleton = figure.character.skeleton;
+    for (const Joint& joint : skeleton) parents_.push_back(joint.parent);
+    for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {
+        for (const Side side : kSides) {
+            const DeformJoints::LimbJoints& limb = figure.deformJoints.limb(type, side);
+            if (!limb.joints.exists()) continue;
+            const Vec3 hinge = limb.frames.upper * Vec3::UnitZ();
+            const Vec3 upper = limb.frames.upper * Vec3::UnitX();
+            loads_[limb.joints.middle].axes = hinge * hinge.transpose();
+            // The short, deep muscles that turn a limb about its length, and steady its end, are not modelled.
+            loads_[limb.joints.upper].axes -= (1 - kTurnShare) * upper * upper.transpose();
+            if (type == LimbType::Leg)
+                loads_[limb.joints.end].axes = mix(loads_[limb.joints.middle].axes, Mat3(Mat3::Identity()), kTiltShare);
+        }
+    }
+    double meanVolume = 0;
+    for (const Muscle& muscle : anatomy.muscles) {
+        addPull(figure, muscle);
+        meanVolume += muscle.restVolume() / count(anatomy.muscles);
     }
 
-    double lowest = std::numeric_limits<double>::max();
-    for (const int joint : supports_) lowest = std::min(lowest, joints[joint].y());
-    const auto bearing = [&](int joint) { return smoothstep(0.12 * size_, 0.0, joints[joint].y() - lowest); };
-    double bearings = 0;
-    for (const int joint : supports_) bearings += bearing(joint);
-    for (const int joint : supports_) {
-        if (total.y() <= 0) break;
-        // The floor pushes where it leaves no moment on the whole body, as far as the foot reaches.
-        const Vec3 lever = joints[joint] - joints[0];
-        const Vec3 toBalance = Vec3::UnitY().cross(totalMoment - lever.cross(total)) / (total.y() + 1);
-        const Vec3 toes = across(poses[1][joint] * centres_[joint] - joints[joint], Vec3::UnitY());
-        const Vec3 pressed = toes * std::clamp(toBalance.dot(toes) / (toes.squaredNorm() + 1e-4), 0.0, 2.5);
-        const Vec3 push = total * bearing(joint) / bearings * smoothstep(0.0, 0.5, total.normalized().y());
-        forces[joint] -= push;
-        result.moments[joint] -= pressed.cross(push);
+    const Pose bind(skeleton.size());
+    const std::vector<double> zeros(pulls_.size(), 0.0);
+    standing_ = {std::vector<Vec3>(leverJoints_.size()), zeros, zeros, {}, zeros};
+    for (int m = 0; m < count(pulls_); ++m) {
+        Pull& pull = pulls_[m];
+        const std::string& synergy = anatomy.layouts[m].synergy;
+        pull.synergy = synergy.empty()
+                           ? m
+                           : static_cast<int>(std::ranges::find(anatomy.layouts, synergy, &MuscleLayout::synergy) -
+                                              anatomy.layouts.begin());
+        pull.cost = std::sqrt(pull.cost / meanVolume);
+        measure(anatomy.muscles[m], m, anatomy.muscles[m].restPaths(), bind, jointPositions(skeleton), standing_);
+        for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount; ++lever)
+            loads_[leverJoints_[lever]].reserve +=
+                std::pow(pull.strength * standing_.momentArms[lever].norm(), 2) / pull.cost;
     }
-    for (int j = jointCount - 1; j >= 0; --j) {
-        const int parent = skeleton_[j].parent;
-        if (parent < 0) continue;
-        forces[parent] += forces[j];
-        result.moments[parent] += result.moments[j] + (joints[j] - joints[parent]).cross(forces[j]);
-        result.spins[j] -= result.spins[parent];
-    }
-    return result;
+    for (JointLoad& load : loads_) load.reserve = kReserve * std::sqrt(load.reserve);
+    const JointEfforts efforts = dynamics_.efforts({bind, bind, bind}, 1, Vec3::Zero());
+    optimise(efforts, kSweeps, standing_);
+    standing_.bearing = efforts.bearing;
 }
 
-/// The moment about the joint of one newton of tension [m].
-Vec3 Firing::momentArm(const Lever& lever, std::span<const BeamNode> paths, std::span<const Vec3> joints) {
-    return lever.sign *
-           pathTangent(paths, lever.section).normalized().cross(paths[lever.section].position - joints[lever.joint]);
-}
-
-double Firing::loadOn(const Pull& pull, std::span<const BeamNode> paths, std::span<const Vec3> joints,
-                      const JointEfforts& efforts) const {
-    double needed = 0;
-    double available = 1e-12;
-    for (const Lever& lever : pull.levers) {
-        const Vec3 arm = momentArm(lever, paths, joints);
-        needed += efforts.moments[lever.joint].dot(arm) / strengths_[lever.joint];
-        available += arm.norm() + 0.003 * size_;
-    }
-    return needed / available;
-}
-
-double Firing::excitation(const Muscle& muscle, int index, std::span<const BeamNode> paths,
-                          std::span<const Vec3> joints, const JointEfforts& efforts) const {
+void Firing::measure(const Muscle& muscle, int index, std::span<const BeamNode> paths, const Pose& pose,
+                     std::span<const Vec3> joints, FiringState& state) const {
     const Pull& pull = pulls_[index];
-    if (pull.bellyLength == 0) return 0;
-    double speed = 0;  // belly lengths a second
-    for (const Lever& lever : pull.levers)
-        speed += efforts.spins[lever.joint].dot(momentArm(lever, paths, joints)) / pull.bellyLength;
-    const auto saturating = [](double value, double half) { return value > 0 ? value / (value + half) : 0.0; };
-    const double byLength = 0.5 * smoothstep(0.0, 0.4, (pull.restLength - muscle.length(paths)) / pull.bellyLength);
-    const double bySpeed = 0.7 * saturating(speed, 1.5);
-    const double byLoad = saturating(loadOn(pull, paths, joints, efforts) - pull.restLoad, 0.35);
-    return 1 - (1 - byLength) * (1 - bySpeed) * (1 - byLoad);
+    std::fill_n(state.momentArms.begin() + pull.firstLever, pull.leverCount, Vec3::Zero());
+    for (const auto& [lever, section, weight] : pull.crossings)
+        state.momentArms[lever] +=
+            weight *
+            pathTangent(paths, section).normalized().cross(paths[section].position - joints[leverJoints_[lever]]);
+    for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount; ++lever) {
+        const int joint = leverJoints_[lever];
+        state.momentArms[lever] =
+            loads_[joint].axes * (pose[parents_[joint]].rotation.conjugate() * state.momentArms[lever]);
+    }
+    state.strains[index] = (muscle.length(paths) - pull.restLength) / pull.fibreLength;
+}
+
+/// Coordinate descent, from the last step's shares.
+void Firing::optimise(const JointEfforts& efforts, int sweeps, FiringState& state) const {
+    constexpr double kSlack = 0.2;    // the strain by which a muscle at rest is past slack
+    constexpr double kPassive = 0.3;  // its pull over its strength, for that stretch squared
+    constexpr double kLongest = 0.5;  // stretch that adds to it
+    std::vector<Vec3> unmet(loads_.size());
+    for (int j = 0; j < count(unmet); ++j) unmet[j] = loads_[j].axes * efforts.moments[j];
+    const auto pullBy = [&](const Pull& pull, double share) {
+        for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount; ++lever)
+            unmet[leverJoints_[lever]] -= share * pull.strength * state.momentArms[lever];
+    };
+    for (int m = 0; m < count(pulls_); ++m)
+        pullBy(pulls_[m],
+               state.shares[m] + kPassive * std::pow(std::clamp(state.strains[m] + kSlack, 0.0, kLongest), 2));
+    for (int i = 0; i < sweeps * count(pulls_); ++i) {
+        const Pull& pull = pulls_[i % count(pulls_)];
+        double& share = state.shares[i % count(pulls_)];
+        double slope = -pull.cost * share;
+        double curvature = pull.cost;
+        for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount; ++lever) {
+            const double reserve = loads_[leverJoints_[lever]].reserve;
+            const Vec3 moment = pull.strength / reserve * state.momentArms[lever];
+            slope += moment.dot(unmet[leverJoints_[lever]]) / reserve;
+            curvature += moment.squaredNorm();
+        }
+        const double change = std::max(slope / curvature, -share);
+        pullBy(pull, change);
+        share += change;
+    }
+}
+
+void Firing::share(const JointEfforts& efforts, double stepTime, FiringState& state) const {
+    constexpr int kSweeps = 20;
+    constexpr double kAwake =
+        20 * kDegree;  // from the bind pose; the model already shows the effort of standing in that
+    constexpr double kNoise = 0.002;
+    constexpr double kMostBracing = 0.6;
+    constexpr double kHardBraking = 90;   // gives half of that [m/s^2]
+    constexpr double kBearingLag = 0.06;  // [s]
+    constexpr double kSuddenLoad = 0.9;   // body weights over that lag, which give half of it too
+    constexpr double kSynergy = 0.4;      // of a muscle's drive, that is its synergists' mean
+    constexpr double kTone = 0.012;
+    constexpr double kSlackTone = 0.12;   // with which a much shortened muscle takes up its slack
+    constexpr double kRecruitment = 1.5;  // excitation for a small share of the strength
+    optimise(efforts, kSweeps, state);
+    const double asleep = smoothstep(kAwake, 0.0, efforts.departure);
+    const auto shareOf = [&](int m) {
+        return std::max(state.shares[m] - asleep * (standing_.shares[m] + kNoise), 0.0);
+    };
+    std::vector<Vec2> synergies(pulls_.size(), Vec2(0, 1e-9));  // force and strength
+    for (int m = 0; m < count(pulls_); ++m) synergies[pulls_[m].synergy] += pulls_[m].strength * Vec2(shareOf(m), 1);
+    std::vector<double> bracing(loads_.size());
+    for (int j = 0; j < count(bracing); ++j) {
+        state.bearing[j] = mix(efforts.bearing[j], state.bearing[j], std::exp(-stepTime / kBearingLag));
+        const double urgency = std::pow(efforts.braking[j] / kHardBraking, 2) +
+                               std::max(efforts.bearing[j] - state.bearing[j], 0.0) / kSuddenLoad;
+        bracing[j] = kMostBracing * urgency / (1 + urgency);
+    }
+    for (int m = 0; m < count(pulls_); ++m) {
+        const Pull& pull = pulls_[m];
+        double braced = 0;
+        for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount && pull.strength > 0; ++lever)
+            braced = std::max(braced, bracing[leverJoints_[lever]]);
+        const double wanted =
+            mix(shareOf(m), synergies[pull.synergy].hnormalized()[0], kSynergy) + braced +
+            (pull.strength > 0 ? 1 - asleep : 0) * (kTone + kSlackTone * smoothstep(0.0, -0.6, state.strains[m]));
+        state.excitations[m] = -std::expm1(-kRecruitment * wanted);
+    }
 }
 
 }  // namespace sinew

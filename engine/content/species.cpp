@@ -70,7 +70,8 @@ Segment readSegment(const Species& species, const std::string& name, const Json&
                     static_cast<Binding>(numberNamed(kBindings, json.at("binds"), "binding")),
                     {},
                     {},
-                    json.value("held", false)};
+                    json.value("held", false),
+                    json.value("fat", 0.0) / 1000};
     const std::string region = json.at("region");
     if (segment.binding < Binding::Girdle) {
         if (region != "trunk") throw Error("\"{}\" binds to no limb, so its region must be \"trunk\".", name);
@@ -93,6 +94,12 @@ void readBodyPlan(const Json& json, Species& species) {
         species.limbs.at(numberNamed(kPairs, limb.at("pair"), "pair of limbs")) = readLimbChain(limb);
     for (const auto& [name, segment] : json.at("segments").items())
         species.segments.push_back(readSegment(species, name, segment));
+    const Json& fat = json.at("fat");
+    species.fat = {fat.at("cuts"),
+                   {metres(fat.at("waist").at(0)), metres(fat["waist"].at(1))},
+                   fat.at("lean_girth"),
+                   fat.at("front_share"),
+                   fat.at("shares")};
 }
 
 /// The body plan names landmarks and cuts that the measurements must have.

@@ -71,6 +71,7 @@ struct Segment {
     std::optional<LimbPair> limb;   ///< that it binds to
     std::optional<int> limbRegion;  ///< which of that limb's regions fits it; otherwise the trunk does
     bool isHeld;                    ///< its skin follows the animation, and is not simulated
+    double fat;                     ///< that covers it on the leanest body [m]
 };
 
 struct TemplatePoint {
@@ -105,12 +106,22 @@ struct SkinSection {
     double halfDepth;
 };
 
+/// Where fat gathers. A waist that is stouter than a lean one on the same frame shows how much there is.
+struct FatPattern {
+    std::string cuts;                                   ///< of the trunk
+    Vec2 waist;                                         ///< the heights between which those cuts are the waist
+    double leanGirth;                                   ///< a lean waist's, over the template's
+    double frontShare;                                  ///< of the fat before and behind the trunk
+    std::map<std::string, std::vector<double>> shares;  ///< by cut, its fat's depth over the waist's
+};
+
 struct Species {
     std::array<std::string, 2> sizeLandmarks;  ///< level with the rig's hind end joints, and with its fore upper ones
     std::string crown;                         ///< the landmark at the top of the head
     std::vector<TrunkCuts> trunk;
     std::array<LimbChain, 2> limbs;  ///< by LimbPair
     std::vector<Segment> segments;
+    FatPattern fat;
 
     std::map<std::string, Vec3> landmarks;
     std::map<std::string, std::vector<SkinSection>> skin;

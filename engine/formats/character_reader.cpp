@@ -208,11 +208,13 @@ bool isCharacterFile(const Path& path) {
            extension == ".dae" || extension == ".abc";
 }
 
-Character readCharacter(const Path& path, const Warn& warn, bool splitsSeams) {
+namespace {
+
+/// In the units and axes that the file declares, if it does.
+Character readAsDeclared(const Path& path, const Warn& warn, bool splitsSeams) {
     if (extensionOf(path) == ".abc") {
         Character character = readAlembicCharacter(path, warn);
         character.triangulate();
-        correctSpace(character, false, warn);
         return character;
     }
     requireFile(path, kMostCharacterMegabytes);
@@ -244,16 +246,34 @@ Character readCharacter(const Path& path, const Warn& warn, bool splitsSeams) {
     character.triangulate();
     const FileSpace declared = declaredSpace(*scene, extension);
     character.changeSpace(declared.metresPerUnit, declared.toYUp);
-    correctSpace(character, extension != ".obj", warn);
     return character;
+}
+
+bool declaresSpace(const Path& path) { return extensionOf(path) != ".obj" && extensionOf(path) != ".abc"; }
+
+void takeSpaceOf(const Character& character, Character& other) {
+    other.changeSpace(character.space.metresPerUnit / other.space.metresPerUnit,
+                      character.space.toYUp * other.space.toYUp.transpose());
+}
+
+}  // namespace
+
+Character readCharacter(const Path& path, const Warn& warn, bool splitsSeams) {
+    Character character = readAsDeclared(path, warn, splitsSeams);
+    correctSpace(character, declaresSpace(path), warn);
+    return character;
+}
+
+Character readProp(const Path& path, const Character& character, const Warn& warn) {
+    Character prop = readAsDeclared(path, warn, false);
+    if (!declaresSpace(path)) takeSpaceOf(character, prop);
+    return prop;
 }
 
 Character readBeside(const Path& path, const Character& character, bool splitsSeams) {
     Character other = readCharacter(
         path, [](const std::string&) {}, splitsSeams);  // its warnings are about skinning
-    if (extensionOf(path) == ".obj" || extensionOf(path) == ".abc")
-        other.changeSpace(character.space.metresPerUnit / other.space.metresPerUnit,
-                          character.space.toYUp * other.space.toYUp.transpose());
+    if (!declaresSpace(path)) takeSpaceOf(character, other);
     return other;
 }
 

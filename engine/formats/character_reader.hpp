@@ -20,4 +20,7 @@ inline constexpr int kMostFaceCorners = 1000;
 /// Reads a file that was modelled in place on `character`. OBJ and Alembic declare no units or axes, so take its.
 [[nodiscard]] Character readBeside(const Path& path, const Character& character, bool splitsSeams = false);
 
+/// Likewise, but a file that declares its units keeps them, whatever its size.
+[[nodiscard]] Character readProp(const Path& path, const Character& character, const Warn& warn);
+
 }  // namespace sinew

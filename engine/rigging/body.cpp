@@ -1,5 +1,7 @@
 #include "engine/rigging/body.hpp"
 
+#include "engine/rigging/flesh/underlay.hpp"
+
 namespace sinew {
 namespace {
 
@@ -19,11 +21,10 @@ Body::Body(Figure builtFigure, Anatomy builtAnatomy)
       anatomy(std::move(builtAnatomy)),
       batches(batchMuscles({anatomy.muscles.begin(), anatomy.muscles.end()}, jointPositions(character().skeleton))),
       contacts(makeContacts(anatomy)),
-      skin(figure, anatomy),
-      envelope(anatomy.restSections, figure.skin, skin.rest, skin.cloth.freeCount, static_cast<float>(figure.size)),
-      bones(figure, anatomy, skin),
-      creases(figure, skin),
-      volumes(figure, skin) {
+      skin(std::make_shared<const SkinRig>(figure)),
+      envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)),
+      flesh(std::make_shared<const FleshRig>(figure, *skin)),
+      underlay(std::make_shared<const Underlay>(figure, anatomy, *flesh)) {
     for (const Muscle& muscle : anatomy.muscles) muscleNames.push_back(muscle.name);
     if (!character().skeleton.empty()) rootJoint = std::max(figure.humanoid.hips, 0);
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "engine/rigging/anatomy/anatomy.hpp"
-#include "engine/rigging/skin/bone_contact.hpp"
-#include "engine/rigging/skin/creases.hpp"
-#include "engine/rigging/skin/joint_volumes.hpp"
 #include "solvers/muscle/envelope.hpp"
 #include "solvers/muscle/muscle_batch.hpp"
 
 namespace sinew {
+
+struct SkinRig;
+struct FleshRig;
+struct Underlay;
 
 struct Body {
     Body(Figure builtFigure, Anatomy builtAnatomy);
@@ -18,11 +19,10 @@ struct Body {
     std::vector<std::string> muscleNames;
     std::vector<MuscleBatch> batches;
     TubeContacts contacts;  ///< the muscles' tubes, then the bones' cores
-    SkinRig skin;
+    std::shared_ptr<const SkinRig> skin;
     Envelope envelope;
-    BoneContact bones;
-    Creases creases;
-    JointVolumes volumes;
+    std::shared_ptr<const FleshRig> flesh;
+    std::shared_ptr<const Underlay> underlay;
     int rootJoint = -1;  ///< it and the joints above it place the figure in the shot
 
     [[nodiscard]] const Character& character() const { return figure.character; }

@@ -73,7 +73,7 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
 
 std::shared_ptr<const RenderSurface> buildSurface(const Body& body, const Path& renderMesh, int subdivisions) {
     std::optional<Character> mesh = readRenderMesh(renderMesh, body.figure);
-    return std::make_shared<const RenderSurface>(body.figure, body.anatomy, std::move(mesh), subdivisions);
+    return std::make_shared<const RenderSurface>(body, std::move(mesh), subdivisions);
 }
 
 }  // namespace sinew

@@ -1,25 +1,18 @@
 /// The surface that is drawn and exported: the character's own, or a render mesh that it drives, smoothed or not.
 #pragma once
 
-#include "engine/rigging/skin/muscle_ties.hpp"
+#include "engine/rigging/body.hpp"
 #include "solvers/detail/tension_map.hpp"
 #include "solvers/geometry/surface_wrap.hpp"
 
 namespace sinew {
 
-/// What the simulation did to each point of the character's surface, so that finer points can refine it.
-struct SkinRelief {
-    std::vector<Vec3f> moves;         ///< from where the bones carry it [m]
-    std::vector<float> rises;         ///< of the muscles beneath it [m]
-    std::vector<float> effects;       ///< the share of a rise that shows
-    std::vector<float> definitions;   ///< the share of the muscles' own shape that the skin takes on
-    std::vector<float> muscleDepths;  ///< as in SkinRig
-};
+struct ReliefRig;
 
 class RenderSurface {
 public:
     /// Throws if the render mesh does not lie on the character.
-    RenderSurface(const Figure& figure, const Anatomy& anatomy, std::optional<Character> renderMesh, int subdivisions);
+    RenderSurface(const Body& body, std::optional<Character> renderMesh, int subdivisions);
 
     /// Whether it is just the character's surface.
     [[nodiscard]] bool isPlain() const { return places_.empty(); }
@@ -32,9 +25,7 @@ public:
         for (const WrapPlace& place : places_) own.push_back(place.of(values));
         return own;
     }
-    /// Each point also gets the muscles' relief that is too fine for the simulated points to hold.
-    [[nodiscard]] std::vector<Vec3f> deform(const Figure& figure, std::span<const TubeSection> sections,
-                                            const std::vector<Vec3f>& simulated, const SkinRelief& relief) const;
+    [[nodiscard]] std::vector<Vec3f> deform(const std::vector<Vec3f>& simulated) const;
 
 private:
     [[nodiscard]] Character build(const Figure& figure, std::optional<Character> renderMesh, int subdivisions);
@@ -43,7 +34,6 @@ private:
     std::optional<SurfaceWrap> wrap_;
     std::vector<Weights> stencils_;  ///< by level
     std::vector<WrapPlace> places_;  ///< of the final points, on the character
-    std::vector<MuscleTies> ties_;   ///< by block
 
 public:
     const Character character;  ///< its meshes, materials and surface
@@ -51,7 +41,8 @@ public:
     const std::vector<int> skinTriangles;
     const TriangleTree skin;  ///< of those triangles, at rest
     const TensionMesh tension;
-    double metresPerUv = 0;  ///< the mean over the skin; 0 without UVs
+    const std::shared_ptr<const ReliefRig> relief;  ///< null if there is no anatomy to show
+    double metresPerUv = 0;                         ///< the mean over the skin; 0 without UVs
 };
 
 }  // namespace sinew

@@ -2,45 +2,28 @@
 
 #include "engine/formats/character_reader.hpp"
 #include "engine/formats/image/image_reader.hpp"
+#include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/map_places.hpp"
 
 namespace sinew {
 namespace {
 
-/// Skin slides farthest around shoulders and hips. Bone shows at the elbow, the wrist, the kneecap and the acromion.
+/// Skin slides farthest around joints, where the flesh beneath it slides too.
 SkinMaps automaticMaps(const Body& body) {
-    const Figure& figure = body.figure;
+    constexpr float kJointSliding = 0.8F;  // more than elsewhere
     SkinMaps maps;
-    maps.fill(std::vector(figure.isSkin.size(), 1.0F));
-    maps[kContactMap].assign(figure.isSkin.size(), 0.0F);
-    for (int i = 0; i < body.skin.cloth.freeCount; ++i) {
-        const int p = body.skin.points[i];
-        const auto near = [&](int joint, double radius, const Vec3& offset = Vec3::Zero()) {
-            const double distance =
-                (body.skin.rest.points[i].cast<double>() - figure.jointPosition(joint) - figure.size * offset).norm();
-            return static_cast<float>(smoothstep(radius, radius * 0.6, distance / figure.size));
-        };
-        for (const Side side : kSides) {
-            const Limb& arm = figure.humanoid.arms[side];
-            const Limb& leg = figure.humanoid.legs[side];
-            float& contact = maps[kContactMap][p];
-            if (arm.exists()) {
-                maps[kSlidingMap][p] += near(arm.upper, 0.28);
-                const Vec3 tip = figure.deformJoints.limb(LimbType::Arm, side).frames.upper * Vec3(0, -0.025, 0);
-                contact = std::max(
-                    {contact, near(arm.middle, 0.07, tip), near(arm.end, 0.06), near(arm.upper, 0.055, {0, 0.04, 0})});
-            }
-            if (leg.exists()) {
-                maps[kSlidingMap][p] += 0.5F * near(leg.upper, 0.26);
-                contact = std::max(
-                    contact, near(leg.middle, 0.1,
-                                  figure.deformJoints.limb(LimbType::Leg, side).frames.upper * Vec3(0, -0.04, 0)));
-            }
-        }
-        if (!figure.humanoid.hasArm())
-            maps[kContactMap][p] =
-                smoothstep(0.015F, 0.008F, body.bones.restDistance(i) / static_cast<float>(figure.size));
+    maps.fill(std::vector(body.figure.isSkin.size(), 1.0F));
+    const FleshRig& flesh = *body.flesh;
+    if (flesh.isEmpty()) return maps;
+    std::vector<float> nearness;
+    for (const int p : flesh.boundary.sources) {
+        const int cell = flesh.lattice.places[p].cell;
+        nearness.push_back(cell < 0 ? 0 : flesh.jointShares[cell]);
     }
+    nearness = body.underlay->blur.blurred(std::move(nearness));
+    for (const int p : body.skin->points)
+        if (!flesh.boundary.interpolation[p].empty())
+            maps[kSlidingMap][p] += kJointSliding * weightedSum(flesh.boundary.interpolation[p], nearness);
     return maps;
 }
 
@@ -154,19 +137,6 @@ MapLayer sampledLayer(const Body& body, std::span<const float> values) {
         layer.samples.push_back({point.x(), point.y(), point.z(), values[p]});
     }
     return layer;
-}
-
-std::vector<float> measureFat(const Body& body) {
-    constexpr int kSmoothings = 4;
-    const SkinRig& rig = body.skin;
-    const auto size = static_cast<float>(body.figure.size);
-    std::vector<float> fat(rig.cloth.freeCount, 0.006F * size);
-    for (int i = 0; i < count(fat) && !body.anatomy.muscles.empty(); ++i) {
-        fat[i] = body.bones.restDistance(i);
-        for (const MuscleTie& tie : rig.ties[i / kBlock]) fat[i] = std::min(fat[i], tie.restDistance[i % kBlock]);
-        fat[i] = std::clamp(fat[i], 0.002F * size, 0.02F * size);
-    }
-    return blurred(rig.cloth, std::move(fat), kSmoothings);
 }
 
 }  // namespace sinew

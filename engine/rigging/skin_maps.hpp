@@ -15,7 +15,4 @@ using SkinMaps = std::array<std::vector<float>, kSkinMaps.size()>;  ///< by surf
 /// The map as one layer that depends on neither files, UVs nor point numbers, and so outlasts a change of model.
 [[nodiscard]] MapLayer sampledLayer(const Body& body, std::span<const float> values);
 
-/// By free point of the cloth: the depth to the nearest muscle or bone, evened out [m].
-[[nodiscard]] std::vector<float> measureFat(const Body& body);
-
 }  // namespace sinew

@@ -1,8 +1,10 @@
 #include "engine/runtime/model.hpp"
 
+#include "engine/animation/collider_motion.hpp"
 #include "engine/animation/face/face.hpp"
 #include "engine/animation/motion_reader.hpp"
 #include "engine/rigging/build_body.hpp"
+#include "engine/rigging/flesh/tissue.hpp"
 #include "engine/rigging/map_places.hpp"
 
 namespace sinew {
@@ -56,10 +58,18 @@ SkinMaps editedMaps(const Model& previous, const MapLayers& layers) {
     return maps;
 }
 
-std::vector<float> mappedFat(const Body& body, std::span<const float> map) {
-    std::vector<float> fat = measureFat(body);
-    for (int i = 0; i < count(fat); ++i) fat[i] *= map[body.skin.points[i]];
-    return fat;
+void placeObstacles(Model& model, const Warn& warn, const Model* previous) {
+    const bool isSameShot = previous != nullptr && previous->body == model.body && previous->motion == model.motion;
+    if (previous != nullptr && previous->body == model.body && previous->scene.colliders == model.scene.colliders)
+        model.colliders = previous->colliders;
+    else
+        for (const Collider& collider : model.scene.colliders)
+            model.colliders.push_back(
+                std::make_shared<const ColliderMotion>(readCollider(collider.file, model.body->character(), warn)));
+    if (isSameShot && previous->settings.floor == model.settings.floor)
+        model.floor = previous->floor;
+    else if (model.settings.floor != FloorContact::Off)
+        model.floor = model.settings.floor == FloorContact::On ? 0.0 : floorUnder(model.body->figure, *model.motion);
 }
 
 /// A setting may name a muscle that did not fit, and then does nothing.
@@ -86,13 +96,19 @@ std::shared_ptr<const Model> assembleModel(const Scene& scene, std::shared_ptr<c
         sameSurface ? previous->surface : buildSurface(*body, scene.actor().renderMesh, model->settings.subdivision);
     model->firing = sameBody ? previous->firing : std::make_shared<const Firing>(body->figure, body->anatomy);
     model->maps = sameBody ? editedMaps(*previous, scene.actor().maps) : evaluateMaps(*body, scene.actor().maps);
-    model->fat = sameBody && model->maps[kFatMap] == previous->maps[kFatMap] ? previous->fat
-                                                                             : mappedFat(*body, model->maps[kFatMap]);
+    model->tissue =
+        sameBody && model->maps == previous->maps && !changesStage(previous->settings, model->settings, Stage::Skin)
+            ? previous->tissue
+            : std::make_shared<const Tissue>(*body, model->maps, model->settings);
     model->face =
         std::make_shared<const Face>(std::shared_ptr<const Figure>(body, &body->figure), scene, model->settings, warn,
                                      previous != nullptr ? previous->face.get() : nullptr);
     model->body = std::move(body);
     model->motion = std::move(motion);
+    model->groundVelocity = sameBody && previous->motion == model->motion
+                                ? previous->groundVelocity
+                                : model->firing->dynamics().groundVelocity(*model->motion);
+    placeObstacles(*model, warn, previous);
     return model;
 }
 
@@ -107,8 +123,8 @@ FrameRange Model::shot() const {
 bool Model::simulatesAs(const Model& other) const {
     return body == other.body && surface == other.surface && motion == other.motion && scene.fps == other.scene.fps &&
            scene.startFrame == other.scene.startFrame && scene.actor().shapes == other.scene.actor().shapes &&
-           scene.actor().face == other.scene.actor().face && muscles == other.muscles && maps == other.maps &&
-           !changesStage(settings, other.settings, Stage::Skin);
+           scene.actor().face == other.scene.actor().face && colliders == other.colliders && muscles == other.muscles &&
+           maps == other.maps && !changesStage(settings, other.settings, Stage::Skin);
 }
 
 bool Model::movesMusclesAs(const Model& other) const {

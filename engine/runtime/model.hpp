@@ -11,6 +11,8 @@
 namespace sinew {
 
 class Face;
+struct Tissue;
+struct ColliderMotion;
 
 /// Frame numbers, inclusive.
 struct FrameRange {
@@ -31,7 +33,10 @@ struct Model {
     std::vector<MuscleSettings> muscles;
     std::vector<Vec3f> shapeDeltas;  ///< by surface point, in the bind pose
     SkinMaps maps;
-    std::vector<float> fat;  ///< by free point of the cloth [m]
+    std::shared_ptr<const Tissue> tissue;
+    std::vector<std::shared_ptr<const ColliderMotion>> colliders;
+    Vec3 groundVelocity = Vec3::Zero();  ///< as InverseDynamics finds it
+    std::optional<double> floor;         ///< the height at which flesh meets it [m]
 
     /// The frames that the motion covers or, if it is a single pose, that the face does.
     [[nodiscard]] FrameRange shot() const;

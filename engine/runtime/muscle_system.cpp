@@ -30,6 +30,7 @@ MuscleParameters parametersOf(const MuscleSettings& settings) {
             .volumeGain = settings.volumeGain,
             .inflates = settings.volumeMethod == VolumeMethod::Inflate,
             .jiggle = settings.jiggle,
+            .size = settings.size,
             .contactFirmness = settings.contact};
 }
 
@@ -38,9 +39,8 @@ MuscleParameters parametersOf(const MuscleSettings& settings) {
 double MuscleSystem::activate(const Model& model, const StepPose& pose, int m, std::span<const BeamNode> paths) {
     const MuscleSettings& settings = model.muscles[m];
     ActivationState& state = activationStates_[m];
-    double excitation = std::min(settings.firingGain * model.firing->excitation(model.body->anatomy.muscles[m], m,
-                                                                                paths, pose.joints, pose.efforts),
-                                 1.0);
+    model.firing->measure(model.body->anatomy.muscles[m], m, paths, pose.deformJoints, pose.joints, firing_);
+    double excitation = std::min(settings.firingGain * firing_.excitations[m], 1.0);
     if (!settings.firingCurve.empty()) excitation = settings.firingCurve(excitation);
     const double mean = (excitation + state.excitation) / 2;
     const double lag = mean > state.automatic ? settings.riseTime : settings.fallTime;
@@ -82,10 +82,12 @@ MuscleStep MuscleSystem::solverInput(const Model& model, const StepPose& pose) {
 
 void MuscleSystem::reset(const Model& model, const StepPose& pose, const Vec3& velocity) {
     activationStates_.assign(model.muscles.size(), {});
+    firing_ = model.firing->standing();
     solver_.reset(solverInput(model, pose), velocity);
 }
 
 void MuscleSystem::step(const Model& model, const StepPose& pose, int frame, bool endsFrame) {
+    if (!model.muscles.empty()) model.firing->share(pose.efforts, model.stepTime(), firing_);
     if (const auto failure = solver_.step(solverInput(model, pose), endsFrame)) reportFailure(model, *failure, frame);
 }
 

@@ -29,6 +29,7 @@ private:
     /// Valid until the next call.
     [[nodiscard]] MuscleStep solverInput(const Model& model, const StepPose& pose);
 
+    FiringState firing_;
     std::vector<ActivationState> activationStates_;
     std::vector<MuscleParameters> parameters_;
     std::vector<TubeSection> boneCores_;

@@ -2,6 +2,8 @@
 
 #include <omp.h>
 
+#include "engine/rigging/skin/relief_rig.hpp"
+
 namespace sinew {
 namespace {
 
@@ -110,7 +112,8 @@ int Playback::capacity() const {
     const std::size_t bytes =
         (body.character().surface.points.size() + (model_->surface->isPlain() ? 0 : model_->surface->isSkin.size())) *
             sizeof(Vec3f) +
-        body.anatomy.restSections.size() * (sizeof(TubeSection) + sizeof(Vec3f)) * (1 + model_->substeps()) +
+        (model_->surface->relief ? model_->surface->relief->fine.mesh.points.size() * sizeof(float) : 0) +
+        body.anatomy.restSections.size() * (sizeof(TubeSection) + sizeof(Vec3f)) * (2 + model_->substeps()) +
         (body.anatomy.bones.size() + body.character().skeleton.size()) * sizeof(Rigid);
     return static_cast<int>(std::clamp<std::size_t>(budgetBytes_ / bytes, 2, 100'000));
 }

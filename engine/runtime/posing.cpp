@@ -1,26 +1,12 @@
 #include "engine/runtime/posing.hpp"
 
+#include "engine/rigging/skin/skin_rig.hpp"
+
 namespace sinew {
 namespace {
 
 constexpr double kVelocityInterval = 0.01;  // [s]
-
-/// In a parallel region.
-void skinCloth(const SkinRig& rig, const CentredSkinning& skinning, SkinnedSurface& skin) {
-    parallelFor(count(rig.blocks), [&](int b) {
-        const CentredSkinning::Skinned carried = skinning.skin(rig.weights, b, rig.blocks[b].rest);
-        skin.points.setBlock(b, carried.position);
-        skin.rotations[b] = carried.rotation;
-    });
-    const auto findNormals = [&](int b) {
-        const Vec3fs area = rig.fans.areaNormals(skin.points, b);
-        const Vec3fs& rest = rig.blocks[b].restArea;
-        skin.normals.setBlock(
-            b, area.normalized(),
-            select(rest.squaredNorm() > 1e-24F, area.dot(skin.rotations[b] * rest) / rest.squaredNorm(), 1));
-    };
-    parallelFor(count(rig.blocks), findNormals, false);
-}
+constexpr double kSettlingShare = 0.45;     // of the pre-roll, which is left once the pose is reached
 
 JointEfforts effortsAt(const Model& model, const ShotSegment& segment, double time) {
     // A difference this wide passes the body's own accelerations and not the capture's noise.
@@ -29,8 +15,9 @@ JointEfforts effortsAt(const Model& model, const ShotSegment& segment, double ti
     const double wanted = time + model.settings.firingLead;
     const double ahead = std::min(wanted, segment.take().end - kInterval);
     const double at = wanted < segment.take().end + 4 * kInterval ? ahead : wanted;
-    return model.firing->efforts(
-        {segment.pose(model, at - kInterval), segment.pose(model, at), segment.pose(model, at + kInterval)}, kInterval);
+    return model.firing->dynamics().efforts(
+        {segment.pose(model, at - kInterval), segment.pose(model, at), segment.pose(model, at + kInterval)}, kInterval,
+        model.groundVelocity);
 }
 
 }  // namespace
@@ -46,7 +33,7 @@ Pose ShotSegment::pose(const Model& model, double time) const {
     if (time >= start_) return toPose(skeleton, model.motion->sample(take_, time));
     constexpr double kWindUp = 0.08;  // [s]; joints gather their speed over about this long
     const double before = time - start_;
-    const double arrived = smoothstep(-1.0, -0.45, before / model.settings.preroll);
+    const double arrived = smoothstep(-1.0, -kSettlingShare, before / model.settings.preroll);
     LocalPose local(skeleton.size());
     for (int j = 0; j < count(skeleton); ++j) {
         local[j] = interpolate(first_[j], soonAfter_[j], kWindUp * std::expm1(before / kWindUp) / kVelocityInterval);
@@ -57,6 +44,11 @@ Pose ShotSegment::pose(const Model& model, double time) const {
             local[j] = interpolate(Rigid(), local[j], arrived);
     }
     return toPose(skeleton, local);
+}
+
+float ShotSegment::arrival(const Model& model, double time) const {
+    return static_cast<float>(
+        smoothstep(-kSettlingShare, -kSettlingShare / 2, (time - start_) / model.settings.preroll));
 }
 
 void StepPose::set(const Model& model, const ShotSegment& segment, double stepTime) {
@@ -73,11 +65,8 @@ void StepPose::set(const Model& model, const ShotSegment& segment, double stepTi
     for (const Bone& bone : body.anatomy.bones)
         bones.push_back(Rigid{Quat::Identity(), -origin} * bone.placement(deformJoints, blender));
     if (!model.muscles.empty()) efforts = effortsAt(model, segment, time);
-    skin.points.resize(count(body.skin.blocks));
-    skin.normals.resize(count(body.skin.blocks));
-    skin.rotations.resize(body.skin.blocks.size());
-#pragma omp parallel
-    skinCloth(body.skin, skinning, skin);
+    skin.set(body.skin->bound, body.skin->sheet.fans, skinning);
+    arrival = segment.arrival(model, time);
 }
 
 }  // namespace sinew

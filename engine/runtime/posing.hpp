@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/runtime/model.hpp"
-#include "solvers/skin/centred_skinning.hpp"
+#include "solvers/skin/skinned_surface.hpp"
 
 namespace sinew {
 
@@ -14,6 +14,8 @@ public:
     ShotSegment(const Model& model, double startTime);
 
     [[nodiscard]] Pose pose(const Model& model, double time) const;
+    /// 0 while it leads in, and 1 well before its start. The lead-in shakes nothing, and passes through colliders.
+    [[nodiscard]] float arrival(const Model& model, double time) const;
     [[nodiscard]] const Take& take() const { return take_; }
 
 private:
@@ -29,6 +31,7 @@ struct StepPose {
     void set(const Model& model, const ShotSegment& segment, double stepTime);
 
     double time = 0;
+    float arrival = 1;  ///< as ShotSegment gives it
     Pose deformJoints;
     DualQuaternions blender;
     std::vector<Vec3> joints;

@@ -6,6 +6,8 @@
 
 #include "engine/animation/face/face.hpp"
 #include "engine/rigging/roles/followers.hpp"
+#include "engine/runtime/relief.hpp"
+#include "engine/runtime/step.hpp"
 
 namespace sinew {
 namespace {
@@ -38,20 +40,24 @@ public:
     const MuscleShapes& muscles(const std::function<const MuscleShapes&()>& advance) override {
         if (kept_ != nullptr) return (*kept_->muscleSteps)[replayed_++];
         const MuscleShapes& shapes = advance();
-        if (records_) recorded_.emplace_back(shapes).resolved = {};
+        if (!records_) return shapes;
+        if (!recorded_.empty())
+            recorded_.back().resolved = std::vector<TubeSection>();  // only a frame's end shows them
+        recorded_.push_back(shapes);
         return shapes;
     }
 
     void finished(StepStage stage) override {
         const double now = omp_get_wtime();
         const bool isOfMuscles = kept_ == nullptr && stage <= kMuscleStage;
-        (isOfMuscles ? frame_.muscleSeconds : frame_.skinSeconds) += now - std::exchange(lastTime_, now);
+        (isOfMuscles            ? frame_.muscleSeconds
+         : stage == kFleshStage ? frame_.fleshSeconds
+                                : frame_.skinSeconds) += now - std::exchange(lastTime_, now);
     }
 
     void close() {
         finished(kSkinStage);
         if (kept_ != nullptr) {
-            frame_.sections = kept_->sections;
             frame_.muscleSteps = kept_->muscleSteps;
         } else if (records_) {
             frame_.muscleSteps = std::make_shared<const std::vector<MuscleShapes>>(std::move(recorded_));
@@ -69,6 +75,13 @@ private:
 
 }  // namespace
 
+Simulator::Simulator(std::shared_ptr<const Model> model, bool keepsMuscleSteps)
+    : model_(std::move(model)), keepsMuscleSteps_(keepsMuscleSteps), state_(State()) {}
+
+State& Simulator::state() { return std::any_cast<State&>(state_); }
+const State& Simulator::state() const { return std::any_cast<const State&>(state_); }
+const SolverTally& Simulator::tally() const { return state().muscles.tally(); }
+
 void Simulator::setModel(std::shared_ptr<const Model> model) {
     const bool continues = model->body == model_->body && model->motion == model_->motion &&
                            model->stepTime() == model_->stepTime() && model->timeOf(0) == model_->timeOf(0);
@@ -77,21 +90,21 @@ void Simulator::setModel(std::shared_ptr<const Model> model) {
 }
 
 void Simulator::takeMuscles(Simulator&& other) {
-    state_.muscles = std::move(other.state_.muscles);
+    state().muscles = std::move(other.state().muscles);
     hasMuscles_ = other.hasMuscles_;
 }
 
 void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const {
     const Model& model = *model_;
     frame.origin = pose.origin;
-    frame.skin = skinWithFace(model, state_.skin, pose);
-    if (!model.surface->isPlain())
-        frame.refined =
-            model.surface->deform(model.body->figure, muscles.sections, frame.skin, state_.skin.relief(model));
+    frame.skin = skinWithFace(model, state().skin, pose);
+    if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
+    frame.detail = addRelief(model, pose, muscles, state().flesh, frame.refined.empty() ? frame.skin : frame.refined);
     const Rigid toOrigin{Quat::Identity(), -pose.origin};
     frame.bones = pose.bones;
     for (int j = 0; j < count(pose.joints); ++j) frame.joints.push_back(toOrigin * pose.deformJoints[j]);
     frame.sections = muscles.resolved;
+    state().flesh.moveSections(model, frame.sections);
     frame.activations = muscles.activations;
 }
 
@@ -114,11 +127,13 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
     if (frame.startsSegment) {
         steps *= static_cast<int>(std::ceil(model.settings.preroll * model.scene.fps));
         segment_ = ShotSegment(model, time);
-        resetState(model, segment_, time - steps * model.stepTime(), recorder, pose, state_);
+        resetState(model, segment_, time - steps * model.stepTime(), recorder, pose, state());
     }
     for (int left = steps - 1; left >= 0; --left) {
-        const StepPlace place{time - left * model.stepTime(), number, (left + 1) % substeps == 0, left % substeps == 0};
-        const MuscleShapes& muscles = step(model, segment_, place, recorder, pose, state_);
+        const StepPlace place{time - left * model.stepTime(), number, left % substeps == 0};
+        const MuscleShapes& muscles = step(model, segment_, place, recorder, pose, state());
+        for (const int joint : left < substeps ? state().flesh.tangledJoints(model) : std::vector<int>())
+            if (std::ranges::count(frame.tangledJoints, joint) == 0) frame.tangledJoints.push_back(joint);
         if (left == 0)
             capture(pose, muscles, frame);
         else if (between != nullptr && !frame.startsSegment)

@@ -1,16 +1,19 @@
 /// Turns steps into frames, with their pre-roll. The window, the bake and the render all call it.
 #pragma once
 
+#include <any>
+
 #include "engine/runtime/frame.hpp"
-#include "engine/runtime/step.hpp"
+#include "engine/runtime/muscle_system.hpp"
 
 namespace sinew {
+
+struct State;
 
 class Simulator {
 public:
     /// Frames that keep their muscles' steps can be given to replay().
-    explicit Simulator(std::shared_ptr<const Model> model, bool keepsMuscleSteps = false)
-        : model_(std::move(model)), keepsMuscleSteps_(keepsMuscleSteps) {}
+    explicit Simulator(std::shared_ptr<const Model> model, bool keepsMuscleSteps = false);
 
     /// Steps on to the frame after the last one. Any other frame, and one after a cut, starts from a pre-roll.
     /// `between`, if given, receives the steps since the frame before; none after a pre-roll.
@@ -32,9 +35,11 @@ public:
     [[nodiscard]] std::optional<int> nextFrame() const {
         return lastNumber_ ? std::optional(*lastNumber_ + 1) : std::nullopt;
     }
-    [[nodiscard]] const SolverTally& tally() const { return state_.muscles.tally(); }
+    [[nodiscard]] const SolverTally& tally() const;
 
 private:
+    [[nodiscard]] State& state();
+    [[nodiscard]] const State& state() const;
     [[nodiscard]] Frame advance(int number, const Frame* kept, std::vector<Frame>* between);
     /// Fills in what the step to `pose` has left.
     void capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const;
@@ -44,7 +49,7 @@ private:
     bool hasMuscles_ = true;
     std::optional<int> lastNumber_;
     ShotSegment segment_;
-    State state_;
+    std::any state_;  ///< a State, whose headers are heavy
 };
 
 }  // namespace sinew

@@ -12,7 +12,8 @@ void resetState(const Model& model, const ShotSegment& segment, double time, Ste
         state.muscles.reset(model, pose, velocity);
         return state.muscles.shapes();
     });
-    state.skin.reset(model, pose, muscles, velocity);
+    state.flesh.reset(model, pose, muscles, velocity);
+    state.skin.reset(model, pose, state.flesh);
 }
 
 const MuscleShapes& step(const Model& model, const ShotSegment& segment, const StepPlace& place, StepObserver& observer,
@@ -26,7 +27,10 @@ const MuscleShapes& step(const Model& model, const ShotSegment& segment, const S
     });
     observer.finished(kMuscleStage);
 
-    state.skin.step(model, pose, muscles, place.startsFrame);
+    state.flesh.step(model, pose, muscles);
+    observer.finished(kFleshStage);
+
+    state.skin.step(model, pose, state.flesh);
     observer.finished(kSkinStage);
     return muscles;
 }

@@ -9,17 +9,17 @@ namespace sinew {
 /// All that changes as a shot plays. A copy is a checkpoint.
 struct State {
     MuscleSystem muscles;
+    FleshSystem flesh;
     SkinSystem skin;
 };
 
 /// The stages, in order. A frame keeps the time spent in each.
-enum StepStage { kPoseStage, kMuscleStage, kSkinStage, kStepStages };
+enum StepStage { kPoseStage, kMuscleStage, kFleshStage, kSkinStage };
 
 /// Where a step lies in its frame.
 struct StepPlace {
     double time;  ///< [s]
     int frame;
-    bool startsFrame;
     bool endsFrame;
 };
 

@@ -56,6 +56,10 @@ void assign(SceneSettings& settings, const std::string& key, const std::string& 
 
 }  // namespace
 
+void Scene::addCollider(const Path& file) {
+    if (std::ranges::count(colliders, file, &Collider::file) == 0) colliders.push_back({file});
+}
+
 std::vector<std::string> presetNames() {
     std::vector<std::string> names;
     for (const auto& preset : presets().items()) names.push_back(preset.key());

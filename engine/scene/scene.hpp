@@ -110,6 +110,9 @@ struct Scene {
     /// All that is keyed moves with the motion.
     void moveStartTo(int frame);
 
+    /// Unless it has that file already.
+    void addCollider(const Path& file);
+
     bool operator==(const Scene&) const = default;
 };
 

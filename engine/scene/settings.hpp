@@ -17,7 +17,7 @@ enum class UpAxis { Automatic, Y, Z };
 enum class HandPose { Automatic, Open, Relaxed, Fist };
 
 struct MuscleSettings {
-    double activation, stiffness, damping, jiggle, bulge, contraction, tone, volumeGain, crossStiffness,
+    double activation, size, stiffness, damping, jiggle, bulge, contraction, tone, volumeGain, crossStiffness,
         tendonStiffness, contact;
     VolumeMethod volumeMethod;
     StretchLaw law;
@@ -36,7 +36,7 @@ struct SceneSettings : SkinSettings, LookSettings, FaceSettings {
     HandPose hands;
     int subdivision;
     UpAxis upAxis;
-    int substeps, skinSweeps;
+    int substeps, fleshRate, skinSweeps;
     TimeScheme scheme;
     double preroll, tolerance;
 };

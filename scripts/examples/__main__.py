@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from .arm import make_arm
 from .fbx import encode_fbx
-from .human import make_human
+from .human import BUILDS, make_human
 from .range_of_motion import make_range_of_motion
 
 PINNED = Path(__file__).with_name("requirements.txt")
@@ -45,7 +45,8 @@ def fetch_human(folder: Path) -> int:
     if not (path := pinned_wheel(folder)):
         return 1
     with ZipFile(path) as wheel:
-        save(folder / "human.fbx", encode_fbx(make_human(wheel)))
+        for name, build in BUILDS.items():
+            save(folder / f"{name}.fbx", encode_fbx(make_human(wheel, build)))
     return 0
 
 

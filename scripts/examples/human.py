@@ -1,4 +1,4 @@
-"""The example human, from the CC0 MakeHuman base mesh, rig, weights and face shapes in NAVER's `anny` wheel."""
+"""The example people, from the CC0 MakeHuman base mesh, rig, weights and face shapes in NAVER's `anny` wheel."""
 
 import gzip
 import json
@@ -13,14 +13,22 @@ DATA = "anny/data/mpfb2"
 FACE_UNITS = "anny/data/faceunits01/targets/faceunits/"
 CENTIMETRES_PER_UNIT = 10.0
 
-# An athletic young man, as weights of MakeHuman's macro targets.
-BUILD = {
-    "african-male-young": 1 / 3,
-    "asian-male-young": 1 / 3,
-    "caucasian-male-young": 1 / 3,
-    "universal-male-young-maxmuscle-averageweight": 0.85,
-    "universal-male-young-maxmuscle-maxweight": 0.15,
-    "proportions/male-young-maxmuscle-averageweight-idealproportions": 0.6,
+# Weights of MakeHuman's targets, by example: an athletic young man, and a heavy one.
+YOUNG_MAN = {f"macrodetails/{origin}-male-young": 1 / 3 for origin in ("african", "asian", "caucasian")}
+BUILDS = {
+    "human": {
+        **YOUNG_MAN,
+        "macrodetails/universal-male-young-maxmuscle-averageweight": 0.85,
+        "macrodetails/universal-male-young-maxmuscle-maxweight": 0.15,
+        "macrodetails/proportions/male-young-maxmuscle-averageweight-idealproportions": 0.6,
+    },
+    "heavy": {
+        **YOUNG_MAN,
+        "macrodetails/universal-male-young-minmuscle-maxweight": 1.3,
+        "macrodetails/universal-male-young-averagemuscle-maxweight": 0.6,
+        "stomach/stomach-pregnant-incr": 0.45,
+        "buttocks/buttocks-volume-incr": 0.4,
+    },
 }
 MATERIALS = {
     "skin": (0.56, 0.33, 0.23),
@@ -134,12 +142,10 @@ def make_eye(name: str, socket: list[int], whole: Mesh) -> Mesh:
     return eye
 
 
-def make_human(wheel: ZipFile) -> Figure:
+def make_human(wheel: ZipFile, build: dict[str, float]) -> Figure:
     points, groups = read_base(wheel.read(f"{DATA}/3dobjs/base.obj").decode())
-    for target, weight in BUILD.items():
-        for p, move in read_target(
-            gzip.decompress(wheel.read(f"{DATA}/targets/macrodetails/{target}.target.gz"))
-        ).items():
+    for target, weight in build.items():
+        for p, move in read_target(gzip.decompress(wheel.read(f"{DATA}/targets/{target}.target.gz"))).items():
             points[p] = add(points[p], move, weight)
     sole = min(points[p][1] for p in points_of(groups["body"]))
     whole = Mesh("whole", [add(point, (0, -sole, 0)) for point in points])

@@ -1,4 +1,4 @@
-"""A keyed range-of-motion clip as BVH: curls, a forearm twist, arms overhead, a squat and a jump."""
+"""A keyed range-of-motion clip as BVH: curls, a forearm twist, arms overhead, a squat, a jump, a run and a kneel."""
 
 import itertools
 import math
@@ -10,6 +10,9 @@ FPS = 60
 GRAVITY = 981.0  # [cm/s^2]
 THIGH, SHANK, ANKLE_HEIGHT, HIP_DROP, FOOT = 43.0, 42.0, 8.0, 5.0, 14.0  # [cm]
 TAKE_OFF, LANDING = 11.35, 11.9  # [s]
+RUN_START, RUN_END, STRIDE = 13.5, 17.1, 0.72  # [s]; it runs on the spot
+RUN_BOUNCE = 4.5  # [cm]
+KNEE_RADIUS = 5.0  # [cm]
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,16 @@ SQUAT = replace(STAND, arm_forward=72, arm_raise=-14, hip=108, knee=118, lean=34
 DIP = replace(STAND, arm_forward=-35, arm_raise=-58, hip=72, knee=80, lean=34, stance=7)
 SPRING = replace(STAND, arm_forward=60, arm_raise=-35, elbow=45, hip=8, knee=10, lean=4, tiptoe=28, shrug=6)
 ABSORB = replace(DIP, arm_forward=45, arm_raise=-45, elbow=40, hip=52, knee=66, lean=22)
+RUN = replace(STAND, arm_raise=-66, elbow=85, hip=22, knee=32, lean=8)
+KNEEL = replace(STAND, arm_raise=-62, arm_forward=15, elbow=25, hip=25, knee=112, lean=10, tiptoe=15, stance=8)
+HEELS = replace(KNEEL, hip=72, knee=146, lean=6, arm_forward=28, arm_raise=-56)
 KEYS = [
     (0.0, STAND), (0.4, HANG), (1.05, CURL), (1.25, CURL), (1.85, HANG), (2.4, CURL), (2.6, CURL), (3.1, TRAY),
     (3.6, replace(TRAY, palm_up=-70)), (4.1, TRAY), (4.6, STAND), (5.3, WIDE), (6.0, OVERHEAD), (6.3, OVERHEAD),
     (7.0, FLEX), (7.5, FLEX), (8.2, STAND), (9.2, SQUAT), (9.5, SQUAT), (10.4, STAND), (11.0, DIP),
-    (TAKE_OFF, SPRING), (LANDING, SPRING), (12.12, ABSORB), (12.7, STAND), (13.5, STAND),
+    (TAKE_OFF, SPRING), (LANDING, SPRING), (12.12, ABSORB), (12.7, STAND), (RUN_START, STAND),
+    (RUN_START + 0.4, RUN), (RUN_END - 0.4, RUN), (RUN_END, STAND), (17.7, STAND), (18.5, DIP), (19.1, KNEEL),
+    (19.8, HEELS), (20.6, HEELS), (21.3, KNEEL), (21.9, DIP), (22.6, STAND), (23.0, STAND),
 ]  # fmt: skip
 
 # Name, parent and offset. "Left" joints are mirrored to the right; a name of "" is an End Site.
@@ -76,6 +84,25 @@ def pose_at(time: float) -> Pose:
     elif start == LANDING:
         eased = t * (2 - t)
     return Pose(*(a + (b - a) * eased for a, b in zip(astuple(first), astuple(second), strict=True)))
+
+
+def running(time: float) -> float:
+    """From 0 to 1, as the run starts and ends."""
+    t = max(min((time - RUN_START) / 0.5, (RUN_END - time) / 0.5, 1), 0)
+    return t * t * (3 - 2 * t)
+
+
+def striding(pose: Pose, time: float, is_right: bool) -> Pose:
+    """One side's pose, with the swing of the run."""
+    swing = math.sin(math.tau * ((time - RUN_START) / STRIDE + is_right / 2))
+    lift = running(time) * ((1 + swing) / 2) ** 2
+    return replace(
+        pose,
+        hip=pose.hip + 42 * lift,
+        knee=pose.knee + 72 * lift,
+        tiptoe=pose.tiptoe + 20 * lift,
+        arm_forward=pose.arm_forward - 28 * running(time) * swing,
+    )
 
 
 def rotations(pose: Pose) -> dict[str, Vector]:
@@ -111,7 +138,10 @@ def root_position(pose: Pose, time: float) -> Vector:
         + ANKLE_HEIGHT * math.cos(heel)
         + FOOT * math.sin(heel)
     )
-    return (0, height + flight, ANKLE_HEIGHT * math.sin(heel) - THIGH * math.sin(thigh) - SHANK * math.sin(shank))
+    kneeling = HIP_DROP + THIGH * math.cos(thigh) + KNEE_RADIUS
+    bounce = running(time) * RUN_BOUNCE * (1 + math.cos(2 * math.tau * (time - RUN_START) / STRIDE))
+    forward = ANKLE_HEIGHT * math.sin(heel) - THIGH * math.sin(thigh) - SHANK * math.sin(shank)
+    return (0, max(height, kneeling) + flight + bounce, forward)
 
 
 def describe(parent: str, depth: int, order: list[str]) -> list[str]:
@@ -137,10 +167,10 @@ def make_range_of_motion() -> str:
     lines += ["MOTION", f"Frames: {frames}", f"Frame Time: {1 / FPS:.8f}"]
     for frame in range(frames):
         pose = pose_at(frame / FPS)
-        angles = rotations(pose)
+        sides = [rotations(striding(pose, frame / FPS, is_right)) for is_right in (False, True)]
         values = list(root_position(pose, frame / FPS))
         for joint in order:
-            y, z, x = angles[joint.replace("Right", "Left")]
+            y, z, x = sides[joint.startswith("Right")][joint.replace("Right", "Left")]
             values += (-y, -z, x) if joint.startswith("Right") else (y, z, x)
         lines.append(" ".join(f"{value:.4f}" for value in values))
     return "\n".join(lines) + "\n"

@@ -48,6 +48,13 @@ Ragged<int> pointNeighbours(int pointCount, std::span<const Triangle> triangles)
     return Ragged<int>(rows);
 }
 
+Ragged<int> pointTriangles(int pointCount, std::span<const Triangle> triangles) {
+    std::vector<std::vector<int>> rows(pointCount);
+    for (int t = 0; t < count(triangles); ++t)
+        for (const int p : triangles[t]) rows[p].push_back(t);
+    return Ragged<int>(rows);
+}
+
 std::vector<int> connectedPieces(const Ragged<int>& neighbours) {
     std::vector<int> pieces(neighbours.size(), -1);
     std::vector<int> open;

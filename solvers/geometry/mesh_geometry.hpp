@@ -23,6 +23,9 @@ struct TriangleMesh {
 /// The points that share an edge with each point, in rising order.
 [[nodiscard]] Ragged<int> pointNeighbours(int pointCount, std::span<const Triangle> triangles);
 
+/// The triangles around each point.
+[[nodiscard]] Ragged<int> pointTriangles(int pointCount, std::span<const Triangle> triangles);
+
 /// For each point, the number of the connected piece that it belongs to, counted from 0.
 [[nodiscard]] std::vector<int> connectedPieces(const Ragged<int>& neighbours);
 

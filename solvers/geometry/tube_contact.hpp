@@ -11,6 +11,9 @@ struct TubeRange {
     int first;
     int size;
 
+    [[nodiscard]] std::span<const TubeSection> of(std::span<const TubeSection> sections) const {
+        return sections.subspan(first, size);
+    }
     template <class T>
     [[nodiscard]] std::span<const T> of(const std::vector<T>& bySection) const {
         return std::span(bySection).subspan(first, size);

@@ -12,4 +12,12 @@ struct Influence {
 };
 using Weights = Ragged<Influence>;  ///< each row sums to 1
 
+/// `row` is not empty. `Values` holds numbers or vectors.
+template <class Values>
+[[nodiscard]] auto weightedSum(std::span<const Influence> row, const Values& values) {
+    std::remove_cvref_t<decltype(values[0])> sum = row[0].weight * values[row[0].joint];
+    for (const auto& [index, weight] : row.subspan(1)) sum += weight * values[index];
+    return sum;
+}
+
 }  // namespace sinew

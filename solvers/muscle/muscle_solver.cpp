@@ -121,7 +121,10 @@ void MuscleSolver::updateSections(const MuscleStep& input, int b, Workspace& spa
             kind.shape(space.material, state.dynamics.nodes, space.activation, input.origin, state.unpressed);
         },
         batch.tissue);
+    const Doubles size = parameterOf(input, batch, &MuscleParameters::size);
     for (int s = 0; s < batch.sectionCount(); ++s) {
+        state.unpressed[s].narrow *= size;
+        if (std::holds_alternative<BeamMuscle>(batch.tissue)) state.unpressed[s].wide *= size;
         const int node = batch.nodeOf(s);
         const Vec3s sway = state.dynamics.nodes[node].position - state.dynamics.targets[node].position;
         for (int lane = 0; lane < batch.size; ++lane) {

@@ -11,14 +11,15 @@
 
 namespace sinew {
 
-inline constexpr double kHardestPull = 13;  ///< of the Jiggle of muscle and fat [m/s^2]
+inline constexpr double kHardestPull = 13;  ///< of the Jiggle of a muscle within its fascia [m/s^2]
 
-/// Of one muscle. MuscleMaterial describes all but the last two.
+/// Of one muscle. MuscleMaterial describes all but the last three.
 struct MuscleParameters {
     double youngsModulus, crossFibreRatio, tendonRatio, stiffening, tendonStiffening;
     double dampingRatio, tone, contraction, bulge, volumeGain;
     bool inflates;
     double jiggle;           ///< the share of its path's acceleration that it feels
+    double size;             ///< a factor on its thickness
     double contactFirmness;  ///< from 0, which touches nothing, to 1
 };
 

@@ -87,6 +87,21 @@ template <class AddressOf>
     return transposed({{pair(0), pair(1), pair(2)}, pair(3)});
 }
 
+/// Adds each lane's four numbers to the floats at `addressOf(lane)`. Lanes may share an address.
+template <class AddressOf>
+void addFours(const Vec4fs& numbers, const AddressOf& addressOf) {
+    const auto add = [&](int lane, const Floats& pair) {
+        *reinterpret_cast<HalfOfFloats*>(addressOf(lane)) += __builtin_shufflevector(pair.raw, pair.raw, 0, 1, 2, 3);
+        *reinterpret_cast<HalfOfFloats*>(addressOf(lane + 4)) +=
+            __builtin_shufflevector(pair.raw, pair.raw, 4, 5, 6, 7);
+    };
+    const Vec4fs pairs = transposed(numbers);
+    add(0, pairs.xyz.x);
+    add(1, pairs.xyz.y);
+    add(2, pairs.xyz.z);
+    add(3, pairs.w);
+}
+
 /// Writes each lane's four numbers, as floats, to `addressOf(lane)`.
 template <class AddressOf>
 void scatterFours(const std::array<Doubles, 4>& numbers, const AddressOf& addressOf) {
@@ -147,6 +162,7 @@ public:
     /// New points are zero.
     void resize(int blocks) { values_.resize(static_cast<std::size_t>(blocks) * kBlock, Vec4f::Zero()); }
 
+    [[nodiscard]] std::span<const Vec4f> values() const { return values_; }
     [[nodiscard]] Vec3f operator[](int point) const { return values_[point].head<3>(); }
     [[nodiscard]] Vec4fs block(int block) const {
         const Vec4f* first = &values_[static_cast<std::size_t>(block) * kBlock];

@@ -31,6 +31,17 @@ void CentredSkinning::set(std::span<const Rigid> pose, const Vec3& origin) {
                                  (deformJoint.translation - origin).cast<float>()});
 }
 
+std::vector<Vec3f> CentredSkinning::skin(const BlockWeights& weights, std::span<const Vec3f> points,
+                                         std::span<const Vec3f> deltas) const {
+    std::vector<Vec3f> skinned(points.size());
+    const auto skinBlock = [&](int b) {
+        setBlock(skinned, b, skin(weights, b, blockOf(points, b) + blockOf(deltas, b)).position);
+    };
+#pragma omp parallel
+    parallelFor(blocksFor(count(points)), skinBlock, false);
+    return skinned;
+}
+
 Quatf CentredSkinning::rotationAt(const BlockWeights& weights, int point) const {
     return skin(weights, point / kBlock, Vec3fs::Zero()).rotation[point % kBlock];
 }

@@ -56,6 +56,9 @@ public:
         return {skinLinearly(weights, block, centre) + rotation * (points - centre), rotation};
     }
 
+    /// Every point, once `deltas` are added to it in the bind pose.
+    [[nodiscard]] std::vector<Vec3f> skin(const BlockWeights& weights, std::span<const Vec3f> points,
+                                          std::span<const Vec3f> deltas) const;
     [[nodiscard]] Quatf rotationAt(const BlockWeights& weights, int point) const;
 
 private:

@@ -105,6 +105,7 @@ void ClothSolver::startRow(const Cloth& cloth, const ClothAnchor& anchor, const 
     row.isotropicStiffness = (mass * rate + damping) * rate + tangentAttachment * area;
     row.normalStiffness = (material.normalAttachment - tangentAttachment) * area;
     row.slideLimit = material.slideLimit;
+    row.borneShare = material.borneShare;
     row.hasWall = any(anchor.wall.depth > ClothContact().depth);
 
     // Held points at the rim lack some of their neighbours, so they carry no bending.
@@ -121,6 +122,7 @@ void ClothSolver::lineariseSprings(const Cloth& cloth, int block, bool renewsSti
     Row& row = rows_[block];
     const Vec4fs base = bases_.block(block);
     Vec3fs force = row.inertialForce;
+    Floats borne = 0;
     Floats* stiffness = springStiffnesses_.data() + cloth.springs.start(block);
     for (const ClothSprings& spring : cloth.springs[block]) {
         const Vec4fs otherBase = bases_.gather(spring.other);
@@ -131,12 +133,16 @@ void ClothSolver::lineariseSprings(const Cloth& cloth, int block, bool renewsSti
         if (renewsStiffness) {
             *stiffness = select(spring.other != pointsOf(block), law.slope * modulus, 0);
             row.constantBend += baseEdge;
+            const Floats pull =
+                springLaw(min((baseEdge.norm() + 1e-9F) / (spring.restLength + 1e-9F), kFarthestStretch)).pull;
+            borne += min(pull * modulus, *stiffness) * row.borneShare * row.normal.dot(baseEdge);
         }
         // A pull past the stiffness would outrun the sweeps' bound.
         force += min(law.pull * modulus - *stiffness, 0) * edge + *stiffness * baseEdge;
         ++stiffness;
     }
-    row.constantForce = force;
+    row.inertialForce -= borne * row.normal;
+    row.constantForce = force - borne * row.normal;
 }
 
 void ClothSolver::boundRow(const Cloth& cloth, const ClothAnchor& anchor, int block) {

@@ -46,6 +46,7 @@ struct ClothMaterial {
     Floats normalAttachment = 0;   ///< the anchor's stiffness along the normal [N/m^3]
     Floats tangentAttachment = 0;  ///< and along the surface [N/m^3]
     Floats flattening = 0;         ///< the share of the rest shape's curvature that bending forgets
+    Floats borneShare = 0;         ///< of the springs' pull along the normal, that the ground under the anchor takes
     Floats dampingRatio = 0;       ///< of the motion on the anchor
     Floats slideLimit = 0;         ///< [m]; the hold stiffens towards it, so that no fold marks where it begins
     Jiggle<float> jiggle{};        ///< of its load too
@@ -62,7 +63,7 @@ struct ClothContact {
                 select(mask, a.stiffness, b.stiffness)};
     }
 };
-inline constexpr int kContactsPerPoint = 4;
+inline constexpr int kContactsPerPoint = 2;
 
 struct ClothAnchor {
     ClothMaterial material;
@@ -105,6 +106,7 @@ private:
         Floats isotropicStiffness;
         Floats normalStiffness;
         Floats slideLimit;
+        Floats borneShare;
         Vec3fs inverseDiagonal;  ///< of a matrix that is no smaller than the point's share of the Hessian
         Vec3fs inverseRest;      ///< its entries yz, xz and xy
         int contactCount;

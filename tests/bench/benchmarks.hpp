@@ -8,6 +8,12 @@ namespace sinew {
 /// Speed, and how well muscles stay out of each other and under the skin. Depths are in millimetres.
 void measureClips(Scene scene, std::span<const Path> clips);
 
+/// Overlap and volume in folded poses and in clips, beside linear skinning; a landing; and a seat.
+void measureFlesh(Scene scene, std::span<const Path> clips);
+
+/// How little the skin depends on the mesh's density and on the steps, and how much relief it has.
+void measureConvergence(Scene scene, std::span<const Path> clips);
+
 /// Pops and flipped triangles, beside linear skinning and dual quaternions.
 void measureFaults(Scene scene, std::span<const Path> clips);
 

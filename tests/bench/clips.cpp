@@ -26,16 +26,18 @@ void measureClip(const std::shared_ptr<const Model>& model) {
     const ShotStatistics statistics = simulateShot(
         model, model->shot(), true, [](int, int) { return true; }, measure);
     const double perFrame = 1e3 / std::max(statistics.simulatedFrames, 1);
-    fmt::print("| {} | {:.1f} + {:.1f} | {} | {} | {:.1f} |\n", model->scene.actor().motion.stem().string(),
-               statistics.muscleSeconds * perFrame, statistics.skinSeconds * perFrame,
-               depthCells(body, statistics.penetration, 0.99), depthCells(body, untucked, 0.999), 1e3 * outside.worst);
+    fmt::print("| {} | {:.1f} + {:.1f} + {:.1f} | {} | {} | {:.1f} |\n", model->scene.actor().motion.stem().string(),
+               statistics.muscleSeconds * perFrame, statistics.fleshSeconds * perFrame,
+               statistics.skinSeconds * perFrame, depthCells(body, statistics.penetration, 0.99),
+               depthCells(body, untucked, 0.999), 1e3 * outside.worst);
 }
 
 }  // namespace
 
 void measureClips(Scene scene, std::span<const Path> clips) {
     fmt::print(
-        "| Clip | Muscles + skin, ms a frame | Penetration, 99% | Worst | Tucked under the skin, 99.9% | Worst | Left "
+        "| Clip | Muscles + flesh + skin, ms a frame | Penetration, 99% | Worst | Tucked under the skin, 99.9% | Worst "
+        "| Left "
         "outside |\n");
     fmt::print("|---|---|---|---|---|---|---|\n");
     std::shared_ptr<const Model> model;

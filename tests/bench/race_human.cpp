@@ -1,3 +1,4 @@
+#include "engine/rigging/skin/skin_rig.hpp"
 #include "engine/runtime/measures.hpp"
 #include "engine/runtime/simulator.hpp"
 #include "tests/bench/race.hpp"
@@ -33,7 +34,7 @@ nlohmann::json raceHuman(const Path& character, const Path& clip) {
             {"ms_one_thread", best[1]},
             {"accuracy", fmt::format("penetration {:.1f} mm at 99%", 1e3 * depths.percentile(0.99))},
             {"settings", fmt::format("defaults: {} steps a frame, {} muscles, {} points of skin", model->substeps(),
-                                     model->muscles.size(), model->body->skin.cloth.freeCount)}};
+                                     model->muscles.size(), model->body->skin->freeCount())}};
 }
 
 }  // namespace sinew

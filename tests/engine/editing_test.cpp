@@ -1,6 +1,7 @@
 #include "engine/animation/motion_reader.hpp"
 #include "engine/rigging/editing/brush.hpp"
 #include "engine/rigging/editing/muscle_edits.hpp"
+#include "engine/rigging/flesh/tissue.hpp"
 #include "engine/scene/joint_roles.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "tests/support/shots.hpp"
@@ -107,7 +108,7 @@ TEST_CASE("a dab of the brush reads no map's file again, and gives the maps of a
         writeTexture();
         const auto fresh = compile(scene, body, motion);
         CHECK(model->maps == fresh->maps);
-        CHECK(model->fat == fresh->fat);
+        CHECK(model->tissue->fat == fresh->tissue->fat);
     };
     std::vector<float> values = model->maps[kFatMap];
     for (int dab = 0; dab < 2; ++dab) {

@@ -64,25 +64,6 @@ BODY_TEST_CASE("after a landing thigh and calf jiggle, and settle within a secon
     }
 }
 
-BODY_TEST_CASE("doubling the substeps moves the simulated skin by under 1 mm RMS") {
-    const BodyPtr body = wholeBody();
-    for (const std::string& clip : variants({"accad_run", "boxing", "cmu_dance"})) {
-        const MotionPtr motion = motionOf(*body, clipFile(clip));
-        const int frames = hasData() ? modelOf(body, motion)->shot().last : 96;  // the example clip is long
-        const std::vector<Frame> usual = play(modelOf(body, motion), frames);
-        const std::vector<Frame> finer =
-            play(modelOf(body, motion, {{"solver.substeps", std::to_string(2 * modelOf(body, motion)->substeps())}}),
-                 frames);
-        double sum = 0;
-        for (int f = 0; f < frames; ++f)
-            for (const int p : std::span(body->skin.points).first(body->skin.cloth.freeCount))
-                sum += (usual[f].skin[p] - finer[f].skin[p]).squaredNorm();
-        const double rms = std::sqrt(sum / (frames * body->skin.cloth.freeCount));
-        MESSAGE(clip, ": ", 1e3 * rms, " mm");
-        CHECK(rms < 0.001);
-    }
-}
-
 BODY_TEST_CASE("on every clip muscles keep their volume and their attachments, out of each other and under the skin") {
     const BodyPtr body = wholeBody();
     const Anatomy& anatomy = body->anatomy;
@@ -115,6 +96,36 @@ BODY_TEST_CASE("on every clip muscles keep their volume and their attachments, o
         CHECK(volumeError < 0.01);
         CHECK(straying < 2);
     }
+}
+
+BODY_TEST_CASE("arms held level fire the middle deltoid, and hanging arms do not") {
+    const BodyPtr body = wholeBody();
+    const DeformJoints::LimbJoints& arm = body->figure.deformJoints.limb(LimbType::Arm, kLeft);
+    const auto activationTowards = [&](const Vec3& way) {
+        const MotionPtr motion =
+            holding(*body, {{arm.joints.upper, rotationBetween(arm.frames.upper * Vec3::UnitX(), way)},
+                            hingeAt(*body, LimbType::Arm, kLeft, 5 * kDegree)});
+        return play(modelOf(body, motion), 1)[0].activations[muscleNamed(*body, "deltoid_middle_l")];
+    };
+    CHECK(activationTowards(Vec3::UnitX()) > 0.15);
+    CHECK(activationTowards({0.15, -1, 0}) < 0.08);
+}
+
+BODY_TEST_CASE("the shoulder's moment under a level arm is that of its weight") {
+    const BodyPtr body = wholeBody();
+    const Figure& figure = body->figure;
+    const DeformJoints::LimbJoints& arm = figure.deformJoints.limb(LimbType::Arm, kLeft);
+    const MotionPtr motion =
+        holding(*body, {{arm.joints.upper, rotationBetween(arm.frames.upper * Vec3::UnitX(), Vec3::UnitX())},
+                        hingeAt(*body, LimbType::Arm, kLeft, 0)});
+    const Pose pose = toPose(figure.character.skeleton, motion->sample(motion->takeAt(0), 0));
+    const JointEfforts efforts = InverseDynamics(figure).efforts({pose, pose, pose}, 0.06, Vec3::Zero());
+    // Dempster's cadavers (1955): an arm is 5% of the body, with its centre 0.53 of the way from shoulder to wrist.
+    const double weight =
+        1000 * kGravity * enclosedVolume(figure.character.surface.points, figure.skin.mesh().triangles);
+    CHECK(efforts.moments[arm.joints.upper].z() ==
+          near(0.05 * weight * 0.53 * arm.joints.length(figure.character.skeleton), 0.3));
+    CHECK(efforts.bearing[body->rootJoint] == near(1, 1e-3));
 }
 
 TEST_CASE("a flexor fires as the elbow bends, ahead of the move, unless a curve, keys or an override say otherwise") {

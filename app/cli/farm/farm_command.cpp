@@ -135,19 +135,30 @@ private:
     void check(const Path& folder) const {
         BakeRequest own = request_;
         for (Path& cache : own.caches) cache = within(folder, cache);
-        for (Path* pattern : {&own.maps.tension, &own.maps.micro, &own.maps.normal, &own.maps.roughness})
+        for (Path* pattern :
+             {&own.maps.tension, &own.maps.micro, &own.maps.normal, &own.maps.roughness, &own.maps.detail})
             *pattern = within(folder, *pattern);
         checkBake(*model_, own, warn_);
+    }
+
+    /// Detail maps need the muscles, so the simulation writes them. Tasks of their own write the others.
+    [[nodiscard]] std::vector<TypedOption> mapOptions(bool areForDetail) const {
+        std::vector<TypedOption> options = farm_.mapOptions;
+        std::erase_if(options, [&](const TypedOption& option) {
+            return option.name.ends_with("-maps") && (option.name == "--detail-maps") != areForDetail;
+        });
+        return options;
     }
 
     FarmTask& addSimulation(const std::string& name, const Path& folder) {
         writeScene(model_->scene, folder / "scene.json", outputs);
         FarmTask task{name, {"bake", folder / "scene.json"}};
         if (farm_.threads > 0) task.arguments.push_back(fmt::format("--threads={}", farm_.threads));
-        if (!request_.maps.isEmpty()) {
+        if (request_.maps.wantsMicro() || !request_.maps.tension.empty()) {
             addTextures(task, folder);
             task.arguments.push_back("--save-skin=" + (folder / "saved_skin.pc2").string());
         }
+        if (!request_.maps.detail.empty()) forward(mapOptions(true), folder, task.arguments);
         forward(farm_.simulationOptions, folder, task.arguments);
         for (const Path& cache : request_.caches)
             task.arguments.push_back("--output=" + within(folder, cache).string());
@@ -163,7 +174,7 @@ private:
                           count(plan.stages[kSimulate])};
             task.arguments.push_back("--from-skin=" + (folder / "saved_skin.pc2").string());
             task.arguments.push_back("--frames=" + range);
-            forward(farm_.mapOptions, folder, task.arguments);
+            forward(mapOptions(false), folder, task.arguments);
             plan.stages[kTextures].push_back(task);
         }
     }

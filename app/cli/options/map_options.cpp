@@ -125,6 +125,8 @@ void addMicro(CLI::App& app) {
 }  // namespace
 
 void addMapOptions(CLI::App& command, MapRequest& maps) {
+    command.add_option("--detail-maps", maps.detail, "Heights of the relief that the mesh cannot carry, .exr or .png")
+        ->type_name("PATTERN");
     command
         .add_option("--tension-maps", maps.tension, "Tension images, .exr or .png; #### is the frame, <UDIM> the tile")
         ->type_name("PATTERN");

@@ -74,6 +74,7 @@ void addBake(CLI::App& app) {
     addRepeated(command, "-o,--output", "CACHE", bake->request.caches, "A cache: .abc, .usda, .pc2, .mdd or .####.obj");
     addCacheOptions(command, bake->request);
     addTextureOptions(command, *shot, bake->request.maps);
+    addFile(command, "--activations", bake->request.activations, "Writes each muscle's activation by frame, as a .csv");
     addFile(command, "--save-skin", bake->request.savedSkin, "Keeps what --from-skin needs, as a .pc2");
     CLI::Option* source =
         addFile(command, "--from-skin", bake->request.skinSource, "Bakes the same maps without simulating again");

@@ -54,6 +54,8 @@ void ExportDialog::drawCacheFields() {
 void ExportDialog::drawMapFields() {
     rowLabel("Tension maps", "EXR or PNG. #### is the frame, and <UDIM> the tile.");
     textField("##tension", "None; for example out/tension.####.exr", tension_);
+    rowLabel("Detail maps", "The relief of the anatomy that the mesh cannot carry, as heights.");
+    textField("##detail", "None; for example out/detail.####.exr", detail_);
     rowLabel("Micro maps", "Micro-displacement as EXR or 16-bit PNG.");
     textField("##micro", "None; for example out/micro.####.exr", micro_);
     rowLabel("Normal maps", "The microstructure as tangent-space normals.");
@@ -81,6 +83,7 @@ BakeRequest ExportDialog::request() const {
     request.upAxis = upAxis_;
     request.maps.normal = normal_;
     request.maps.roughness = roughness_;
+    request.maps.detail = detail_;
     if (cache_.empty() && request.maps.isEmpty()) throw Error("Give a cache or a map to write.");
     return request;
 }
@@ -109,6 +112,7 @@ void ExportDialog::drawCommand(const Workbench& bench, const BakeRequest& reques
     add("--micro-maps", micro_);
     add("--normal-maps", normal_);
     add("--roughness-maps", roughness_);
+    add("--detail-maps", detail_);
     if (!request.maps.isEmpty()) {
         add("--map-size", std::to_string(mapSize_));
         add("--map-region", region_);

@@ -35,6 +35,7 @@ private:
     std::string micro_;
     std::string normal_;
     std::string roughness_;
+    std::string detail_;
     std::string region_;
     Layers layers_;
     int mapSize_ = MapRequest().size;

@@ -18,6 +18,7 @@ constexpr std::array kImports{
                scene.actor().jointMap.clear();
            }},
     Import{"Import a face track...", [](Scene& scene, const Path& file) { scene.actor().face.track = file; }},
+    Import{"Import a collider...", [](Scene& scene, const Path& file) { scene.addCollider(file); }},
     Import{"Import a render mesh...", [](Scene& scene, const Path& file) { scene.actor().renderMesh = file; }},
     Import{"Import modelled muscles...", [](Scene& scene, const Path& file) { scene.actor().rig.muscles = file; }},
     Import{"Import modelled bones...", [](Scene& scene, const Path& file) { scene.actor().rig.bones = file; }}};
@@ -27,6 +28,15 @@ constexpr std::array kImports{
 FileActions::FileActions(Workbench& bench) : bench_(bench) {
     offersRecovery_ = abandoned_.emplace(folder_).adoptAbandoned();
     if (!bench.document.path().empty()) bench.attempt([&] { addRecentFile(folder_, bench.document.path()); });
+}
+
+void FileActions::drop(const Path& file) {
+    bool isProp = false;
+    if (!bench_.attempt([&] { isProp = bench_.document.takesAsProp(file); })) return;
+    if (!isProp) return open(file);
+    bench_.edit([&](Scene& scene) { scene.addCollider(file); });
+    bench_.notice = {Notice::Kind::Done,
+                     file.filename().string() + " is a collider. File > Open makes it the character."};
 }
 
 void FileActions::open(const Path& file) {

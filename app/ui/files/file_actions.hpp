@@ -14,6 +14,8 @@ public:
 
     /// Asks first if that would drop unsaved changes.
     void open(const Path& file);
+    /// Opens it, unless it is a prop, which becomes a collider.
+    void drop(const Path& file);
     void chooseFile();
     /// Asks for a name if it has none, or if `renames`.
     void save(bool renames);

@@ -15,6 +15,18 @@ void fileRow(const char* label, const Path& file, const char* otherwise) {
     tooltip(file.string());
 }
 
+void drawColliders(Workbench& bench) {
+    const std::vector<Collider> colliders = bench.model().scene.colliders;
+    for (const Collider& collider : colliders) {
+        fileRow("Collider", collider.file, "");
+        ImGui::SameLine(ImGui::GetContentRegionMax().x - em(1.2F));
+        ImGui::PushID(collider.file.c_str());
+        if (ImGui::SmallButton("x")) bench.edit([&](Scene& scene) { std::erase(scene.colliders, collider); });
+        tooltip("Remove it");
+        ImGui::PopID();
+    }
+}
+
 void layerRow(const char* label, const std::string& detail, const char* tip, bool& shown) {
     if (flatButton(fmt::format("{}   {}###{}", shown ? icon::kShown : icon::kHidden, label, label), tip,
                    shown ? kText : kQuietText))
@@ -91,6 +103,16 @@ void drawMeshes(Workbench& bench) {
         ImGui::PopID();
     }
     ImGui::EndChild();
+}
+
+/// The long bone that a deform joint belongs to, or -1 on the trunk.
+int limbBoneOf(const Figure& figure, int deformJoint) {
+    const int joint = figure.deformJoints.jointOf(deformJoint);
+    for (const auto& limbs : {figure.humanoid.arms, figure.humanoid.legs})
+        for (const Limb& limb : limbs)
+            for (const int bone : {limb.middle, limb.upper})
+                if (limb.exists() && isWithin(figure.character.skeleton, joint, bone)) return bone;
+    return -1;
 }
 
 /// Where its belly lies, in the words of a director's note.
@@ -173,6 +195,7 @@ void Outliner::draw(Workbench& bench, MuscleTools& tools) {
     heading("Scene");
     fileRow("Character", bench.model().scene.actor().rig.character, "");
     fileRow("Motion", bench.model().scene.actor().motion, "Drop a BVH here");
+    drawColliders(bench);
     ImGui::Dummy({0, em(0.3F)});
     heading("Layers");
     Layers& layers = bench.display.layers;

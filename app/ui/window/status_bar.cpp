@@ -10,9 +10,9 @@ std::string timingOf(const Workbench& bench) {
     const auto frame = bench.playback().at(bench.playhead()).frame;
     std::string text = !frame ? "Simulating..." : "Pre-rolled";
     if (frame && !frame->startsSegment)
-        text = fmt::format("Muscles {}   Skin {:.0f} ms",
+        text = fmt::format("Muscles {}   Flesh {:.0f} ms   Skin {:.0f} ms",
                            frame->muscleSeconds > 0 ? fmt::format("{:.0f} ms", 1e3 * frame->muscleSeconds) : "kept",
-                           1e3 * frame->skinSeconds);
+                           1e3 * frame->fleshSeconds, 1e3 * frame->skinSeconds);
     return fmt::format("{}   Draw {:.0f} ms   {:g} fps", text, 1e3 * bench.drawSeconds, bench.model().scene.fps);
 }
 

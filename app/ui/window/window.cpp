@@ -139,7 +139,7 @@ void runWindow(const Scene& scene, const Path& scenePath) {
         if (settling <= 0 && glfwGetTime() - started < wait) settling = kSettlingFrames + 1;
         if (glfwWindowShouldClose(window.handle) == GLFW_TRUE) screen.files.askToQuit();
         glfwSetWindowShouldClose(window.handle, GLFW_FALSE);
-        for (const Path& file : std::exchange(window.dropped, {})) screen.files.open(file);
+        for (const Path& file : std::exchange(window.dropped, {})) screen.files.drop(file);
         bench.update(glfwGetTime());
         window.show(screen);
         if (title != titleOf(bench.document))

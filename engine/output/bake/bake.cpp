@@ -1,6 +1,7 @@
 #include "engine/output/bake/bake.hpp"
 
 #include "engine/formats/cache/cache_reader.hpp"
+#include "engine/output/bake/activation_table.hpp"
 #include "engine/output/maps/cache_scale.hpp"
 
 namespace sinew {
@@ -38,6 +39,7 @@ public:
                 "skin.",
                 model.body->character().source);
         for (const Path& path : request.caches) caches_.push_back(openCache(path, sampler_.layout(), outputs));
+        if (!request.activations.empty()) activations_.emplace(request.activations, model.body->muscleNames, outputs);
         if (request.savedSkin.empty()) return;
         if (extensionOf(request.savedSkin) != ".pc2")
             throw Error("{}: a saved skin's name ends in .pc2.", request.savedSkin.string());
@@ -47,6 +49,7 @@ public:
     /// `steps` lead from `frame` to the next frame, which is the last of them; there are none before a cut.
     void write(const Frame& before, const Frame& frame, const Frame& after, std::span<const Frame> steps) {
         if (skin_) skin_->write(std::vector<MeshSample>{{frame.shown(), {}, {}, {}}});
+        if (activations_) activations_->write(frame);
         if (caches_.empty()) return;
         const std::vector<MeshSample> whole = sampler_.sample(before, frame, after, 1 / model_.scene.fps);
         const int subframes = frame.number < frames_.last ? sampler_.layout().samplesPerFrame : 1;
@@ -61,6 +64,7 @@ public:
     void finish() {
         for (const auto& cache : caches_) cache->finish();
         if (skin_) skin_->finish();
+        if (activations_) activations_->finish();
     }
 
 private:
@@ -86,6 +90,7 @@ private:
     CacheLayout skinLayout_;
     std::vector<std::unique_ptr<CacheWriter>> caches_;
     std::unique_ptr<CacheWriter> skin_;
+    std::optional<ActivationTable> activations_;
 };
 
 /// Reports the share of one frame's maps as a part of the frames from `range.first` on.
@@ -99,8 +104,11 @@ ShareDone mapProgress(const Progress& progress, FrameRange range, int frame) {
 
 FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputSet& outputs, const Progress& progress,
                          const Warn& warn) {
-    if (!request.caches.empty() || !request.savedSkin.empty() || request.maps.isEmpty())
+    if (!request.caches.empty() || !request.savedSkin.empty() || !request.activations.empty() || request.maps.isEmpty())
         throw Error("{}: a saved skin gives maps and nothing else. Ask for maps, and for no cache.",
+                    request.skinSource.string());
+    if (!request.maps.detail.empty())
+        throw Error("{}: a saved skin does not hold the relief. Give --detail-maps to the bake that simulates.",
                     request.skinSource.string());
     const std::unique_ptr<CacheReader> skin = readCache(request.skinSource);
     const FrameRange saved{static_cast<int>(skin->frames[0]), static_cast<int>(skin->frames.back())};
@@ -115,7 +123,7 @@ FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputS
         throw Error("{}: has only frames {}-{}. Change --frames.", skin->source, saved.first, saved.last);
     MapBaker maps(model, request.maps, frames, outputs, warn);
     for (int frame = frames.first; frame <= frames.last; ++frame)
-        maps.write(frame, skin->points(skin->sampleNearest(frame)), mapProgress(progress, frames, frame));
+        maps.write(frame, skin->points(skin->sampleNearest(frame)), {}, mapProgress(progress, frames, frame));
     return frames;
 }
 
@@ -146,7 +154,7 @@ ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest
     ShotStatistics statistics = simulateShot(
         model, frames, request.measuresPenetration, request.maps.isEmpty() ? progress : keepingMaps,
         [&](const Frame& before, const Frame& frame, const Frame& after) {
-            maps.write(frame.number, frame.shown(), mapProgress(progress, simulated, frame.number));
+            maps.write(frame.number, frame.shown(), frame.detail, mapProgress(progress, simulated, frame.number));
             caches.write(before, frame, after, steps);
             if (observe) observe(frame);
         },

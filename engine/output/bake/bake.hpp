@@ -22,6 +22,7 @@ struct BakeRequest {
     std::string units = {};   ///< one of exportUnitNames(); empty for the character file's
     std::string upAxis = {};  ///< "y" or "z"; likewise
     Path savedSkin = {};      ///< a .pc2 to write, from which the maps can be baked later, to the bit
+    Path activations = {};    ///< a .csv to write
     Path skinSource = {};     ///< such a file, to read in place of simulating
 };
 

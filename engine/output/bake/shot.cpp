@@ -53,9 +53,11 @@ ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRang
             visit(frame.startsSegment ? frame : before, frame,
                   after.startsSegment || number == shot.last ? frame : after);
         if (number >= frames.first && gauge) gauge->measure(frame, statistics.penetration);
+        for (const int joint : frame.tangledJoints) statistics.tangles[joint].push_back(number);
         if (!frame.startsSegment) {
             ++statistics.simulatedFrames;
             statistics.muscleSeconds += frame.muscleSeconds;
+            statistics.fleshSeconds += frame.fleshSeconds;
             statistics.skinSeconds += frame.skinSeconds;
         } else if (number > shot.first) {
             statistics.cuts.push_back(number);

@@ -17,8 +17,10 @@ public:
 struct ShotStatistics {
     int simulatedFrames = 0;   ///< not counting those that follow a pre-roll
     double muscleSeconds = 0;  ///< on those frames
+    double fleshSeconds = 0;
     double skinSeconds = 0;
-    std::vector<int> cuts;  ///< the frames before which the pre-roll ran again
+    std::map<int, std::vector<int>> tangles;  ///< by joint, the frames in which the flesh around it tangled
+    std::vector<int> cuts;                    ///< the frames before which the pre-roll ran again
     SolverTally solver;
     FrameRange frames;       ///< those that were visited
     DepthTally penetration;  ///< on the frames that were visited, if it was asked for

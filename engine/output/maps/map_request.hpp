@@ -27,6 +27,7 @@ struct MapRequest {
     std::optional<UvRegion> region;  ///< else whole UV tiles
     Path normal = {};
     Path roughness = {};
+    Path detail = {};
     bool sizeIsDefault = false;                   ///< so that micro maps may take the size of their input
     std::vector<std::string> meshes = {};         ///< or materials, with * for any text; empty for all
     std::optional<Compression> compression = {};  ///< else ZIP, and none for heights in an EXR
@@ -36,7 +37,7 @@ struct MapRequest {
     std::function<MicroFilter()> makeFilter = {};  ///< empty for the CPU's; called on the thread that bakes
 
     [[nodiscard]] bool wantsMicro() const { return !micro.empty() || !normal.empty() || !roughness.empty(); }
-    [[nodiscard]] bool isEmpty() const { return tension.empty() && !wantsMicro(); }
+    [[nodiscard]] bool isEmpty() const { return tension.empty() && detail.empty() && !wantsMicro(); }
 };
 
 /// Told the share of some work that is done. It throws to stop the work.

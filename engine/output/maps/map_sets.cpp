@@ -90,7 +90,7 @@ struct UvSheet {
 
 /// "t.####.exr" gives "t_head.####.exr".
 MapRequest withSuffix(MapRequest request, const std::string& suffix) {
-    for (Path* pattern : {&request.tension, &request.micro, &request.normal, &request.roughness}) {
+    for (Path* pattern : {&request.tension, &request.micro, &request.normal, &request.roughness, &request.detail}) {
         std::string name = pattern->filename();
         if (!name.empty())
             pattern->replace_filename(name.insert(std::min(name.find('.', 1), name.size()), "_" + suffix));

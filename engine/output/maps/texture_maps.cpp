@@ -1,5 +1,6 @@
 #include "engine/output/maps/texture_maps.hpp"
 
+#include "engine/output/maps/detail_image.hpp"
 #include "engine/output/maps/map_sets.hpp"
 #include "engine/output/maps/micro_baker.hpp"
 
@@ -14,19 +15,22 @@ struct MapBaker::Work {
           layout(std::move(set.layout)),
           files(request, outputs) {
         files.check(request.tension, frames.first, frames.size(), layout.tiles);
+        files.check(request.detail, frames.first, frames.size(), layout.tiles);
         if (request.wantsMicro())
             micro.emplace(request, MicroLook(model.settings, model.scene.actor().look),
                           SkinSource{layout.charts, {}, {}}, layout.tiles, Eigen::Vector2i::Constant(request.size),
                           frames.first, frames.size(), files, warn);
     }
 
-    void write(int frame, std::span<const Vec3f> shownPoints, const ShareDone& progress) {
+    void write(int frame, std::span<const Vec3f> shownPoints, std::span<const float> detail,
+               const ShareDone& progress) {
         const std::vector<CornerStrains> strains = cornerStrains(surface.tension, layout.charts, shownPoints);
         const Fingerprint skin = Fingerprint().add(bytesOf(layout.shapeNumbers())).add(bytesOf(strains));
         const bool hasKept = files.kept > 0;
         const double tensionShare = request.tension.empty() ? 0 : micro ? 0.5 : 1;
         writeTensionImages(files, request, frame, layout, strains, skin,
                            [&](double share) { progress(tensionShare * share); });
+        writeDetailImages(files, request, frame, layout, surface, detail);
         const auto skinOf = [&](int /*tile*/, Fingerprint& inputs) {
             inputs.add(skin);
             return SkinSource{layout.charts, strains, {}};
@@ -53,9 +57,10 @@ MapBaker::MapBaker(const Model& model, const MapRequest& request, FrameRange fra
 
 MapBaker::~MapBaker() = default;
 
-void MapBaker::write(int frame, std::span<const Vec3f> shownPoints, const ShareDone& progress) {
+void MapBaker::write(int frame, std::span<const Vec3f> shownPoints, std::span<const float> detail,
+                     const ShareDone& progress) {
     for (int s = 0; s < count(sets_); ++s)
-        sets_[s]->write(frame, shownPoints, [&](double share) { progress((s + share) / count(sets_)); });
+        sets_[s]->write(frame, shownPoints, detail, [&](double share) { progress((s + share) / count(sets_)); });
 }
 
 }  // namespace sinew

@@ -13,7 +13,7 @@ public:
     ~MapBaker();
 
     /// Each file takes its name when it is whole. One that an earlier bake finished from the same inputs is kept.
-    void write(int frame, std::span<const Vec3f> shownPoints, const ShareDone& progress);
+    void write(int frame, std::span<const Vec3f> shownPoints, std::span<const float> detail, const ShareDone& progress);
 
 private:
     struct Work;

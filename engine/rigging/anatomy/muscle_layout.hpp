@@ -22,6 +22,7 @@ using Fibre = std::vector<LayoutNode>;
 struct MuscleLayout {
     std::string name;
     std::vector<Fibre> fibres;  ///< one makes a beam; more, all of one size, make a sheet
+    std::string synergy = {};   ///< muscles that name the same one share part of their drive
 };
 
 /// On a humanoid only the limbs' joints count: the spine bends too little to fold a path.

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "engine/core/text.hpp"
 #include "engine/rigging/anatomy/fit_check.hpp"
+#include "engine/rigging/anatomy/muscle_growth.hpp"
 #include "engine/rigging/anatomy/template_bones.hpp"
 #include "engine/rigging/anatomy/template_muscles.hpp"
 
@@ -44,11 +47,13 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
     for (int m = 0; m < count(sources); ++m) {
         if (layouts[m].fibres.empty()) continue;
         names[outcomes[m]].push_back(layouts[m].name);
-        if (outcomes[m].isKept)
-            anatomy.add(figure, std::move(layouts[m]));
-        else
-            anatomy.leftOutMuscles.push_back(layouts[m].name);
+        if (!outcomes[m].isKept) anatomy.leftOutMuscles.push_back(std::exchange(layouts[m], {}).name);
     }
+    // On a fat body the room under the skin is the fat's.
+    constexpr double kMostGrowth = 0.016;  // [m]
+    growToSkin(figure.skin, margin, std::max(kMostGrowth * fits[0].scale() - fits[0].excessFat() / 2, 0.0), layouts);
+    for (MuscleLayout& layout : layouts)
+        if (!layout.fibres.empty()) anatomy.add(figure, std::move(layout));
 }
 
 std::optional<TriangleTree> sheetsOf(const Anatomy& anatomy) {

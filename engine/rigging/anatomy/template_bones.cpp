@@ -97,7 +97,7 @@ void settleBone(const Figure& figure, const TemplateFit& fit, const TemplateBone
 
 void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, const TriangleTree& sheets,
              Bone& bone) {
-    constexpr float kDepth = 0.004F;       // [m] under a sheet's outer face
+    constexpr float kDepth = 0.004F;       // [m], at least, under a sheet's outer face
     constexpr float kReach = 0.014F;       // [m] within which that face is sought
     constexpr float kRoundness = 0.0015F;  // [m]; keeps a sunken rib from going flat
     if (!source.paired || fit.species().segments[source.segment].binding != Binding::Spine) return;
@@ -107,8 +107,10 @@ void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& s
     for (int p = 0; p < count(normals); ++p) {
         const Vec3f inward = -figure.skin.nearest(points[p]).normal;
         const std::optional<SurfaceHit> hit = sheets.cast(points[p] - kDepth * size * inward, inward);
-        if (hit && hit->distance < kReach * size && hit->normal.dot(inward) < 0)
-            points[p] = hit->position + (kDepth + kRoundness * normals[p].dot(inward)) * size * inward;
+        if (!hit || hit->distance > kReach * size || hit->normal.dot(inward) > 0) continue;
+        const std::optional<SurfaceHit> under = sheets.cast(hit->position + 1e-4F * size * inward, inward);
+        const float depth = std::clamp(under ? under->distance / size : 0, kDepth, kReach);
+        points[p] = hit->position + (depth + kRoundness * normals[p].dot(inward)) * size * inward;
     }
 }
 

@@ -63,9 +63,12 @@ TemplateFit::TemplateFit(const Figure& figure, Side side, Girth girth)
     if (humanoid.isComplete()) {
         const auto& [low, high] = species().sizeLandmarks;
         scale_ = humanoid.up(skeleton).norm() / (landmark(high) - landmark(low)).y();
-        fitLimb(kForelimbs);
-        fitLimb(kHindLimbs);
         fitTrunk();
+        for (const LimbPair pair : {kForelimbs, kHindLimbs}) {
+            fitLimb(pair);
+            const Vec3& joint = limbs_[pair][0].from.translation;
+            jointPulls_.emplace_back(joint, limbs_[pair][0].to.translation - trunk_.place(joint));
+        }
         return;
     }
     const LimbChain& arm = species().limbs[kForelimbs];
@@ -98,9 +101,11 @@ TemplateFit::Cut TemplateFit::measure(const Region& region, const SkinSection& s
 }
 
 void TemplateFit::fitLimbBone(Region& region, const std::string& name, double fromLength, double toLength) const {
-    for (const SkinSection& section : species().skin.at(name))
+    for (int i = 0; const SkinSection& section : species().skin.at(name)) {
         region.cuts.push_back(
             measure(region, section, section.along * fromLength, section.along * toLength, Vec2::Zero()));
+        removeFat(name, i++, false, region.cuts.back());
+    }
     // At a shoulder or hip the skin is the trunk's, so the joint itself is the guide there.
     if (region.cuts.front().from > 0)
         region.cuts.insert(region.cuts.begin(), {0, 0, Vec2::Zero(), Vec2::Zero(), region.cuts.front().ratios});
@@ -115,7 +120,8 @@ void TemplateFit::fitRootWidth(const LimbChain& chain, Region& upper) const {
         species().skin.at(chain.rootWidthFrom).front().halfWidth - std::abs(landmark(chain.landmarks[0]).x());
     double& ratio = upper.cuts[0].ratios.y();
     if (const auto hit = figure_.skin.cast(upper.to.translation.cast<float>(), outward))
-        ratio = std::clamp(kShareOfRoom * hit->distance / usual, kLeastGirth * scale_, ratio + kMostWidening * scale_);
+        ratio = std::clamp(kShareOfRoom * (hit->distance - excessFat() / 2) / usual, kLeastGirth * scale_,
+                           ratio + kMostWidening * scale_);
 }
 
 /// Of a foot's height, length and width.
@@ -187,8 +193,8 @@ void TemplateFit::fitTrunk() {
     trunk_.to = {bodyFrame(skeleton, humanoid) * trunk_.from.rotation, {pelvis.x(), 0, pelvis.z()}};
 
     const double top = crownHeight(shoulders);
-    const Vec3 hip = limbs_[kHindLimbs][0].from.translation;
-    const Vec3 shoulder = limbs_[kForelimbs][0].from.translation;
+    const Vec3 hip = landmark(species().limbs[kHindLimbs].landmarks[0]);
+    const Vec3 shoulder = landmark(species().limbs[kForelimbs].landmarks[0]);
     const auto heightOf = [&](double y) {
         if (y <= shoulder.y()) return mix(pelvis.y(), shoulders.y(), (y - hip.y()) / (shoulder.y() - hip.y()));
         return mix(shoulders.y(), top, (y - shoulder.y()) / (landmark(species().crown).y() - shoulder.y()));
@@ -206,10 +212,40 @@ void TemplateFit::fitTrunk() {
             trunk_.cuts.push_back(cut);
         }
     }
-    for (const LimbRegions& limb : limbs_) {
-        const Vec3& joint = limb[0].from.translation;
-        jointPulls_.emplace_back(joint, limb[0].to.translation - trunk_.place(joint));
+    measureFat(shoulderRatio);
+    for (auto cut = trunk_.cuts.begin(); const TrunkCuts& run : species().trunk) {
+        for (int i = 0; i < count(species().skin.at(run.skin)); ++i, ++cut) {
+            removeFat(run.skin, i, true, *cut);
+            if (run.throughForelimbs) cut->ratios.y() = shoulderRatio;
+        }
     }
+}
+
+/// Height and the shoulders' breadth tell the frame, which fat does not change.
+void TemplateFit::measureFat(double shoulderRatio) {
+    const FatPattern& fat = species().fat;
+    const double lean = fat.leanGirth * (scale_ + std::max(shoulderRatio, scale_)) / 2;
+    int cuts = 0;
+    for (const SkinSection& section : species().skin.at(fat.cuts)) {
+        if (section.along < fat.waist[0] || section.along > fat.waist[1]) continue;
+        const Vec2 ratios = std::ranges::find(trunk_.cuts, section.along, &Cut::from)->ratios;
+        waistFat_ += (ratios - Vec2::Constant(lean)).cwiseProduct(Vec2(section.halfDepth, section.halfWidth));
+        ++cuts;
+    }
+    waistFat_ = waistFat_.cwiseMax(0) / std::max(cuts, 1);
+}
+
+void TemplateFit::removeFat(const std::string& name, int index, bool isTrunk, Cut& cut) const {
+    constexpr double kLeastLean = 0.5;  // of the cut's measured width
+    const FatPattern& fat = species().fat;
+    const auto shares = fat.shares.find(name);
+    if (shares == fat.shares.end() || index >= count(shares->second)) return;
+    const SkinSection& section = species().skin.at(name)[index];
+    const Vec2 halves(section.halfDepth, section.halfWidth);
+    const Vec2 depths = (shares->second[index] * (isTrunk ? waistFat_ : Vec2::Constant(excessFat())))
+                            .cwiseMin((1 - kLeastLean) * cut.ratios.cwiseProduct(halves));
+    cut.ratios -= depths.cwiseQuotient(halves);
+    if (isTrunk) cut.toCentre.x() -= (2 * fat.frontShare - 1) * depths.x();
 }
 
 const TemplateFit::Region& TemplateFit::regionOf(int segment) const {

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] const std::vector<Vec3>& templateJoints() const { return templateJoints_; }
     /// The figure's size over the template's.
     [[nodiscard]] double scale() const { return scale_; }
+    /// How much deeper the fat at its waist is than a lean figure's, on average [m].
+    [[nodiscard]] double excessFat() const { return waistFat_.mean(); }
     [[nodiscard]] const Species& species() const { return *figure_.species; }
     [[nodiscard]] Side side() const { return side_; }
 
@@ -61,11 +63,15 @@ private:
     [[nodiscard]] double crownHeight(const Vec3& shoulders) const;
     void fitLimbBone(Region& region, const std::string& name, double fromLength, double toLength) const;
     void fitTrunk();
+    void measureFat(double shoulderRatio);
+    /// Takes the fat off a cut, the `index`th of the run `name`, so that the anatomy is fitted under it.
+    void removeFat(const std::string& name, int index, bool isTrunk, Cut& cut) const;
 
     const Figure& figure_;
     Side side_;
     Girth girth_;
     double scale_ = 1;
+    Vec2 waistFat_ = Vec2::Zero();  ///< in half-depth and half-width [m]
     Region trunk_;
     std::array<LimbRegions, 2> limbs_;  ///< by LimbPair
     std::vector<Vec3> templateJoints_;

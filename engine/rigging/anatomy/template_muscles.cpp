@@ -97,6 +97,9 @@ void markBelly(const TemplateMuscle& source, MuscleLayout& layout) {
     constexpr double kBellySide = 0.09;
     constexpr double kAponeurosis = 0.05;  // of a sheet's greatest thickness: thinner is tendon
     constexpr double kFlesh = 0.3;         // and thicker is belly
+    constexpr double kIntersection =
+        0.4;  // of its neighbours' thickness: a node that thin is a tendon across the belly
+    constexpr double kUnbroken = 0.8;
     double thickest = 0;
     for (const Fibre& fibre : layout.fibres)
         for (const LayoutNode& node : fibre) thickest = std::max(thickest, node.radii.y());
@@ -105,6 +108,10 @@ void markBelly(const TemplateMuscle& source, MuscleLayout& layout) {
             const double along = static_cast<double>(i) / (count(fibre) - 1);
             fibre[i].belly = smoothstep(kTendonSide, kBellySide, along - source.bellySpan.x()) *
                              smoothstep(kTendonSide, kBellySide, source.bellySpan.y() - along);
+            if (layout.fibres.size() == 1 && i > 0 && i + 1 < count(fibre))
+                fibre[i].belly *=
+                    smoothstep(kIntersection, kUnbroken,
+                               fibre[i].radii.y() / std::min(fibre[i - 1].radii.y(), fibre[i + 1].radii.y()));
             if (layout.fibres.size() > 1)
                 fibre[i].belly *=
                     source.actions.empty() ? 0 : smoothstep(kAponeurosis, kFlesh, fibre[i].radii.y() / thickest);
@@ -129,6 +136,7 @@ MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const Tem
     MuscleLayout layout{source.name + sideSuffix(fit.side()), {}};
     for (const std::vector<TemplatePoint>& points : source.fibres)
         layout.fibres.push_back(fitFibre(figure, fit, points, source.fibres.size() == 1 ? kBeamNodes : kSheetRows));
+    if (!source.actions.empty()) layout.synergy = source.actions.front() + sideSuffix(fit.side());
     markBelly(source, layout);
     return layout;
 }

@@ -61,15 +61,6 @@ Figure::Figure(Character source, std::span<const RoleAssignment> roles)
     for (int p = 0; p < character.weights.size(); ++p)
         weights.push(deformJoints.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));
     centres = rotationCentres(skin.mesh(), character.weights, character.skeleton);
-    // Leaning towards linear skinning keeps a raised arm's pit hollow. The volume that it loses is put back later.
-    for (int p = 0; p < count(centres); ++p)
-        for (const Limb& arm : humanoid.arms)
-            if (const Vec3f& point = character.surface.points[p]; arm.exists() && humanoid.isComplete())
-                centres[p] =
-                    mix(centres[p], point,
-                        static_cast<float>(
-                            0.65 *
-                            smoothstep(0.26, 0.14, (point.cast<double>() - jointPosition(arm.upper)).norm() / size)));
     std::vector<int> all(centres.size());
     std::iota(all.begin(), all.end(), 0);
     blockWeights = BlockWeights(weights, centres, all);

@@ -82,12 +82,6 @@ float followedShare(const FollowReach& reach, float distance) {
     return smoothstep(reach.none, reach.full, std::abs(distance));
 }
 
-Vec3f weightedSum(std::span<const Influence> sources, std::span<const Vec3f> byPoint) {
-    Vec3f sum = Vec3f::Zero();
-    for (const auto& [point, weight] : sources) sum += weight * byPoint[point];
-    return sum;
-}
-
 }  // namespace
 
 Vec3f Followers::Spot::of(std::span<const Vec3f> byPoint) const {

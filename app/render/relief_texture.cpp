@@ -1,0 +1,72 @@
+#include "app/render/relief_texture.hpp"
+
+#include "engine/rigging/skin/relief_rig.hpp"
+
+namespace sinew {
+namespace {
+
+/// Patch 0 is empty.
+struct ReliefAtlas {
+    int side;  ///< of a patch [texels]
+    int columns;
+    int rows;
+
+    explicit ReliefAtlas(const Tessellation& fine) : side(fine.segments + 1) {
+        const int patches = 1 + count(fine.grid) / fine.pointsPerTriangle();
+        columns = static_cast<int>(std::ceil(std::sqrt(patches)));
+        rows = (patches + columns - 1) / columns;
+    }
+    [[nodiscard]] Eigen::Vector2i cornerOf(int patch) const { return {patch % columns * side, patch / columns * side}; }
+};
+
+/// By fine point: the change in its normal, and how hollow it is.
+std::vector<Vec4f> reliefTexels(const Tessellation& fine, const Frame& frame, std::span<const Triangle> triangles) {
+    constexpr float kHollowPerMetre = 100;
+    const std::vector<Vec3f> normals = pointNormals(frame.shown(), triangles);
+    std::vector<Vec3f> flat(frame.detail.size());
+    std::vector<Vec3f> raised(flat.size());
+    for (int p = 0; p < count(flat); ++p) {
+        flat[p] = weightedSum(fine.sources[p], frame.shown());
+        raised[p] = flat[p] + frame.detail[p] * weightedSum(fine.sources[p], normals);
+    }
+    flat = pointNormals(flat, fine.mesh.triangles);
+    raised = pointNormals(raised, fine.mesh.triangles);
+    std::vector<Vec4f> texels(flat.size());
+    for (int p = 0; p < count(flat); ++p) texels[p] << raised[p] - flat[p], -frame.detail[p] * kHollowPerMetre;
+    return texels;
+}
+
+}  // namespace
+
+Vec4f ReliefTexture::patchOf(const RenderSurface& surface, int triangle) {
+    if (!surface.relief || surface.relief->fine.firsts[triangle] < 0) return {0.5F, 0.5F, 0, 0};
+    const Tessellation& fine = surface.relief->fine;
+    const Vec2f corner = ReliefAtlas(fine).cornerOf(1 + fine.firsts[triangle] / fine.pointsPerTriangle()).cast<float>();
+    const auto span = static_cast<float>(fine.segments);
+    return {corner.x() + 0.5F, corner.y() + 0.5F, span, span};
+}
+
+void ReliefTexture::update(const RenderSurface& surface, const Frame& frame) const {
+    Grid<Vec4f> texels(1, 1, Vec4f::Zero());
+    if (!frame.detail.empty()) {
+        const Tessellation& fine = surface.relief->fine;
+        const ReliefAtlas atlas(fine);
+        const std::vector<Vec4f> changes = reliefTexels(fine, frame, surface.character.surface.triangles);
+        texels = {atlas.columns * atlas.side, atlas.rows * atlas.side, Vec4f::Zero()};
+        for (int first = 0, patch = 1; first < count(fine.grid); first += fine.pointsPerTriangle(), ++patch) {
+            const Eigen::Vector2i corner = atlas.cornerOf(patch);
+            const auto at = [&](int i, int j) -> Vec4f& { return texels.at(corner.x() + i, corner.y() + j); };
+            for (int j = 0; j <= fine.segments; ++j)
+                for (int i = 0; i + j <= fine.segments; ++i) at(i, j) = changes[fine.pointAt(first, i, j)];
+            // Just past the long edge, values go on linearly, so that filtering there is linear too.
+            for (int j = 1, i = fine.segments; i > 0; ++j, --i)
+                at(i, j) = at(i - 1, j) + at(i, j - 1) - at(i - 1, j - 1);
+        }
+    }
+    glActiveTexture(GL_TEXTURE9);
+    allocateTexture(texture_, GL_RGBA32F, texels.width, texels.height, GL_LINEAR);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texels.width, texels.height, GL_RGBA, GL_FLOAT, texels.cells.data());
+    glActiveTexture(GL_TEXTURE0);
+}
+
+}  // namespace sinew

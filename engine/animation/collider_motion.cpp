@@ -1,0 +1,80 @@
+#include "engine/animation/collider_motion.hpp"
+
+#include "engine/animation/clip_motion.hpp"
+#include "engine/animation/joint_tracks.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/character_reader.hpp"
+#include "engine/rigging/skinning/skinning.hpp"
+
+namespace sinew {
+namespace {
+
+using PointsAt = std::function<std::vector<Vec3f>(double)>;
+
+PointsAt cachedPoints(const std::shared_ptr<const CacheReader>& cache, const std::shared_ptr<const Character>& prop) {
+    if (cache->sampleCount() < 2) return nullptr;
+    return [cache, prop](double time) {
+        const std::vector<double>& frames = cache->frames;
+        const double frame = std::clamp(frames.front() + time * cache->fps.value_or(1), frames.front(), frames.back());
+        const int next = std::clamp(static_cast<int>(std::ranges::upper_bound(frames, frame) - frames.begin()), 1,
+                                    count(frames) - 1);
+        const auto t = static_cast<float>((frame - frames[next - 1]) / (frames[next] - frames[next - 1]));
+        const std::vector<Vec3f> before = cache->points(next - 1);
+        const std::vector<Vec3f> after = cache->points(next);
+        std::vector<Vec3f> points = prop->surface.points;
+        for (int i = 0; const Mesh& mesh : prop->meshes)
+            for (const int p : mesh.surfacePoints) {
+                points[p] = prop->space.fromFile(mix(before.at(i), after.at(i), t).cast<double>()).cast<float>();
+                ++i;
+            }
+        return points;
+    };
+}
+
+PointsAt skinnedPoints(const Path& path, const std::shared_ptr<const Character>& prop, const Warn& warn) {
+    const std::optional<JointTracks> tracks = extensionOf(path) == ".obj" ? std::nullopt : readAnimation(path, warn);
+    if (!tracks) return nullptr;
+    std::optional<BvhClip> clip = prop->skeleton.empty() ? std::nullopt : tracks->asClipOf(*prop, prop->space.toYUp);
+    if (!clip)
+        throw Error("{}: its animation does not move its meshes by joints. Export it as an Alembic cache.",
+                    path.string());
+    return [prop, motion = motionFromClip(*std::move(clip), Figure(*prop), {}, warn)](double time) {
+        const Pose pose = toPose(prop->skeleton, motion->sample(motion->takeAt(time), time));
+        std::vector<Vec3f> points = prop->surface.points;
+        for (int p = 0; p < count(points); ++p)
+            points[p] = skinLinearly(pose, prop->weights[p], points[p].cast<double>()).cast<float>();
+        return points;
+    };
+}
+
+}  // namespace
+
+ColliderMotion readCollider(const Path& path, const Character& character, const Warn& warn) {
+    const auto prop = std::make_shared<const Character>(readProp(path, character, warn));
+    return {TriangleTree(prop->surface),
+            isCacheFile(path) ? cachedPoints(readCache(path), prop) : skinnedPoints(path, prop, warn)};
+}
+
+std::optional<double> floorUnder(const Figure& figure, const Motion& motion) {
+    constexpr int kPoses = 120;
+    constexpr int kPoints = 2000;
+    constexpr double kHighest = 0.03;  // [adult m], for the lowest point in the whole shot
+    constexpr double kLowest = -0.12;
+    const Character& character = figure.character;
+    const std::vector<Vec3f>& points = character.surface.points;
+    double lowest = std::numeric_limits<double>::max();
+    for (int i = 0; i <= (motion.duration() > 0 ? kPoses : 0); ++i) {
+        const double time = motion.duration() * i / kPoses;
+        const Pose pose = toPose(character.skeleton, motion.sample(motion.takeAt(time), time));
+        double own = std::numeric_limits<double>::max();
+        for (int p = 0; p < count(points); p += count(points) / kPoints + 1)
+            own = std::min(own, skinLinearly(pose, character.weights[p], points[p].cast<double>()).y());
+        lowest = std::min(lowest, own);
+    }
+    if (lowest > kHighest * figure.size || lowest < kLowest * figure.size) return std::nullopt;
+    // A model whose soles dip under y = 0 is not squashed by that.
+    const double soles = boundsOf(points).min().y();
+    return soles < 0 && soles > kLowest * figure.size ? soles : 0.0;
+}
+
+}  // namespace sinew

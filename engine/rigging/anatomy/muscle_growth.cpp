@@ -1,0 +1,79 @@
+#include "engine/rigging/anatomy/muscle_growth.hpp"
+
+#include "solvers/skin/anatomy_distance.hpp"
+
+namespace sinew {
+namespace {
+
+/// The room between a node and the skin.
+struct Headroom {
+    Vec3 outward;
+    double gap;  ///< [m]
+};
+
+void thicken(const TubeSection& section, const Headroom& room, double growth, bool isSheet, LayoutNode& node) {
+    constexpr double kWidening = 0.25;  // closes the grooves to its neighbours
+    const Vec3f outward = room.outward.cast<float>();
+    const Vec2 shares =
+        Vec2f(outward.dot(section.wideAxis), outward.dot(section.narrowAxis())).cwiseAbs2().cast<double>();
+    node.position += growth / 2 * room.outward;
+    node.radii += growth / 2 * (isSheet ? Vec2::Ones() : Vec2(shares + kWidening * (Vec2::Ones() - shares)));
+}
+
+}  // namespace
+
+void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std::span<MuscleLayout> layouts) {
+    constexpr int kRounds = 3;
+    constexpr int kSmoothings = 2;
+    constexpr double kMostThickening = 1.3;  // over a node's own half-thickness, in all rounds
+    constexpr double kCoverTolerance = 0.3;  // of the gap, that a neighbour may stand higher by
+    for (int round = 0; round < kRounds && mostGrowth > 0; ++round) {
+        std::vector<TubeSection> sections;
+        std::vector<TubeRange> tubes;
+        for (int m = 0; m < count(layouts); ++m) {
+            for (const Fibre& fibre : layouts[m].fibres) {
+                tubes.push_back({m, count(sections), count(fibre)});
+                std::ranges::copy(sectionsOf(fibre), std::back_inserter(sections));
+            }
+        }
+        std::vector<Headroom> rooms(sections.size());
+        std::vector<Vec3f> above(sections.size());
+        std::vector<Vec3f> normals(sections.size());
+#pragma omp parallel for
+        for (int s = 0; s < count(sections); ++s) {
+            const SurfaceHit hit = skin.nearest(sections[s].centre);
+            rooms[s] = {hit.normal.cast<double>(), -hit.distance - sections[s].reachAlong(hit.normal)};
+            above[s] = hit.position;
+            normals[s] = hit.normal;
+        }
+        const AnatomyShapes shapes{sections, tubes, {}, {}};
+        AnatomyDistances nearest;
+        AnatomyProbe(above, normals, shapes, static_cast<float>(4 * mostGrowth + margin), static_cast<float>(margin))
+            .measure(above, shapes, nearest);
+
+        for (int first = 0; MuscleLayout & layout : layouts) {
+            for (Fibre& fibre : layout.fibres) {
+                std::vector<double> limits;
+                for (int s = first; const LayoutNode& node : fibre) {
+                    const double room = std::min<double>(rooms[s].gap, nearest.toMuscle[s]) - margin;
+                    const double exposure = smoothstep(2 * kCoverTolerance, kCoverTolerance,
+                                                       1 - nearest.toMuscle[s] / std::max(rooms[s].gap, 1e-9));
+                    const double most = std::min(mostGrowth, kMostThickening * node.radii.minCoeff()) / kRounds;
+                    limits.push_back(node.belly * exposure * std::clamp(room, 0.0, most));
+                    ++s;
+                }
+                std::vector<double> growths = limits;
+                for (int pass = 0; pass < kSmoothings; ++pass) {
+                    const std::vector<double> before = growths;
+                    for (int i = 1; i + 1 < count(fibre); ++i)
+                        growths[i] = (before[i - 1] + 2 * before[i] + before[i + 1]) / 4;
+                }
+                for (int i = 0; i < count(fibre); ++i, ++first)
+                    thicken(sections[first], rooms[first], std::clamp(rooms[first].gap - margin, 0.0, growths[i]),
+                            layout.fibres.size() > 1, fibre[i]);
+            }
+        }
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/rigging/anatomy/muscle_layout.hpp"
+
+namespace sinew {
+
+/// The template's man is not lean, and ellipses fill his outline loosely. This thickens each belly that nothing covers
+/// until it lies `margin` [m] under the skin, by `mostGrowth` [m] at most. Layouts without fibres are passed over.
+void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std::span<MuscleLayout> layouts);
+
+}  // namespace sinew

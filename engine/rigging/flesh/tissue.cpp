@@ -1,0 +1,113 @@
+#include "engine/rigging/flesh/tissue.hpp"
+
+#include "engine/rigging/flesh/underlay.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr float kFleshDensity = 1000;  // [kg/m^3]
+constexpr float kLeastFill = 0.15F;    // a cell that is emptier would be too limp to hold the skin
+// Shear moduli [Pa]; elastography gives resting muscle 3 to 15 kPa.
+constexpr float kFatModulus = 4000;
+constexpr float kMuscleModulus = 8000;
+// Each attachment to the guide, as the frequency at which flesh would ring on it alone [Hz].
+constexpr float kFatFrequency = 3.6F;
+constexpr float kMuscleFrequency = 12;
+constexpr float kBoneFrequency = 60;
+/// Past this distance from the skeleton that frequency falls, as a shear wave's would [adult m].
+constexpr float kFirmReach = 0.07F;
+constexpr float kHeldFrequency = 200;
+constexpr float kDrag = 12;  // [1/s]
+/// Relaxed muscle is about as soft as fat for this far down [adult m].
+constexpr float kSoftMuscle = 0.006F;
+
+float stiffnessFor(float mass, float frequency) { return mass * static_cast<float>(std::pow(2 * kPi * frequency, 2)); }
+
+/// What one sample is made of, in shares from 0 to 1.
+struct Layers {
+    float muscle;  ///< or anything else beneath the fat
+    float core;    ///< it moves with the bone; thin limbs, whose bones are a larger part of them, get more than 1
+    float outward;
+
+    Layers(const SampleSite& site, float fat) {
+        constexpr float kCoreRadius = 0.35F;  // of the lean limb's
+        constexpr float kUsualLimb = 0.04F;   // [adult m], in radius
+        const float soft = fat + kSoftMuscle;
+        muscle = smoothstep(0.7F, 1.3F, site.depth / soft);
+        const float radial = site.boneDistance / (site.boneDistance + std::max(site.depth - fat, 0.0F) + 1e-9F);
+        core = smoothstep(kCoreRadius + 0.1F, kCoreRadius - 0.1F, radial) *
+               std::clamp(std::pow(kUsualLimb / (site.boneDistance + site.depth + 1e-9F), 2.0F), 0.2F, 1.5F);
+        outward = smoothstep(0.2F, 0.9F, radial) * smoothstep(2 * kAnatomyReach, kAnatomyReach / 2, site.depth - fat);
+    }
+};
+
+SkinProperties skinProperties(const SkinRig& rig, const SkinMaps& maps, const SkinSettings& settings) {
+    const auto mapped = [&](SkinMap map, double setting) {
+        std::vector<float> values;
+        values.reserve(rig.points.size());
+        for (const int p : rig.points) values.push_back(static_cast<float>(setting) * maps[map][p]);
+        return values;
+    };
+    return {mapped(kStiffnessMap, settings.skinStiffness), mapped(kStiffnessMap, settings.skinBending),
+            mapped(kSlidingMap, settings.skinSliding), mapped(kSlidingMap, 1),
+            mapped(kDampingMap, settings.skinDamping)};
+}
+
+}  // namespace
+
+Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& settings)
+    : skin(skinProperties(*body.skin, maps, settings)) {
+    const FleshRig& rig = *body.flesh;
+    if (rig.isEmpty()) return;
+    const Lattice& lattice = rig.lattice;
+    for (int p = 0; p < count(rig.boundary.sources); ++p)
+        fat.push_back(body.underlay->fat[p] * maps[kFatMap][rig.boundary.sources[p]]);
+
+    FleshMaterial material{.nodes = std::vector<FleshNode>(lattice.nodes.size()),
+                           .cells = std::vector<FleshCell>(lattice.cells.size()),
+                           .regionCount = count(body.character().skeleton)};
+    const auto firmness = static_cast<float>(settings.fatFirmness);
+    const float cube = std::pow(lattice.cellSize, 3.0F);
+    std::vector<float> volumes(lattice.nodes.size(), 1e-20F);
+    muscleShares.resize(volumes.size(), 0);
+    bulgeShares.resize(volumes.size(), 0);
+    for (int s = 0; s < count(lattice.samples); ++s) {
+        const auto& [place, volume] = lattice.samples[s];
+        const Layers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint]);
+        material.cells[place.cell].muscleShare += layers.muscle * volume / (lattice.fills[place.cell] * cube);
+        for (int k = 0; k < kCorners; ++k) {
+            const int n = lattice.cells[place.cell][k];
+            const float own = place.weight(k) * volume;
+            const float core = stiffnessFor(kFleshDensity * own * layers.core, kBoneFrequency);
+            const float yielding = rig.jointShares[place.cell];
+            material.nodes[n].boneStiffness += core * (1 - yielding);
+            material.nodes[n].jointStiffness += core * yielding;
+            material.nodes[n].tissueStiffness +=
+                stiffnessFor(kFleshDensity * own * layers.muscle,
+                             kMuscleFrequency * std::min(kFirmReach / (rig.sites[s].boneDistance + 1e-9F), 1.0F));
+            volumes[n] += own;
+            muscleShares[n] += own * layers.muscle;
+            bulgeShares[n] += own * layers.outward;
+        }
+    }
+    for (int c = 0; c < count(lattice.cells); ++c) {
+        FleshCell& cell = material.cells[c];
+        cell.volume = std::max(lattice.fills[c], kLeastFill) * cube;
+        cell.shearModulus =
+            firmness * kFatModulus * std::pow(kMuscleModulus / (firmness * kFatModulus), cell.muscleShare);
+        cell.jointShare = rig.jointShares[c];
+        cell.region = rig.regions[c];
+        for (const int n : lattice.cells[c]) material.nodes[n].mass += kFleshDensity * cell.volume / kCorners;
+    }
+    for (int n = 0; n < count(volumes); ++n) {
+        FleshNode& node = material.nodes[n];
+        node.boneStiffness += stiffnessFor(node.mass, kHeldFrequency * smoothstep(0.4F, 1.0F, rig.heldShares[n]));
+        node.tissueStiffness += firmness * stiffnessFor(node.mass, kFatFrequency);
+        node.drag = kDrag * maps[kDampingMap][rig.boundary.sources[rig.nodeBoundaryPoints[n]]];
+        muscleShares[n] /= volumes[n];
+        bulgeShares[n] /= volumes[n];
+    }
+    flesh = makeFleshModel(lattice, material);
+}
+
+}  // namespace sinew

@@ -1,0 +1,96 @@
+#include "engine/rigging/flesh/underlay.hpp"
+
+#include "engine/content/species.hpp"
+#include "engine/rigging/anatomy/segment_joints.hpp"
+
+namespace sinew {
+namespace {
+
+// [adult m]
+constexpr float kBoneSpacing = 0.006F;
+constexpr float kBoneMargin = 0.024F;
+constexpr float kSliding = 0.02F;
+constexpr float kBulgeWidth = 0.012F;
+constexpr float kFatWidth = 0.025F;
+constexpr int kCrestRings = 2;
+constexpr float kDeepestGroove = 0.006F;  // that one ring can step out of
+constexpr float kDeepestFat = 0.25F;
+
+/// With no anatomy to measure from, a limb is taken to be lean, and half of what lies far from any bone to be soft.
+std::vector<float> fatFromSkeleton(const FleshRig& flesh) {
+    constexpr float kLeanFat = 0.006F;
+    constexpr float kLeanRadius = 0.08F;
+    std::vector<float> fat(flesh.boundary.sources.size(), kLeanFat);
+    for (const SampleSite& site : flesh.sites)
+        if (site.depth < flesh.lattice.cellSize)
+            fat[site.boundaryPoint] = kLeanFat + std::max(site.boneDistance + site.depth - kLeanRadius, 0.0F) / 2;
+    return fat;
+}
+
+/// A species keeps some fat on certain parts however lean it is, as a human does on the hips.
+void addLeanFat(const Figure& figure, const FleshRig& flesh, const Anatomy& anatomy, std::vector<float>& fat) {
+    if (!figure.humanoid.isComplete() || anatomy.muscles.empty()) return;
+    std::vector<float> byJoint(figure.character.skeleton.size(), 0.0F);
+    for (const Segment& segment : figure.species->segments)
+        for (const Side side : kSides)
+            if (const int joint = deformJointOf(figure, segment, side); joint >= 0 && segment.fat > 0)
+                byJoint[figure.deformJoints.jointOf(joint)] = static_cast<float>(segment.fat);
+    for (int p = 0; p < count(fat); ++p) {
+        float lean = 0;
+        for (const auto& [joint, weight] : figure.character.weights[flesh.boundary.sources[p]])
+            lean = std::max(lean, byJoint[joint] * smoothstep(0.0F, 0.5F, weight));
+        fat[p] = std::hypot(fat[p], lean);
+    }
+}
+
+}  // namespace
+
+Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig& flesh) : tubes(anatomy.tubes) {
+    const auto size = static_cast<float>(figure.size);
+    std::vector<std::optional<DistanceField>> fields(anatomy.bones.size());
+#pragma omp parallel for schedule(dynamic)
+    for (int b = 0; b < count(fields); ++b)
+        fields[b].emplace(anatomy.bones[b].mesh, kBoneSpacing * size, kBoneMargin * size);
+    for (std::optional<DistanceField>& field : fields) bones.push_back(*std::move(field));
+    if (flesh.isEmpty()) return;
+
+    std::vector<Vec3f> points;
+    for (const int p : flesh.boundary.sources) points.push_back(figure.character.surface.points[p]);
+    const AnatomyShapes rest = shapes(anatomy.restSections);
+    probe = AnatomyProbe(points, flesh.boundaryNormals, rest, kAnatomyReach * size, kSliding * size);
+    probe.measure(points, rest, atRest);
+    blur = SurfaceBlur(flesh.boundary.mesh, kBulgeWidth);
+    wideBlur = SurfaceBlur(flesh.boundary.mesh, kFatWidth);
+
+    // A few muscles of the TD's own say nothing of the fat elsewhere.
+    fat = fatFromSkeleton(flesh);
+    AnatomyDistances deep;
+    AnatomyProbe(points, flesh.boundaryNormals, rest, kDeepestFat * size, kBoneSpacing * size)
+        .measure(points, rest, deep);
+    for (int p = 0; p < count(fat) && !anatomy.muscles.empty(); ++p) {
+        const float measured = std::max(std::min(deep.toMuscle[p], deep.toBone[p]), 0.0F) / size;
+        fat[p] = figure.humanoid.hasArm() ? measured : std::min(measured, fat[p]);
+    }
+    // Fat lies on the muscles' crests. The grooves between them are the fascia's to show.
+    const Ragged<int> neighbours = pointNeighbours(count(fat), flesh.boundary.mesh.triangles);
+    for (int ring = 0; ring < kCrestRings; ++ring) {
+        const std::vector<float> before = fat;
+        for (int p = 0; p < count(fat); ++p)
+            for (const int q : neighbours[p])
+                fat[p] = std::min(fat[p], std::max(before[q], before[p] - kDeepestGroove));
+    }
+    addLeanFat(figure, flesh, anatomy, fat);
+    fat = wideBlur.blurred(std::move(fat));
+
+    const Lattice& lattice = flesh.lattice;
+    std::vector<Vec3f> samples;
+    for (const FleshSample& sample : lattice.samples) samples.push_back(lattice.positionOf(sample.place));
+    const TriangleTree tree = TriangleTree::ofPoints(std::move(samples));
+    for (const TubeSection& section : anatomy.restSections) {
+        const Vec3f centre = section.centre * flesh.scale;
+        sectionPlaces.push_back(
+            lattice.placeIn(lattice.samples[tree.nearest(centre).triangle].place.cell, centre).clamped());
+    }
+}
+
+}  // namespace sinew

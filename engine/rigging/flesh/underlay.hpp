@@ -1,0 +1,33 @@
+/// The muscles and bones as the flesh's boundary sees them.
+#pragma once
+
+#include "engine/rigging/anatomy/anatomy.hpp"
+#include "engine/rigging/flesh/flesh_rig.hpp"
+#include "solvers/geometry/surface_blur.hpp"
+#include "solvers/skin/anatomy_distance.hpp"
+
+namespace sinew {
+
+/// Deeper anatomy than this does not show [adult m].
+inline constexpr float kAnatomyReach = 0.04F;
+
+struct Underlay {
+    Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig& flesh);
+
+    /// At rest without `placements`.
+    [[nodiscard]] AnatomyShapes shapes(std::span<const TubeSection> sections,
+                                       std::span<const Rigid> placements = {}) const {
+        return {sections, tubes, bones, placements};
+    }
+
+    std::vector<TubeRange> tubes;
+    std::vector<DistanceField> bones;
+    AnatomyProbe probe;
+    AnatomyDistances atRest;                  ///< by boundary point
+    std::vector<float> fat;                   ///< likewise: how deep it is [adult m]
+    SurfaceBlur blur;                         ///< of what the lattice takes from the anatomy
+    SurfaceBlur wideBlur;                     ///< about a muscle wide
+    std::vector<LatticePlace> sectionPlaces;  ///< of the muscles' sections, in the lattice
+};
+
+}  // namespace sinew

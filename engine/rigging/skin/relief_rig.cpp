@@ -1,0 +1,102 @@
+#include "engine/rigging/skin/relief_rig.hpp"
+
+#include <numeric>
+
+#include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/skinning/skinning.hpp"
+
+namespace sinew {
+namespace {
+
+/// The row that `outer` gives over the rows of `inner`.
+std::vector<Influence> composed(std::span<const Influence> outer, const Weights& inner) {
+    std::vector<Influence> row;
+    for (const auto& [index, weight] : outer)
+        for (const Influence& each : inner[index]) row.push_back({each.joint, each.weight * weight});
+    return row.empty() ? std::vector<Influence>{{0, 0}} : tidyInfluences(row);
+}
+
+/// Weighted by area, as the edge of an equilateral triangle [m].
+float usualEdge(const TriangleMesh& mesh, std::span<const int> triangles) {
+    double area = 1e-30;
+    double sum = 0;
+    for (const int t : triangles) {
+        const auto& [a, b, c] = mesh.triangles[t];
+        const double own = (mesh.points[b] - mesh.points[a]).cross(mesh.points[c] - mesh.points[a]).norm() / 2;
+        area += own;
+        sum += own * std::sqrt(4 * own / std::numbers::sqrt3);
+    }
+    return static_cast<float>(sum / area);
+}
+
+/// Without what is narrower than `width` [m], and not shrunken: what the blur takes is blurred and given back.
+std::vector<Vec3f> smoothed(const TriangleMesh& mesh, float width) {
+    const SurfaceBlur blur(mesh, width);
+    std::vector<Vec3f> points = blur.blurred(mesh.points);
+    std::vector<Vec3f> lost(points.size());
+    for (int p = 0; p < count(points); ++p) lost[p] = mesh.points[p] - points[p];
+    lost = blur.blurred(std::move(lost));
+    // Points keep their places along the surface, which the blur does not.
+    const std::vector<Vec3f> normals = pointNormals(points, mesh.triangles);
+    for (int p = 0; p < count(points); ++p)
+        points[p] = mesh.points[p] + normals[p] * normals[p].dot(points[p] + lost[p] - mesh.points[p]);
+    return points;
+}
+
+}  // namespace
+
+std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const TriangleMesh& rendered,
+                                                  std::span<const int> skinTriangles,
+                                                  std::span<const WrapPlace> places) {
+    constexpr float kFineEdge = 0.007F;        // [adult m]
+    constexpr float kSmoothingWidth = 0.014F;  // [adult m]
+    constexpr int kMostCuts = 12;
+    constexpr float kSliding = 0.012F;     // [adult m]
+    constexpr float kCarriedWidth = 0.6F;  // in the rendered mesh's edges
+    const Figure& figure = body.figure;
+    if (body.flesh->isEmpty() || (body.anatomy.muscles.empty() && body.anatomy.bones.empty())) return nullptr;
+    Weights onCharacter;
+    for (int p = 0; p < count(rendered.points); ++p) {
+        std::vector<Influence> row{{p, 1}};
+        if (!places.empty())
+            row = {{places[p].corners[0], places[p].weights[0]},
+                   {places[p].corners[1], places[p].weights[1]},
+                   {places[p].corners[2], places[p].weights[2]}};
+        onCharacter.push(row);
+    }
+    std::vector<int> triangles;
+    std::ranges::copy_if(skinTriangles, std::back_inserter(triangles), [&](int t) {
+        return std::ranges::any_of(rendered.triangles[t],
+                                   [&](int p) { return weightedSum(onCharacter[p], body.skin->freedom) > 0; });
+    });
+    if (triangles.empty()) return nullptr;
+
+    const auto size = static_cast<float>(figure.size);
+    const float edge = usualEdge(rendered, triangles);
+    auto rig = std::make_shared<ReliefRig>();
+    rig->fine = Tessellation(rendered, triangles,
+                             std::clamp(static_cast<int>(std::round(edge / (kFineEdge * size))), 1, kMostCuts));
+    const TriangleMesh& mesh = rig->fine.mesh;
+    Weights weights;
+    std::vector<Vec3f> centres;
+    for (int p = 0; p < count(mesh.points); ++p) {
+        const std::vector<Influence> sources = composed(rig->fine.sources[p], onCharacter);
+        weights.push(composed(sources, figure.weights));
+        centres.push_back(weightedSum(sources, figure.centres));
+        rig->onBoundary.push(composed(sources, body.flesh->boundary.interpolation));
+    }
+    std::vector<int> all(centres.size());
+    std::iota(all.begin(), all.end(), 0);
+    // Depths from the skin itself would hold its facets and its modelled forms, and the relief would undo those.
+    const std::vector<Vec3f> smooth = smoothed(mesh, kSmoothingWidth * size);
+    rig->bound = BoundPoints(smooth, weights, centres, all);
+
+    const AnatomyShapes rest = body.underlay->shapes(body.anatomy.restSections);
+    rig->probe =
+        AnatomyProbe(smooth, pointNormals(smooth, mesh.triangles), rest, kAnatomyReach * size, kSliding * size);
+    rig->fascia.emplace(mesh, size);
+    if (rig->fine.segments > 1) rig->carried = SurfaceBlur(mesh, kCarriedWidth * edge);
+    return rig;
+}
+
+}  // namespace sinew

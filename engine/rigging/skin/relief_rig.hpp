@@ -1,0 +1,29 @@
+/// The fine mesh on which the anatomy's relief is found. The rendered mesh carries what it can of that relief as
+/// geometry, and the rest is its detail: heights for the viewport and for maps.
+#pragma once
+
+#include "engine/rigging/body.hpp"
+#include "solvers/geometry/surface_wrap.hpp"
+#include "solvers/geometry/tessellation.hpp"
+#include "solvers/skin/anatomy_distance.hpp"
+#include "solvers/skin/fascia.hpp"
+#include "solvers/skin/skinned_surface.hpp"
+
+namespace sinew {
+
+struct ReliefRig {
+    /// `places` are those of the rendered points on the character, or empty if the two are one.
+    /// Returns null if there is no anatomy under any of the skin.
+    [[nodiscard]] static std::shared_ptr<const ReliefRig> build(const Body& body, const TriangleMesh& rendered,
+                                                                std::span<const int> skinTriangles,
+                                                                std::span<const WrapPlace> places);
+
+    Tessellation fine;
+    Weights onBoundary;  ///< by fine point, over the flesh's boundary points
+    BoundPoints bound;
+    AnatomyProbe probe;
+    std::optional<Fascia> fascia;
+    SurfaceBlur carried;  ///< leaves what the rendered mesh can carry
+};
+
+}  // namespace sinew

@@ -1,0 +1,107 @@
+#include "engine/runtime/flesh_touch.hpp"
+
+#include "engine/rigging/flesh/flesh_rig.hpp"
+
+namespace sinew {
+namespace {
+
+/// Pairs are found this far through the step, since its end is what is seen.
+constexpr float kSearchTime = 0.67F;
+constexpr float kContactStiffness = 5e6F;   // [Pa/m], for each side
+constexpr float kObstacleStiffness = 4e7F;  // [Pa/m]
+constexpr float kMostSkinPressure = 6e4F;   // [Pa]
+constexpr float kMostObstaclePressure = 2e5F;
+// [adult m]
+constexpr float kColliderGap = 0.0015F;
+constexpr float kColliderReach = 0.1F;
+constexpr float kClosing = 0.012F;  // that the step may add to what was foreseen
+
+float separation(const FleshContact& contact, std::span<const Vec3f> points, float progress) {
+    Vec3f other = contact.obstacle + progress * contact.obstacleTravel;
+    for (int k = 0; k < 3 && contact.others[k] >= 0; ++k) other += contact.weights[k] * points[contact.others[k]];
+    return contact.normal.dot(points[contact.point] - other);
+}
+
+}  // namespace
+
+void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& motion) {
+    const FleshRig& rig = *model.body->flesh;
+    rig.search->find(points_, pointNormals(points_, rig.boundary.mesh.triangles), pairs_);
+    for (int p = 0; p < count(pairs_); ++p) {
+        const FacingPair& pair = pairs_[p];
+        if (pair.triangle < 0) continue;
+        const Triangle& others = rig.boundary.mesh.triangles[pair.triangle];
+        const auto there = [&](std::span<const float> values) {
+            return pair.weights.dot(Vec3f(values[others[0]], values[others[1]], values[others[2]]));
+        };
+        const float freedom = std::max(rig.onBoundary.freedom[p], there(rig.onBoundary.freedom));
+        const float area = rig.boundaryAreas[p] * pair.certainty * freedom * freedom *
+                           std::min(motion.soundness[p], there(motion.soundness));
+        // Sides that have gone through each other let go before the search would lose them.
+        const float holding = std::clamp(3 * (1 + pair.distance / kContactReach), 0.0F, 1.0F);
+        facing_.push_back({p, others, pair.weights, Vec3f::Zero(), Vec3f::Zero(), pair.normal, pair.gap,
+                           kContactStiffness * area, kMostSkinPressure * area * holding});
+    }
+}
+
+void FleshTouch::findObstacleContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion) {
+    const FleshRig& rig = *model.body->flesh;
+    const Vec3 origin = mix(motion.startOrigin, pose.origin, kSearchTime);
+    const Vec3f originTravel = (pose.origin - motion.startOrigin).cast<float>();
+    obstacles_ = Obstacles(model, pose.time, kSearchTime);
+    for (int obstacle = 0; obstacle < obstacles_.size(); ++obstacle) {
+        for (int p = 0; p < count(points_); ++p) {
+            if (rig.onBoundary.freedom[p] == 0) continue;
+            const auto hit = obstacles_.nearest(obstacle, origin + points_[p].cast<double>() / rig.scale,
+                                                kColliderReach / rig.scale);
+            if (!hit) continue;
+            const float area = rig.boundaryAreas[p] * rig.onBoundary.freedom[p] * motion.soundness[p];
+            const Vec3f travel = (hit->travel - originTravel) * rig.scale;
+            facing_.push_back({p,
+                               {-1, -1, -1},
+                               Vec3f::Zero(),
+                               points_[p] - hit->distance * rig.scale * hit->normal - kSearchTime * travel,
+                               travel,
+                               hit->normal,
+                               kColliderGap,
+                               kObstacleStiffness * area,
+                               kMostObstaclePressure * area * pose.arrival * pose.arrival});
+        }
+    }
+}
+
+std::optional<ObstacleHit> FleshTouch::nearestObstacle(const Vec3& point, float reach) const {
+    std::optional<ObstacleHit> nearest;
+    for (int obstacle = 0; obstacle < obstacles_.size(); ++obstacle) {
+        std::optional<ObstacleHit> hit = obstacles_.nearest(obstacle, point, reach);
+        if (!hit) continue;
+        hit->distance -= (1 - kSearchTime) * hit->travel.dot(hit->normal);
+        if (!nearest || hit->distance < nearest->distance) nearest = hit;
+    }
+    return nearest;
+}
+
+std::span<const FleshContact> FleshTouch::find(const Model& model, const StepPose& pose, const BoundaryMotion& motion) {
+    points_.resize(motion.start.size());
+    for (int p = 0; p < count(points_); ++p) points_[p] = mix(motion.start[p], motion.end[p], kSearchTime);
+    facing_.clear();
+    contacts_.clear();
+    if (model.settings.skinCreases) findSelfContacts(model, motion);
+    if (pose.arrival > 0) findObstacleContacts(model, pose, motion);
+    std::ranges::copy_if(facing_, std::back_inserter(contacts_), [&](const FleshContact& contact) {
+        return contact.stiffness > 0 &&
+               std::min(separation(contact, motion.start, 0), separation(contact, motion.end, 1)) < kClosing;
+    });
+    return contacts_;
+}
+
+void FleshTouch::measureHeadroom(std::span<const Vec3f> points, std::vector<float>& headroom) const {
+    headroom.assign(points.size(), kContactReach / 2);
+    for (const FleshContact& contact : facing_) {
+        const float room =
+            std::max(separation(contact, points, 1) - contact.gap / 2, 0.0F) / (contact.others[0] >= 0 ? 2.0F : 1.0F);
+        headroom[contact.point] = std::min(headroom[contact.point], room);
+    }
+}
+
+}  // namespace sinew

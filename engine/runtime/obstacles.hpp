@@ -1,0 +1,34 @@
+/// The colliders and the floor over one step.
+#pragma once
+
+#include "engine/runtime/posing.hpp"
+
+namespace sinew {
+
+struct ObstacleHit {
+    Vec3f normal;    ///< out of the obstacle
+    float distance;  ///< along it; negative inside [m]
+    Vec3f travel;    ///< of the obstacle there, over the step [m]
+};
+
+class Obstacles {
+public:
+    Obstacles() = default;
+    /// As they stand at `progress`, from 0 to 1, through the step that ends at `time`.
+    Obstacles(const Model& model, double time, float progress);
+
+    /// The colliders, and then the floor.
+    [[nodiscard]] int size() const { return count(colliders_) + (floor_ ? 1 : 0); }
+    /// `point` is in world space, and `reach` in metres.
+    [[nodiscard]] std::optional<ObstacleHit> nearest(int obstacle, const Vec3& point, float reach) const;
+
+private:
+    struct PosedCollider {
+        std::shared_ptr<const TriangleTree> tree;
+        std::vector<Vec3f> travels;  ///< by point [m]; empty if it stands still
+    };
+    std::vector<PosedCollider> colliders_;
+    std::optional<double> floor_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,93 @@
+#include "engine/runtime/relief.hpp"
+
+#include "engine/rigging/flesh/tissue.hpp"
+#include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/skin/relief_rig.hpp"
+
+namespace sinew {
+namespace {
+
+// [adult m]
+constexpr float kSharpFat = 0.002F;    // blurs nothing
+constexpr float kMaskingFat = 0.016F;  // halves the relief
+/// Periosteum, and the thin muscle that drapes over a rib, which the anatomy does not model.
+constexpr float kBoneCover = 0.005F;
+/// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
+constexpr float kSeptumPull = 0.004F;
+constexpr float kMostRelief = 0.008F;  // approached smoothly
+constexpr float kFullRelief = 1.2F;    // over the anatomy's own, since the fascia has blurred that
+/// The activation at which a muscle shows half of its shape.
+constexpr float kHalfEffort = 0.08F;
+
+/// By boundary point: the share of the fascia's relief that shows.
+std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh) {
+    const FleshRig& rig = *model.body->flesh;
+    const Underlay& underlay = *model.body->underlay;
+    const SceneSettings& settings = model.settings;
+    const AnatomyPush& push = flesh.push();
+    // A groove has two sides, and shows when either fires.
+    std::vector<float> gains = underlay.wideBlur.blurred(push.lingeringEfforts);
+    for (int p = 0; p < count(gains); ++p) {
+        const float fat = model.tissue->fat[p] / kMaskingFat;
+        const float open = smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * (1 - push.crushes[p]);
+        const float hidden = (1 - gains[p]) * kHalfEffort / (gains[p] + kHalfEffort) * (1 - push.tautness[p]) *
+                             (1 - static_cast<float>(settings.restDefinition));
+        gains[p] = kFullRelief * static_cast<float>(settings.skinDefinition) * (1 - hidden) * open /
+                   (1 + fat * fat * fat * fat);
+    }
+    gains = underlay.blur.blurred(std::move(gains));
+    for (int p = 0; p < count(gains); ++p)
+        gains[p] *= static_cast<float>(settings.skinBlend) * model.maps[kBlendMap][rig.boundary.sources[p]] *
+                    std::pow(rig.onBoundary.freedom[p], 2.0F);
+    return gains;
+}
+
+}  // namespace
+
+std::vector<float> addRelief(const Model& model, const StepPose& pose, const MuscleShapes& muscles,
+                             const FleshSystem& flesh, std::vector<Vec3f>& points) {
+    const ReliefRig* rig = model.surface->relief.get();
+    if (rig == nullptr || model.settings.skinDefinition == 0 || model.settings.skinBlend == 0) return {};
+    // The anatomy is measured from the skin as the skeleton alone moves it, since neither has been squashed yet.
+    std::vector<Vec3f> skinned;
+    std::vector<Quatf> rotations;
+    rig->bound.skin(pose.skinning, skinned, rotations);
+    AnatomyDistances distances;
+    rig->probe.measure(skinned, model.body->underlay->shapes(muscles.sections, pose.bones), distances);
+    const FleshRig& fleshRig = *model.body->flesh;
+    const auto size = static_cast<float>(model.body->figure.size);
+    std::vector<Vec2f> covers;  // by boundary point: how far bones count, and how far fat blurs
+    for (int p = 0; const int source : fleshRig.boundary.sources)
+        covers.emplace_back(
+            std::min(model.maps[kContactMap][source] * static_cast<float>(model.settings.skinBones), 1.0F),
+            smoothstep(kSharpFat, kMaskingFat, model.tissue->fat[p++]));
+    std::vector<float> softness(skinned.size());
+    std::vector<float>& depths = distances.toMuscle;
+#pragma omp parallel for
+    for (int p = 0; p < count(depths); ++p) {
+        const Vec2f cover = weightedSum(rig->onBoundary[p], covers);
+        softness[p] = cover[1];
+        depths[p] += kSeptumPull * size * distances.clefts[p];
+        if (const float rise = depths[p] - distances.toBone[p] + kBoneCover * size; rise > 0)
+            depths[p] -= rise * cover[0];
+    }
+    std::vector<float> relief = rig->fascia->relief(depths, softness);
+
+    const std::vector<float> gains = definitionGains(model, flesh);
+    const float most =
+        kMostRelief * static_cast<float>(model.body->figure.size * std::max(model.settings.skinDefinition, 1.0));
+#pragma omp parallel for
+    for (int p = 0; p < count(relief); ++p) {
+        const float height = weightedSum(rig->onBoundary[p], gains) * relief[p];
+        relief[p] = height / std::sqrt(1 + height * height / (most * most));
+    }
+    const std::vector<float> carried = rig->carried.blurred(relief);
+    const std::vector<Vec3f> normals = pointNormals(points, model.surface->character.surface.triangles);
+    for (int p = 0; p < count(points); ++p)
+        if (const int fine = rig->fine.corners[p]; fine >= 0) points[p] += carried[fine] * normals[p];
+    if (rig->fine.segments == 1) return {};
+    for (int p = 0; p < count(relief); ++p) relief[p] -= carried[p];
+    return relief;
+}
+
+}  // namespace sinew

@@ -1,0 +1,88 @@
+#include "solvers/geometry/decimation.hpp"
+
+#include <numeric>
+#include <queue>
+#include <set>
+
+#include "solvers/geometry/block_mesh.hpp"
+#include "solvers/geometry/triangle_tree.hpp"
+
+namespace sinew {
+namespace {
+
+/// By point, the nearest seed along the edges. A point becomes a seed if none lies within its spacing.
+std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> spacings) {
+    const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
+    const std::vector<float> areas = pointAreas(mesh.points, mesh.triangles);
+    std::vector<int> order(mesh.points.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int p) { return areas[p]; });
+    std::vector<int> seeds(order.size(), -1);
+    std::vector<float> distances(order.size(), std::numeric_limits<float>::max());
+    std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> front;
+    for (const int seed : order) {
+        if (seeds[seed] >= 0 || neighbours[seed].empty()) continue;
+        for (front.emplace(0, seed); !front.empty();) {
+            const auto [distance, p] = front.top();
+            front.pop();
+            if (distance >= distances[p] || distance > spacings[p]) continue;
+            distances[p] = distance;
+            seeds[p] = seed;
+            for (const int q : neighbours[p]) front.emplace(distance + (mesh.points[q] - mesh.points[p]).norm(), q);
+        }
+    }
+    return seeds;
+}
+
+/// From the nearest of the triangles around the point's own seed.
+std::vector<Influence> interpolationAt(const Vec3f& point, int seed, const TriangleMesh& mesh,
+                                       std::span<const int> fan) {
+    std::vector<Influence> best{{seed, 1}};
+    float nearest = (mesh.points[seed] - point).squaredNorm();
+    for (const int t : fan) {
+        const auto& [a, b, c] = mesh.triangles[t];
+        const Vec3f w = nearestInTriangle(point, mesh.points[a], mesh.points[b], mesh.points[c]);
+        const float apart =
+            (w[0] * mesh.points[a] + w[1] * mesh.points[b] + w[2] * mesh.points[c] - point).squaredNorm();
+        if (apart >= nearest) continue;
+        nearest = apart;
+        best = {{a, w[0]}, {b, w[1]}, {c, w[2]}};
+    }
+    return best;
+}
+
+}  // namespace
+
+Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings) {
+    const std::vector<int> seeds = growClusters(mesh, spacings);
+    Decimated result;
+    std::vector<Vec3f> keys = pointNormals(mesh.points, mesh.triangles);
+    for (int p = 0; p < count(seeds); ++p) {
+        if (seeds[p] == p) result.sources.push_back(p);
+        keys[p] = mesh.points[p] + 2 * spacings[p] * keys[p];
+    }
+    sortInSpace(result.sources, keys);
+    std::vector<int> numbers(seeds.size(), -1);
+    for (const int p : result.sources) {
+        numbers[p] = count(result.mesh.points);
+        result.mesh.points.push_back(mesh.points[p]);
+    }
+    std::set<Triangle> kept;
+    for (const Triangle& t : mesh.triangles) {
+        Triangle merged{numbers[seeds[t[0]]], numbers[seeds[t[1]]], numbers[seeds[t[2]]]};
+        std::ranges::rotate(merged, std::ranges::min_element(merged));
+        if (merged[0] != merged[1] && merged[1] != merged[2] && merged[0] != merged[2]) kept.insert(merged);
+    }
+    result.mesh.triangles.assign(kept.begin(), kept.end());
+    const Ragged<int> fans = pointTriangles(count(result.sources), result.mesh.triangles);
+    for (int p = 0; p < count(seeds); ++p) {
+        if (seeds[p] < 0)
+            result.interpolation.push({});
+        else
+            result.interpolation.push(
+                interpolationAt(mesh.points[p], numbers[seeds[p]], result.mesh, fans[numbers[seeds[p]]]));
+    }
+    return result;
+}
+
+}  // namespace sinew

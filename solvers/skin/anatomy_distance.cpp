@@ -1,0 +1,280 @@
+#include "solvers/skin/anatomy_distance.hpp"
+
+namespace sinew {
+namespace {
+
+/// Each voxel's nearest point of the mesh, if it lies next to the mesh; else far away.
+std::vector<Vec3f> nearestOnSurface(const TriangleMesh& mesh, const VoxelGrid& grid) {
+    std::vector<Vec3f> nearest(grid.sizes.prod(), Vec3f::Constant(1e6F));
+    for (const Triangle& t : mesh.triangles) {
+        const Vec3f& first = mesh.points[t[0]];
+        const Vec3f along = mesh.points[t[1]] - first;
+        const Vec3f across = mesh.points[t[2]] - first;
+        const Vec3f normal = along.cross(across).normalized();
+        const int steps = 1 + static_cast<int>(1.5F * std::max(along.norm(), across.norm()) / grid.spacing);
+        for (int i = 0; i <= steps; ++i) {
+            for (int j = 0; i + j <= steps; ++j) {
+                const Vec3f sample = first + (along * i + across * j) / steps;
+                const Vec3i voxel = grid.voxelAt(sample);
+                const Vec3f centre = grid.centreOf(voxel);
+                const Vec3f foot = mix(sample, Vec3f(centre - normal * normal.dot(centre - sample)), 0.5F);
+                Vec3f& kept = nearest[grid.indexOf(voxel)];
+                if ((foot - centre).squaredNorm() < (kept - centre).squaredNorm()) kept = foot;
+            }
+        }
+    }
+    return nearest;
+}
+
+/// Hands nearest points on from voxel to voxel (Danielsson 1980), as offsets from their centres.
+void sweepOffsets(const VoxelGrid& grid, std::vector<Vec3f>& offsets) {
+    const Vec3i& sizes = grid.sizes;
+    for (int pass = 0; pass < 4; ++pass) {
+        const Vec3i way(pass % 2 == 0 ? 1 : -1, pass == 0 || pass == 3 ? 1 : -1, pass < 2 ? 1 : -1);
+        const Vec3i start = (way.array() > 0).select(Vec3i::Ones(), sizes - Vec3i::Constant(2));
+        for (int k = 0, z = start.z(); k + 1 < sizes.z(); ++k, z += way.z()) {
+            for (int j = 0, y = start.y(); j + 1 < sizes.y(); ++j, y += way.y()) {
+                for (int i = 0, index = grid.indexOf({start.x(), y, z}); i + 1 < sizes.x(); ++i, index += way.x()) {
+                    for (int axis = 0; axis < 3; ++axis) {
+                        Vec3f offered = offsets[index - way[axis] * grid.stride(axis)];
+                        offered[axis] -= static_cast<float>(way[axis]) * grid.spacing;
+                        if (offered.squaredNorm() < offsets[index].squaredNorm()) offsets[index] = offered;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A sheet is the strands that share its owner.
+bool isSheet(std::span<const TubeRange> tubes, int t) {
+    return (t > 0 && tubes[t - 1].owner == tubes[t].owner) ||
+           (t + 1 < count(tubes) && tubes[t + 1].owner == tubes[t].owner);
+}
+
+/// The strip of a sheet that one of its sections stands for, along that section's wide axis.
+struct SheetStrip {
+    float from = 0, to = 0;  ///< it ends at a free edge, and laps over the next strip [m]
+    float slope = 0;         ///< of the half-thickness
+    float bend = 0;          ///< half of the mid-surface's curvature, towards the narrow axis [1/m]
+};
+
+/// By section.
+std::vector<SheetStrip> sheetStrips(const AnatomyShapes& shapes) {
+    constexpr float kLap = 0.6F;  // of the way to the next strand
+    std::vector<SheetStrip> strips(shapes.sections.size());
+    for (int t = 0; t < count(shapes.tubes); ++t) {
+        const TubeRange& tube = shapes.tubes[t];
+        for (int row = 0; row < tube.size && isSheet(shapes.tubes, t); ++row) {
+            const TubeSection& own = shapes.sections[tube.first + row];
+            SheetStrip& strip = strips[tube.first + row];
+            float squares = 0.1F * own.radii.squaredNorm();
+            for (const int other : {t - 1, t + 1}) {
+                if (other < 0 || other == count(shapes.tubes) || shapes.tubes[other].owner != tube.owner) continue;
+                const TubeSection& beside = shapes.sections[shapes.tubes[other].first + row];
+                const float along = (beside.centre - own.centre).dot(own.wideAxis);
+                strip.from = std::min(strip.from, kLap * along);
+                strip.to = std::max(strip.to, kLap * along);
+                strip.slope += along * (beside.radii.y() - own.radii.y());
+                strip.bend += (beside.centre - own.centre).dot(own.narrowAxis());
+                squares += along * along;
+            }
+            strip.slope /= squares;
+            strip.bend /= squares;
+        }
+    }
+    return strips;
+}
+
+struct FaceDistance {
+    static constexpr float kAway = 1e6F;
+    Floats distance = kAway;  ///< [m], unless the point lies beside another element
+    Vec3fs normal = Vec3fs::Zero();
+    Floats fraction = 0;  ///< from the first section to the second
+};
+
+/// From outside the piece between two sections, as from the nearest of the balls that fill it. Unlike tubeDistance()
+/// it holds past the edge of a very flat one.
+FaceDistance faceDistance(const TubeElement& element, std::span<const TubeSection> sections,
+                          std::span<const SheetStrip> strips, const Vec3fs& point) {
+    const TubeSection& a = sections[element.section];
+    const TubeSection& b = sections[element.section + 1];
+    const Floats past = (point - Vec3fs::all(a.centre)).dot(Vec3fs::all(a.tangent));
+    const Floats beyond = (point - Vec3fs::all(b.centre)).dot(Vec3fs::all(b.tangent));
+    const Floats::Mask isBeside =
+        ((past >= 0) | (element.isFirst ? -1 : 0)) & ((beyond <= 0) | (element.isLast ? -1 : 0));
+    if (!any(isBeside)) return {};
+    const Floats t = max(past, 0) / max(max(past, 0) + max(-beyond, 0), 1e-12F);
+    const auto between = [&](const Vec3f& from, const Vec3f& to) {
+        return Vec3fs::all(from) + t * Vec3fs::all(to - from);
+    };
+    const auto radius = [&](int which) { return a.radii[which] + t * (b.radii[which] - a.radii[which]); };
+    Vec3fs offset = point - between(a.centre, b.centre);
+    Floats ball;
+    if (element.isOfSheet) {
+        const auto strip = [&](float SheetStrip::*member) {
+            return strips[element.section].*member +
+                   t * (strips[element.section + 1].*member - strips[element.section].*member);
+        };
+        const Vec3fs axis = between(a.wideAxis, b.wideAxis);
+        const Floats along = min(max(offset.dot(axis), strip(&SheetStrip::from)), strip(&SheetStrip::to));
+        offset -= along * axis + square(along) * strip(&SheetStrip::bend) * between(a.narrowAxis(), b.narrowAxis());
+        ball = radius(1) + along * strip(&SheetStrip::slope);
+    } else {
+        const bool isTurned = a.radii.y() + b.radii.y() > a.radii.x() + b.radii.x();
+        const Vec3fs axis = isTurned ? between(a.narrowAxis(), b.narrowAxis()) : between(a.wideAxis, b.wideAxis);
+        const Floats minor = radius(isTurned ? 0 : 1);
+        const Floats major = max(radius(isTurned ? 1 : 0), minor);
+        const Floats share = clamp(offset.dot(axis) / major, -1, 1);
+        const Floats flatness = 1 - square(minor / major);
+        offset -= share * major * flatness * axis;
+        ball = minor * sqrt(max(1 - flatness * square(share), 0));
+    }
+    const Floats apart = offset.norm() + 1e-9F;
+    return {select(isBeside, apart - ball, FaceDistance::kAway), offset / apart, t};
+}
+
+}  // namespace
+
+DistanceField::DistanceField(const TriangleMesh& mesh, float spacing, float margin)
+    : bounds_(boundsOf(mesh.points)),
+      grid_{bounds_.min() - Vec3f::Constant(margin), spacing,
+            ((bounds_.sizes().array() + 2 * margin) / spacing).cast<int>() + 1} {
+    std::vector<Vec3f> offsets = nearestOnSurface(mesh, grid_);
+    for (int z = 0, index = 0; z < grid_.sizes.z(); ++z)
+        for (int y = 0; y < grid_.sizes.y(); ++y)
+            for (int x = 0; x < grid_.sizes.x(); ++x) offsets[index++] -= grid_.centreOf({x, y, z});
+    sweepOffsets(grid_, offsets);
+    const Voxels voxels = voxelise(mesh, grid_);
+    for (int i = 0; i < count(offsets); ++i)
+        distances_.push_back(std::min(offsets[i].norm(), bounds_.diagonal().norm() + margin) *
+                             (voxels.isSolid(i) ? -1.0F : 1.0F));
+}
+
+Floats DistanceField::at(const Vec3fs& points) const {
+    const Vec3fs wanted = (points - Vec3fs::all(grid_.centreOf(Vec3i::Zero()))) * (1 / grid_.spacing);
+    const Vec3fs local = wanted.cwiseMax({1, 1, 1}).cwiseMin(Vec3fs::all(grid_.sizes.cast<float>().array() - 2.001F));
+    const Ints x = local.x.cast<int>();
+    const Ints y = local.y.cast<int>();
+    const Ints z = local.z.cast<int>();
+    const Ints first = x + y * grid_.stride(1) + z * grid_.stride(2);
+    const auto alongX = [&](int offset) {
+        return mix(gather(distances_, first + offset), gather(distances_, first + (offset + 1)),
+                   local.x - x.cast<float>());
+    };
+    const auto alongY = [&](int offset) {
+        return mix(alongX(offset), alongX(offset + grid_.stride(1)), local.y - y.cast<float>());
+    };
+    return mix(alongY(0), alongY(grid_.stride(2)), local.z - z.cast<float>()) + grid_.spacing * (wanted - local).norm();
+}
+
+AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f> normals, const AnatomyShapes& rest,
+                           float reach, float sliding)
+    : reach_(reach) {
+    constexpr int kSlidingElements = 2;
+    const std::vector<SheetStrip> strips = sheetStrips(rest);
+    std::vector<Box3f> bounds;
+    for (const TubeRange& tube : rest.tubes) bounds.push_back(tubeBounds(tube.of(rest.sections)));
+    std::vector<std::vector<TubeElement>> elements(blocksFor(count(points)));
+    std::vector<std::vector<int>> bones(elements.size());
+#pragma omp parallel for schedule(dynamic, 16)
+    for (int b = 0; b < count(elements); ++b) {
+        const Ints own = min(pointsOf(b), count(points) - 1);
+        const Vec3fs place = gather(points, own);
+        const Vec3fs normal = gather(normals, own);
+        const auto isNear = [&](const Box3f& box) {
+            return any(squaredGap(place, place, Vec3fs::all(box.min()), Vec3fs::all(box.max())) < reach * reach);
+        };
+        std::vector<std::pair<TubeElement, Floats>> hits;
+        Floats nearest = reach;
+        for (int t = 0; t < count(rest.tubes); ++t) {
+            const TubeRange& tube = rest.tubes[t];
+            if (!isNear(bounds[t])) continue;
+            for (int e = 0; e + 1 < tube.size; ++e) {
+                const TubeElement element{tube.first + e, tube.owner, e == 0, e + 2 == tube.size,
+                                          isSheet(rest.tubes, t)};
+                const FaceDistance hit = faceDistance(element, rest.sections, strips, place);
+                hits.emplace_back(element, select((hit.normal.dot(normal) > 0) | (hit.distance < 0), hit.distance,
+                                                  FaceDistance::kAway));
+                nearest = min(nearest, hits.back().second);
+            }
+        }
+        // A muscle slides along its length, so the elements next to a near one count too.
+        std::vector<bool> isListed(hits.size(), false);
+        for (int h = 0; h < count(hits); ++h) {
+            if (!any(hits[h].second < min(nearest + sliding, reach))) continue;
+            isListed[h] = true;
+            for (int k = h; k > h - kSlidingElements && !hits[k].first.isFirst; --k) isListed[k - 1] = true;
+            for (int k = h; k < h + kSlidingElements && !hits[k].first.isLast; ++k) isListed[k + 1] = true;
+        }
+        for (int h = 0; h < count(hits); ++h) {
+            if (!isListed[h]) continue;
+            TubeElement& element = elements[b].emplace_back(hits[h].first);
+            element.isFirst = element.isFirst || !isListed[h - 1];
+            element.isLast = element.isLast || !isListed[h + 1];
+        }
+        for (int bone = 0; bone < count(rest.bones); ++bone) {
+            if (!isNear(rest.bones[bone].bounds())) continue;
+            const Floats distance = rest.bones[bone].at(place);
+            if (any((distance < min(nearest + 2 * sliding, reach)) &
+                    (rest.bones[bone].at(place - normal * (reach / 10)) < distance)))
+                bones[b].push_back(bone);
+        }
+    }
+    elements_ = Ragged<TubeElement>(elements);
+    bones_ = Ragged<int>(bones);
+}
+
+void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& shapes,
+                           AnatomyDistances& distances) const {
+    constexpr float kCleftWidth = 0.2F;  // of the reach
+    distances.toMuscle.resize(points.size());
+    distances.clefts.resize(points.size());
+    distances.toBone.resize(points.size());
+    distances.sections.resize(points.size());
+    std::vector<std::pair<Mat3f, Vec3f>> toBones(shapes.bones.size(), {Mat3f::Identity(), Vec3f::Zero()});
+    for (int b = 0; b < count(shapes.placements); ++b) {
+        const Rigid back = shapes.placements[b].inverse();
+        toBones[b] = {back.rotation.matrix().cast<float>(), back.translation.cast<float>()};
+    }
+    const std::vector<SheetStrip> strips = sheetStrips(shapes);
+    const auto measureBlock = [&](int b) {
+        const Vec3fs place = gather(points, min(pointsOf(b), count(points) - 1));
+        FaceDistance nearest{reach_, Vec3fs::Zero()};
+        FaceDistance next = nearest;  // of another muscle
+        Ints section = -1;
+        Ints muscle = -1;
+        const auto keep = [](const Floats::Mask& mask, const FaceDistance& hit, FaceDistance& kept) {
+            kept = {select(mask, hit.distance, kept.distance), select(mask, hit.normal, kept.normal)};
+        };
+        for (const TubeElement& element : elements_[b]) {
+            const FaceDistance hit = faceDistance(element, shapes.sections, strips, place);
+            if (!any(hit.distance < next.distance)) continue;
+            const Floats::Mask isNearer = hit.distance < nearest.distance;
+            const Floats::Mask isOther = muscle != element.muscle;
+            keep(isOther & (hit.distance < next.distance), hit, next);
+            keep(isOther & isNearer, nearest, next);
+            keep(isNearer, hit, nearest);
+            muscle = select(isNearer, Ints(element.muscle), muscle);
+            section = select(isNearer, select(hit.fraction > 0.5F, Ints(1), 0) + element.section, section);
+        }
+        // The two distances part at the rate of their normals' difference, which is nil where one muscle lies on the
+        // other.
+        const Floats parting = (next.normal - nearest.normal).norm();
+        const Floats aside = (next.distance - nearest.distance) / (kCleftWidth * reach_ * parting + 1e-9F);
+        const Floats cleft = smoothstep(0.35F, 0.9F, parting) / (1 + aside + 2 * square(aside)) *
+                             smoothstep(reach_, reach_ / 2, next.distance);
+        Floats toBone = reach_;
+        for (const int bone : bones_[b])
+            toBone = min(toBone, shapes.bones[bone].at(Mat3fs::all(toBones[bone].first) * place +
+                                                       Vec3fs::all(toBones[bone].second)));
+        setBlock(distances.toMuscle, b, nearest.distance);
+        setBlock(distances.clefts, b, cleft);
+        setBlock(distances.toBone, b, toBone);
+        setBlock(distances.sections, b, section);
+    };
+#pragma omp parallel
+    parallelFor(elements_.size(), measureBlock, false);
+}
+
+}  // namespace sinew

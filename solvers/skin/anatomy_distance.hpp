@@ -1,0 +1,69 @@
+/// The signed distance from points of skin to whichever muscle, tendon or bone lies nearest to them now.
+#pragma once
+
+#include <memory>
+
+#include "solvers/geometry/tube_contact.hpp"
+#include "solvers/geometry/voxels.hpp"
+
+namespace sinew {
+
+/// The signed distance to a closed mesh, sampled on a grid.
+class DistanceField {
+public:
+    /// It reaches `margin` [m] past the mesh's bounds.
+    DistanceField(const TriangleMesh& mesh, float spacing, float margin);
+
+    /// Beyond the grid it grows with the distance from that.
+    [[nodiscard]] Floats at(const Vec3fs& points) const;
+    [[nodiscard]] float at(const Vec3f& point) const { return at(Vec3fs::all(point))[0]; }
+    [[nodiscard]] const Box3f& bounds() const { return bounds_; }  ///< of the mesh
+
+private:
+    Box3f bounds_;
+    VoxelGrid grid_;
+    std::vector<float> distances_;
+};
+
+/// The anatomy at rest, or in a pose.
+struct AnatomyShapes {
+    std::span<const TubeSection> sections;
+    std::span<const TubeRange> tubes;
+    std::span<const DistanceField> bones;
+    std::span<const Rigid> placements;  ///< by bone; empty at rest
+};
+
+/// By point [m]; no more than the probe's reach.
+struct AnatomyDistances {
+    std::vector<float> toMuscle;
+    std::vector<float> toBone;
+    /// From 0 to 1: how nearly the point lies over the cleft between two muscles that stand side by side.
+    std::vector<float> clefts;
+    std::vector<int> sections;  ///< of the nearest muscle, or -1
+};
+
+/// The piece of a tube between two sections.
+struct TubeElement {
+    int section;  ///< its first
+    int muscle;
+    bool isFirst, isLast;  ///< of a run, whose ends are rounded
+    bool isOfSheet;
+};
+
+class AnatomyProbe {
+public:
+    AnatomyProbe() = default;
+    /// Lists what each block of points could come to lie on: all that is within `sliding` [m] of being nearest at rest,
+    /// and is not across a gap, as an arm is from the trunk. Neighbours should lie together in `points`.
+    AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f> normals, const AnatomyShapes& rest, float reach,
+                 float sliding);
+
+    void measure(std::span<const Vec3f> points, const AnatomyShapes& shapes, AnatomyDistances& distances) const;
+
+private:
+    float reach_ = 0;
+    Ragged<TubeElement> elements_;  ///< by block
+    Ragged<int> bones_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,71 @@
+#include "solvers/skin/fascia.hpp"
+
+namespace sinew {
+namespace {
+
+// On an adult [m]:
+constexpr float kTensionWidth = 0.0045F;  // over which one sweep evens the membrane out
+constexpr float kSuctionStep = 0.002F;    // by which it sinks in that sweep
+constexpr float kHertzDepth = 0.0001F;    // at which contact is as stiff as the tension
+constexpr float kMeanWidth = 0.028F;
+constexpr float kPaddingWidth = 0.01F;
+constexpr float kHidingDepth = 0.022F;  // a mean depth that halves the relief
+constexpr float kCoarseSpacing = 0.012F;
+constexpr int kSweeps = 2;
+
+}  // namespace
+
+Fascia::Fascia(const TriangleMesh& rest, float size)
+    : size_(size),
+      tension_(rest, kTensionWidth * size),
+      padding_(rest, kPaddingWidth * size),
+      coarse_(decimate(rest, std::vector(rest.points.size(), kCoarseSpacing * size))),
+      wide_(coarse_.mesh, kMeanWidth * size) {
+    const std::vector<float> areas = pointAreas(rest.points, rest.triangles);
+    std::vector<std::vector<Influence>> rows(coarse_.sources.size());
+    for (int p = 0; p < count(areas); ++p)
+        for (const auto& [coarse, weight] : coarse_.interpolation[p])
+            rows[coarse].push_back({p, weight * areas[p] + 1e-20F});
+    for (std::vector<Influence>& row : rows) {
+        float total = 0;
+        for (const Influence& each : row) total += each.weight;
+        for (Influence& each : row) each.weight /= total;
+        restriction_.push(row);
+    }
+}
+
+std::vector<float> Fascia::widelyBlurred(std::span<const float> heights) const {
+    std::vector<float> means(restriction_.size());
+#pragma omp parallel for
+    for (int c = 0; c < count(means); ++c) means[c] = weightedSum(restriction_[c], heights);
+    return wide_.blurred(std::move(means));
+}
+
+std::vector<float> Fascia::relief(std::span<const float> depths, std::span<const float> softness) const {
+    std::vector<float> heights(depths.size());
+    std::vector<float> scratch;
+    std::ranges::transform(depths, heights.begin(), std::negate());
+    for (int sweep = 0; sweep < kSweeps; ++sweep) {
+        tension_.apply(heights, scratch);
+#pragma omp simd
+        for (int p = 0; p < count(heights); ++p) {
+            const float free = heights[p] - kSuctionStep * size_;
+            const float overlap = std::max(-depths[p] - free, 0.0F);
+            const float firmness = std::sqrt(overlap / (kHertzDepth * size_));
+            heights[p] = free + overlap * firmness / (1 + firmness);
+        }
+    }
+    tension_.apply(heights, scratch);
+    const std::vector<float> means = widelyBlurred(heights);
+    std::vector<float> padded = heights;
+    padding_.apply(padded, scratch);
+#pragma omp parallel for
+    for (int p = 0; p < count(heights); ++p) {
+        const float mean = weightedSum(coarse_.interpolation[p], means);
+        const float deep = mean * mean / (kHidingDepth * kHidingDepth * size_ * size_);
+        heights[p] = (mix(heights[p], padded[p], 1 - (1 - softness[p]) / (1 + deep)) - mean) / (1 + deep * deep);
+    }
+    return heights;
+}
+
+}  // namespace sinew

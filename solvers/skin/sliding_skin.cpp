@@ -1,0 +1,83 @@
+#include "solvers/skin/sliding_skin.hpp"
+
+namespace sinew {
+namespace {
+
+// Skin with the top of its fat. On these attachments it would ring at 30 Hz along the normal and 9 Hz along the
+// surface.
+constexpr float kSkinMass = 4.5F;             // [kg/m^2]
+constexpr float kNormalAttachment = 1.5e5F;   // [N/m^3]
+constexpr float kTangentAttachment = 1.5e4F;  // [N/m^3]
+constexpr float kSkinBending = 0.02F;         // [N m]
+constexpr float kBendingOverAttachment = 12;  // at most, on a fine mesh
+constexpr float kMostFlattening = 0.8F;
+constexpr float kAnatomyHertzStiffness = 2e7F;  // [Pa/m^1.5]
+
+/// The rest shape's rotation, tilted onto the flesh's own normal. Both normals are unit.
+Quatfs tilted(const Quatfs& rotation, const Vec3fs& restNormal, const Vec3fs& normal) {
+    const Vec3fs from = rotation * restNormal;
+    return (Quatfs{from.cross(normal), max(1 + from.dot(normal), 0.5F)} * rotation).normalized();
+}
+
+}  // namespace
+
+SkinSheet::SkinSheet(const TriangleMesh& rest, int freeCount, float figureSize)
+    : cloth(makeCloth(rest, freeCount)), fans(rest), size(figureSize) {
+    const PointField points(rest.points);
+    for (int b = 0; b < count(cloth.blocks); ++b) restAreaNormals.push_back(fans.areaNormals(points, b));
+}
+
+void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& properties, const SkinSupport& support,
+                               const SkinnedSurface& skinned) {
+    const int blocks = count(sheet.cloth.blocks);
+    const float size = sheet.size;
+    anchors_.resize(blocks);
+    flesh_.resize(blocks);
+    const auto place = [&](int b) {
+        const Vec3fs& restArea = sheet.restAreaNormals[b];
+        const Vec3fs area = sheet.fans.areaNormals(flesh_, b);
+        const Floats areaRatio = (area.norm() + 1e-12F) / (restArea.norm() + 1e-12F);
+        const Floats crushed = smoothstep(0.8F, 0.4F, areaRatio);
+        const Floats bending = blockOf(properties.bending, b);
+        ClothAnchor& anchor = anchors_[b];
+        anchor.normal = area.normalized();
+        anchor.rotation = tilted(skinned.rotations[b], restArea.normalized(), anchor.normal);
+        anchor.detail = skinned.rotations[b] * blockOf(support.shapeDeltas, b);
+        anchor.position = flesh_.block(b).xyz + anchor.detail;
+        // Squeezed springs would buckle into pleats. Skin that is stretched or squeezed loses its modelled curvature.
+        anchor.material = {.massPerArea = kSkinMass * size,
+                           .springStiffness = blockOf(properties.springStiffness, b) * size * (1 - crushed),
+                           .bendingStiffness = kSkinBending * size * size * size * bending,
+                           .mostBending = kBendingOverAttachment * bending,
+                           .normalAttachment = kNormalAttachment / size,
+                           .tangentAttachment = kTangentAttachment / size / max(blockOf(properties.looseness, b), 0.1F),
+                           .flattening = max(kMostFlattening * smoothstep(1.0F, 1.6F, areaRatio), crushed),
+                           .borneShare = 1,  // flesh cannot be squeezed smaller
+                           .dampingRatio = blockOf(properties.dampingRatio, b),
+                           .slideLimit = blockOf(properties.slideLimit, b) * size,
+                           .jiggle = {0}};
+        anchor.contacts[0] = {anchor.normal, blockOf(support.anatomyDepth, b),
+                              kAnatomyHertzStiffness * blockOf(support.anatomyFirmness, b) / (size * std::sqrt(size))};
+        const Vec3fs obstacle = blockOf(support.obstacleNormals, b);
+        anchor.wall = {select(obstacle.squaredNorm() > 0, obstacle, -anchor.normal), -blockOf(support.headroom, b), 0};
+    };
+#pragma omp parallel
+    {
+        parallelFor(blocks, [&](int b) { flesh_.setBlock(b, blockOf(support.flesh, b)); });
+        parallelFor(blocks, place, false);
+    }
+}
+
+void SlidingSkin::reset(const SkinSheet& sheet, const SkinProperties& properties, const SkinSupport& support,
+                        const SkinnedSurface& skinned) {
+    placeAnchors(sheet, properties, support, skinned);
+    state_ = restOnAnchors(anchors_);
+}
+
+void SlidingSkin::step(const SkinSheet& sheet, const SkinProperties& properties, const SkinSupport& support,
+                       const SkinnedSurface& skinned, const RateStencil& stencil, int sweeps) {
+    placeAnchors(sheet, properties, support, skinned);
+    solver_.step(sheet.cloth, anchors_, stencil, sweeps, state_);
+}
+
+}  // namespace sinew

@@ -1,0 +1,170 @@
+#include "engine/rigging/flesh/tissue.hpp"
+#include "tests/support/clip_measures.hpp"
+#include "tests/support/flesh_cases.hpp"
+#include "tests/support/shots.hpp"
+#include "tests/support/skin_measures.hpp"
+
+namespace sinew::test {
+namespace {
+
+BodyPtr leanBody() { return bodyOf(wholeBodyFile("figures/fighter.fbx")); }
+BodyPtr heavyBody() { return bodyOf(hasData() ? data("figures/heavy.fbx") : example("heavy.fbx")); }
+
+double volumeChange(const Body& body, std::span<const Vec3f> points) {
+    return std::abs(volumeOf(body.figure, points) / volumeOf(body.figure, body.character().surface.points) - 1);
+}
+
+BODY_TEST_CASE("in deep folds flesh presses on flesh and keeps its volume, where skinning overlaps") {
+    for (const BodyPtr& body : {wholeBody(), leanBody(), heavyBody()}) {
+        for (const auto& pose : foldedPoses(*body)) {
+            INFO(body->character().source, ", ", pose.first);
+            Frame frame = play(modelOf(body, pose.second), 4).back();
+            CHECK(deepestOverlap(*body, frame).depth < 0.003);
+            CHECK(volumeChange(*body, frame.skin) < 0.02);
+            frame.skin = threeWays(body->character(), frame)[0];
+            if (pose.first == "knee") CHECK(deepestOverlap(*body, frame).depth > 0.02);
+        }
+    }
+}
+
+DATA_TEST_CASE("so it does through a heavy man's crouch, and a dance with a bad capture") {
+    for (const auto& [body, clip] : {std::pair(heavyBody(), "accad_crouch"), std::pair(leanBody(), "cmu_dance")}) {
+        for (const Frame& frame : play(modelOf(body, motionOf(*body, clipFile(clip))), 96)) {
+            INFO("frame ", frame.number);
+            CHECK(volumeChange(*body, frame.skin) < 0.02);
+            if (frame.number % 12 == 0) CHECK(deepestOverlap(*body, frame).depth < 0.005);
+        }
+    }
+}
+
+BODY_TEST_CASE("after a drop of 20 cm a heavy belly wobbles and settles, and a lean one moves under half as far") {
+    const auto wobbleOf = [](const BodyPtr& body) {
+        Scene scene;
+        scene.fps = 72;
+        scene.actor().set("solver.substeps", "1");
+        scene.actor().set("skin.definition", "0");
+        return bellyWobble(*body, play(compile(scene, body, dropped(*body, 0.2)), 150), scene.fps);
+    };
+    const Wobble heavy = wobbleOf(heavyBody());
+    MESSAGE(1e3 * heavy.peak, " mm at ", heavy.frequency, " Hz, for ", heavy.settling, " s");
+    CHECK((heavy.peak > 0.025 && heavy.peak < 0.06));
+    CHECK((heavy.frequency > 3 && heavy.frequency < 6));
+    CHECK(heavy.settling < 1.2);
+    CHECK(wobbleOf(leanBody()).peak < heavy.peak / 2);
+}
+
+BODY_TEST_CASE("a big belly is fat over muscles of the usual size, and hides them") {
+    const auto wallOf = [](const Body& body) {
+        return body.anatomy.muscles[muscleNamed(body, "rectus_abdominis_l")].restVolume();
+    };
+    CHECK(wallOf(*heavyBody()) < 1.3 * wallOf(*leanBody()));
+    const auto reliefOn = [](const BodyPtr& body) {
+        const auto skinWith = [&](const char* definition) {
+            return play(
+                modelOf(body, holding(*body, {}), {{"skin.rest_definition", definition}, {"solver.preroll", "0.05 s"}}),
+                1)[0];
+        };
+        Difference relief;
+        relief.add(*body, skinWith("0"), skinWith("1"));
+        return relief.rms();
+    };
+    CHECK(reliefOn(heavyBody()) < reliefOn(leanBody()) / 2);
+}
+
+BODY_TEST_CASE("seated on a box, flesh stays out of it, spreads and comes to rest") {
+    for (const BodyPtr& body : {leanBody(), heavyBody()}) {
+        const auto free = modelOf(body, sitting(*body));
+        const auto seated = withSeat(*free, 0.03);
+        const TriangleTree& seat = seated->colliders[0]->rest;
+        const std::vector<Frame> frames = play(seated, 48);
+        const Frame unseated = play(free, 1)[0];
+        CHECK(depthInside(seat, unseated) > 0.015);
+        CHECK(depthInside(seat, frames.back()) < 0.002);
+        CHECK(farthestApart(frames[46].skin, frames[47].skin) < 2e-4);
+        // The volume that the seat takes has gone somewhere, and was not only hidden.
+        const std::vector<Vec3f> normals = pointNormals(unseated.skin, body->figure.skin.mesh().triangles);
+        float spread = 0;
+        for (int p = 0; p < count(normals); ++p)
+            if (std::abs(normals[p].y()) < 0.5F)
+                spread = std::max(spread, normals[p].dot(frames.back().skin[p] - unseated.skin[p]));
+        CHECK(spread > 0.005);
+        CHECK(frames.back().joints[body->rootJoint].translation == unseated.joints[body->rootJoint].translation);
+    }
+}
+
+BODY_TEST_CASE("the floor is there for a figure that stands on it, and not for one that hangs through it") {
+    const BodyPtr body = wholeBody();
+    const auto lowered = [&](double drop) {
+        return scripted(*body, 1, [=](double /*time*/, LocalPose& pose) { pose[0].translation.y() = -drop; });
+    };
+    CHECK(modelOf(body, lowered(0))->floor.has_value());
+    CHECK(!modelOf(body, lowered(0.9))->floor.has_value());
+    CHECK(modelOf(body, lowered(0.9), {{"skin.floor", "on"}})->floor.has_value());
+}
+
+BODY_TEST_CASE("the skin depends little on the steps or on the mesh's density") {
+    const BodyPtr body = wholeBody();
+    const MotionPtr motion = motionOf(*body, clipFile("boxing"));
+    const std::vector<Frame> usual = play(modelOf(body, motion), 30);
+    const auto differenceTo = [&](const std::shared_ptr<const Model>& model) {
+        Difference difference;
+        for (const Frame& frame : play(model, count(usual))) difference.add(*body, usual[frame.number - 1], frame);
+        MESSAGE(1e3 * difference.rms(), " mm RMS, ", 1e3 * difference.worst, " at worst");
+        return difference.rms();
+    };
+    CHECK(differenceTo(modelOf(body, motion, {{"solver.substeps", "6"}})) < 0.002);
+    CHECK(differenceTo(modelOf(body, motion, {{"solver.flesh_rate", "2304"}})) < 0.002);
+    CHECK(differenceTo(modelOf(denser(*body), motion)) < 0.0015);
+}
+
+DATA_TEST_CASE("a running horse and bull change their volume under half as much as skinning does") {
+    for (const char* name : {"animals/horse.glb", "animals/bull.glb"}) {
+        Scene scene;
+        scene.actor().rig.character = scene.actor().motion = data(name);
+        const auto model = compile(scene, ignoreWarning);
+        Vec2 worst = Vec2::Zero();
+        for (const Frame& frame : play(model, 24))
+            worst = worst.cwiseMax(Vec2(volumeChange(*model->body, threeWays(model->body->character(), frame)[0]),
+                                        volumeChange(*model->body, frame.skin)));
+        CHECK(worst[1] < worst[0] / 2);
+    }
+}
+
+TEST_CASE("a mouse and a giant fold as a human's limb does") {
+    const BodyPtr arm = bodyOf(example("arm.fbx"));
+    const auto foldedAt = [&](double scale) {
+        Character character = arm->character();
+        character.changeSpace(scale, Mat3::Identity());
+        const auto body = std::make_shared<const Body>(Figure(character), Anatomy());
+        std::vector<Vec3f> points = play(modelOf(body, bentElbow(*body, 135 * kDegree)), 24).back().skin;
+        for (Vec3f& point : points) point /= static_cast<float>(scale);
+        return points;
+    };
+    const std::vector<Vec3f> human = foldedAt(1);
+    CHECK(farthestApart(foldedAt(0.04), human) < 0.005);
+    CHECK(farthestApart(foldedAt(6), human) < 0.005);
+}
+
+BODY_TEST_CASE("a boxer's skin shows the anatomy beneath it") {
+    const BodyPtr body = leanBody();
+    const Relief relief = reliefOf(*body, play(modelOf(body, motionOf(*body, clipFile("boxing"))), 26).back());
+    MESSAGE(1e3 * relief.rms, " mm RMS, correlated at ", relief.correlation);
+    CHECK(relief.rms > 0.0013);
+    CHECK(relief.correlation > 0.6);
+}
+
+BODY_TEST_CASE("flexed and tensed, the upper arm's girth grows by 7 to 11%") {
+    const BodyPtr body = wholeBody();
+    const auto armAt = [&](double angle, const char* activation) {
+        return play(modelOf(body, bentElbow(*body, angle), {{"muscles.*.activation", activation}}), 2).back();
+    };
+    const Frame tensed = armAt(kPi / 2, "1");
+    double widest = 0;
+    for (const double share : {0.5, 0.6, 0.7}) widest = std::max(widest, upperArmGirth(body->figure, tensed, share));
+    const double growth = widest / upperArmGirth(body->figure, armAt(5 * kDegree, "0"), 0.5) - 1;
+    MESSAGE(1e2 * growth, "%");
+    CHECK((growth > 0.07 && growth < 0.11));
+}
+
+}  // namespace
+}  // namespace sinew::test

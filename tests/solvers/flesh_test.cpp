@@ -1,0 +1,190 @@
+#include <rapidcheck.h>
+
+#include "solvers/flesh/flesh_solver.hpp"
+#include "solvers/skin/anatomy_distance.hpp"
+#include "solvers/skin/fascia.hpp"
+#include "tests/support/support.hpp"
+
+namespace sinew::test {
+namespace {
+
+TriangleMesh boxMesh(const Vec3f& low, const Vec3f& high) {
+    TriangleMesh mesh;
+    for (int k = 0; k < kCorners; ++k)
+        mesh.points.push_back(Box3f(low, high).corner(static_cast<Box3f::CornerType>(k)));
+    mesh.triangles = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, {5, 7, 6}, {0, 1, 4}, {1, 5, 4},
+                      {2, 6, 3}, {3, 6, 7}, {0, 4, 2}, {2, 4, 6}, {1, 3, 5}, {3, 7, 5}};
+    return mesh;
+}
+
+Lattice latticeIn(const TriangleMesh& mesh, float cellSize) {
+    return buildLattice(mesh, std::vector(mesh.points.size(), true), cellSize);
+}
+
+/// Of one material, centred on the origin, with no attachment to its guide.
+struct FleshBlock {
+    static constexpr float kDensity = 1000;
+    static constexpr float kCell = 0.0125F;
+
+    FleshBlock(const Vec3f& cells, float shearModulus, float drag)
+        : lattice(latticeIn(boxMesh(-kCell / 2 * cells, kCell / 2 * cells), kCell)) {
+        material.nodes.resize(lattice.nodes.size(), {.drag = drag});
+        material.stiffening = 0;
+        material.viscosity = 1;
+        for (int c = 0; c < count(lattice.cells); ++c) {
+            material.cells.push_back(
+                {.volume = lattice.fills[c] * kCell * kCell * kCell, .shearModulus = shearModulus});
+            for (const int n : lattice.cells[c])
+                material.nodes[n].mass += kDensity * material.cells[c].volume / kCorners;
+        }
+        const std::vector<Vec3f> zeros(lattice.nodes.size(), Vec3f::Zero());
+        drive = {lattice.nodes, zeros, zeros, std::vector(zeros.size(), 1.0F)};
+    }
+
+    /// Where the node that starts at `place` is after each 2 ms.
+    [[nodiscard]] std::vector<Vec3f> track(const Vec3f& place, int samples) {
+        const auto node =
+            std::ranges::min_element(lattice.nodes, {}, [&](const Vec3f& at) { return (at - place).norm(); }) -
+            lattice.nodes.begin();
+        const auto model = makeFleshModel(lattice, material);
+        solver.reset(*model, drive);
+        std::vector<Vec3f> places;
+        for (int i = 0; i < samples; ++i) {
+            solver.step(*model, drive, 0.002F, 5, nullptr);
+            places.emplace_back(solver.positions()[node].head<3>());
+        }
+        return places;
+    }
+
+    Lattice lattice;
+    FleshMaterial material;
+    FleshDrive drive;
+    FleshSolver solver;
+};
+
+TEST_CASE("a slab that is pulled along its base sags by rho g H^2 / 2 mu, and rings at sqrt(mu / rho) / 4 H") {
+    constexpr float kModulus = 4000;
+    constexpr float kPull = 2;  // [m/s^2]
+    constexpr float kHeight = 4 * FleshBlock::kCell;
+    const auto topOf = [&](float drag, int samples) {
+        FleshBlock slab({48, 4, 8}, kModulus, drag);
+        for (int n = 0; n < count(slab.lattice.nodes); ++n) {
+            slab.drive.load[n] = kPull * Vec3f::UnitX();
+            if (slab.lattice.nodes[n].y() < -0.49F * kHeight) slab.material.nodes[n].boneStiffness = 1e7F;
+        }
+        return slab.track({0, kHeight / 2, 0}, samples);
+    };
+    CHECK(topOf(120, 120).back().x() == near(FleshBlock::kDensity * kPull * kHeight * kHeight / (2 * kModulus), 0.03));
+    const std::vector<Vec3f> ringing = topOf(0, 40);
+    const auto farthest = std::ranges::max_element(ringing, {}, [](const Vec3f& place) { return place.x(); });
+    const double halfPeriod = 0.002 * static_cast<double>(farthest - ringing.begin() + 1);
+    CHECK(1 / (2 * halfPeriod) == near(std::sqrt(kModulus / FleshBlock::kDensity) / (4 * kHeight), 0.06));
+}
+
+TEST_CASE("a squeezed block bears mu (1 / s^2 - s) at a stretch s, and spreads by its root") {
+    constexpr float kModulus = 4000;
+    for (const float stretch : {0.95F, 0.8F}) {
+        FleshBlock block({4, 2, 4}, kModulus, 300);
+        const float pressure = kModulus * (1 / (stretch * stretch) - stretch);
+        // A node of a face has the mass of half a cell's depth under its share of that face.
+        for (int n = 0; n < count(block.lattice.nodes); ++n)
+            block.drive.load[n].y() = -std::round(block.lattice.nodes[n].y() / FleshBlock::kCell) * pressure /
+                                      (FleshBlock::kDensity * FleshBlock::kCell / 2);
+        const Vec3f corner = FleshBlock::kCell * Vec3f(2, 1, 2);
+        const Vec3f stretches = block.track(corner, 300).back().cwiseQuotient(corner);
+        CHECK(1 - stretches.y() == near(1 - stretch, 0.04));
+        CHECK(stretches.x() - 1 == near(1 / std::sqrt(stretch) - 1, 0.04));
+    }
+}
+
+TEST_CASE("flesh that is thrown inside out is reported, and rights itself within a quarter of a second") {
+    FleshBlock block({6, 6, 6}, 4000, 10);
+    for (FleshNode& node : block.material.nodes) node.tissueStiffness = 500 * node.mass;
+    const auto model = makeFleshModel(block.lattice, block.material);
+    block.solver.reset(*model, block.drive);
+    Dice dice(3);
+    for (Vec3f& load : block.drive.load) load = 3e4F * dice.vector().cast<float>();
+    block.solver.step(*model, block.drive, 0.004F, 5, nullptr);
+    std::ranges::fill(block.drive.load, Vec3f::Zero());
+    block.solver.step(*model, block.drive, 1 / 72.0F, 16, nullptr);
+    CHECK(!block.solver.tangledCells().empty());
+    for (int step = 0; step < 17; ++step) block.solver.step(*model, block.drive, 1 / 72.0F, 16, nullptr);
+    CHECK(block.solver.tangledCells().empty());
+    for (int c = 0; c < count(block.lattice.cells); ++c) REQUIRE(block.solver.soundness(c) > 0.2);
+}
+
+TEST_CASE("a lattice holds the volume of two boxes, keeps them apart within one cell, and carries a linear field") {
+    CHECK(rc::check([](unsigned seed) {
+        Dice dice(seed);
+        const Vec3f sizes = (0.09 + 0.03 * dice.vector().array()).cast<float>();
+        const Vec3f beside = (sizes.x() + 0.006F) * Vec3f::UnitX();
+        TriangleMesh mesh = boxMesh(Vec3f::Zero(), sizes);
+        append(boxMesh(beside, beside + sizes), mesh);
+        const Lattice lattice = latticeIn(mesh, 0.025F);
+        double volume = 0;
+        std::vector<int> sides(lattice.nodes.size(), 0);
+        for (const FleshSample& sample : lattice.samples) {
+            volume += sample.volume;
+            for (const int n : lattice.cells[sample.place.cell])
+                sides[n] |= lattice.positionOf(sample.place).x() < sizes.x() ? 1 : 2;
+        }
+        RC_ASSERT(std::abs(volume / (2 * sizes.prod()) - 1) < 0.16);  // half a voxel on each face
+        RC_ASSERT(std::ranges::count(sides, 3) == 0);
+        const Weights weights = embed(lattice, lattice.places);
+        for (int p = 0; p < count(mesh.points); ++p)
+            RC_ASSERT((weightedSum(weights[p], lattice.nodes) - mesh.points[p]).norm() < 1e-5);
+    }));
+}
+
+/// 0.3 m square, in the plane z = 0, facing +Z.
+TriangleMesh flatSkin(int side) {
+    TriangleMesh mesh;
+    for (int y = 0; y <= side; ++y) {
+        for (int x = 0; x <= side; ++x) {
+            const int p = count(mesh.points);
+            mesh.points.emplace_back(0.3F / static_cast<float>(side) * Vec3f(x, y, 0) - Vec3f(0.15F, 0.15F, 0));
+            if (x == side || y == side) continue;
+            mesh.triangles.push_back({p, p + 1, p + side + 2});
+            mesh.triangles.push_back({p, p + side + 2, p + side + 1});
+        }
+    }
+    return mesh;
+}
+
+TEST_CASE("skin over two round muscles finds their distance, and the cleft between them") {
+    constexpr float kRadius = 0.02F;
+    constexpr float kAxisDepth = 0.025F;
+    const TriangleMesh skin = flatSkin(30);
+    std::vector<TubeSection> sections;
+    for (const float x : {-kRadius, kRadius})
+        for (const float y : {-0.2F, 0.0F, 0.2F})
+            sections.push_back({{x, y, -kAxisDepth}, Vec3f::UnitY(), Vec3f::UnitX(), {kRadius, kRadius}});
+    const std::array<TubeRange, 2> tubes{{{0, 0, 3}, {1, 3, 3}}};
+    const AnatomyShapes shapes{sections, tubes, {}, {}};
+    AnatomyDistances distances;
+    AnatomyProbe(skin.points, pointNormals(skin.points, skin.triangles), shapes, 0.04F, 0.02F)
+        .measure(skin.points, shapes, distances);
+    for (int p = 0; p < count(skin.points); ++p) {
+        const float aside = std::abs(skin.points[p].x());
+        REQUIRE(distances.toMuscle[p] ==
+                near(std::min(std::hypot(aside - kRadius, kAxisDepth) - kRadius, 0.04F), 1e-3));
+        REQUIRE((aside < 1e-4 ? distances.clefts[p] > 0.9 : distances.clefts[p] < 0.2));
+    }
+}
+
+TEST_CASE("fascia lies flat on a plane, sinks into a wide groove, bridges a narrow one, and hides a deep one") {
+    const TriangleMesh skin = flatSkin(60);
+    const Fascia fascia(skin, 1);
+    const auto sinking = [&](float width, float cover) {
+        std::vector<float> depths;
+        for (const Vec3f& point : skin.points) depths.push_back(cover + (std::abs(point.x()) < width / 2 ? 0.008F : 0));
+        return -fascia.relief(depths, std::vector(depths.size(), 0.0F))[depths.size() / 2];
+    };
+    CHECK(std::abs(sinking(0, 0.003F)) < 1e-6);
+    CHECK(sinking(0.024F, 0.003F) > 0.002);
+    CHECK(sinking(0.004F, 0.003F) < sinking(0.024F, 0.003F) / 2);
+    CHECK(sinking(0.024F, 0.035F) < sinking(0.024F, 0.003F) / 5);
+}
+
+}  // namespace
+}  // namespace sinew::test
