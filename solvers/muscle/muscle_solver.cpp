@@ -246,6 +246,7 @@ void MuscleSolver::stepBatch(const MuscleStep& input, int b, bool endsFrame) {
             ? stepOrSplit(space.membraneSolver, space.membrane, input.stencil, input.stepTime, tolerances,
                           state.dynamics)
             : stepOrSplit(space.beamSolver, space.beam, input.stencil, input.stepTime, tolerances, state.dynamics);
+    state.dynamics.restrain();
     updateSections(input, b, space);
     const double following = -std::expm1(-input.stepTime / kContactLag);
     for (int s = 0; s < count(state.displacements); ++s)

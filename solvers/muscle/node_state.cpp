@@ -57,4 +57,22 @@ void NodeState::layOnTargets(int lane) {
     }
 }
 
+void NodeState::restrain() {
+    constexpr double kFarthestSwing = 0.33;
+    Doubles swing = 1e-30;  // both squared
+    Doubles length = 0;
+    for (int i = 0; i < count(nodes); ++i) {
+        swing = max(swing, (nodes[i].position - targets[i].position).squaredNorm());
+        length = max(length, (targets[i].position - targets[0].position).squaredNorm());
+    }
+    if (!any(swing > kFarthestSwing * kFarthestSwing * length)) return;
+    const Doubles excess = max(1 - kFarthestSwing * sqrt(length / swing), 0);
+    using History = MotionHistory<Vec6s>;
+    for (int i = 0; i < count(nodes); ++i) {
+        nodes[i].position -= (nodes[i].position - targets[i].position) * excess;
+        for (const auto member : {&History::change, &History::velocity, &History::velocityChange})
+            motion[i].*member -= (motion[i].*member - targetMotion[i].*member) * excess;
+    }
+}
+
 }  // namespace sinew

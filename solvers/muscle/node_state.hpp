@@ -47,6 +47,9 @@ struct NodeState {
     void advance(std::span<const NodeSupport> supports, std::span<const NodeTrial> solved, const RateStencil& stencil);
     /// Puts one lane's nodes on their targets, moving as those do.
     void layOnTargets(int lane);
+    /// Draws back a muscle that has swung farther from its targets than a third of its length, as no fascia would let
+    /// it.
+    void restrain();
 };
 
 struct NewtonTolerances {

@@ -228,7 +228,7 @@ def test_a_face_on_a_whole_skeleton_bakes_without_muscles(sinew, data):
     assert scene_in("r.json")["muscles"] == 0
 
 
-@pytest.mark.parametrize(("stiffness", "jiggle", "damping"), [(10, 3, 0.05)])
+@pytest.mark.parametrize(("stiffness", "jiggle", "damping"), [(10, 3, 0.05), (5, 5, 0)])
 def test_the_softest_muscles_finish_a_cartwheel(sinew, data, stiffness, jiggle, damping):
     settings = [
         f"--set=muscles.*.{pair}" for pair in (f"stiffness={stiffness}", f"jiggle={jiggle}", f"damping={damping}")

@@ -148,11 +148,12 @@ def test_a_cache_that_does_not_fit_is_named(sinew):
 
 def test_the_mesh_is_chosen_where_uvs_overlap(sinew, data):
     head = ["bake", data / "head/ict_head.glb", "--shape", "jawOpen=1", "--map-size", 96, "--tension-maps"]
-    assert "eye_left" in sinew(*head, "usual.exr").stderr
-    sinew(*head, "skin.exr", "--map-mesh", "skin")
+    assert "eye_left" in sinew(*head, "usual.<UDIM>.exr").stderr
+    sinew(*head, "skin.<UDIM>.exr", "--map-mesh", "skin")
     sinew(*head, "eye.exr", "--map-mesh", "eye_l*")
-    assert np.array_equal(read_exr("usual.exr")[:, :80], read_exr("skin.exr")[:, :80])
-    assert read_exr("skin.exr")[..., 0].max() > 1.2
+    assert np.array_equal(read_exr("usual.1001.exr")[:, :80], read_exr("skin.1001.exr")[:, :80])
+    assert np.array_equal(read_exr("usual_eye_left.1001.exr"), read_exr("eye.exr"))
+    assert read_exr("skin.1001.exr")[..., 0].max() > 1.2
     assert np.allclose(read_exr("eye.exr")[..., :2], 1, atol=1e-3)
     assert "eye_left" in sinew(*head, "none.exr", "--map-mesh", "eye_lift", fails=True).stderr
 
