@@ -1,22 +1,40 @@
 #include "engine/rigging/render_surface.hpp"
 
 #include "engine/core/error.hpp"
+#include "engine/rigging/roles/clearance.hpp"
 #include "engine/rigging/skin/relief_rig.hpp"
 #include "engine/rigging/subdivision.hpp"
 
 namespace sinew {
 namespace {
 
+/// By shown point: whether most of its piece lies at points of the character that are `marked`.
+std::vector<bool> piecesLyingOn(const std::vector<bool>& marked, const TriangleMesh& shown,
+                                std::span<const WrapPlace> places) {
+    const std::vector<int> pieces = connectedPieces(pointNeighbours(count(shown.points), shown.triangles));
+    std::vector<int> votes(pieces.size(), 0);
+    for (int p = 0; p < count(places); ++p) votes[pieces[p]] += marked[places[p].corners[0]] ? 1 : -1;
+    std::vector<bool> liesOn(pieces.size());
+    for (int p = 0; p < count(pieces); ++p) liesOn[p] = votes[pieces[p]] >= 0;
+    return liesOn;
+}
+
 /// By point. A piece is skin if most of it lies on the figure's skin; one of a render mesh must be large as well.
 std::vector<bool> skinOfShown(const Figure& figure, const TriangleMesh& shown, std::span<const WrapPlace> places,
                               bool isRenderMesh) {
     std::vector<bool> isSkin = isRenderMesh ? findSkin(shown) : std::vector(places.size(), true);
-    const std::vector<int> pieces = connectedPieces(pointNeighbours(count(shown.points), shown.triangles));
-    std::vector<int> votes(pieces.size(), 0);
-    for (int p = 0; p < count(places); ++p) votes[pieces[p]] += figure.isSkin[places[p].corners[0]] ? 1 : -1;
-    std::vector<bool> liesOnSkin(isSkin.size());
-    for (int p = 0; p < count(places); ++p) liesOnSkin[p] = isSkin[p] && votes[pieces[p]] >= 0;
+    std::vector<bool> liesOnSkin = piecesLyingOn(figure.isSkin, shown, places);
+    for (int p = 0; p < count(places); ++p) liesOnSkin[p] = liesOnSkin[p] && isSkin[p];
     return trianglesOn(shown, liesOnSkin).empty() ? isSkin : liesOnSkin;
+}
+
+/// `places` is empty if the shown surface is the figure's own.
+std::vector<Triangle> wornOfShown(const Figure& figure, const TriangleMesh& shown, std::span<const WrapPlace> places) {
+    std::vector<bool> isWorn(figure.isSkin.size(), false);
+    for (const MeshPiece& piece : figure.pieces)
+        for (const int t : piece.triangles)
+            for (const int p : figure.character.surface.triangles[t]) isWorn[p] = isWorn[p] || piece.isWorn();
+    return subMesh(shown, trianglesOn(shown, places.empty() ? isWorn : piecesLyingOn(isWorn, shown, places))).triangles;
 }
 
 }  // namespace
@@ -49,7 +67,9 @@ RenderSurface::RenderSurface(const Body& body, std::optional<Character> renderMe
       skinTriangles(isPlain() ? body.figure.skinTriangles : trianglesOn(character.surface, isSkin)),
       skin(isPlain() ? body.figure.skin : TriangleTree(subMesh(character.surface, skinTriangles))),
       tension(character.surface),
-      relief(ReliefRig::build(body, character.surface, skinTriangles, places_)) {
+      relief(ReliefRig::build(body, character.surface, skinTriangles, places_)),
+      clearance(std::make_shared<const Clearance>(skin, wornOfShown(body.figure, character.surface, places_),
+                                                  body.figure.size)) {
     metresPerUv = measureUvs();
 }
 

@@ -7,6 +7,7 @@
 
 namespace sinew {
 
+class Clearance;
 struct ReliefRig;
 
 class RenderSurface {
@@ -41,8 +42,9 @@ public:
     const std::vector<int> skinTriangles;
     const TriangleTree skin;  ///< of those triangles, at rest
     const TensionMesh tension;
-    const std::shared_ptr<const ReliefRig> relief;  ///< null if there is no anatomy to show
-    double metresPerUv = 0;                         ///< the mean over the skin; 0 without UVs
+    const std::shared_ptr<const ReliefRig> relief;     ///< null if there is no anatomy to show
+    const std::shared_ptr<const Clearance> clearance;  ///< holds what is worn over that relief
+    double metresPerUv = 0;                            ///< the mean over the skin; 0 without UVs
 };
 
 }  // namespace sinew

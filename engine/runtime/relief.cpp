@@ -2,6 +2,7 @@
 
 #include "engine/rigging/flesh/tissue.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/roles/clearance.hpp"
 #include "engine/rigging/skin/relief_rig.hpp"
 
 namespace sinew {
@@ -83,8 +84,12 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     }
     const std::vector<float> carried = rig->carried.blurred(relief);
     const std::vector<Vec3f> normals = pointNormals(points, model.surface->character.surface.triangles);
-    for (int p = 0; p < count(points); ++p)
-        if (const int fine = rig->fine.corners[p]; fine >= 0) points[p] += carried[fine] * normals[p];
+    std::vector<Vec3f> lifts(points.size(), Vec3f::Zero());
+    for (int p = 0; p < count(points); ++p) {
+        if (const int fine = rig->fine.corners[p]; fine >= 0) lifts[p] = carried[fine] * normals[p];
+        points[p] += lifts[p];
+    }
+    model.surface->clearance->keep(lifts, points);
     if (rig->fine.segments == 1) return {};
     for (int p = 0; p < count(relief); ++p) relief[p] -= carried[p];
     return relief;

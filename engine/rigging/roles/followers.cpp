@@ -3,7 +3,6 @@
 #include <map>
 
 #include "engine/rigging/skinning/skinning.hpp"
-#include "solvers/geometry/triangle_tree.hpp"
 
 namespace sinew {
 namespace {
@@ -15,19 +14,7 @@ struct FollowReach {
 };
 constexpr FollowReach kWornReach{0.05F, 0.13F};  // flesh that wobbles by less than `full` cannot catch up with it
 constexpr FollowReach kSeamReach{0.04F, 0.09F};
-constexpr float kMostClearance = 0.005F;   // [m]; a wider gap may close to this
-constexpr float kSlipReach = 0.04F;        // [m]; a cover that is skinned this far aside no longer lies on its place
-constexpr float kPushPerDisplacement = 4;  // so that a push fades out where the skin is plainly skinned
-constexpr int kClearancePasses = 2;
 constexpr int kMostSeamTrees = 32;  // further pieces of skin are tied to these alone
-
-std::vector<int> pointsOfTriangles(std::span<const Triangle> triangles) {
-    std::vector<int> points;
-    for (const Triangle& triangle : triangles) points.insert(points.end(), triangle.begin(), triangle.end());
-    std::ranges::sort(points);
-    points.erase(std::unique(points.begin(), points.end()), points.end());
-    return points;
-}
 
 void addTriangles(const Character& character, const MeshPiece& piece, std::vector<Triangle>& triangles) {
     for (const int t : piece.triangles) triangles.push_back(character.surface.triangles[t]);
@@ -84,10 +71,6 @@ float followedShare(const FollowReach& reach, float distance) {
 
 }  // namespace
 
-Vec3f Followers::Spot::of(std::span<const Vec3f> byPoint) const {
-    return weights[0] * byPoint[corners[0]] + weights[1] * byPoint[corners[1]] + weights[2] * byPoint[corners[2]];
-}
-
 Followers::Followers(const Character& character, std::span<const MeshPiece> pieces, double size)
     : size_(static_cast<float>(size)) {
     if (character.skeleton.empty()) return;
@@ -96,7 +79,7 @@ Followers::Followers(const Character& character, std::span<const MeshPiece> piec
     for (const MeshPiece& piece : pieces) {
         if (piece.role == MeshRole::Skin)
             addTriangles(character, piece, skin.triangles);
-        else if (piece.role != MeshRole::Rigid && piece.role != MeshRole::Ignore)
+        else if (piece.isWorn())
             addTriangles(character, piece, worn);
     }
     // A point that is welded to the skin is skin.
@@ -119,10 +102,11 @@ Followers::Followers(const Character& character, std::span<const MeshPiece> piec
     }
     bindSeams(character, pieces);
     if (!worn.empty()) {
-        bindWorn(character, TriangleTree(skin), worn);
-        findCoveredSkin(skin, TriangleTree({skin.points, worn}));
+        const TriangleTree tree(skin);
+        bindWorn(character, tree, worn);
+        clearance_ = Clearance(tree, worn, size);
     }
-    listSkinInUse(skin);
+    listSkinInUse(count(skin.points));
 }
 
 void Followers::bindSeams(const Character& character, std::span<const MeshPiece> pieces) {
@@ -158,48 +142,23 @@ void Followers::bindSeams(const Character& character, std::span<const MeshPiece>
 void Followers::bindWorn(const Character& character, const TriangleTree& skin, std::span<const Triangle> worn) {
     std::vector<int> points = pointsOfTriangles(worn);
     std::erase_if(points, [&](int p) { return !std::ranges::binary_search(unsimulated_, p); });
-    std::vector<SurfaceHit> feet(points.size());
     std::vector<std::vector<Influence>> sources(points.size());
 #pragma omp parallel for schedule(dynamic, 256)
     for (int i = 0; i < count(points); ++i) {
-        feet[i] = skin.nearest(character.surface.points[points[i]]);
-        if (const float share = followedShare(kWornReach, feet[i].distance / size_); share > 0)
-            sources[i] = skinBeneath(character, skin, points[i], feet[i], share);
+        const SurfaceHit foot = skin.nearest(character.surface.points[points[i]]);
+        if (const float share = followedShare(kWornReach, foot.distance / size_); share > 0)
+            sources[i] = skinBeneath(character, skin, points[i], foot, share);
     }
     for (int i = 0; i < count(points); ++i) {
         if (sources[i].empty()) continue;
-        const int p = points[i];
-        const SurfaceHit& foot = feet[i];
-        worn_.points.push_back(p);
+        worn_.points.push_back(points[i]);
         worn_.sources.push(sources[i]);
-        const float height = foot.normal.dot(character.surface.points[p] - foot.position);
-        if (height > 0)
-            clearances_.push_back({{{p, p, p}, Vec3f::UnitX()},
-                                   {skin.mesh().triangles[foot.triangle], foot.weights},
-                                   std::min(height, kMostClearance * size_)});
     }
 }
 
-/// Skin that is finer than its cover can rise between the cover's points.
-void Followers::findCoveredSkin(const TriangleMesh& skin, const TriangleTree& worn) {
-    const std::vector<Vec3f> normals = pointNormals(skin.points, skin.triangles);
-    for (const int p : pointsOfTriangles(skin.triangles)) {
-        const std::optional<SurfaceHit> hit = worn.cast(skin.points[p], normals[p]);
-        if (!hit || hit->distance > kWornReach.full * size_) continue;
-        const Triangle& corners = worn.mesh().triangles[hit->triangle];
-        if (std::ranges::all_of(corners, [&](int corner) { return std::ranges::binary_search(unsimulated_, corner); }))
-            clearances_.push_back({{corners, hit->weights},
-                                   {{p, p, p}, Vec3f::UnitX()},
-                                   std::min(hit->distance, kMostClearance * size_)});
-    }
-}
-
-void Followers::listSkinInUse(const TriangleMesh& skin) {
-    std::vector<bool> isUsed(skin.points.size(), false);
-    for (const Clearance& clearance : clearances_)
-        for (const int p : clearance.skin.corners) isUsed[p] = true;
-    for (const Triangle& triangle : skin.triangles)
-        if (std::ranges::any_of(triangle, [&](int p) { return isUsed[p]; })) covered_.push_back(triangle);
+void Followers::listSkinInUse(int pointCount) {
+    std::vector<bool> isUsed(pointCount, false);
+    for (const int p : pointsOfTriangles(clearance_.coveredSkin())) isUsed[p] = true;
     for (const Influence& source : worn_.sources.items()) isUsed[source.joint] = true;
     for (const Binding& seam : seams_) {
         for (const int p : seam.points) isUsed[p] = true;
@@ -207,30 +166,6 @@ void Followers::listSkinInUse(const TriangleMesh& skin) {
     }
     for (int p = 0; p < count(isUsed); ++p)
         if (isUsed[p]) skinInUse_.push_back(p);
-}
-
-/// Each point of a cover takes the longest push that is asked of it, so pushes do not add up or depend on order.
-void Followers::keepClear(std::span<const Vec3f> displacements, std::span<Vec3f> points) const {
-    const std::vector<Vec3f> normals = areaNormals(points, covered_);
-    std::vector<Vec3f> pushes(points.size(), Vec3f::Zero());
-    for (int pass = 0; pass < kClearancePasses; ++pass) {
-        for (const auto& [cover, skin, least] : clearances_) {
-            const Vec3f normal = skin.of(normals).normalized();
-            const Vec3f gap = cover.of(points) - skin.of(points);
-            const float height = gap.dot(normal);
-            if (height >= least) continue;
-            const float depth = std::min(least - height, kPushPerDisplacement * skin.of(displacements).norm()) *
-                                smoothstep(kSlipReach, kSlipReach / 2, gap.norm() / size_);
-            for (int c = 0; c < 3; ++c)
-                if (const Vec3f push = std::min(cover.weights[c] / cover.weights.squaredNorm(), 1.0F) * depth * normal;
-                    push.squaredNorm() > pushes[cover.corners[c]].squaredNorm())
-                    pushes[cover.corners[c]] = push;
-        }
-        for (const int p : worn_.points) {
-            points[p] += pushes[p];
-            pushes[p].setZero();
-        }
-    }
 }
 
 void Followers::move(const Character& character, std::span<const Rigid> pose, const Vec3& origin,
@@ -263,7 +198,7 @@ void Followers::move(const Character& character, std::span<const Rigid> pose, co
     }
     for (int i = 0; i < count(worn_.points); ++i)
         points[worn_.points[i]] += weightedSum(worn_.sources[i], displacements);
-    if (!clearances_.empty()) keepClear(displacements, points);
+    clearance_.keep(displacements, points);
 
     const DualQuaternions blender(pose);
     for (const RigidPiece& piece : rigid_) {

@@ -5,11 +5,10 @@
 /// of skin meet, the smaller follows the larger in the same way, which keeps the seam shut.
 #pragma once
 
+#include "engine/rigging/roles/clearance.hpp"
 #include "engine/rigging/roles/mesh_pieces.hpp"
 
 namespace sinew {
-
-class TriangleTree;
 
 class Followers {
 public:
@@ -27,19 +26,6 @@ private:
         std::vector<int> points;
         Weights sources;
     };
-    /// A place on a triangle.
-    struct Spot {
-        Triangle corners;
-        Vec3f weights;
-
-        [[nodiscard]] Vec3f of(std::span<const Vec3f> byPoint) const;
-    };
-    /// A place on a follower that stays over a place on the skin.
-    struct Clearance {
-        Spot cover;
-        Spot skin;
-        float height;  ///< the least, along the skin's normal [m]
-    };
     struct RigidPiece {
         std::vector<int> points;
         std::vector<Influence> influences;  ///< their mean
@@ -47,18 +33,15 @@ private:
 
     void bindSeams(const Character& character, std::span<const MeshPiece> pieces);
     void bindWorn(const Character& character, const TriangleTree& skin, std::span<const Triangle> worn);
-    void findCoveredSkin(const TriangleMesh& skin, const TriangleTree& worn);
-    void listSkinInUse(const TriangleMesh& skin);
-    void keepClear(std::span<const Vec3f> displacements, std::span<Vec3f> points) const;
+    void listSkinInUse(int pointCount);
 
     float size_;
     std::vector<Binding> seams_;  ///< by piece of skin, from the second largest
     Binding worn_;
-    std::vector<Clearance> clearances_;
+    Clearance clearance_;
     std::vector<RigidPiece> rigid_;
-    std::vector<int> unsimulated_;   ///< every point that is not skin
-    std::vector<int> skinInUse_;     ///< the skin points that any of the above read
-    std::vector<Triangle> covered_;  ///< the skin's triangles whose normals the clearances read
+    std::vector<int> unsimulated_;  ///< every point that is not skin
+    std::vector<int> skinInUse_;    ///< the skin points that any of the above read
 };
 
 }  // namespace sinew

@@ -14,6 +14,11 @@ struct MeshPiece {
     float area = 0;  ///< [m^2]
     MeshRole role = MeshRole::Skin;
     bool isGuessed = true;
+
+    /// Whether it moves with the skin beneath it.
+    [[nodiscard]] bool isWorn() const {
+        return role != MeshRole::Skin && role != MeshRole::Rigid && role != MeshRole::Ignore;
+    }
 };
 
 /// Mesh by mesh. Roles are guessed where none is assigned. Throws if an assignment names nothing, or leaves no skin.
