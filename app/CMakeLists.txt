@@ -17,7 +17,7 @@ target_link_libraries(sinew_app
   PUBLIC sinew_engine PkgConfig::EPOXY PkgConfig::IMGUI
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glfw ${CMAKE_DL_LIBS})
 
-# shaders/micro.glsl becomes microShader(), and shaders/skin.vert skinVertexShader().
+# shaders/pores.glsl becomes poresShader(), and shaders/skin.vert skinVertexShader().
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 foreach(shader ${shaders})
   cmake_path(GET shader FILENAME name)

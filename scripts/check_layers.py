@@ -27,7 +27,8 @@ LAYERS = (
 ENTRY_POINT = PurePosixPath("app/main.cpp")  # stands above every layer
 INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"')
 LANE_NAME = re.compile(
-    r"\b(Lanes|Floats|Ints|Doubles|Vec[346]f?s|Mat3f?s|Quatf?s|BeamNodes|TubeSections|MuscleSection|kBatch|kBlock)\b"
+    r"\b(solvers/simd|Lanes|Floats|Ints|Doubles|Vec[346]f?s|Mat3f?s|Quatf?s|PointField|Placements|BeamNodes"
+    r"|TubeSections|MuscleSection|kBatch|kBlock)\b"
 )
 
 Sources = dict[PurePosixPath, list[str]]  # lines, by path from the root
@@ -85,18 +86,14 @@ def lane_faults(sources: Sources) -> Iterator[str]:
                 break
 
 
-CHECKS = {"layers": layer_faults, "cycles": cycle_faults, "lanes": lane_faults}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--root", type=Path, default=Path(__file__).resolve().parent.parent)
-    parser.add_argument("--only", nargs="+", choices=CHECKS, default=list(CHECKS))
     arguments = parser.parse_args()
     sources = read_sources(arguments.root)
     if not sources:
         sys.exit(f"{arguments.root}: holds no C++ sources. Give the repository's root.")
-    if faults := [fault for check in arguments.only for fault in CHECKS[check](sources)]:
+    if faults := [*layer_faults(sources), *cycle_faults(sources), *lane_faults(sources)]:
         sys.exit("\n".join(faults))
 
 

@@ -1,4 +1,4 @@
-// The kernels of the dynamic microstructure; solvers/micro/micro_filter.hpp gives the model.
+// The kernels of the dynamic microstructure; solvers/detail/micro_filter.hpp gives the model.
 uniform vec2 alphaKnots[32];
 uniform vec2 sigmaKnots[32];
 uniform int alphaKnotCount;

@@ -1,4 +1,4 @@
-// One pass of the microstructure filter, with the taps of solvers/micro/micro_filter.cpp.
+// One pass of the microstructure filter, with the taps of solvers/detail/micro_filter.cpp.
 layout(local_size_x = 8, local_size_y = 8) in;
 
 struct Cell {

@@ -1,7 +1,7 @@
 // The height map, filtered as kernels.glsl says. It holds height, and its slopes along columns and rows; the filter is
 // linear, so it acts on all three.
 layout(binding = 1) uniform sampler2D poreMap;
-uniform int shuffles;  // as solvers/micro/tiled_map.hpp describes
+uniform int shuffles;  // as solvers/detail/tiled_map.hpp describes
 
 // One pass: `count` taps on each side of the centre.
 struct Taps {

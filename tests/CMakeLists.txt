@@ -47,6 +47,6 @@ foreach(folder e2e ui)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT SINEW=$<TARGET_FILE:sinew>)
 endforeach()
 add_test(NAME layers
-  COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python -B ${PROJECT_SOURCE_DIR}/scripts/check_layers.py --only layers cycles)
+  COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python -B ${PROJECT_SOURCE_DIR}/scripts/check_layers.py)
 # Spinning threads would starve each other on a shared machine.
 set_property(TEST solvers engine app e2e ui APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -68,8 +68,9 @@ RenderSurface::RenderSurface(const Body& body, std::optional<Character> renderMe
       skin(isPlain() ? body.figure.skin : TriangleTree(subMesh(character.surface, skinTriangles))),
       tension(character.surface),
       relief(ReliefRig::build(body, character.surface, skinTriangles, places_)),
-      clearance(std::make_shared<const Clearance>(skin, wornOfShown(body.figure, character.surface, places_),
-                                                  body.figure.size)) {
+      clearance(relief ? std::make_shared<const Clearance>(skin, wornOfShown(body.figure, character.surface, places_),
+                                                           body.figure.size)
+                       : nullptr) {
     metresPerUv = measureUvs();
 }
 

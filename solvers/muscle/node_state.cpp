@@ -58,9 +58,9 @@ void NodeState::layOnTargets(int lane) {
 }
 
 void NodeState::restrain() {
-    constexpr double kFarthestSwing = 0.33;
-    Doubles swing = 1e-30;  // both squared
-    Doubles length = 0;
+    constexpr double kFarthestSwing = 0.33;  // of the muscle's length
+    Doubles swing = 1e-30;                   // squared [m^2]
+    Doubles length = 0;                      // likewise
     for (int i = 0; i < count(nodes); ++i) {
         swing = max(swing, (nodes[i].position - targets[i].position).squaredNorm());
         length = max(length, (targets[i].position - targets[0].position).squaredNorm());

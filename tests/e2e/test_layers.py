@@ -22,6 +22,7 @@ SOUND = {
         ({"engine/misc/a.hpp": '#include "engine/scene/scene.hpp"'}, "engine/misc/a.hpp is in no layer"),
         ({"solvers/a.hpp": '#include "solvers/skin/b.hpp"', "solvers/skin/b.hpp": '#include "solvers/a.hpp"'}, "cycle"),
         ({"engine/runtime/step.cpp": "Vec3fs points;"}, "step.cpp:1: Vec3fs belongs in solvers/"),
+        ({"app/cli/bake.cpp": '#include "solvers/simd/lanes.hpp"'}, "bake.cpp:1: solvers/simd belongs in solvers/"),
     ],
 )
 def test_each_fault_is_named(tmp_path, change, message):
