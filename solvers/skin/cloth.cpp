@@ -114,22 +114,23 @@ void ClothSolver::startRow(const Cloth& cloth, const ClothAnchor& anchor, const 
     row.bendingWeight = bending * each;
     row.constantBend = anchor.rotation * restBulge * ((1 - material.flattening) * neighbours);
     bases_.setBlock(block, anchor.position - anchor.detail, material.springStiffness / 2);
-    offsets_.setBlock(block, row.offset, bending);
+    offsets_.setBlock(block, row.offset);
+    setBlock(neighbourBending_, block, bending);
 }
 
 void ClothSolver::lineariseSprings(const Cloth& cloth, int block, bool renewsStiffness) {
     constexpr float kFarthestStretch = 4;  // past it a spring stiffens no more; an edge of no length gets there at once
     Row& row = rows_[block];
-    const Vec4fs base = bases_.block(block);
+    const auto [base, halfModulus] = bases_.block(block);
     Vec3fs force = row.inertialForce;
     Floats borne = 0;
     Floats* stiffness = springStiffnesses_.data() + cloth.springs.start(block);
     for (const ClothSprings& spring : cloth.springs[block]) {
-        const Vec4fs otherBase = bases_.gather(spring.other);
-        const Vec3fs baseEdge = otherBase.xyz - base.xyz;
+        const auto [otherBase, otherHalfModulus] = bases_.gather(spring.other);
+        const Vec3fs baseEdge = otherBase - base;
         const Vec3fs edge = baseEdge + (offsets_.gather(spring.other).xyz - row.offset);
         const SpringLaw law = springLaw(min((edge.norm() + 1e-9F) / (spring.restLength + 1e-9F), kFarthestStretch));
-        const Floats modulus = base.w + otherBase.w;
+        const Floats modulus = halfModulus + otherHalfModulus;
         if (renewsStiffness) {
             *stiffness = select(spring.other != pointsOf(block), law.slope * modulus, 0);
             row.constantBend += baseEdge;
@@ -149,10 +150,10 @@ void ClothSolver::boundRow(const Cloth& cloth, const ClothAnchor& anchor, int bl
     constexpr float kDepthMargin = 0.002F;  // [m]; how much deeper a contact may get within the step
     Row& row = rows_[block];
     // Gershgorin's bound on the springs and the bending makes every sweep a descent.
-    Floats coupling = cloth.blocks[block].neighbours * offsets_.block(block).w;
+    Floats coupling = cloth.blocks[block].neighbours * blockOf(neighbourBending_, block);
     const Floats* stiffness = springStiffnesses_.data() + cloth.springs.start(block);
     for (const ClothSprings& spring : cloth.springs[block])
-        coupling += *stiffness++ + select(spring.other != pointsOf(block), offsets_.gather(spring.other).w, 0);
+        coupling += *stiffness++ + select(spring.other != pointsOf(block), gather(neighbourBending_, spring.other), 0);
     Mat3fs bound = Mat3fs::outer(max(row.normalStiffness, 0) * row.normal, row.normal);
     bound.addToDiagonal(row.isotropicStiffness + 2 * coupling);
     row.contactCount = 0;
@@ -213,6 +214,7 @@ void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors,
     constexpr int kSweepsPerLinearisation = 4;
     const int blocks = count(cloth.blocks);
     rows_.resize(blocks);
+    neighbourBending_.resize(static_cast<std::size_t>(blocks) * kBlock);
     springStiffnesses_.resize(cloth.springs.items().size());
     for (PointField* field : {&bases_, &offsets_, &bendingForces_}) field->resize(blocks);
 #pragma omp parallel

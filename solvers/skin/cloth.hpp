@@ -123,8 +123,9 @@ private:
 
     std::vector<Row> rows_;
     std::vector<Floats> springStiffnesses_;
-    PointField bases_;    ///< anchor less detail, and the springs' stiffness
-    PointField offsets_;  ///< and at first the bending's weight
+    std::vector<float> neighbourBending_;  ///< by point: the bending's weight, over the number of neighbours
+    PointField bases_;  ///< a spring's end: the anchor less its detail, and half of the spring's modulus
+    PointField offsets_;
     PointField bendingForces_;
 };
 

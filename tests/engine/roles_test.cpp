@@ -1,6 +1,7 @@
 #include "engine/core/text.hpp"
 #include "engine/rigging/roles/followers.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
+#include "tests/support/dressed_measures.hpp"
 #include "tests/support/shots.hpp"
 
 namespace sinew::test {
@@ -57,44 +58,6 @@ std::string meshRoles(const Character& character, std::span<const MeshPiece> pie
     for (int m = 0; m < count(character.meshes); ++m) roles.push_back(nameOf(roleOfMesh(pieces, m)));
     return joined(roles, " ");
 }
-
-/// Counts the skin points that are under clothes at rest, and that have come out through them into view.
-class SkinShowing {
-public:
-    SkinShowing(const Character& character, std::span<const MeshPiece> pieces) : all_(character.surface) {
-        TriangleMesh clothes{all_.points, {}};
-        for (const MeshPiece& piece : pieces)
-            for (const int t : piece.triangles)
-                (piece.role == MeshRole::Skin ? skin_ : clothes.triangles).push_back(all_.triangles[t]);
-        clothes_ = clothes.triangles;
-        if (clothes_.empty()) return;
-        const TriangleTree tree(clothes);
-        const std::vector<float> areas = pointAreas(all_.points, skin_);
-        const std::vector<Vec3f> normals = pointNormals(all_.points, skin_);
-        for (int p = 0; p < count(areas); ++p)
-            if (const auto hit = tree.cast(all_.points[p], normals[p]); areas[p] > 0 && hit && hit->distance < kReach)
-                covered_.push_back(p);
-    }
-
-    [[nodiscard]] int in(const std::vector<Vec3f>& points) const {
-        if (covered_.empty()) return 0;
-        const TriangleTree everything({points, all_.triangles});
-        const TriangleTree clothes({points, clothes_});
-        const std::vector<Vec3f> normals = pointNormals(points, skin_);
-        return static_cast<int>(std::ranges::count_if(covered_, [&](int p) {
-            const auto behind = clothes.cast(points[p], -normals[p]);
-            return behind && behind->distance > kTouching && behind->distance < kReach &&
-                   behind->normal.dot(normals[p]) > 0 && !everything.cast(points[p] + 1e-5F * normals[p], normals[p]);
-        }));
-    }
-
-private:
-    static constexpr float kReach = 0.03F;     // [m]
-    static constexpr float kTouching = 1e-5F;  // [m]; hair is rooted on the scalp, and rounding puts it either side
-    TriangleMesh all_;
-    std::vector<Triangle> skin_, clothes_;
-    std::vector<int> covered_;
-};
 
 /// A limb of tubes with its elbow bent, whose skin a test moves by hand.
 struct BentLimb {
@@ -164,7 +127,7 @@ TEST_CASE("roles are assigned by pattern or piece, the later wins, and a mistake
 
 TEST_CASE("a coarse sleeve stays outside flesh that wobbles by 50 mm, and a far hoop is left alone") {
     const BentLimb arm({kBareTube, kSleeveTube, {"hoop", 0.2F, 0.4F, 0.2F, 4}});
-    const SkinShowing showing(arm.limb, arm.pieces);
+    const SkinShowing showing(arm.limb.surface, skinTrianglesOf(arm.pieces));
     for (const float phase : {0.0F, 1.0F, 2.0F, 4.0F}) {
         const std::vector<Vec3f> points = arm.followed(arm.wobbled(phase));
         CHECK(showing.in(arm.wobbled(phase)) > 50);
@@ -221,7 +184,7 @@ std::vector<Frame> excerptOf(const BodyPtr& body, const std::string& clip, const
 DATA_TEST_CASE("no more skin shows through the figures' clothes than under plain skinning") {
     for (const std::string file : {"dressed.fbx", "sintel.glb", "rocketbox.fbx"}) {
         const BodyPtr body = bodyOf(data("figures/" + file));
-        const SkinShowing showing(body->character(), body->figure.pieces);
+        const SkinShowing showing(body->character().surface, body->figure.skinTriangles);
         for (const std::string clip : {"boxing", "accad_crouch"}) {
             int simulated = 0;
             int plain = 0;
