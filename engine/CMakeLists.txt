@@ -1,4 +1,6 @@
 find_package(assimp REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_library(DRACO draco REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -11,5 +13,5 @@ sinew_compile_by_folder(sinew_engine)
 target_link_libraries(sinew_engine
   PUBLIC sinew_solvers fmt::fmt
   PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::IMAGES nlohmann_json::nlohmann_json
-          tinyobjloader::tinyobjloader ZLIB::ZLIB ${OPENSUBDIV})
+          tinyobjloader::tinyobjloader meshoptimizer::meshoptimizer ZLIB::ZLIB ${DRACO} ${OPENSUBDIV})
 sinew_embed_assets(sinew_engine)

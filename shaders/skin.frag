@@ -23,6 +23,7 @@ layout(binding = 5) uniform sampler2D colourMap;
 layout(binding = 6) uniform sampler2D maskMap;
 layout(binding = 9) uniform sampler2D reliefMap;  // ReliefTexture
 uniform float hasColourMap;
+uniform vec3 colourU, colourV;  // the rows of the colour texture's transform
 uniform vec2 tilesPerSkinMetre;
 uniform vec2 gainRange;
 uniform float slopeVariance;  // of the height map's values, along one axis
@@ -87,7 +88,7 @@ vec4 skinColour(vec3 n, float hollow) {
     vec3 albedo = colour.rgb * min(mix(1.0, PALEST_SKIN / max(colour.r, 1e-3), colour.a), 1.0);
     float strength = gl_FragCoord.x < splitEdges.y ? 0.0 : microStrength;
 #ifdef TEXTURED
-    albedo = mix(albedo, texture(colourMap, image).rgb, hasColourMap);
+    albedo = mix(albedo, texture(colourMap, vec3(image, 1.0) * mat2x3(colourU, colourV)).rgb, hasColourMap);
     strength *= max(texture(maskMap, image).r, 0.0);
 #endif
     // A groove too fine for the depth buffer still hides part of the sky, and what bounces in it is redder.

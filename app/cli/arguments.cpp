@@ -26,6 +26,14 @@ double numberWithin(const std::string& text, const Range& range, const char* opt
     return *number;
 }
 
+double frameRateOf(const std::string& text) {
+    const double rate = parseFrameRate(text).value_or(0);
+    if (rate < kFpsRange.low || rate > kFpsRange.high)
+        throw Error("--fps: \"{}\" is not a number from {} to {}, or a fraction such as 24000/1001.", excerpt(text),
+                    kFpsRange.low, kFpsRange.high);
+    return rate;
+}
+
 std::optional<int> wholeWithin(std::string_view text, int low, int high) {
     const std::optional<double> number = parseNumber(trimmed(text));
     if (!number || *number < low || *number > high || *number != std::round(*number)) return std::nullopt;
@@ -102,7 +110,9 @@ Scene SceneArguments::scene() const {
         if (!(look.*member).empty()) scene.actor().look.*member = look.*member;
     if (!renderMesh.empty()) scene.actor().renderMesh = renderMesh;
     if (!motion.empty()) scene.actor().motion = motion;
-    if (fps) scene.fps = numberWithin(*fps, kFpsRange, "--fps");
+    if (!motion.empty() || !take.empty()) scene.actor().take = take;
+    if (!take.empty() && scene.actor().motion.empty()) scene.actor().motion = scene.actor().rig.character;
+    if (fps) scene.fps = frameRateOf(*fps);
     if (startFrame) scene.moveStartTo(*startFrame);
     for (const std::string& shape : shapes) {
         const auto [name, weight] = splitAssignment(shape, "--shape", "NAME=WEIGHT");

@@ -11,6 +11,7 @@ struct SceneArguments {
     Path renderMesh;
     LookFiles look;
     std::string motion;
+    std::string take;
     std::string faceTrack;
     std::string landmarks;
     std::vector<std::string> expressions;

@@ -18,6 +18,7 @@ SkinTextures::SkinTextures(const Character& character, std::span<const SkinBatch
                 imageOf(material.textureBytes ? fmt::format("{}, material {}", character.source, batch.material)
                                               : material.texture,
                         batch.tile, true, material.textureBytes.get(), previous);
+            textures.uvTransform = material.uvTransform;
         } catch (const Error& error) {
             if (previous == nullptr)
                 warn(fmt::format("{} Until then {} has a plain colour.", error.what(), material.name));
@@ -82,6 +83,10 @@ void SkinTextures::use(const GlProgram& program, int batch) const {
     setCurves(program, look_.curves);
     program.set("tilesPerSkinMetre", Vec2f(tilesPerMetre.cast<float>()));
     program.set("shuffles", look_.tile && look_.tile->shuffles() ? 1 : 0);
+    // The shader's V points down.
+    const Eigen::Matrix<float, 2, 3>& uvs = textures.uvTransform;
+    program.set("colourU", Vec3f(uvs(0, 0), -uvs(0, 1), uvs(0, 2)));
+    program.set("colourV", Vec3f(-uvs(1, 0), uvs(1, 1), -uvs(1, 2)));
     program.set("hasColourMap", textures.colour ? 1.0F : 0.0F);
     program.set("microStrength", static_cast<float>(look_.settings.microStrength));
     program.set("baseAlpha", static_cast<float>(look_.settings.microRoughness * look_.settings.microRoughness));

@@ -30,6 +30,7 @@ private:
     struct Batch {
         Heights heights;
         std::shared_ptr<const ImageTexture> colour, mask;
+        Eigen::Matrix<float, 2, 3> uvTransform = Eigen::Matrix<float, 2, 3>::Identity();  ///< of the colour
     };
     [[nodiscard]] Heights heightsOf(const SkinBatch& batch, const SkinTextures* previous);
     [[nodiscard]] std::shared_ptr<const ImageTexture> imageOf(const Path& pattern, int tile, bool isColour,

@@ -49,12 +49,14 @@ void Document::open(const Path& file) {
         now_.file = std::make_shared<File>(file, now_.scene);
     } else if (isMotionFile(file)) {
         scene.actor().motion = file;
+        scene.actor().take.clear();
         scene.actor().jointMap.clear();
         edit(scene);
     } else {  // another character has other muscles and shapes, so only the shot and the maps carry over
         Scene fresh;
         fresh.actor().rig.character = file;
         fresh.actor().motion = scene.actor().motion;
+        fresh.actor().take = scene.actor().take;
         fresh.actor().jointMap = scene.actor().jointMap;
         fresh.actor().face.track = scene.actor().face.track;
         fresh.actor().face.clips = scene.actor().face.clips;

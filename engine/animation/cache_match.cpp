@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "engine/core/text.hpp"
-#include "engine/formats/character_reader.hpp"
 
 namespace sinew {
 namespace {
@@ -101,9 +100,11 @@ std::optional<CacheMatch> matchMeshes(const CacheReader& cache, const Character&
 
 std::optional<CacheMatch> matchSkin(const CacheReader& cache, const Character& character) {
     std::optional<CacheMatch> match = matchMeshes(cache, character, character.meshes);
-    if (match || !extensionOf(character.source).starts_with(".gl")) return match;
-    // Other programs keep a glTF's point for each side of a seam.
-    return matchMeshes(cache, character, readBeside(character.source, character, true).meshes);
+    if (match) return match;
+    // A glTF has a point for each side of a seam, which some programs merge.
+    std::vector<Mesh> welded;
+    for (const Mesh& mesh : character.meshes) welded.push_back(mesh.welded());
+    return matchMeshes(cache, character, welded);
 }
 
 std::optional<CacheMatch> matchBones(const CacheReader& cache, const Figure& figure, std::span<const Bone> bones) {

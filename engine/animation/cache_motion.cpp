@@ -84,7 +84,6 @@ private:
 
     /// The moves in the bind pose that linear skinning carries to the cache's points.
     [[nodiscard]] std::vector<Vec3f> measureMoves(int key) const {
-        constexpr double kRegulariser = 1e-4;  // skinning collapses a point where its joints are half a turn apart
         std::vector<Eigen::Matrix<double, 3, 4>> joints;
         for (const Rigid& joint : poses_[key])
             joints.emplace_back() << joint.rotation.toRotationMatrix(), joint.translation;
@@ -95,8 +94,7 @@ private:
             for (const auto& [joint, weight] : match_.weights[i]) blend += weight * joints[joint];
             const Mat3 turn = blend.leftCols<3>();
             const Vec3 beyond = moves[i].cast<double>() - turn * match_.rest[i].cast<double>() - blend.col(3);
-            const Mat3 normal = turn.transpose() * turn + kRegulariser * Mat3::Identity();
-            moves[i] = (normal.inverse() * (turn.transpose() * beyond) * (1 + kRegulariser)).cast<float>();
+            moves[i] = beforeSkinning(turn, beyond).cast<float>();
         }
         return moves;
     }

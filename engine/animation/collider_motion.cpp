@@ -1,7 +1,6 @@
 #include "engine/animation/collider_motion.hpp"
 
-#include "engine/animation/clip_motion.hpp"
-#include "engine/animation/joint_tracks.hpp"
+#include "engine/animation/asset_motion.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/character_reader.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
@@ -31,18 +30,25 @@ PointsAt cachedPoints(const std::shared_ptr<const CacheReader>& cache, const std
     };
 }
 
-PointsAt skinnedPoints(const Path& path, const std::shared_ptr<const Character>& prop, const Warn& warn) {
-    const std::optional<JointTracks> tracks = extensionOf(path) == ".obj" ? std::nullopt : readAnimation(path, warn);
-    if (!tracks) return nullptr;
-    std::optional<BvhClip> clip = prop->skeleton.empty() ? std::nullopt : tracks->asClipOf(*prop, prop->space.toYUp);
-    if (!clip)
-        throw Error("{}: its animation does not move its meshes by joints. Export it as an Alembic cache.",
-                    path.string());
-    return [prop, motion = motionFromClip(*std::move(clip), Figure(*prop), {}, warn)](double time) {
-        const Pose pose = toPose(prop->skeleton, motion->sample(motion->takeAt(time), time));
-        std::vector<Vec3f> points = prop->surface.points;
-        for (int p = 0; p < count(points); ++p)
-            points[p] = skinLinearly(pose, prop->weights[p], points[p].cast<double>()).cast<float>();
+PointsAt keyedPoints(const Path& path, const std::shared_ptr<const Character>& prop) {
+    constexpr double kKeyRate = 120;  // [Hz]
+    const auto asset = std::make_shared<const Asset>(readAsset(path));
+    const AssetTake* take = asset->findTake({});
+    std::optional<ClipBinding> binding = take != nullptr ? bindClip(*asset, *take, *prop, {}) : std::nullopt;
+    if (!binding) return nullptr;
+    const auto motion =
+        std::make_shared<AssetMotion>(asset, *take, Figure(*prop), *std::move(binding), kKeyRate, HandPose{});
+    motion->addShapes(*prop, {});
+    return [prop, motion](double time) {
+        const Take played = motion->takeAt(time);
+        const Pose pose = toPose(prop->skeleton, motion->sample(played, time));
+        std::vector<Vec3f> points(prop->surface.points.size(), Vec3f::Zero());
+        motion->addSurfaceDeltas(played, time, points);
+        for (int p = 0; p < count(points); ++p) {
+            const Vec3 shaped = (prop->surface.points[p] + points[p]).cast<double>();
+            points[p] =
+                (motion->scale * (pose.empty() ? shaped : skinLinearly(pose, prop->weights[p], shaped))).cast<float>();
+        }
         return points;
     };
 }
@@ -52,7 +58,7 @@ PointsAt skinnedPoints(const Path& path, const std::shared_ptr<const Character>&
 ColliderMotion readCollider(const Path& path, const Character& character, const Warn& warn) {
     const auto prop = std::make_shared<const Character>(readProp(path, character, warn));
     return {TriangleTree(prop->surface),
-            isCacheFile(path) ? cachedPoints(readCache(path), prop) : skinnedPoints(path, prop, warn)};
+            isCacheFile(path) ? cachedPoints(readCache(path), prop) : keyedPoints(path, prop)};
 }
 
 std::optional<double> floorUnder(const Figure& figure, const Motion& motion) {

@@ -3,13 +3,64 @@
 #include <map>
 
 #include "engine/animation/retarget/own_skeleton.hpp"
+#include "engine/content/bind_pose.hpp"
 #include "engine/content/joint_names.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
 
 namespace sinew {
 
-Rigid rigidPart(const Eigen::Affine3d& transform) {
-    return {frameFrom(transform.linear().col(0), transform.linear().col(1)), transform.translation()};
+namespace {
+
+/// For a file of animation alone: the empty nodes of each tree that has keys, from where it first branches or moves.
+std::vector<int> jointsWithoutSkin(const Asset& asset, const std::vector<bool>& isKeyed, Skeleton& rest) {
+    const int size = count(asset.nodes);
+    std::vector<bool> leadsToKeys = isKeyed;
+    std::vector<bool> hasMesh(size, false);
+    for (const AssetMesh& mesh : asset.meshes) hasMesh[mesh.node] = true;
+    std::vector<bool> hasChildren(size, false);
+    std::vector<int> branches(size, 0);
+    for (int n = size - 1; n > 0; --n) {
+        if (leadsToKeys[n]) leadsToKeys[asset.nodes[n].parent] = true;
+        if (!hasMesh[n] && (leadsToKeys[n] || hasChildren[n])) ++branches[asset.nodes[n].parent];
+        hasChildren[asset.nodes[n].parent] = true;
+    }
+    std::vector<int> nodes;
+    std::vector<int> joints(size, -1);  // its own, or the nearest above
+    for (int n = 1; n < size; ++n) {
+        const int above = joints[n] = joints[asset.nodes[n].parent];
+        if (hasMesh[n] || !(above >= 0 || isKeyed[n] || (leadsToKeys[n] && branches[n] > 1))) continue;
+        joints[n] = count(nodes);
+        nodes.push_back(n);
+        rest.push_back({asset.nodes[n].name, above, {}});
+    }
+    return nodes;
+}
+
+}  // namespace
+
+std::optional<JointTracks> tracksOf(const Asset& asset, const AssetTake& take) {
+    constexpr double kSparseRate = 120;  // [Hz], which every usual frame rate nearly divides
+    const BindPose bind(asset);
+    std::vector<bool> isKeyed(asset.nodes.size(), false);
+    for (const int node : take.keyedNodes) isKeyed[node] = true;
+    JointTracks tracks{asset.source,
+                       bind.skeleton,
+                       !bind.skeleton.empty(),
+                       asset.space,
+                       1 / (take.keyRate > 0 ? take.keyRate : kSparseRate),
+                       {}};
+    const std::vector<int> nodes = tracks.restIsBind ? bind.jointNodes : jointsWithoutSkin(asset, isKeyed, tracks.rest);
+    if (nodes.empty() || take.keyedNodes.empty()) return std::nullopt;
+    for (int j = 0; j < count(nodes); ++j) tracks.rest[j].bind = rigidPart(bind.world[nodes[j]]);
+    const double keyCount = 1 + std::round((take.end - take.start) / tracks.keyTime);
+    tracks.reserve(keyCount);
+    for (int key = 0; key < keyCount; ++key) {
+        const std::vector<Affine> world =
+            asset.worldTransforms(asset.poseAt(take, take.start + key * tracks.keyTime).nodes);
+        for (std::vector<Rigid>& pose = tracks.keys.emplace_back(); const int node : nodes)
+            pose.push_back(rigidPart(world[node]));
+    }
+    return tracks;
 }
 
 EvenFrames::EvenFrames(std::span<const double> frames) : first(frames[0]) {
@@ -95,9 +146,7 @@ JointTracks readTransforms(const AlembicScene& scene, const std::string& source)
         if (node.isTransform) tracks.rest.push_back({node.name, above, {}});
     }
     const double fps = scene.fps();
-    std::vector<double> frames = scene.times();
-    for (double& frame : frames) frame *= fps;
-    const EvenFrames even(frames);
+    const EvenFrames even(scene.frames());
     tracks.keyTime = even.step / fps;
     tracks.reserve(even.count);
     for (int key = 0; key < even.count; ++key) {

@@ -1,7 +1,7 @@
 /// The animation of named transforms, as FBX, glTF, Collada and Alembic hold it.
 #pragma once
 
-#include "engine/content/character.hpp"
+#include "engine/content/asset.hpp"
 #include "engine/formats/bvh.hpp"
 
 namespace sinew {
@@ -15,7 +15,6 @@ struct JointTracks {
     std::optional<FileSpace> space;        ///< Alembic declares none
     double keyTime = 1;                    ///< [s]
     std::vector<std::vector<Rigid>> keys;  ///< each joint's world transform, by key
-    bool hasMeshes = false;
 
     /// Throws if the keys would be too many.
     void reserve(double keyCount);
@@ -25,11 +24,8 @@ struct JointTracks {
     [[nodiscard]] std::optional<BvhClip> asClipOf(const Character& character, const Mat3& toYUp) const;
 };
 
-/// Scale is left out.
-[[nodiscard]] Rigid rigidPart(const Eigen::Affine3d& transform);
-
-/// The animation with the most keys in an FBX, glTF or Collada file, if any moves a joint.
-[[nodiscard]] std::optional<JointTracks> readAnimation(const Path& path, const Warn& warn);
+/// A take's joints without their scale, at the rate of its keys; nothing if it moves none.
+[[nodiscard]] std::optional<JointTracks> tracksOf(const Asset& asset, const AssetTake& take);
 
 /// An archive's transforms, sampled evenly.
 [[nodiscard]] JointTracks readTransforms(const AlembicScene& scene, const std::string& source);

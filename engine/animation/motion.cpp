@@ -43,6 +43,13 @@ std::shared_ptr<const Motion> bindPoseMotion(const Skeleton& skeleton) {
                                          std::vector{0});
 }
 
+Vec3 beforeSkinning(const Mat3& turn, const Vec3& move) {
+    constexpr double kRegulariser = 1e-4;  // skinning collapses a point where its joints are half a turn apart
+    const Mat3 inverse = (turn.transpose() * turn + kRegulariser * Mat3::Identity()).inverse();
+    const Vec3 damped = inverse * (turn.transpose() * move);
+    return damped + kRegulariser * inverse * damped;  // a second pass takes back what the first lost elsewhere
+}
+
 Rigid interpolate(const Rigid& from, const Rigid& to, double t) {
     return {fromRotationVector(t * toRotationVector(to.rotation * from.rotation.conjugate())) * from.rotation,
             mix(from.translation, to.translation, t)};

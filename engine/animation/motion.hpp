@@ -31,6 +31,8 @@ public:
 
     std::string manner = "the bind pose";  ///< how its file is played, as `sinew info` says it
     double scale = 1;  ///< of the figure in that file. It is simulated at the model's size, and exported at this
+    std::vector<std::string> animations;  ///< the names of the takes in its file, if that has any
+    int animation = 0;                    ///< the one that it plays
 };
 
 /// Evenly spaced poses, computed when asked for, joined by Catmull-Rom curves.
@@ -61,6 +63,9 @@ private:
 };
 
 [[nodiscard]] std::shared_ptr<const Motion> bindPoseMotion(const Skeleton& skeleton);
+
+/// The move in the bind pose that linear skinning turns into `move`, where it blends its joints' rotations to `turn`.
+[[nodiscard]] Vec3 beforeSkinning(const Mat3& turn, const Vec3& move);
 
 /// `t` may lie outside 0 to 1.
 [[nodiscard]] Rigid interpolate(const Rigid& from, const Rigid& to, double t);

@@ -1,7 +1,9 @@
 #include "engine/animation/motion_reader.hpp"
 
+#include "engine/animation/asset_motion.hpp"
 #include "engine/animation/cache_motion.hpp"
 #include "engine/animation/joint_tracks.hpp"
+#include "engine/core/text.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
 #include "engine/formats/character_reader.hpp"
 
@@ -84,32 +86,100 @@ MotionPointer playCache(const Path& path, const std::shared_ptr<const CacheReade
         path.string(), cache ? cache->pointCount() : 0, points, figure.character.source);
 }
 
+/// A motion that starts at frame 0 or 1 has no numbers of its own to keep. `rate` is 0 if it is not known.
+void warnOfTiming(const Path& path, double firstFrame, double rate, const Scene& scene, const Warn& warn) {
+    if (rate > 0 && std::abs(rate / scene.fps - 1) > 1e-5)
+        warn(
+            fmt::format("{0}: has {1:.5g} frames a second, and plays at its own speed in a shot of {2:.5g}. Give --fps "
+                        "{1:.5g} to keep its frames.",
+                        path.string(), rate, scene.fps));
+    if (const double first = std::round(firstFrame); first != 0 && first != 1 && first != scene.startFrame)
+        warn(fmt::format("{0}: its frame {1:.0f} is frame {2} here. Give --start-frame {1:.0f} to keep its numbers.",
+                         path.string(), first, scene.startFrame));
+}
+
+MotionPointer playTake(const std::shared_ptr<const Asset>& asset, const AssetTake& take, const MotionTarget& target,
+                       const Actor& actor) {
+    const Character& character = target.figure.character;
+    const std::optional<Mat3> toYUp = target.upAxis == UpAxis::Automatic
+                                          ? std::nullopt
+                                          : std::optional(cacheAxes(character, target.upAxis, Vec3::Zero()));
+    std::optional<ClipBinding> binding =
+        actor.jointMap.empty() ? bindClip(*asset, take, character, toYUp) : std::nullopt;
+    const std::optional<JointTracks> tracks = binding ? std::nullopt : tracksOf(*asset, take);
+    if (!binding)
+        binding = {
+            {}, std::vector<NodeBinding>(character.skeleton.size()), std::vector<NodeBinding>(character.meshes.size())};
+    const auto motion = tracks ? std::make_shared<AssetMotion>(asset, take, playTracks(*tracks, target))
+                               : std::make_shared<AssetMotion>(asset, take, target.figure, *std::move(binding),
+                                                               target.fps, target.clipOptions.hands);
+    motion->addShapes(character, actor.shapes);
+    if (!tracks && !motion->movesAnything())
+        throw Error(
+            "{}: \"{}\" keys none of the joints, meshes or shapes of {}. Export both from one rig. `sinew info` lists "
+            "the names in each.",
+            asset->source, take.name, character.source);
+    return motion;
+}
+
+UnboundMotion readAssetMotion(const Path& path, const std::string& name, const Warn& warn) {
+    const auto asset = std::make_shared<const Asset>(readAsset(path));
+    const AssetTake* take = asset->findTake(name);
+    if (take == nullptr) throw Error("{}: has no animation. Export it with its animation baked.", path.string());
+    if (name.empty() && asset->takes.size() > 1)
+        warn(fmt::format("{}: has {} animations; the longest, \"{}\", plays. --take chooses another.", path.string(),
+                         asset->takes.size(), take->name));
+    return [=](const Body& body, const Scene& scene) {
+        MotionPointer motion = playTake(asset, *take, {body, scene, warn}, scene.actor());
+        for (const std::string& note : take->unused) warn(fmt::format("{}: {}", path.string(), note));
+        for (const std::string& note : asset->meshes.empty() ? asset->unused : std::vector<std::string>())
+            warn(fmt::format("{}: {}", path.string(), note));
+        const double rate = asset->frameRate > 0 ? asset->frameRate : take->keyRate;
+        warnOfTiming(path, take->start * (rate > 0 ? rate : scene.fps), take->end > take->start ? rate : 0, scene,
+                     warn);
+        return motion;
+    };
+}
+
+UnboundMotion readBvhMotion(const Path& path, const Warn& warn) {
+    return [clip = readBvh(path, warn), path, warn](const Body& body, const Scene& scene) mutable {
+        // A capture is often made at a multiple of the shot's rate, and then has a sample on every frame.
+        const double rate = usualFrameRate(1 / clip.frameTime);
+        if (clip.frameCount > 1 && std::abs(std::remainder(rate, scene.fps)) > 1e-3)
+            warnOfTiming(path, 1, rate, scene, warn);
+        return playClip(std::move(clip), {body, scene, warn});
+    };
+}
+
 UnboundMotion readCacheMotion(const Path& path, const Warn& warn) {
     std::shared_ptr<const CacheReader> cache;
     if (extensionOf(path) != ".abc" || !AlembicScene(path).meshes.empty()) cache = readCache(path);
     return [=](const Body& body, const Scene& scene) {
         MotionPointer motion = playCache(path, cache, {body, scene, warn});
-        if (const double first = cache ? EvenFrames(cache->frames).first : 1; first > 1 && scene.startFrame == 1)
-            warn(fmt::format("{0}: its frame {1} is frame 1 here. Give --start-frame {1} to keep its numbers.",
-                             path.string(), first));
+        if (cache) {
+            const EvenFrames frames(cache->frames);
+            const double rate = cache->sampleCount() > 1 ? cache->fps.value_or(0) : 0;
+            // Samples that were taken for sub-frames are whole frames if the shot says so.
+            const double perFrame =
+                cache->isRateGuessed && std::abs(rate / frames.step - scene.fps) < 1e-3 ? 1 / frames.step : 1;
+            warnOfTiming(path, cache->frames[0] <= 1 ? frames.first : frames.first * perFrame, rate * perFrame, scene,
+                         warn);
+        } else if (const AlembicScene archive(path); archive.times().size() > 1) {
+            warnOfTiming(path, EvenFrames(archive.frames()).first, archive.fps(), scene, warn);
+        }
         return motion;
     };
 }
 
 }  // namespace
 
-UnboundMotion readMotion(const Path& path, const Warn& warn) {
+UnboundMotion readMotion(const Path& path, const Warn& warn, const std::string& take) {
     if (path.empty()) return [](const Body& body, const Scene&) { return bindPoseMotion(body.character().skeleton); };
-    if (isCacheFile(path) || extensionOf(path) == ".obj") return readCacheMotion(path, warn);
-    if (!isCharacterFile(path))
-        return [clip = readBvh(path, warn), warn](const Body& body, const Scene& scene) mutable {
-            return playClip(std::move(clip), {body, scene, warn});
-        };
-    std::optional<JointTracks> tracks = readAnimation(path, warn);
-    if (!tracks) throw Error("{}: has no animation of joints. Export it with its animation baked.", path.string());
-    return [tracks = *std::move(tracks), warn](const Body& body, const Scene& scene) {
-        return playTracks(tracks, {body, scene, warn});
-    };
+    const bool isCache = isCacheFile(path) || extensionOf(path) == ".obj";
+    if (!isCache && isCharacterFile(path)) return readAssetMotion(path, take, warn);
+    if (!take.empty())
+        throw Error("{}: is one animation, with no take named \"{}\". Leave out --take.", path.string(), excerpt(take));
+    return isCache ? readCacheMotion(path, warn) : readBvhMotion(path, warn);
 }
 
 }  // namespace sinew

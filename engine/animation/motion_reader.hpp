@@ -10,7 +10,7 @@ namespace sinew {
 using UnboundMotion = std::function<std::shared_ptr<const Motion>(const Body& body, const Scene& scene)>;
 
 /// A BVH clip; the animation in an FBX, glTF or Collada file; or a cache of the joints, the bones or the skin.
-/// An empty path gives the bind pose.
-[[nodiscard]] UnboundMotion readMotion(const Path& path, const Warn& warn);
+/// An empty path gives the bind pose, and an empty `take` the longest.
+[[nodiscard]] UnboundMotion readMotion(const Path& path, const Warn& warn, const std::string& take = {});
 
 }  // namespace sinew

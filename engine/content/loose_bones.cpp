@@ -123,6 +123,9 @@ void connectLooseBones(Character& character) {
         weights.push(row);
     }
     character.weights = std::move(weights);
+    for (Mesh& mesh : character.meshes)
+        for (int j = 0; const Eigen::Affine3d& joint : std::vector(mesh.rebinding))
+            mesh.rebinding[numbers[j++]] = joint;
     character.skeleton = std::move(connected->skeleton);
     character.changeSpace(1, uprightRotation(character.skeleton));
 }

@@ -10,6 +10,8 @@ struct Joint {
     std::string name;
     int parent = -1;  ///< parents come first
     Rigid bind;       ///< in world space
+    /// What its file adds to that rotation, which is scale: from the joint's own space, in its own units.
+    Mat3 stretch = Mat3::Identity();
 
     [[nodiscard]] const Vec3& position() const { return bind.translation; }
 };

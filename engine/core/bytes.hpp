@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,14 @@ static_assert(std::endian::native == std::endian::little, "the writers copy numb
 template <class Container>
 [[nodiscard]] std::span<const std::byte> bytesOf(const Container& items) {
     return std::as_bytes(std::span(items));
+}
+
+/// Little-endian; 0 past the end.
+template <class Number>
+[[nodiscard]] Number numberAt(std::string_view bytes, std::size_t offset) {
+    Number number = 0;
+    if (offset + sizeof number <= bytes.size()) std::memcpy(&number, &bytes[offset], sizeof number);
+    return number;
 }
 
 /// Builds a packed little-endian record.

@@ -55,6 +55,33 @@ double usualFrameRate(double rate) {
     return rate;
 }
 
+std::optional<double> parseFrameRate(std::string_view text) {
+    const std::size_t slash = text.find('/');
+    const std::optional<double> frames = parseNumber(trimmed(text.substr(0, slash)));
+    const std::optional<double> seconds =
+        slash == std::string_view::npos ? 1 : parseNumber(trimmed(text.substr(slash + 1)));
+    if (!frames || !seconds || *frames <= 0 || *seconds <= 0) return std::nullopt;
+    for (const double whole : {24, 30, 48, 60, 120})
+        if (const double ntsc = whole * 1000 / 1001; std::abs(*frames / *seconds - ntsc) < 0.005) return ntsc;
+    return *frames / *seconds;
+}
+
+std::string decodeBase64(std::string_view text) {
+    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::array<int, 256> values{};
+    values.fill(-1);
+    for (int value = 0; const unsigned char digit : kDigits) values[digit] = value++;
+    std::string bytes;
+    bytes.reserve(text.size() / 4 * 3 + 2);
+    unsigned bits = 0;
+    for (int held = 0; const unsigned char digit : text) {
+        if (values[digit] < 0) continue;
+        bits = bits << 6U | static_cast<unsigned>(values[digit]);
+        if ((held += 6) >= 8) bytes += static_cast<char>(bits >> static_cast<unsigned>(held -= 8));
+    }
+    return bytes;
+}
+
 bool matchesPattern(std::string_view name, std::string_view pattern) {
     return name == pattern || fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), FNM_NOESCAPE) == 0;
 }

@@ -22,6 +22,12 @@ namespace sinew {
 /// The whole or NTSC rate that a file has rounded to `rate`, as 24000/1001 for 23.976; else `rate` itself.
 [[nodiscard]] double usualFrameRate(double rate);
 
+/// A number, or a fraction such as 24000/1001. 23.976, 29.97 and 59.94 stand for their fractions.
+[[nodiscard]] std::optional<double> parseFrameRate(std::string_view text);
+
+/// Without what is not a letter, a digit, + or /, so line ends and padding do no harm.
+[[nodiscard]] std::string decodeBase64(std::string_view text);
+
 /// Whether `name` fits `pattern`, in which `*` stands for any run of characters.
 [[nodiscard]] bool matchesPattern(std::string_view name, std::string_view pattern);
 

@@ -1,7 +1,7 @@
 #include "engine/formats/alembic_character.hpp"
 
+#include "engine/content/asset.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
-#include "engine/formats/character_reader.hpp"
 
 namespace sinew {
 namespace {
@@ -20,16 +20,21 @@ std::vector<int> materialsByFace(const AlembicScene& scene, const AlembicScene::
 
 /// Lines and lone points are left out.
 void addFaces(const Polygons& polygons, std::span<const int> materials, Mesh& mesh) {
-    mesh.polygons.uvs = polygons.uvs;
+    std::vector<int> corners;
     for (int face = 0, first = 0; face < count(materials); first += polygons.faceSizes[face++]) {
         if (polygons.faceSizes[face] < 3) continue;
         mesh.polygons.faceSizes.push_back(polygons.faceSizes[face]);
         mesh.faceMaterials.push_back(materials[face]);
-        for (int corner = first; corner < first + polygons.faceSizes[face]; ++corner) {
-            mesh.polygons.cornerPoints.push_back(polygons.cornerPoints[corner]);
-            if (!polygons.cornerUvs.empty()) mesh.polygons.cornerUvs.push_back(polygons.cornerUvs[corner]);
-        }
+        for (int corner = first; corner < first + polygons.faceSizes[face]; ++corner) corners.push_back(corner);
     }
+    const auto kept = [&](const std::vector<int>& byCorner) {
+        std::vector<int> own = corners;
+        for (int& corner : own) corner = byCorner[corner];
+        return own;
+    };
+    mesh.polygons.cornerPoints = kept(polygons.cornerPoints);
+    for (const CornerSet& set : polygons.allSets())
+        mesh.polygons.addSet({set.name, set.isColour, set.values, kept(set.corners)});
 }
 
 }  // namespace
@@ -46,7 +51,13 @@ Character readAlembicCharacter(const Path& path, const Warn& warn) {
     Character character;
     character.source = path.string();
     character.materials = {{"default", Vec3f::Ones()}};
+    const auto isHidden = [&](const AlembicScene::Mesh& source) { return scene.nodes[source.node].isHidden; };
+    const bool showsAny = !std::ranges::all_of(scene.meshes, isHidden);
     for (const AlembicScene::Mesh& source : scene.meshes) {
+        if (showsAny && isHidden(source)) {
+            noteUnused(character.unused, fmt::format("the hidden mesh \"{}\"", scene.nameOf(source)));
+            continue;
+        }
         Mesh& mesh = character.meshes.emplace_back();
         mesh.name = scene.nameOf(source);
         const Eigen::Affine3d& placement = world[source.node];

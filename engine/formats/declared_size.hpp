@@ -5,11 +5,8 @@
 
 namespace sinew {
 
-/// Throws if a glTF, FBX, OBJ or Collada file declares too many vertices, joints or keys, or nests too deep. It reads
+/// Throws if an OBJ or Collada file declares too many vertices, joints or keys, or nests too deep. It reads
 /// counts and links, never the arrays, and leaves a damaged file for Assimp to refuse.
 void checkDeclaredSize(const Path& path);
-
-void requireVertexCount(const Path& path, double vertices);
-void requireJointCount(const Path& path, double joints);
 
 }  // namespace sinew

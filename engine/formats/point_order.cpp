@@ -3,7 +3,7 @@
 #include <tiny_obj_loader.h>
 
 #include "engine/core/input_file.hpp"
-#include "engine/formats/fbx_arrays.hpp"
+#include "solvers/geometry/triangle_tree.hpp"
 
 namespace sinew {
 namespace {
@@ -13,7 +13,7 @@ struct FilePoints {
     std::vector<int> corners;
 };
 
-std::vector<FilePoints> objPoints(const Path& path) {
+FilePoints objPoints(const Path& path) {
     tinyobj::ObjReaderConfig config;
     config.triangulate = false;
     tinyobj::ObjReader reader;
@@ -25,36 +25,24 @@ std::vector<FilePoints> objPoints(const Path& path) {
     for (std::size_t i = 0; i + 2 < numbers.size(); i += 3) file.positions.emplace_back(&numbers[i]);
     for (const tinyobj::shape_t& shape : reader.GetShapes())
         for (const tinyobj::index_t& corner : shape.mesh.indices) file.corners.push_back(corner.vertex_index);
-    return {file};
-}
-
-std::vector<FilePoints> fbxPoints(const Path& path) {
-    std::vector<FilePoints> lists;
-    for (const FbxGeometry& geometry : readFbxGeometry(path)) {
-        FilePoints& file = lists.emplace_back();
-        for (std::size_t i = 0; i + 2 < geometry.vertices.size(); i += 3)
-            file.positions.emplace_back(Vec3(&geometry.vertices[i]).cast<float>());
-        for (const double index : geometry.polygonVertices)  // a face's last corner is stored as its complement
-            file.corners.push_back(std::abs(index) < 1e9 ? static_cast<int>(index < 0 ? -1 - index : index) : -1);
-    }
-    return lists;
+    return file;
 }
 
 /// Each corner's point in the file, or nothing if one has none.
-std::vector<int> matchCorners(const FilePoints& file, const LooseCorners& corners) {
-    if (file.positions.empty() || corners.positions.empty()) return {};
-    const float tolerance = 1e-6F * (boundsOf(corners.positions).diagonal().norm() + corners.positions[0].norm());
+std::vector<int> matchCorners(const FilePoints& file, const std::vector<Vec3f>& corners) {
+    if (file.positions.empty() || corners.empty()) return {};
+    const float tolerance = 1e-6F * (boundsOf(corners).diagonal().norm() + corners[0].norm());
     const auto isAt = [&](int point, const Vec3f& position) {
         return point >= 0 && point < count(file.positions) && (file.positions[point] - position).norm() <= tolerance;
     };
     // Unless materials have regrouped the faces, the corners are still in order, and that tells coincident points
     // apart.
-    if (std::ranges::equal(file.corners, corners.positions, isAt)) return file.corners;
-    const auto holds = [&](const Vec3f& position) { return (position - corners.positions[0]).norm() <= tolerance; };
+    if (std::ranges::equal(file.corners, corners, isAt)) return file.corners;
+    const auto holds = [&](const Vec3f& position) { return (position - corners[0]).norm() <= tolerance; };
     if (std::ranges::none_of(file.positions, holds)) return {};
     const TriangleTree tree = TriangleTree::ofPoints(file.positions);
     std::vector<int> points;
-    for (const Vec3f& position : corners.positions) {
+    for (const Vec3f& position : corners) {
         const std::optional<SurfaceHit> hit = tree.nearestWithin(position, 2 * tolerance);
         if (!hit) return {};
         points.push_back(hit->triangle);
@@ -84,6 +72,13 @@ void mergeInto(Mesh& whole, const Mesh& part) {
         polygons.cornerPoints.push_back(count(whole.surfacePoints) + point);
     for (const int uv : part.polygons.cornerUvs) polygons.cornerUvs.push_back(count(polygons.uvs) + uv);
     const auto extend = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
+    // Only colours can be among an OBJ's sets, and it gives them to all its points or to none.
+    polygons.sets.resize(std::min(polygons.sets.size(), part.polygons.sets.size()));
+    for (int s = 0; s < count(polygons.sets); ++s) {
+        for (const int value : part.polygons.sets[s].corners)
+            polygons.sets[s].corners.push_back(count(polygons.sets[s].values) + value);
+        extend(polygons.sets[s].values, part.polygons.sets[s].values);
+    }
     extend(polygons.uvs, part.polygons.uvs);
     extend(polygons.faceSizes, part.polygons.faceSizes);
     extend(whole.surfacePoints, part.surfacePoints);
@@ -91,11 +86,18 @@ void mergeInto(Mesh& whole, const Mesh& part) {
     if (!hasUvs) polygons.uvs.clear(), polygons.cornerUvs.clear();
 }
 
+}  // namespace
+
 /// An OBJ numbers its points through all its objects. Groups that share points can keep that only as one mesh.
-void restoreObjOrder(const FilePoints& file, std::span<const LooseCorners> corners, std::vector<Mesh>& meshes) {
+void restoreObjOrder(const Path& path, Character& character) {
+    const FilePoints file = objPoints(path);
+    std::vector<Mesh>& meshes = character.meshes;
     std::vector<std::vector<int>> numbers;
     bool areInTurn = true;
-    for (const LooseCorners& own : corners) {
+    for (const Mesh& mesh : meshes) {
+        std::vector<Vec3f> own;
+        for (const int point : mesh.polygons.cornerPoints)
+            own.push_back(character.surface.points[mesh.surfacePoints[point]]);
         if (numbers.emplace_back(matchCorners(file, own)).empty()) return;
         areInTurn = areInTurn &&
                     (numbers.size() == 1 || std::ranges::max(numbers.end()[-2]) < std::ranges::min(numbers.back()));
@@ -108,28 +110,6 @@ void restoreObjOrder(const FilePoints& file, std::span<const LooseCorners> corne
     for (int m = 0; m < count(meshes); ++m)
         renumber(numbers[m], m == 0 ? 0 : std::ranges::min(numbers[m]),
                  m + 1 < count(meshes) ? std::ranges::min(numbers[m + 1]) : count(file.positions), meshes[m]);
-}
-
-}  // namespace
-
-void restorePointOrder(const Path& path, std::span<const LooseCorners> corners, bool splitsSeams,
-                       Character& character) {
-    const std::string extension = extensionOf(path);
-    if (extension == ".obj") {
-        for (const FilePoints& file : objPoints(path)) restoreObjOrder(file, corners, character.meshes);
-        return;
-    }
-    const std::vector<FilePoints> lists = extension == ".fbx" ? fbxPoints(path) : std::vector<FilePoints>();
-    for (int m = 0; m < count(corners); ++m) {
-        if (splitsSeams && extension.starts_with(".gl") && !corners[m].vertices.empty())
-            renumber(corners[m].vertices, 0, std::ranges::max(corners[m].vertices) + 1, character.meshes[m]);
-        for (const FilePoints& file : lists) {
-            const std::vector<int> numbers = matchCorners(file, corners[m]);
-            if (numbers.empty()) continue;
-            renumber(numbers, 0, count(file.positions), character.meshes[m]);
-            break;
-        }
-    }
 }
 
 }  // namespace sinew

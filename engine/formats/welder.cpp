@@ -10,17 +10,11 @@ bool deformAlike(const LooseVertex& a, const LooseVertex& b) {
     const auto sameMove = [](const auto& x, const auto& y) {
         return x.first == y.first && x.second.isApprox(y.second, 1e-3F);
     };
-    return std::ranges::equal(a.influences, b.influences, sameInfluence) &&
+    return a.keyedNode == b.keyedNode && std::ranges::equal(a.influences, b.influences, sameInfluence) &&
            std::ranges::equal(a.shapeDeltas, b.shapeDeltas, sameMove);
 }
 
 }  // namespace
-
-void Welder::beginMesh(std::string name) {
-    character_.meshes.emplace_back().name = std::move(name);
-    meshPoints_.clear();
-    meshUvs_.clear();
-}
 
 int Welder::surfacePoint(const LooseVertex& vertex) {
     const std::array place{vertex.position.x(), vertex.position.y(), vertex.position.z()};
@@ -36,27 +30,6 @@ int Welder::surfacePoint(const LooseVertex& vertex) {
         character_.shapes[shape].deltas.push_back(move);
     }
     return point;
-}
-
-int Welder::addPoint(const LooseVertex& vertex) {
-    std::vector<int>& points = character_.meshes.back().surfacePoints;
-    const auto [entry, isNew] = meshPoints_.try_emplace(surfacePoint(vertex), count(points));
-    if (isNew) points.push_back(entry->first);
-    return entry->second;
-}
-
-int Welder::addUv(const Vec2f& uv) {
-    std::vector<Vec2f>& uvs = character_.meshes.back().polygons.uvs;
-    const auto [entry, isNew] = meshUvs_.try_emplace({uv.x(), uv.y()}, count(uvs));
-    if (isNew) uvs.push_back(uv);
-    return entry->second;
-}
-
-int Welder::shapeNamed(const std::string& name) {
-    std::vector<Shape>& shapes = character_.shapes;
-    const auto index = static_cast<int>(std::ranges::find(shapes, name, &Shape::name) - shapes.begin());
-    if (index == count(shapes)) shapes.push_back({name, {}, {}});
-    return index;
 }
 
 }  // namespace sinew

@@ -46,7 +46,7 @@ void requireSamePose(const Character& mesh, const Figure& figure) {
 
 std::optional<Character> readRenderMesh(const Path& path, const Figure& figure) {
     if (path.empty()) return std::nullopt;
-    Character mesh = readBeside(path, figure.character, true);
+    Character mesh = readBeside(path, figure.character);
     faceOutward(mesh);
     requireSamePose(mesh, figure);
     return mesh;

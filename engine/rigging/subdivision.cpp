@@ -15,10 +15,12 @@ namespace far = OpenSubdiv::Far;
 // Not far::StencilTableFactory, which casts its tables to a type that they are not.
 using StencilFactory = far::StencilTableFactoryReal<float>;
 
-Weights stencilsOf(const far::TopologyRefiner& refiner, StencilFactory::Mode mode, std::span<const int> sources) {
+Weights stencilsOf(const far::TopologyRefiner& refiner, StencilFactory::Mode mode, std::span<const int> sources,
+                   int channel = 0) {
     StencilFactory::Options options;
     options.interpolationMode = mode;
     options.generateIntermediateLevels = false;
+    options.fvarChannel = channel;
     options.generateOffsets = true;
     const std::unique_ptr<const far::StencilTableReal<float>> table(StencilFactory::Create(refiner, options));
     Weights stencils;
@@ -47,16 +49,19 @@ Mesh subdivideMesh(const Mesh& mesh, const std::string& source, Weights& stencil
         if (isNew) welded.push_back(entry->first);
         corners.push_back(entry->second);
     }
-    far::TopologyDescriptor::FVarChannel uvs;
-    uvs.numValues = count(polygons.uvs);
-    uvs.valueIndices = polygons.cornerUvs.data();
+    const std::vector<CornerSet> sets = polygons.allSets();
+    std::vector<far::TopologyDescriptor::FVarChannel> channels(sets.size());
+    for (int s = 0; s < count(sets); ++s) {
+        channels[s].numValues = count(sets[s].values);
+        channels[s].valueIndices = sets[s].corners.data();
+    }
     far::TopologyDescriptor topology;
     topology.numVertices = count(welded);
     topology.numFaces = count(polygons.faceSizes);
     topology.numVertsPerFace = polygons.faceSizes.data();
     topology.vertIndicesPerFace = corners.data();
-    topology.numFVarChannels = polygons.cornerUvs.empty() ? 0 : 1;
-    topology.fvarChannels = &uvs;
+    topology.numFVarChannels = count(channels);
+    topology.fvarChannels = channels.data();
     OpenSubdiv::Sdc::Options rules;
     rules.SetVtxBoundaryInterpolation(OpenSubdiv::Sdc::Options::VTX_BOUNDARY_EDGE_AND_CORNER);
     rules.SetFVarLinearInterpolation(OpenSubdiv::Sdc::Options::FVAR_LINEAR_BOUNDARIES);
@@ -79,16 +84,17 @@ Mesh subdivideMesh(const Mesh& mesh, const std::string& source, Weights& stencil
     for (int face = 0; face < level.GetNumFaces(); ++face) {
         fine.polygons.faceSizes.push_back(4);
         fine.faceMaterials.push_back(mesh.faceMaterials[level.GetFaceParentFace(face)]);
-        for (int c = 0; c < 4; ++c) {
-            fine.polygons.cornerPoints.push_back(level.GetFaceVertices(face)[c]);
-            if (topology.numFVarChannels > 0) fine.polygons.cornerUvs.push_back(level.GetFaceFVarValues(face)[c]);
-        }
+        for (const int point : level.GetFaceVertices(face)) fine.polygons.cornerPoints.push_back(point);
     }
-    if (topology.numFVarChannels == 0) return fine;
-    const Weights uvStencils = stencilsOf(*refiner, StencilFactory::INTERPOLATE_FACE_VARYING, {});
-    fine.polygons.uvs.assign(uvStencils.size(), Vec2f::Zero());
-    for (int i = 0; i < uvStencils.size(); ++i)
-        for (const auto& [uv, weight] : uvStencils[i]) fine.polygons.uvs[i] += weight * polygons.uvs[uv];
+    for (int s = 0; s < count(sets); ++s) {
+        const Weights shares = stencilsOf(*refiner, StencilFactory::INTERPOLATE_FACE_VARYING, {}, s);
+        CornerSet set{sets[s].name, sets[s].isColour, std::vector<Vec4f>(shares.size(), Vec4f::Zero()), {}};
+        for (int i = 0; i < shares.size(); ++i)
+            for (const auto& [value, weight] : shares[i]) set.values[i] += weight * sets[s].values[value];
+        for (int face = 0; face < level.GetNumFaces(); ++face)
+            for (const int value : level.GetFaceFVarValues(face, s)) set.corners.push_back(value);
+        fine.polygons.addSet(std::move(set));
+    }
     return fine;
 }
 

@@ -25,8 +25,7 @@ std::vector<Vec3f> shapeDeltasOf(const Scene& scene, const Character& character)
         if (shape == character.shapes.end())
             throw Error("{}: has no shape named \"{}\".{} `sinew info` lists its shapes.", character.source, name,
                         didYouMean(name, names));
-        for (int i = 0; i < count(shape->points); ++i)
-            moves[shape->points[i]] += static_cast<float>(weight) * shape->deltas[i];
+        shape->set(static_cast<float>(weight), moves);
     }
     return moves;
 }
@@ -143,9 +142,11 @@ std::shared_ptr<const Model> compile(const Scene& scene, const Warn& warn, const
                           !changesStage(previous->settings, settings, Stage::Rig);
     if (sameBody && previous->scene.actor().motion == scene.actor().motion && previous->scene.fps == scene.fps &&
         previous->scene.actor().jointMap == scene.actor().jointMap &&
+        previous->scene.actor().take == scene.actor().take && previous->scene.actor().shapes == scene.actor().shapes &&
         !changesStage(previous->settings, settings, Stage::Motion))
         return assembleModel(scene, previous->body, previous->motion, warn, previous);
-    const UnboundMotion motion = readMotion(scene.actor().motion, warn);  // first, since it is the quicker to refuse
+    // The motion is read first, since it is the quicker to refuse.
+    const UnboundMotion motion = readMotion(scene.actor().motion, warn, scene.actor().take);
     const std::shared_ptr<const Body> body = sameBody ? previous->body : buildBody(scene.actor().rig, settings, warn);
     if (!sameBody) warnOfStrayMaps(body->figure, scene.actor().maps, warn);
     return assembleModel(scene, body, motion(*body, scene), warn, previous);

@@ -63,6 +63,7 @@ public:
     RigSource rig;
     Path renderMesh;                       ///< drawn and exported in place of the character's own meshes
     Path motion;                           ///< empty for the bind pose
+    std::string take;                      ///< which of its animations plays; empty for the longest
     JointMap jointMap;                     ///< where retargeting guesses wrong
     std::map<std::string, double> shapes;  ///< weights, held for the whole shot
     MapLayers maps;                        ///< over the automatic values, in order

@@ -1,5 +1,6 @@
 #include "engine/scene/scene_file.hpp"
 
+#include "engine/core/text.hpp"
 #include "engine/scene/face_json.hpp"
 #include "engine/scene/map_json.hpp"
 #include "engine/scene/migration.hpp"
@@ -71,14 +72,20 @@ Scene parseScene(std::string_view text, const Path& path) {
                     "shapes",       "face",         "declared_muscles",
                     "muscle_edits", "joint_map",    "micro_height",
                     "micro_mask",   "micro_curves", "colour_texture",
-                    "settings"});
+                    "settings",     "take"});
 
     const Path folder = linkTarget(path).parent_path();
     Scene scene;
     if (root.at("character").text().empty()) root.at("character").fail("give a file.");
     for (const auto& [key, file] : filesOf(scene))
         if (const auto name = root.find(key); name && !name->text().empty()) *file = pathFrom(folder, name->text());
-    if (const auto fps = root.find("fps")) scene.fps = fps->number(kFpsRange.low, kFpsRange.high);
+    if (const auto take = root.find("take")) scene.actor().take = take->text();
+    if (const auto fps = root.find("fps")) {
+        scene.fps = parseFrameRate(fps->textOrNumber()).value_or(0);
+        if (scene.fps < kFpsRange.low || scene.fps > kFpsRange.high)
+            fps->fail(fmt::format("is out of range. Give {} to {}, or a fraction such as \"24000/1001\".",
+                                  kFpsRange.low, kFpsRange.high));
+    }
     if (const auto start = root.find("start_frame")) scene.startFrame = start->whole(-kFarthestFrame, kFarthestFrame);
     if (const auto shapes = root.find("shapes"))
         for (const JsonValue& shape : shapes->members())
@@ -113,6 +120,7 @@ std::string sceneText(const Scene& scene, const Path& path) {
         if (!file->empty()) json[key] = spell(*file);
     for (const RoleAssignment& role : scene.actor().rig.roles) json["roles"][role.pattern] = nameOf(role.role);
     for (const Collider& collider : scene.colliders) json["colliders"].push_back({{"file", spell(collider.file)}});
+    if (!scene.actor().take.empty()) json["take"] = scene.actor().take;
     json["fps"] = scene.fps;
     json["start_frame"] = scene.startFrame;
     json["shapes"] = scene.actor().shapes;

@@ -60,3 +60,12 @@ def read_exr(path):
     with OpenEXR.File(str(path)) as image:
         (channel,) = image.channels().values()
         return channel.pixels.astype(np.float32)
+
+
+def read_obj_meshes(path):
+    """The points of each object, by name."""
+    meshes = {}
+    for part in f"\n{Path(path).read_text()}".split("\no ")[1:]:
+        name, *lines = part.splitlines()
+        meshes[name] = np.array([line.split()[1:] for line in lines if line.startswith("v ")], dtype=np.float64)
+    return meshes

@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 
 import pytest
+from fbx_files import Fbx
 
 TOO_MANY_VERTICES = 20_000_001
 TOO_MANY_KEYS = 2_000_001
@@ -48,9 +49,8 @@ def text_fbx(records):
     return "".join(f"{name}: {', '.join(map(encode, values))}\n" for name, *values in records).encode()
 
 
-def fbx_chain(nodes, kind="Null"):
-    models = [("Model", n, f"Model::n {n}", kind) for n in range(1, nodes + 1)]
-    return models + [("C", "OO", n + 1, n) for n in range(nodes)]
+def fbx_joints(joints):
+    return [("Model", n, f"Model::n {n}", "LimbNode") for n in range(1, joints + 1)]
 
 
 def png_header(width, height):
@@ -67,8 +67,7 @@ TAKE = {"animations": [{"samplers": [{"input": 0}]}], "accessors": [{"count": TO
 FBX_CASES = [
     ([("PolygonVertexIndex", [TOO_MANY_VERTICES // 2 + 1])] * 2, "20000000 vertices"),
     ([("KeyTime", [TOO_MANY_KEYS])], "2000000 keys"),
-    (fbx_chain(5001, "LimbNode"), "5000 joints"),
-    (fbx_chain(1001), "1000 deep"),
+    (fbx_joints(5001), "5000 joints"),
 ]
 CASES = [
     ("a.pc2", struct.pack("<12siiffi", b"POINTCACHE2", 1, 2**31 - 1, 1, 1, 1), "20000000"),
@@ -85,7 +84,10 @@ CASES = [
     ("a.gltf", gltf_chain(1001), "1000 deep"),
     ("a.gltf", b"[" * 100_000, "1000 deep"),
     *(("a.fbx", write(records), mention) for records, mention in FBX_CASES for write in (binary_fbx, text_fbx)),
-    ("a.fbx", binary_fbx(fbx_chain(1001), version=7500), "1000 deep"),
+    ("a.fbx", binary_fbx(fbx_joints(5001), version=7500), "5000 joints"),
+    ("a.fbx", b"a: {" * 100_000, "1000 deep"),
+    ("a.glb", glb(nodes=[{}] * 100_001), "100000 nodes"),
+    ("a.glb", glb(nodes=[{"children": [1]}, {"children": [0]}]), "1000 deep"),
     ("a.dae", b'<COLLADA><triangles material="m" count="7000000"/></COLLADA>', "20000000 vertices"),
     ("a.dae", b'<COLLADA><accessor count="2000001"><param name="TIME"/></accessor></COLLADA>', "2000000 keys"),
     ("a.dae", b"<COLLADA>" + b'<node type="JOINT"/>' * 5001 + b"</COLLADA>", "5000 joints"),
@@ -122,6 +124,16 @@ def test_an_image_past_the_limit_is_refused_from_its_header(sinew):
 def test_the_deepest_hierarchy_is_read(sinew):
     Path("a.gltf").write_bytes(gltf_chain(1000))
     assert "has no polygons" in sinew("info", "a.gltf", fails=True).stderr
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+@pytest.mark.parametrize(("nodes", "mention"), [(1000, "has no polygons"), (1001, "1000 deep")])
+def test_an_fbx_may_be_as_deep_as_the_limit(sinew, as_text, nodes, mention):
+    fbx, parent = Fbx(), 0
+    for n in range(nodes):
+        parent = fbx.add("Model", f"n {n}", "Null", parent=parent)
+    fbx.write("a.fbx", as_text=as_text)
+    assert mention in sinew("info", "a.fbx", fails=True).stderr
 
 
 def test_a_collada_file_within_the_limits_is_read(sinew):

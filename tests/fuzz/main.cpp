@@ -4,10 +4,13 @@
 #include <map>
 
 #include "engine/formats/alembic_character.hpp"
+#include "engine/formats/asset_character.hpp"
 #include "engine/formats/bvh.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"
+#include "engine/formats/fbx/fbx_reader.hpp"
+#include "engine/formats/gltf/gltf_reader.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -47,6 +50,23 @@ void fuzzAlembic(std::string_view bytes) {
     readAlembicCharacter(path, ignore).triangulate();
 }
 
+void useAsset(const Asset& asset) {
+    for (const AssetTake& take : asset.takes)
+        for (const double share : {0.0, 0.3, 1.0})
+            allowingErrors(
+                [&] { (void)asset.worldTransforms(asset.poseAt(take, mix(take.start, take.end, share)).nodes); });
+    Character character = characterOf(asset, ignore);
+    character.triangulate();
+    std::vector<Vec3f> moves(character.surface.points.size(), Vec3f::Zero());
+    for (const Shape& shape : character.shapes) shape.set(0.7F, moves);
+}
+
+/// An empty folder, so that the files which a glTF names are missing.
+Path emptyFolder() { return std::filesystem::temp_directory_path() / "none"; }
+
+void fuzzFbx(std::string_view bytes) { useAsset(readFbx(bytes, "a.fbx")); }
+void fuzzGltf(std::string_view bytes) { useAsset(readGltf(bytes, emptyFolder() / "a.glb")); }
+
 void fuzzPointCaches(std::string_view bytes) {
     for (const char* extension : {".pc2", ".mdd", ".obj"}) allowingErrors([&] { readEnds(asFile(bytes, extension)); });
 }
@@ -70,10 +90,8 @@ void fuzzScene(std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace sinew;
     static const auto kTarget = std::map<std::string, void (*)(std::string_view)>{
-        {"bvh", fuzzBvh},
-        {"alembic", fuzzAlembic},
-        {"points", fuzzPointCaches},
-        {"scene", fuzzScene},
+        {"bvh", fuzzBvh},       {"alembic", fuzzAlembic},    {"fbx", fuzzFbx},
+        {"gltf", fuzzGltf},     {"points", fuzzPointCaches}, {"scene", fuzzScene},
         {"face", fuzzFaceTrack}}.at(std::getenv("SINEW_FUZZ"));
     allowingErrors([&] { kTarget({reinterpret_cast<const char*>(data), size}); });
     return 0;

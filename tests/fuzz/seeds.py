@@ -8,6 +8,8 @@ import numpy as np
 from alembic3d import AbcGeom
 
 sys.path.append(str(Path(__file__).parents[1] / "e2e"))
+import test_models
+import test_random_rigs
 import writers
 
 SQUARE = """o a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1
@@ -46,13 +48,20 @@ def sinew(*arguments):
     subprocess.run([sys.argv[1], *arguments], check=True, stdout=subprocess.DEVNULL)
 
 
-for folder in ("bvh", "alembic", "points", "scene", "face"):
+for folder in ("bvh", "alembic", "fbx", "gltf", "points", "scene", "face"):
     Path(folder).mkdir(exist_ok=True)
 Path("bvh/clip").write_text(CLIP)
 Path("points/square.obj").write_text(SQUARE)
 Path("scene/short").write_text(SCENE)
 for number, track in enumerate(TRACKS):
     Path(f"face/{number}").write_text(track)
+for seed in range(4):
+    rng = np.random.default_rng(seed)
+    test_random_rigs.random_fbx(rng, 24, 0).write(f"fbx/{seed}", version=[7400, 7500][seed % 2], as_text=seed > 1)
+    test_random_rigs.random_gltf(rng, 24)[0].write(f"gltf/{seed}" + [".glb", ".gltf"][seed % 2])
+test_models.fbx_with_sets(np.zeros((6, 2)), np.eye(4, 2), np.eye(2, 4)).write("fbx/sets", as_text=True)
+test_models.bending_strip().write("gltf/strip.glb")
+subprocess.run(["gltfpack", "-i", "gltf/strip.glb", "-o", "gltf/packed.glb", "-cc"], check=True)
 write_hierarchy("alembic/hierarchy.abc")
 sinew("bake", "points/square.obj", "--frames=1-3", "-o", "alembic/a.abc", "-o", "points/a.pc2", "-o", "points/a.mdd")
 sinew("rig", "arm", "--map", "fat=2", "--au", "12=1", "--expression", "anger=0.5", "-o", "scene/whole.json")

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "app/cli/arguments.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/info/descriptions.hpp"
@@ -39,7 +41,7 @@ Json describePieces(const Character& character, std::span<const MeshPiece> piece
 
 /// What limits a simulation without stopping it.
 std::vector<std::string> notesOn(const Character& character, const Humanoid& humanoid) {
-    std::vector<std::string> notes;
+    std::vector<std::string> notes = character.unused;
     if (character.skeleton.empty())
         notes.emplace_back(
             "It has no skeleton, so only shapes or a cache can move it. `sinew rig --skeleton` gives it one.");
@@ -82,6 +84,18 @@ Json describeModel(const Character& character, std::span<const MeshPiece> pieces
     return info;
 }
 
+void addTakes(const Asset& asset, Json& info) {
+    if (asset.frameRate > 0 && !asset.takes.empty()) info["fps"] = asset.frameRate;
+    for (const AssetTake& take : asset.takes) {
+        info["takes"].push_back({{"name", take.name},
+                                 {"seconds", {take.start, take.end}},
+                                 {"keyed_nodes", std::set(take.keyedNodes.begin(), take.keyedNodes.end()).size()},
+                                 {"keyed_shapes", take.keyedChannels.size()}});
+        for (const std::string& note : take.unused)
+            info["notes"].push_back(fmt::format("In \"{}\": {}", take.name, note));
+    }
+}
+
 Json describeUnrigged(const Character& character) { return describeModel(character, findPieces(character, {})); }
 
 Json recognisedShapes(const Model& model) {
@@ -114,8 +128,15 @@ Json describeCharacter(const InfoArguments& arguments) {
     }
     const bool mayBeAnimated =
         extensionOf(arguments.file) != ".json" && extensionOf(path) != ".obj" && extensionOf(path) != ".abc";
-    const std::optional<JointTracks> tracks = mayBeAnimated ? readAnimation(path, printWarning) : std::nullopt;
-    if (tracks && !tracks->hasMeshes) return describeClip(tracks->asClip(), arguments.sample);
+    const Asset asset = mayBeAnimated ? readAsset(path) : Asset();
+    const AssetTake* take = asset.findTake("");
+    const std::optional<JointTracks> tracks = take != nullptr ? tracksOf(asset, *take) : std::nullopt;
+    if (tracks && asset.meshes.empty()) {
+        Json info = describeClip(tracks->asClip(), arguments.sample);
+        for (const std::string& note : asset.unused) info["notes"].push_back(note);
+        addTakes(asset, info);
+        return info;
+    }
 
     std::shared_ptr<const Model> model;
     std::vector<std::string> problems;
@@ -134,6 +155,7 @@ Json describeCharacter(const InfoArguments& arguments) {
         if (!scene.actor().motion.empty()) info["motion_plays"] = model->motion->manner;
         if (!scene.actor().motion.empty()) info["frames"] = {model->shot().first, model->shot().last};
     }
+    addTakes(asset, info);
     if (tracks) {
         const Json clip = describeClip(tracks->asClip(), arguments.sample);
         for (const char* key : {"samples", "sample_time", "joints"}) info[key] = clip[key];

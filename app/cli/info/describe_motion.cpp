@@ -28,10 +28,9 @@ Json describeAlembic(const Path& path, int sample) {
     const AlembicScene scene(path);
     const std::vector<double> times = scene.times();
     requireSample(path, sample, count(times));
-    std::vector<double> frames = times;
-    const double fps = scene.fps();
-    for (double& frame : frames) frame = std::round(frame * fps * 1e4) / 1e4;
-    Json info = timingOf(frames, fps);
+    std::vector<double> frames = scene.frames();
+    for (double& frame : frames) frame = std::round(frame * 1e4) / 1e4;
+    Json info = timingOf(frames, scene.fps());
     info["meshes"] = Json::array();
     std::map<double, std::vector<Eigen::Affine3d>> worlds;
     std::vector<bool> holdsMesh(scene.nodes.size(), false);

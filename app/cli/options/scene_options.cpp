@@ -19,9 +19,13 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
     command.add_option("SCENE", scene.file, "A scene (.json) or a character. Without one, the example human")
         ->type_name("");
     addFile(command, "--character", scene.rig.character,
-            "A .glb, .gltf, .fbx, .obj, .dae or .abc, or the example human or arm");
+            "A .glb, .gltf, .vrm, .fbx, .obj, .dae or .abc, or the example human or arm");
     addFile(command, "--motion", scene.motion,
             "A BVH clip, an animated FBX or glTF, or a cache of the bones or body. Without one, the bind pose");
+    command
+        .add_option("--take", scene.take,
+                    "Which of the motion's animations plays, or of the character's (default: the longest)")
+        ->type_name("NAME");
     addFile(command, "--render-mesh", scene.renderMesh,
             "A model that the character drives, and that is shown and exported in its place");
     addRoleOption(command, scene.roles);
@@ -41,7 +45,7 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
     addFile(command, "--micro-curves", scene.look.curves, "Your curves for the filter's alpha and sigma, as JSON");
     addFile(command, "--colour-texture", scene.look.colour,
             "The skin's colour, in place of the character's own texture");
-    command.add_option("--fps", scene.fps, "Frames a second (default 24)")->type_name("N");
+    command.add_option("--fps", scene.fps, "Frames a second, as 25, 23.976 or 24000/1001 (default 24)")->type_name("N");
     command.add_option("--start-frame", scene.startFrame, "The number of the motion's first frame (default 1)")
         ->check(CLI::Range(-kFarthestFrame, kFarthestFrame).description(""))
         ->type_name("N");

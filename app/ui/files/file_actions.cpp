@@ -15,6 +15,7 @@ constexpr std::array kImports{
     Import{"Import a motion...",
            [](Scene& scene, const Path& file) {
                scene.actor().motion = file;
+               scene.actor().take.clear();
                scene.actor().jointMap.clear();
            }},
     Import{"Import a face track...", [](Scene& scene, const Path& file) { scene.actor().face.track = file; }},

@@ -55,6 +55,7 @@ void JointDialog::draw(Workbench& bench, bool enterPressed) {
                 throw Error("Choose the joints.");
             bench.edit([&](Scene& scene) {
                 scene.actor().motion = clip_;
+                scene.actor().take.clear();
                 scene.actor().jointMap = map_;
             });
             ImGui::CloseCurrentPopup();

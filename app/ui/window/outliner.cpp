@@ -195,6 +195,11 @@ void Outliner::draw(Workbench& bench, MuscleTools& tools) {
     heading("Scene");
     fileRow("Character", bench.model().scene.actor().rig.character, "");
     fileRow("Motion", bench.model().scene.actor().motion, "Drop a BVH here");
+    if (const std::shared_ptr<const Motion> motion = bench.model().motion; motion->animations.size() > 1) {
+        rowLabel("Take", "Which of the file's animations plays");
+        if (const std::optional<int> chosen = listField("##take", motion->animations, motion->animation))
+            bench.edit([&](Scene& scene) { scene.actor().take = motion->animations[*chosen]; });
+    }
     drawColliders(bench);
     ImGui::Dummy({0, em(0.3F)});
     heading("Layers");

@@ -213,9 +213,7 @@ void Face::addDeltas(const FacePose& pose, std::span<Vec3f> moves) const {
     for (int s = 0; s < count(weights); ++s) {
         const float captured = pose.shapes.empty() ? 0 : pose.shapes[s];
         const float weight = std::min(weights[s] + captured, std::max(weights[s], 1.0F));
-        if (weight == 0) continue;
-        const Shape& shape = figure_->character.shapes[s];
-        for (int i = 0; i < count(shape.points); ++i) moves[shape.points[i]] += weight * shape.deltas[i];
+        if (weight != 0) figure_->character.shapes[s].raise(weight, moves);
     }
     turnEyes(pose.units, moves);
 }

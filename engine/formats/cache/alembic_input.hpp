@@ -25,7 +25,16 @@ struct StoredObject {
 };
 
 struct StoredProperty : StoredObject {
-    enum Type : std::uint8_t { Bool = 0, Uint8 = 1, Uint32 = 5, Int32 = 6, Float32 = 10, Float64 = 11, String = 12 };
+    enum Type : std::uint8_t {
+        Bool = 0,
+        Uint8 = 1,
+        Int8 = 2,
+        Uint32 = 5,
+        Int32 = 6,
+        Float32 = 10,
+        Float64 = 11,
+        String = 12
+    };
 
     bool isCompound = false;
     bool isArray = false;

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "engine/core/text.hpp"
-#include "engine/formats/cache/cache_reader.hpp"
 
 namespace sinew {
 namespace {
@@ -24,6 +23,48 @@ std::optional<Stored> findValues(std::span<const Stored> members, std::string_vi
 std::vector<Stored> membersNamed(const AlembicInput& input, std::span<const Stored> members, std::string_view name) {
     const auto found = std::ranges::find(members, name, &Stored::name);
     return found == members.end() ? std::vector<Stored>() : input.members(*found);
+}
+
+bool isFrameRate(double rate) { return rate >= 0.1 && rate <= 10'000; }
+
+/// It is stored as its values, or as a compound of values and indices.
+std::optional<AlembicScene::Parameter> asCornerSet(const AlembicInput& input, const Stored& property) {
+    const std::vector<Stored> members = property.isCompound ? input.members(property) : std::vector{property};
+    const auto values = findValues(members, property.isCompound ? ".vals" : property.name, Stored::Float32, 0);
+    if (!values) return std::nullopt;
+    const std::string_view meaning = metadataValue(values->metadata, "interpretation");
+    const bool isColour = (values->extent == 3 && meaning == "rgb") || (values->extent == 4 && meaning == "rgba");
+    // Sinew's own tension colours are made afresh.
+    if ((values->extent != 2 && !isColour) || property.name == "tension") return std::nullopt;
+    const std::string_view name =
+        property.name == "uv" ? metadataValue(property.metadata, "sourceName") : property.name;
+    return AlembicScene::Parameter{std::string(name), *values, findValues(members, ".indices", Stored::Uint32, 1)};
+}
+
+/// Nothing if it does not fit the faces.
+std::optional<CornerSet> readCornerSet(const AlembicInput& input, const AlembicScene::Parameter& stored, double time,
+                                       std::span<const int> cornerPoints, std::int64_t pointCount) {
+    const std::size_t width = stored.values.extent;
+    CornerSet set{stored.name, width > 2, {}, {}};
+    const std::vector<float> numbers = input.values<float>(stored.values, stored.values.sampleAt(time));
+    for (std::size_t i = 0; i + width <= numbers.size(); i += width)
+        std::copy_n(&numbers[i], width, set.values.emplace_back(Vec4f::Constant(set.isColour ? 1 : 0)).data());
+    std::vector<int> indices;
+    if (stored.indices) indices = input.values<int>(*stored.indices, stored.indices->sampleAt(time));
+    if (indices.empty()) {
+        indices.resize(set.values.size());
+        std::iota(indices.begin(), indices.end(), 0);
+    }
+    const std::string_view scope = metadataValue(stored.values.metadata, "geoScope");
+    if ((scope == "vtx" || scope == "var") && count(indices) == pointCount)
+        for (const int point : cornerPoints) set.corners.push_back(indices[point]);
+    else
+        set.corners = std::move(indices);
+    const bool fits =
+        set.corners.size() == cornerPoints.size() &&
+        std::ranges::all_of(set.corners, [&](int value) { return value >= 0 && value < count(set.values); }) &&
+        std::ranges::all_of(set.values, [](const Vec4f& value) { return value.allFinite(); });
+    return fits ? std::optional(std::move(set)) : std::nullopt;
 }
 
 }  // namespace
@@ -66,10 +107,15 @@ void AlembicScene::visit(StoredObject object, int parent, int depth) {
     Node& node = nodes.emplace_back();
     node.name = object.name;
     node.parent = parent;
+    node.isHidden = parent >= 0 && nodes[parent].isHidden;
+    const std::vector<Stored> properties = input_.properties(object);
+    if (const auto visible = findValues(properties, "visible", Stored::Int8, 1);
+        visible && visible->lastChange == 0 && input_.byteCount(*visible, 0) == 1)
+        node.isHidden = node.isHidden || input_.values<char>(*visible, 0)[0] == 0;
     childCounts_.push_back(0);
     if (parent >= 0) ++childCounts_[parent];
     if (schema.starts_with("AbcGeom_Xform")) {
-        const std::vector<Stored> members = membersNamed(input_, input_.properties(object), ".xform");
+        const std::vector<Stored> members = membersNamed(input_, properties, ".xform");
         node.isTransform = true;
         node.values = findValues(members, ".vals", Stored::Float64, 0);
         node.inherits = findValues(members, ".inherits", Stored::Bool, 1);
@@ -78,7 +124,7 @@ void AlembicScene::visit(StoredObject object, int parent, int depth) {
             node.operations = input_.values<std::uint8_t>(*operations, 0);
         }
     } else if (schema.starts_with("AbcGeom_PolyMesh") || schema.starts_with("AbcGeom_SubD")) {
-        addMesh(membersNamed(input_, input_.properties(object), ".geom"), schema.starts_with("AbcGeom_SubD"));
+        addMesh(membersNamed(input_, properties, ".geom"), schema.starts_with("AbcGeom_SubD"));
     }
     for (StoredObject& child : input_.children(object)) visit(std::move(child), index, depth + 1);
 }
@@ -88,13 +134,15 @@ void AlembicScene::addMesh(const std::vector<Stored>& members, bool isSubdivisio
     const auto faceSizes = findValues(members, ".faceCounts", Stored::Int32, 1);
     const auto corners = findValues(members, ".faceIndices", Stored::Int32, 1);
     if (!points || !faceSizes || !corners) return;  // a layer's overrides, or a mesh that was never sampled
-    Mesh mesh{count(nodes) - 1, isSubdivision, *points, *faceSizes, *corners, {}, {}, {}, {}};
+    Mesh mesh{count(nodes) - 1, isSubdivision, *points, *faceSizes, *corners, {}, {}, {}};
     const std::vector<Stored> extras = membersNamed(input_, members, ".arbGeomParams");
     for (const char* name : {"Pref", "rest"})
         if (!mesh.restPoints) mesh.restPoints = findValues(extras, name, Stored::Float32, 3);
-    const std::vector<Stored> indexed = membersNamed(input_, members, "uv");
-    mesh.uvs = findValues(indexed.empty() ? members : indexed, indexed.empty() ? "uv" : ".vals", Stored::Float32, 2);
-    mesh.uvIndices = findValues(indexed, ".indices", Stored::Uint32, 1);
+    std::vector<Stored> candidates = extras;
+    if (const auto uvs = std::ranges::find(members, "uv", &Stored::name); uvs != members.end())
+        candidates.insert(candidates.begin(), *uvs);
+    for (const Stored& candidate : candidates)
+        if (std::optional<Parameter> set = asCornerSet(input_, candidate)) mesh.sets.push_back(*std::move(set));
     meshes.push_back(std::move(mesh));
 }
 
@@ -142,15 +190,31 @@ std::vector<double> AlembicScene::times() const {
     return all;
 }
 
-double AlembicScene::fps() const {
-    const auto isRate = [](double rate) { return rate >= 0.1 && rate <= 10'000; };
+std::optional<double> AlembicScene::declaredRate() const {
     for (const char* key : {"_ai_DCC_FPS", "FramesPerTimeUnit"})
-        if (const double rate = parseNumber(metadataValue(input_.top().metadata, key)).value_or(0); isRate(rate))
+        if (const double rate = parseNumber(metadataValue(input_.top().metadata, key)).value_or(0); isFrameRate(rate))
             return usualFrameRate(rate);
+    return std::nullopt;
+}
+
+double AlembicScene::sampleRate() const {
     for (const Stored* property : sampledProperties())
-        if (property->sampling != input_.samplings().data() && isRate(1 / property->sampling->cycle))
+        if (property->sampling != input_.samplings().data() && isFrameRate(1 / property->sampling->cycle))
             return usualFrameRate(1 / property->sampling->cycle);
     return 24;
+}
+
+double AlembicScene::fps() const { return declaredRate().value_or(likelyFrameRate(sampleRate())); }
+
+std::vector<double> AlembicScene::frames() const {
+    std::vector<double> all = times();
+    for (const double rate = fps(); double& frame : all) {
+        frame *= rate;
+        // A rate of 23.976 is a millionth short of 24000/1001.
+        if (std::abs(frame - std::round(frame)) < std::min(1e-4 + 2e-6 * std::abs(frame), 0.03))
+            frame = std::round(frame);
+    }
+    return all;
 }
 
 Eigen::Affine3d AlembicScene::localTransform(const Node& node, double time) const {
@@ -227,34 +291,15 @@ Polygons AlembicScene::polygons(const Mesh& mesh, double time, bool isMirrored, 
         std::accumulate(own.faceSizes.begin(), own.faceSizes.end(), std::int64_t{0}) != count(own.cornerPoints) ||
         std::ranges::any_of(own.cornerPoints, [&](int point) { return point < 0 || point >= total; }))
         input_.fail(fmt::format("the faces of \"{}\" do not fit its points", excerpt(nameOf(mesh))));
-    if (mesh.uvs) {
-        own.uvs = input_.values<Vec2f>(*mesh.uvs, mesh.uvs->sampleAt(time));
-        std::vector<int> indices;
-        if (mesh.uvIndices) indices = input_.values<int>(*mesh.uvIndices, mesh.uvIndices->sampleAt(time));
-        if (indices.empty()) {
-            indices.resize(own.uvs.size());
-            std::iota(indices.begin(), indices.end(), 0);
-        }
-        const std::string_view scope = metadataValue(mesh.uvs->metadata, "geoScope");
-        if ((scope == "vtx" || scope == "var") && count(indices) == total)
-            for (const int point : own.cornerPoints) own.cornerUvs.push_back(indices[point]);
+    for (const Parameter& stored : mesh.sets) {
+        std::optional<CornerSet> set = readCornerSet(input_, stored, time, own.cornerPoints, total);
+        if (set)
+            own.addSet(*std::move(set));
         else
-            own.cornerUvs = std::move(indices);
-        if (own.cornerUvs.size() != own.cornerPoints.size() ||
-            std::ranges::any_of(own.cornerUvs, [&](int uv) { return uv < 0 || uv >= count(own.uvs); }) ||
-            !std::ranges::all_of(own.uvs, [](const Vec2f& uv) { return uv.allFinite(); })) {
-            warn(fmt::format("{}: the UVs of \"{}\" do not fit its faces, and are left out.", input_.source(),
-                             nameOf(mesh)));
-            own.uvs.clear();
-            own.cornerUvs.clear();
-        }
+            warn(fmt::format("{}: the {} of \"{}\" do not fit its faces, and are left out.", input_.source(),
+                             stored.values.extent == 2 ? "UVs" : "colours", nameOf(mesh)));
     }
-    for (std::vector<int>* corners : {&own.cornerPoints, &own.cornerUvs})
-        if (auto first = corners->begin(); !isMirrored && !corners->empty())
-            for (const int size : own.faceSizes) {
-                std::reverse(first, first + size);
-                first += size;
-            }
+    if (!isMirrored) own.reverse();
     return own;
 }
 

@@ -6,6 +6,7 @@
 #include "engine/content/character.hpp"
 #include "engine/core/error.hpp"
 #include "engine/formats/cache/alembic_input.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
 
 namespace sinew {
 
@@ -18,15 +19,23 @@ public:
         std::string name;
         int parent = -1;  ///< parents come first
         bool isTransform = false;
+        bool isHidden = false;  ///< throughout, by itself or by a node above it
         std::vector<std::uint8_t> operations;
         std::optional<StoredProperty> values, inherits;
+    };
+    /// UVs or colours, by corner or by point.
+    struct Parameter {
+        std::string name;
+        StoredProperty values;
+        std::optional<StoredProperty> indices;
     };
     /// A polygon mesh, or the cage of a subdivision surface.
     struct Mesh {
         int node = 0;
         bool isSubdivision = false;
         StoredProperty points, faceSizes, corners;
-        std::optional<StoredProperty> restPoints, uvs, uvIndices;
+        std::optional<StoredProperty> restPoints;
+        std::vector<Parameter> sets;  ///< the main UVs come first
         std::vector<std::pair<std::string, StoredProperty>> faceSets;
     };
 
@@ -43,6 +52,10 @@ public:
     [[nodiscard]] std::vector<double> times() const;
     /// As the file declares, or else as its samples suggest, or else 24.
     [[nodiscard]] double fps() const;
+    /// Whether it declares no rate, and its samples are close enough to be sub-frames.
+    [[nodiscard]] bool isRateGuessed() const { return !declaredRate() && couldBeSubframes(sampleRate()); }
+    /// Those times as frames, which are whole where they are so but for rounding.
+    [[nodiscard]] std::vector<double> frames() const;
 
     /// By node. Each takes its sample nearest to `time`.
     [[nodiscard]] std::vector<Eigen::Affine3d> worldTransforms(double time) const;
@@ -58,6 +71,8 @@ public:
     }
 
 private:
+    [[nodiscard]] std::optional<double> declaredRate() const;
+    [[nodiscard]] double sampleRate() const;
     void visit(StoredObject object, int parent, int depth);
     [[nodiscard]] StoredObject sourceOf(StoredObject object, int depth) const;
     void addMesh(const std::vector<StoredProperty>& members, bool isSubdivision);

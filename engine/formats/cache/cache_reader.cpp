@@ -46,8 +46,13 @@ public:
         file_.require(start_, static_cast<std::uint64_t>(samples) * pointCount(), sizeof(Vec3f));
         const std::vector<float> times = file_.array<float>(8, samples);
         const double rate = (samples - 1) / (static_cast<double>(swapped(times.back())) - swapped(times[0]));
-        if (rate > 0.01 && rate < 1e5) fps = usualFrameRate(rate);  // some exporters leave the times at zero
-        for (int i = 0; i < samples; ++i) frames.push_back(1 + i);
+        double perFrame = 1;
+        if (rate > 0.01 && rate < 1e5) {  // some exporters leave the times at zero
+            fps = likelyFrameRate(usualFrameRate(rate));
+            isRateGuessed = couldBeSubframes(rate);
+            perFrame = std::round(rate / *fps);
+        }
+        for (int i = 0; i < samples; ++i) frames.push_back(1 + i / perFrame);
     }
 
 private:
@@ -142,10 +147,8 @@ public:
         scene_.requireMeshes();
         for (const AlembicScene::Mesh& mesh : scene_.meshes) addPart(scene_.nameOf(mesh), scene_.pointCount(mesh, 0));
         fps = scene_.fps();
-        for (const double time : times_) {
-            const double frame = time * *fps;
-            frames.push_back(std::abs(frame - std::round(frame)) < 1e-4 ? std::round(frame) : frame);
-        }
+        isRateGuessed = scene_.isRateGuessed();
+        frames = scene_.frames();
     }
 
 private:
@@ -201,6 +204,20 @@ void CacheReader::requireSampleCount(std::int64_t samples) const {
     if (samples < 1 || samples > kMostCacheSamples)
         throw Error("{}: declares {} samples, but must have from 1 to {}. Check that it is the right file.", source,
                     samples, kMostCacheSamples);
+}
+
+void CacheReader::warnOfGuess(const Warn& warn) const {
+    if (isRateGuessed && sampleCount() > 1)
+        warn(fmt::format("{}: declares no frame rate, so {:.5g} frames a second is a guess from its samples' times.",
+                         source, fps.value_or(0)));
+}
+
+double likelyFrameRate(double rate) {
+    for (const double usual : {60.0, 60 / 1.001, 50.0})
+        if (std::abs(rate / usual - 1) < 1e-5) return rate;
+    for (const double usual : {24.0, 24000.0 / 1001, 25.0, 30.0, 30000.0 / 1001})
+        if (couldBeSubframes(rate) && std::abs(std::remainder(rate, usual)) < 1e-3) return usual;
+    return rate;
 }
 
 bool isCacheFile(const Path& path) {

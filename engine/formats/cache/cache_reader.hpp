@@ -39,7 +39,11 @@ public:
     std::vector<CachePart> parts;
     /// Each sample's frame number, rising. Sub-frame samples have fractions. An .mdd has none, and counts from 1.
     std::vector<double> frames;
-    std::optional<double> fps;  ///< a .pc2 and an OBJ sequence record none
+    std::optional<double> fps;   ///< a .pc2 and an OBJ sequence record none
+    bool isRateGuessed = false;  ///< the samples are close enough to be sub-frames, and the file does not say
+
+    /// Warns if the frames' numbers rest on a guess.
+    void warnOfGuess(const Warn& warn) const;
 
 protected:
     void addPart(std::string name, std::int64_t points);
@@ -48,6 +52,12 @@ protected:
 private:
     [[nodiscard]] virtual std::vector<Vec3f> read(int sample) const = 0;
 };
+
+/// Whether samples at `rate` [Hz] are too close to be sure that each is a frame.
+[[nodiscard]] inline bool couldBeSubframes(double rate) { return rate > 30.5; }
+
+/// The rate of frames, for samples at `rate` [Hz]: a rate of film or television that divides it, or else itself.
+[[nodiscard]] double likelyFrameRate(double rate);
 
 /// A .abc, .pc2, .mdd, or .obj with #### in its name.
 [[nodiscard]] bool isCacheFile(const Path& path);

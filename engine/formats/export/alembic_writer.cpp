@@ -11,15 +11,6 @@ namespace {
 using Kind = AlembicProperty::Kind;
 using Type = AlembicProperty::Type;
 
-/// Alembic's faces are clockwise.
-std::vector<int> reversedFaces(std::vector<int> corners, std::span<const int> faceSizes) {
-    for (auto first = corners.begin(); const int size : faceSizes) {
-        std::reverse(first, first + size);
-        first += size;
-    }
-    return corners;
-}
-
 std::string parameterMetadata(std::string_view scope, std::string_view interpretation, int extent) {
     return fmt::format("arrayExtent=1;geoScope={};{}isGeomParam=true;podExtent={};podName=float32_t", scope,
                        interpretation.empty() ? "" : fmt::format("interpretation={};", interpretation), extent);
@@ -83,8 +74,9 @@ private:
             transform.addChild(mesh.name + "Shape", schema + ";schemaObjTitle=AbcGeom_PolyMesh_v1:.geom");
         AlembicProperty& geometry = shape.properties.addCompound(".geom", schema);
 
-        const Polygons& polygons = mesh.polygons;
-        const std::vector<int> corners = reversedFaces(polygons.cornerPoints, polygons.faceSizes);
+        Polygons polygons = mesh.polygons;
+        polygons.reverse();  // Alembic's faces are clockwise
+        const std::vector<int>& corners = polygons.cornerPoints;
         Animated animated;
         animated.bounds = &addBox(geometry, ".selfBnds");
         animated.points = &geometry.addValues("P", "geoScope=vtx;interpretation=point", Kind::Array, Type::Float32, 3);
@@ -95,9 +87,11 @@ private:
             &geometry.addValues(".velocities", "interpretation=vector", Kind::Array, Type::Float32, 3);
         animated.normals = &addPointParameter(geometry, "N", "normal", 3);
         if (!polygons.cornerUvs.empty()) {
-            AlembicProperty& uvs =
-                addIndexed(geometry, "uv", parameterMetadata("fvr", "vector", 2) + ";sourceName=map1", 2,
-                           reversedFaces(polygons.cornerUvs, polygons.faceSizes));
+            std::string name = polygons.uvName.empty() ? "map1" : polygons.uvName;
+            std::ranges::replace_if(
+                name, [](char c) { return c == ';' || c == '='; }, '_');  // they part the metadata
+            AlembicProperty& uvs = addIndexed(
+                geometry, "uv", parameterMetadata("fvr", "vector", 2) + ";sourceName=" + name, 2, polygons.cornerUvs);
             archive_.addSample(uvs, bytesOf(polygons.uvs));
         }
         AlembicProperty& extras = geometry.addCompound(".arbGeomParams", "");
@@ -110,8 +104,20 @@ private:
             animated.colours =
                 &addIndexed(extras, "tension", parameterMetadata("fvr", "rgb", 3) + ";mayaColorSet=1", 3, corners);
         }
+        std::set<std::string> taken{polygons.uvName};
+        for (const AlembicProperty& extra : extras.members) taken.insert(extra.name);
+        for (const CornerSet& set : polygons.sets) addCornerSet(extras, uniqueName(exportName(set.name), taken), set);
         for (const FaceSet& set : mesh.faceSets) addFaceSet(shape, set);
         return animated;
+    }
+
+    void addCornerSet(AlembicProperty& parent, const std::string& name, const CornerSet& set) {
+        const int extent = set.isColour ? 4 : 2;
+        std::vector<float> values;
+        for (const Vec4f& value : set.values) values.insert(values.end(), value.data(), value.data() + extent);
+        const std::string metadata = set.isColour ? parameterMetadata("fvr", "rgba", extent) + ";mayaColorSet=0"
+                                                  : parameterMetadata("fvr", "vector", extent);
+        archive_.addSample(addIndexed(parent, name.c_str(), metadata, extent, set.corners), bytesOf(values));
     }
 
     void addFaceSet(AlembicObject& shape, const FaceSet& set) {

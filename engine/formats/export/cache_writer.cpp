@@ -124,6 +124,18 @@ private:
 
 }  // namespace
 
+std::string exportName(std::string name) {
+    std::ranges::replace_if(
+        name, [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; }, '_');
+    return name.empty() ? "_" : name;
+}
+
+std::string uniqueName(const std::string& name, std::set<std::string>& taken) {
+    std::string unique = name;
+    for (int n = 2; !taken.insert(unique).second; ++n) unique = fmt::format("{}_{}", name, n);
+    return unique;
+}
+
 std::unique_ptr<CacheWriter> openCache(const Path& path, const CacheLayout& layout, OutputSet& outputs) {
     const std::string extension = extensionOf(path);
     if (extension == ".abc") return openAlembic(outputs.stage(path), layout);

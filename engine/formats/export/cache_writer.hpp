@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "engine/content/character.hpp"
 #include "engine/core/files.hpp"
@@ -9,15 +10,21 @@
 
 namespace sinew {
 
+/// The name as it came, with _ for what would end a path or a line in a cache.
+[[nodiscard]] std::string exportName(std::string name);
+
+/// `name`, or with a number if that is taken. Adds it to `taken`.
+[[nodiscard]] std::string uniqueName(const std::string& name, std::set<std::string>& taken);
+
 /// The faces of one material.
 struct FaceSet {
-    std::string name;  ///< letters, digits and _; the same on every mesh
+    std::string name;  ///< as exportName() gives it; the same on every mesh
     Vec3f colour;      ///< linear
     std::vector<int> faces;
 };
 
 struct CacheMesh {
-    std::string name;  ///< letters, digits and _; unique
+    std::string name;  ///< as exportName() gives it; unique
     Polygons polygons;
     std::vector<Vec3f> restPoints;
     std::vector<FaceSet> faceSets;  ///< each face is in exactly one

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <map>
 #include <optional>
 
@@ -25,6 +26,48 @@ std::string usdList(const std::vector<int>& numbers) { return usdList<int>(numbe
 template <int Extent>
 std::string usdList(const std::vector<Eigen::Vector<float, Extent>>& vectors) {
     return usdList<float>({reinterpret_cast<const float*>(vectors.data()), vectors.size() * Extent}, Extent);
+}
+
+/// The letters of the commoner scripts. USD takes any Unicode identifier.
+bool isUsdLetter(char32_t code) {
+    constexpr std::array<std::array<char32_t, 2>, 13> kRanges{{{'0', '9'},
+                                                               {'A', 'Z'},
+                                                               {'a', 'z'},
+                                                               {0xC0, 0xD6},
+                                                               {0xD8, 0xF6},
+                                                               {0xF8, 0x2C1},
+                                                               {0x3A3, 0x3F5},
+                                                               {0x400, 0x481},
+                                                               {0x1E00, 0x1EFF},
+                                                               {0x3041, 0x3096},
+                                                               {0x30A1, 0x30FA},
+                                                               {0x4E00, 0x9FEF},
+                                                               {0xAC00, 0xD7A3}}};
+    return std::ranges::any_of(kRanges, [&](const auto& range) { return code >= range[0] && code <= range[1]; });
+}
+
+/// A prim's or an attribute's name: letters, digits and _, with no leading digit.
+std::string usdName(std::string_view name) {
+    std::string own = name[0] >= '0' && name[0] <= '9' ? "_" : "";
+    for (std::size_t size = 0; !name.empty(); name.remove_prefix(size)) {
+        const auto lead = static_cast<unsigned char>(name[0]);
+        char32_t code = lead & 0xFFU >> std::countl_one(lead);
+        for (size = 1; size < name.size() && (name[size] & 0xC0) == 0x80; ++size)
+            code = code << 6U | (name[size] & 0x3FU);
+        const std::size_t properSize = code < 0x80 ? 1 : code < 0x800 ? 2 : 3;
+        const bool isValid = size == properSize && std::countl_one(lead) == (size == 1 ? 0 : static_cast<int>(size));
+        own += isValid && isUsdLetter(code) ? name.substr(0, size) : "_";
+    }
+    return own;
+}
+
+/// The metadata that keeps a name which USD does not allow. Other bytes than ASCII's are escaped.
+std::string displayNameOf(const std::string& name, const std::string& asWritten) {
+    if (name == asWritten) return {};
+    std::string text;
+    for (const unsigned char c : name)
+        text += c == '"' || c > '~' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
+    return fmt::format("displayName = \"{}\"", text);
 }
 
 /// Text keeps all of an attribute's samples together, so they wait in a nameless file until the last has come.
@@ -87,12 +130,16 @@ def Xform "sinew" (kind = "component")
 )",
                                 layout_.firstFrame, layout_.firstFrame + layout_.frameCount - 1, layout_.fps,
                                 layout_.space.metresPerUnit, layout_.space.toYUp(1, 2) > 0 ? "Z" : "Y"));
-        for (int m = 0; m < count(layout_.meshes); ++m) writeMesh(layout_.meshes[m], attributes_[m]);
-        file_.write("    }\n    def Scope \"mtl\"\n    {\n");
         std::map<std::string, Vec3f> colours;
         for (const CacheMesh& mesh : layout_.meshes)
             for (const FaceSet& set : mesh.faceSets) colours.emplace(set.name, set.colour);
-        for (const auto& [name, colour] : colours) writeMaterial(name, colour);
+        for (std::set<std::string> taken; const auto& material : colours)
+            materials_[material.first] = uniqueName(usdName(material.first), taken);
+        std::set<std::string> taken;
+        for (int m = 0; m < count(layout_.meshes); ++m)
+            writeMesh(layout_.meshes[m], uniqueName(usdName(layout_.meshes[m].name), taken), attributes_[m]);
+        file_.write("    }\n    def Scope \"mtl\"\n    {\n");
+        for (const auto& [name, colour] : colours) writeMaterial(materials_[name], colour);
         file_.write("    }\n}\n");
         file_.close();
     }
@@ -108,21 +155,34 @@ private:
 
     void line(std::string_view text) { file_.write(fmt::format("            {}\n", text)); }
 
-    void writeMesh(const CacheMesh& mesh, std::span<const Attribute> attributes) {
+    void writeMesh(const CacheMesh& mesh, const std::string& name, std::span<const Attribute> attributes) {
         const Polygons& polygons = mesh.polygons;
-        file_.write(fmt::format("        def Mesh \"{}\"\n        {{\n", mesh.name));
+        file_.write(fmt::format("        def Mesh \"{}\" ({})\n        {{\n", name, displayNameOf(mesh.name, name)));
         line("uniform token subdivisionScheme = \"none\"");
         line("int[] faceVertexCounts = " + usdList(polygons.faceSizes));
         line("int[] faceVertexIndices = " + usdList(polygons.cornerPoints));
         line("point3f[] primvars:Pref = " + usdList(mesh.restPoints) + " (interpolation = \"vertex\")");
-        if (!polygons.cornerUvs.empty()) {
-            line("texCoord2f[] primvars:st = " + usdList(polygons.uvs) + " (interpolation = \"faceVarying\")");
-            line("int[] primvars:st:indices = " + usdList(polygons.cornerUvs));
+        // Renderers look for the main UVs as st.
+        std::set<std::string> taken{"Pref",         "stretch_major", "stretch_minor",
+                                    "stretch_axis", "normals",       "displayColor"};
+        for (const CornerSet& set : polygons.allSets()) {
+            const bool isMain = !set.isColour && !taken.contains("st");
+            writeCornerSet(set, uniqueName(isMain ? "st" : usdName(exportName(set.name)), taken));
         }
         for (const Attribute& attribute : attributes) writeSamples(attribute);
         if (!mesh.faceSets.empty()) line("uniform token subsetFamily:materialBind:familyType = \"partition\"");
         for (const FaceSet& set : mesh.faceSets) writeSubset(set);
         file_.write("        }\n");
+    }
+
+    void writeCornerSet(const CornerSet& set, const std::string& name) {
+        const int extent = set.isColour ? 4 : 2;
+        std::vector<float> values;
+        for (const Vec4f& value : set.values) values.insert(values.end(), value.data(), value.data() + extent);
+        line(fmt::format("{}[] primvars:{} = {} (interpolation = \"faceVarying\"; {})",
+                         set.isColour ? "color4f" : "texCoord2f", name, usdList<float>(values, extent),
+                         displayNameOf(set.name.empty() ? name : exportName(set.name), name)));
+        line(fmt::format("int[] primvars:{}:indices = {}", name, usdList(set.corners)));
     }
 
     void writeSamples(const Attribute& attribute) {
@@ -140,12 +200,12 @@ private:
     }
 
     void writeSubset(const FaceSet& set) {
-        line(fmt::format(R"(def GeomSubset "{}" (prepend apiSchemas = ["MaterialBindingAPI"]))", set.name));
+        line(fmt::format(R"(def GeomSubset "{}" (prepend apiSchemas = ["MaterialBindingAPI"]))", materials_[set.name]));
         line("{");
         line("    uniform token elementType = \"face\"");
         line("    uniform token familyName = \"materialBind\"");
         line("    int[] indices = " + usdList(set.faces));
-        line(fmt::format("    rel material:binding = </sinew/mtl/{}>", set.name));
+        line(fmt::format("    rel material:binding = </sinew/mtl/{}>", materials_[set.name]));
         line("}");
     }
 
@@ -170,6 +230,7 @@ private:
     std::optional<OutputFile> spool_;
     std::ifstream reader_;
     std::vector<std::vector<Attribute>> attributes_;  ///< by mesh
+    std::map<std::string, std::string> materials_;    ///< their prims' names, by their own
     std::uint64_t sampleBytes_ = 0;
 };
 

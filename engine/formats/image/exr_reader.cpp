@@ -1,7 +1,8 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfInputFile.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
 #include <ImfThreading.h>
 #include <omp.h>
 
@@ -24,20 +25,29 @@ bool holds(std::string_view channel, std::string_view colour) {
     return name == colour || name == colour.substr(0, 1);
 }
 
+bool isAlphaAlone(const Imf::ChannelList& channels) {
+    for (auto channel = channels.begin(); channel != channels.end(); ++channel)
+        if (!holds(channel.name(), "alpha")) return false;
+    return true;
+}
+
 class ExrReader final : public ImageReader {
 public:
     explicit ExrReader(const Path& path) {
         source = path.string();
         try {
-            file_ = std::make_unique<Imf::InputFile>(path.c_str(), omp_get_max_threads());
+            parts_ = std::make_unique<Imf::MultiPartInputFile>(path.c_str(), omp_get_max_threads());
+            int part = 0;
+            while (part < parts_->parts() && isAlphaAlone(parts_->header(part).channels())) ++part;
+            file_ = std::make_unique<Imf::InputPart>(*parts_, part % parts_->parts());
         } catch (const std::exception& error) {
             fail(error.what());
         }
         const Imf::Header& header = file_->header();
         corner_ = header.dataWindow().min;
         setSize(header.dataWindow().size().x + 1LL, header.dataWindow().size().y + 1LL);
-        if (header.dataWindow().size() != header.displayWindow().size())
-            fail("its data window is cropped, or has overscan");
+        if (header.dataWindow() != header.displayWindow())
+            fail("its data window is cropped or shifted, or has overscan");
         skipsRows = header.compression() <= Imf::ZIPS_COMPRESSION && !header.hasTileDescription();
         constexpr int kWidestQuickRow = 2048;
         if (!skipsRows || width > kWidestQuickRow) shareThreadsWithExr();
@@ -82,7 +92,8 @@ private:
             for (std::size_t i = 0; i < rows.size(); i += 3) rows[i + 1] = rows[i + 2] = rows[i];
     }
 
-    std::unique_ptr<Imf::InputFile> file_;
+    std::unique_ptr<Imf::MultiPartInputFile> parts_;
+    std::unique_ptr<Imf::InputPart> file_;  ///< the first that holds more than alpha
     Imath::V2i corner_;
     std::array<std::string, 3> names_;
 };

@@ -26,17 +26,12 @@ Polygons polygonsOf(const Bone& bone) {
     return polygons;
 }
 
-std::string uniqueName(const std::string& name, std::set<std::string>& taken) {
-    std::string unique = safeName(name);
-    for (int n = 2; !taken.insert(unique).second; ++n) unique = fmt::format("{}_{}", safeName(name), n);
-    return unique;
-}
-
 std::vector<FaceSet> faceSetsOf(const Character& character, const Mesh& mesh) {
     std::vector<FaceSet> sets;
     std::set<std::string> taken;
     for (const Material& material : character.materials)
-        sets.push_back({uniqueName(material.name.empty() ? "material" : material.name, taken), material.colour, {}});
+        sets.push_back(
+            {uniqueName(exportName(material.name.empty() ? "material" : material.name), taken), material.colour, {}});
     for (int face = 0; face < count(mesh.faceMaterials); ++face) sets[mesh.faceMaterials[face]].faces.push_back(face);
     std::erase_if(sets, [](const FaceSet& set) { return set.faces.empty(); });
     return sets;
@@ -78,7 +73,7 @@ void CacheSampler::addMesh(const std::string& name, Polygons polygons, std::vect
                            std::vector<FaceSet> faceSets) {
     for (Vec3f& point : restPoints) point = layout_.space.toFile(point.cast<double>()).cast<float>();
     layout_.meshes.push_back(
-        {uniqueName(name, names_), std::move(polygons), std::move(restPoints), std::move(faceSets)});
+        {uniqueName(exportName(name), names_), std::move(polygons), std::move(restPoints), std::move(faceSets)});
 }
 
 std::vector<std::vector<Vec3f>> CacheSampler::musclesOf(const Frame& frame) {

@@ -53,10 +53,11 @@ std::optional<CachedMeshes> matchMeshes(Character character, const CacheReader& 
 CachedMeshes readRest(const Path& path, const CacheReader& cache, const Warn& warn) {
     const Character character = readCharacter(path, warn);
     std::optional<CachedMeshes> matched = matchMeshes(character, cache);
-    if (!matched && extensionOf(path).starts_with(".gl"))
-        matched = matchMeshes(readCharacter(
-                                  path, [](const std::string&) {}, true),
-                              cache);
+    if (!matched) {  // a glTF has a point for each side of a seam, which some programs merge
+        Character welded = character;
+        for (Mesh& mesh : welded.meshes) mesh = mesh.welded();
+        matched = matchMeshes(std::move(welded), cache);
+    }
     if (matched) return std::move(*matched);
     int points = 0;
     for (const Mesh& mesh : character.meshes) points += pointCountOf(mesh);
@@ -126,6 +127,7 @@ std::map<int, int> samplesByFrame(const CacheReader& cache, const std::optional<
 
 MapTally bakeTension(const TensionJob& job, OutputSet& outputs, const ShareDone& progress, const Warn& warn) {
     const std::unique_ptr<CacheReader> cache = readCache(job.animation);
+    cache->warnOfGuess(warn);
     const std::map<int, int> samples = samplesByFrame(*cache, job.frames);
     const CachedMeshes cached = readRest(job.rest, *cache, warn);
     const Character& character = cached.character;

@@ -25,7 +25,7 @@ void checkSample(const AlembicScene& scene, const AlembicScene::Mesh& mesh, cons
         checkNumbers(Vec3(world * points.at(std::stoi(item.key())).cast<double>()), item.value());
     const Polygons polygons = scene.polygons(mesh, time, true, ignoreWarning);
     for (int c = 0; c < count(check["first_face"]); ++c) CHECK(polygons.cornerPoints.at(c) == check["first_face"][c]);
-    if (!check["params"].contains("uv") || metadataValue(mesh.uvs->metadata, "geoScope") != "fvr") return;
+    if (!check["params"].contains("uv") || metadataValue(mesh.sets.at(0).values.metadata, "geoScope") != "fvr") return;
     for (const auto& item : check["params"]["uv"].items())
         checkNumbers(polygons.uvs[polygons.cornerUvs.at(std::stoi(item.key()))], item.value());
 }
