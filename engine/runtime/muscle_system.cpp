@@ -5,11 +5,12 @@ namespace {
 
 [[noreturn]] void reportFailure(const Model& model, const MuscleFailure& failure, int frame) {
     const std::string& name = model.body->muscleNames[failure.muscle];
-    if (failure.outcome == StepReport::Outcome::LinearSolveFailed)
+    if (failure.residual)
         throw Error(
-            "frame {}: the linear solve for \"{}\" left a residual of {:.2g}, over the limit of {:.2g}. Try raising "
+            "frame {}: the coupled solve, at its worst around \"{}\", left a residual of {:.2g}, over the limit of "
+            "{:.2g}. Try raising "
             "solver.tolerance or solver.substeps.",
-            frame, name, failure.residual, model.settings.tolerance);
+            frame, name, *failure.residual, model.settings.tolerance);
     throw Error("frame {}: \"{}\" did not converge in {} iterations. Try raising solver.substeps from {} to {}.", frame,
                 name, failure.newtonIterations, model.substeps(), 2 * model.substeps());
 }

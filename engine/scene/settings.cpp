@@ -224,14 +224,15 @@ const std::array kSceneParams{
               .invalidates = Stage::Skin,
               .whole = true,
               .tooltip = "Iterations of the skin in each step. A dense mesh or stiff skin needs more."}},
-    Param<S>{&S::tolerance,
-             {.key = "solver.tolerance",
-              .label = "GMRES tolerance",
-              .initial = 1e-6,
-              .slider = {1e-9, 1e-3},
-              .valid = {1e-30, 0.1},
-              .tooltip =
-                  "The largest relative residual that a muscle's linear solve may leave before the simulation stops."}},
+    Param<S>{
+        &S::tolerance,
+        {.key = "solver.tolerance",
+         .label = "GMRES tolerance",
+         .initial = 1e-6,
+         .slider = {1e-9, 1e-3},
+         .valid = {1e-30, 0.1},
+         .tooltip =
+             "The largest relative residual that the muscles' coupled solve may leave before the simulation stops."}},
 };
 
 std::string referenceRow(std::string_view prefix, const ParamSpec& spec) {

@@ -27,6 +27,8 @@ TubeContacts::TubeContacts(std::vector<TubeRange> tubes, const std::vector<TubeS
     for (const TubeRange& tube : tubes_) ownerCount_ = std::max(ownerCount_, tube.owner + 1);
     allowances_.assign(pairOf(ownerCount_, 0), 0.0F);
     std::vector<float> deepest = allowances_;
+    constexpr float kWidestGap = 0.004F;  // [m]; between neighbours
+    std::vector<std::pair<float, int>> nearest(rest.size(), {-kWidestGap, -1});
     TubeBoxes boxes;
     bound(rest, boxes);
     ContactCandidates candidates;
@@ -39,11 +41,21 @@ TubeContacts::TubeContacts(std::vector<TubeRange> tubes, const std::vector<TubeS
                 const int a = tubes_[t].owner;
                 const int b = tubes_[candidates.tubes[block * kBlock + lane]].owner;
                 deepest[pairOf(a, b)] = deepest[pairOf(b, a)] = std::max(deepest[pairOf(a, b)], depths[lane]);
+                auto& own = nearest[candidates.sections[block * kBlock + lane]];
+                own = std::max(own, {depths[lane], candidates.elements[block * kBlock + lane]});
             }
         }
     }
     constexpr float kPlay = 2e-4F;  // [m]; so that rounding at rest presses nothing
     std::ranges::transform(deepest, allowances_.begin(), [](float depth) { return depth + kPlay; });
+    std::vector<std::vector<int>> neighbours(rest.size());
+    for (int s = 0; s < count(rest); ++s) {
+        const int other = nearest[s].second;
+        if (other < 0 || (other < s && nearest[other].second == s)) continue;
+        neighbours[s].push_back(other);
+        neighbours[other].push_back(s);
+    }
+    for (const std::vector<int>& own : neighbours) neighbours_.push(own);
 }
 
 void TubeContacts::bound(const std::vector<TubeSection>& sections, TubeBoxes& boxes) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solvers/geometry/tube.hpp"
+#include "solvers/ragged.hpp"
 
 namespace sinew {
 
@@ -61,6 +62,8 @@ public:
                                         std::span<const TubeSection> sections) const;
 
     [[nodiscard]] const std::vector<TubeRange>& tubes() const { return tubes_; }
+    /// The sections of other tubes that one lies against at rest: the nearest, and all to which it is the nearest.
+    [[nodiscard]] std::span<const int> neighboursOf(int section) const { return neighbours_[section]; }
 
 private:
     [[nodiscard]] std::size_t pairOf(int a, int b) const { return static_cast<std::size_t>(a) * ownerCount_ + b; }
@@ -72,6 +75,7 @@ private:
     std::vector<TubeRange> tubes_;
     int ownerCount_ = 0;
     std::vector<float> allowances_;
+    Ragged<int> neighbours_;
 };
 
 }  // namespace sinew

@@ -52,11 +52,11 @@ StepReport BeamSolver::solve(const Beam& beam, const Dynamics* dynamics, const N
             matrix_.diagonal[i].rotationDiagonal = matrix_.diagonal[i].rotationDiagonal * caution;
         }
         factor_.compute(matrix_);
-        const LinearSolve linear = gmres_.solve(matrix_, factor_, force_, solves, tolerances.residual, correction_);
+        correction_ = force_;
+        factor_.solve(correction_);
+        for (Vec6s& change : correction_) change = change * select(solves, Doubles(1), 0);
         report.solves += select(solves, Doubles(1), 0);
-        report.gmresIterations += select(solves, Doubles(linear.iterations), 0);
-        report.worstResidual = max(linear.residual, report.worstResidual);
-        if (report.fails(~(linear.residual <= tolerances.residual), StepReport::Outcome::LinearSolveFailed)) break;
+        if (report.fails(0 * work() != 0, StepReport::Outcome::NotFinite)) break;
         isGoing &= ~(solves & (limitCorrection(beam) <= tolerances.correction) & (caution == 1));
         move(1);
         if (any(isGoing)) lastWork = select(isGoing, work(), 0);

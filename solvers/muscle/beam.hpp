@@ -1,4 +1,4 @@
-/// A chain of beam elements, stepped implicitly: M q'' + C q' + K(q) = P, by Newton's method and GMRES.
+/// A chain of beam elements, stepped implicitly: M q'' + C q' + K(q) = P, by Newton's method.
 #pragma once
 
 #include "solvers/muscle/beam_element.hpp"
@@ -24,6 +24,9 @@ public:
     [[nodiscard]] StepReport settle(const Beam& beam, const NewtonTolerances& tolerances,
                                     std::vector<BeamNodes>& nodes);
 
+    /// Trades the factor of the last solve's matrix for one that is no longer needed.
+    void swapFactor(BlockFactor& other) { std::swap(factor_, other); }
+
 private:
     struct Dynamics {
         const RateStencil& stencil;
@@ -40,7 +43,6 @@ private:
     int firstFree_ = 0;  ///< the rest are by free node
     BlockTridiagonal matrix_;
     BlockFactor factor_;
-    GmresSolver gmres_;
     std::vector<Vec6s> force_;
     std::vector<Vec6s> correction_;
 };

@@ -115,8 +115,7 @@ StepReport MembraneSolver::iterate(const Membrane& membrane, const RateStencil& 
             farthest = max(farthest, max(abs(change.x), max(abs(change.y), abs(change.z))));
         }
         lastWork = work();
-        report.worstResidual = 0 * lastWork;  // NaN unless all is finite
-        if (report.fails(report.worstResidual != 0, StepReport::Outcome::LinearSolveFailed)) break;
+        if (report.fails(0 * lastWork != 0, StepReport::Outcome::NotFinite)) break;
         move(1);
         isGoing &= ~(solves & ((strain <= tolerances.correction) | (farthest <= tolerances.move)));
         lastWork = select(isGoing, lastWork, 0);

@@ -6,8 +6,6 @@ namespace sinew {
 
 /// What one thread needs while it works on a batch.
 struct MuscleSolver::Workspace {
-    MuscleMaterial material;
-    Doubles activation;
     std::vector<BeamNodes> paths;
     std::vector<BeamNode> ownPaths;
     std::vector<BoneAxis> bones;
@@ -18,6 +16,7 @@ struct MuscleSolver::Workspace {
     MembraneSolver membraneSolver;
     std::vector<MuscleSection> pressed;
     std::vector<ContactDisplacement> depths;
+    std::vector<Doubles> deepestContacts;
 
     static Workspace& own() {
         thread_local Workspace space;
@@ -25,9 +24,16 @@ struct MuscleSolver::Workspace {
     }
 };
 
+/// What the coupled solve needs within one step.
+struct MuscleSolver::Coupling {
+    std::vector<CoupledBatch> batches;
+    std::vector<Vec3> moves;  ///< by section
+};
+
 namespace {
 
-/// A displaced surface loads its muscle this many times as stiffly as the fascia holds the muscle to its path.
+/// A neighbour loads a muscle, by contact or through the fascia between them, this many times as stiffly as the deep
+/// fascia holds the muscle to its path.
 constexpr double kContactOverAttachment = 0.4;
 constexpr double kContactLag =
     0.08;  // [s] by which displacements follow their targets; any quicker, and the frame's delay would feed the jiggle
@@ -81,23 +87,25 @@ void MuscleSolver::poseBatch(const MuscleStep& input, int b, Workspace& space) {
             activation = input.activationOf(batch.members[lane], space.ownPaths);
             shapes_.activations[batch.members[lane]] = static_cast<float>(activation);
         }
-        space.activation.set(lane, activation);
+        batches_[b].activation.set(lane, activation);
     }
 
-    space.material = materialOf(input, batch);
+    const MuscleMaterial material = materialOf(input, batch);
     space.beam.response = space.membrane.response = {
         {parameterOf(input, batch, &MuscleParameters::jiggle), kHardestPull}, kJoltTime / (kJoltTime + input.stepTime)};
     if (const auto* sheet = std::get_if<SheetMuscle>(&batch.tissue)) {
-        sheet->pose(space.material, space.paths, space.activation, space.membrane);
+        sheet->pose(material, space.paths, batches_[b].activation, space.membrane);
         space.supports = space.membrane.supports;
     } else {
-        std::get<BeamMuscle>(batch.tissue).pose(space.material, space.paths, space.activation, space.beam);
+        std::get<BeamMuscle>(batch.tissue).pose(material, space.paths, batches_[b].activation, space.beam);
         space.supports = space.beam.supports;
     }
 }
 
-/// Frictionless, and from the step before, so that each muscle solves on its own.
-void MuscleSolver::addContactLoads(const MuscleStep& input, int b, Workspace& space) const {
+/// Frictionless. A beam that presses on a beam is linked to it; sheets and bones press as they did a step before.
+void MuscleSolver::addContactLoads(const MuscleStep& input, int b, Workspace& space,
+                                   std::vector<BeamLink>& links) const {
+    const bool isBeam = std::holds_alternative<BeamMuscle>(input.batches[b].tissue);
     const BatchState& state = batches_[b];
     for (int s = 0; s < count(state.displacements); ++s) {
         const int node = input.batches[b].nodeOf(s);
@@ -110,15 +118,43 @@ void MuscleSolver::addContactLoads(const MuscleStep& input, int b, Workspace& sp
         const Vec3s along = push * (stiffness / (push.squaredNorm() + 1e-6));
         support.contactStiffness = Mat3s::outer(along, push).symmetric();
         support.load.translation += stiffness * push + along * push.dot(offset);
+        for (int lane = 0; isBeam && lane < kBatch; ++lane)
+            if (const int other = state.pressedBy[s][lane]; other >= 0 && holds_[other] > 0)
+                links.push_back({s - 1, lane, other, 0,
+                                 push[lane] * std::sqrt(stiffness[lane] / (push[lane].squaredNorm() + 1e-6))});
     }
 }
 
-void MuscleSolver::updateSections(const MuscleStep& input, int b, Workspace& space) {
+/// The sheets of fascia between neighbouring beams resist any difference in their sways.
+void MuscleSolver::addFasciaLoads(const MuscleStep& input, int b, Workspace& space,
+                                  std::vector<BeamLink>& links) const {
+    const MuscleBatch& batch = input.batches[b];
+    for (int s = 1; s + 1 < batch.rows; ++s) {
+        Doubles ties = 0;
+        Vec3s pulls = Vec3s::Zero();
+        for (int lane = 0; lane < kBatch; ++lane) {
+            const int own = batch.firstSections[lane] + s;
+            Vec3 pull = Vec3::Zero();
+            for (const int other : input.contacts.neighboursOf(own)) {
+                const double tie = std::min(holds_[own], holds_[other]);
+                if (tie == 0) continue;
+                ties.set(lane, ties[lane] + tie);
+                pull += tie * shapes_.sways[other].cast<double>();
+                links.push_back({s - 1, lane, other, tie, Vec3::Zero()});
+            }
+            pulls.set(lane, pull);
+        }
+        space.supports[s].contactStiffness.addToDiagonal(ties);
+        space.supports[s].load.translation += pulls;
+    }
+}
+
+void MuscleSolver::updateSections(const MuscleStep& input, int b) {
     const MuscleBatch& batch = input.batches[b];
     BatchState& state = batches_[b];
     std::visit(
         [&](const auto& kind) {
-            kind.shape(space.material, state.dynamics.nodes, space.activation, input.origin, state.unpressed);
+            kind.shape(materialOf(input, batch), state.dynamics.nodes, state.activation, input.origin, state.unpressed);
         },
         batch.tissue);
     const Doubles size = parameterOf(input, batch, &MuscleParameters::size);
@@ -129,7 +165,8 @@ void MuscleSolver::updateSections(const MuscleStep& input, int b, Workspace& spa
         const Vec3s sway = state.dynamics.nodes[node].position - state.dynamics.targets[node].position;
         for (int lane = 0; lane < batch.size; ++lane) {
             shapes_.sways[batch.firstSections[lane] + s] = sway[lane].cast<float>();
-            shapes_.sectionActivations[batch.firstSections[lane] + s] = static_cast<float>(space.activation[lane]);
+            shapes_.sectionActivations[batch.firstSections[lane] + s] = static_cast<float>(state.activation[lane]);
+            holds_[batch.firstSections[lane] + s] = state.holds[s][lane];
         }
     }
 }
@@ -158,6 +195,7 @@ void MuscleSolver::reset(const MuscleStep& input, const Vec3& velocity) {
     shapes_.sectionActivations.resize(sections);
     shapes_.activations.resize(input.parameters.size());
     placeBoneCores(input);
+    holds_.assign(shapes_.sections.size(), 0);
     for (int b = 0; b < count(batches_); ++b) {
         Workspace& space = Workspace::own();
         BatchState& state = batches_[b];
@@ -166,7 +204,9 @@ void MuscleSolver::reset(const MuscleStep& input, const Vec3& velocity) {
         state.unpressed.resize(space.paths.size());
         state.displacements.assign(space.paths.size(), {0, 0, 0, 0});
         state.targetDisplacements = state.displacements;
-        updateSections(input, b, space);
+        state.pressedBy.assign(space.paths.size(), {-1, -1, -1, -1});
+        state.holds.assign(space.paths.size(), 0);
+        updateSections(input, b);
         applyDisplacements(input, b, state.displacements, shapes_.sections);
     }
 }
@@ -186,11 +226,13 @@ void MuscleSolver::findCandidates(const MuscleStep& input, int b) {
     std::ranges::fill(batches_[b].targetDisplacements, ContactDisplacement{0, 0, 0, 0});
 }
 
-void MuscleSolver::displaceByContacts(const MuscleStep& input, int b) {
+void MuscleSolver::displaceByContacts(const MuscleStep& input, int b, bool isFirstRound) {
     const MuscleBatch& batch = input.batches[b];
     const TubeContacts& contacts = input.contacts;
     std::vector<ContactDisplacement>& depths = Workspace::own().depths;
     depths.assign(batch.sectionCount(), {0, 0, 0, 0});
+    std::vector<Doubles>& deepestContacts = Workspace::own().deepestContacts;
+    deepestContacts.assign(batch.sectionCount(), 0);
     for (int lane = 0; lane < batch.size; ++lane) {
         const ContactCandidates& candidates = batches_[b].candidates[lane];
         for (int block = 0; block < blocksFor(candidates.size); ++block) {
@@ -200,8 +242,14 @@ void MuscleSolver::displaceByContacts(const MuscleStep& input, int b) {
                 const double firmness = input.parameters[batch.members[lane]].contactFirmness *
                                         (other < count(input.parameters) ? input.parameters[other].contactFirmness : 1);
                 const double depth = touches.depth[k] * firmness * firmness;
-                ContactDisplacement& deepest =
-                    depths[candidates.sections[block * kBlock + k] - batch.firstSections[lane]];
+                const int s = candidates.sections[block * kBlock + k] - batch.firstSections[lane];
+                if (isFirstRound && depth > deepestContacts[s][lane]) {
+                    deepestContacts[s].set(lane, depth);
+                    std::ranges::fill(
+                        std::span(batches_[b].pressedBy[s]).subspan(lane, lane + 1 < batch.size ? 1 : kBatch - lane),
+                        candidates.elements[block * kBlock + k]);
+                }
+                ContactDisplacement& deepest = depths[s];
                 const auto deepen = [&](int axis, double along) {
                     Doubles& way = deepest[along < 0 ? axis + 2 : axis];
                     way.set(lane, std::max(way[lane], depth * std::abs(along)));
@@ -226,7 +274,7 @@ void MuscleSolver::resolveContacts(const MuscleStep& input) {
     for (int round = 0; round < kRounds; ++round) {
         parallelForDynamic(count(batches_), [&](int b) {
             if (round == 0) findCandidates(input, b);
-            displaceByContacts(input, b);
+            displaceByContacts(input, b, round == 0);
         });
         parallelForDynamic(count(batches_), [&](int b) {
             applyDisplacements(input, b, batches_[b].targetDisplacements, shapes_.resolved);
@@ -234,20 +282,43 @@ void MuscleSolver::resolveContacts(const MuscleStep& input) {
     }
 }
 
-void MuscleSolver::stepBatch(const MuscleStep& input, int b, bool endsFrame) {
+void MuscleSolver::solveAlone(const MuscleStep& input, int b, Coupling& coupling) {
     const MuscleBatch& batch = input.batches[b];
-    const NewtonTolerances tolerances{.residual = input.tolerance};
     Workspace& space = Workspace::own();
     BatchState& state = batches_[b];
+    CoupledBatch& coupled = coupling.batches[b];
+    coupled.links.clear();
+    coupled.corrections.clear();
     poseBatch(input, b, space);
-    addContactLoads(input, b, space);
-    state.report =
-        std::holds_alternative<SheetMuscle>(batch.tissue)
-            ? stepOrSplit(space.membraneSolver, space.membrane, input.stencil, input.stepTime, tolerances,
-                          state.dynamics)
-            : stepOrSplit(space.beamSolver, space.beam, input.stencil, input.stepTime, tolerances, state.dynamics);
+    addContactLoads(input, b, space, coupled.links);
+    if (std::holds_alternative<SheetMuscle>(batch.tissue)) {
+        state.report =
+            stepOrSplit(space.membraneSolver, space.membrane, input.stencil, input.stepTime, {}, state.dynamics);
+        return;
+    }
+    addFasciaLoads(input, b, space, coupled.links);
+    state.report = stepOrSplit(space.beamSolver, space.beam, input.stencil, input.stepTime, {}, state.dynamics);
+    space.beamSolver.swapFactor(coupled.factor);
+    coupled.corrections.resize(batch.rows - 2);
+    const Doubles firmness = kContactOverAttachment * parameterOf(input, batch, &MuscleParameters::contactFirmness);
+    for (int lane = 0; lane < kBatch; ++lane) coupled.firstNodes[lane] = batch.firstSections[lane] + 1;
+    for (int s = 1; s + 1 < batch.rows; ++s) {
+        state.holds[s] = firmness * space.supports[s].stiffness.translation;
+        const Vec3s sway = state.dynamics.nodes[s].position - state.dynamics.targets[s].position;
+        for (int lane = 0; lane < batch.size; ++lane) {
+            const int section = batch.firstSections[lane] + s;
+            coupling.moves[section] = sway[lane] - shapes_.sways[section].cast<double>();
+        }
+    }
+}
+
+void MuscleSolver::finishBatch(const MuscleStep& input, int b, const Coupling& coupling, bool endsFrame) {
+    const MuscleBatch& batch = input.batches[b];
+    BatchState& state = batches_[b];
+    for (int node = 1; const Vec6s& move : coupling.batches[b].corrections)
+        state.dynamics.correct(node++, move, input.stencil);
     state.dynamics.restrain();
-    updateSections(input, b, space);
+    updateSections(input, b);
     const double following = -std::expm1(-input.stepTime / kContactLag);
     for (int s = 0; s < count(state.displacements); ++s)
         for (int way = 0; way < 4; ++way)
@@ -258,23 +329,30 @@ void MuscleSolver::stepBatch(const MuscleStep& input, int b, bool endsFrame) {
 }
 
 std::optional<MuscleFailure> MuscleSolver::step(const MuscleStep& input, bool endsFrame) {
+    thread_local Coupling ownCoupling;
+    Coupling& coupling = ownCoupling;  // this thread's, for the others too
+    coupling.batches.resize(batches_.size());
+    coupling.moves.resize(holds_.size());
     placeBoneCores(input);
 #pragma omp parallel
-    {
-        parallelForDynamic(count(batches_), [&](int b) { stepBatch(input, b, endsFrame); });
-        if (endsFrame) resolveContacts(input);
-    }
+    parallelForDynamic(count(batches_), [&](int b) { solveAlone(input, b, coupling); });
     for (int b = 0; b < count(batches_); ++b) {
         const MuscleBatch& batch = input.batches[b];
         const StepReport& report = batches_[b].report;
         if (const int failed = report.failedLane; report.outcome != StepReport::Outcome::Converged)
-            return MuscleFailure{batch.members[failed], report.outcome, static_cast<int>(report.solves[failed]),
-                                 report.worstResidual[failed]};
-        for (int lane = 0; lane < batch.size; ++lane) {
-            tally_.solves += static_cast<long>(report.solves[lane]);
-            tally_.gmresIterations += static_cast<long>(report.gmresIterations[lane]);
-            tally_.worstResidual = std::max(tally_.worstResidual, report.worstResidual[lane]);
-        }
+            return MuscleFailure{batch.members[failed], static_cast<int>(report.solves[failed]), {}};
+        for (int lane = 0; lane < batch.size; ++lane) tally_.solves += static_cast<long>(report.solves[lane]);
+    }
+
+    const CoupledSolve solve = solveCoupled(coupling.batches, coupling.moves, input.tolerance);
+    if (!(solve.residual <= input.tolerance))
+        return MuscleFailure{input.batches[solve.worstBatch].members[solve.worstLane], 0, solve.residual};
+    tally_.gmresIterations += solve.iterations;
+    tally_.worstResidual = std::max(tally_.worstResidual, solve.residual);
+#pragma omp parallel
+    {
+        parallelForDynamic(count(batches_), [&](int b) { finishBatch(input, b, coupling, endsFrame); });
+        if (endsFrame) resolveContacts(input);
     }
     return std::nullopt;
 }

@@ -1,10 +1,11 @@
 /// The state of all of a body's muscles, and its step: drape each path over the bones, solve each beam or sheet about
-/// its path, and part the surfaces that touch. Inside, muscles are stepped four at a time.
+/// its path, couple the beams, and part the surfaces that touch. Inside, muscles are stepped four at a time.
 #pragma once
 
 #include <optional>
 
 #include "solvers/geometry/tube_contact.hpp"
+#include "solvers/muscle/coupled_beams.hpp"
 #include "solvers/muscle/envelope.hpp"
 #include "solvers/muscle/muscle_batch.hpp"
 #include "solvers/muscle/tube_press.hpp"
@@ -40,7 +41,7 @@ struct MuscleStep {
 
     double stepTime;  ///< [s]
     RateStencil stencil;
-    double tolerance;  ///< as NewtonTolerances::residual
+    double tolerance;  ///< the most |b - A x| / |b| that the coupled solve may leave
 };
 
 struct MuscleShapes {
@@ -52,16 +53,15 @@ struct MuscleShapes {
 };
 
 struct SolverTally {
-    long solves = 0;
+    long solves = 0;  ///< of one muscle alone
     long gmresIterations = 0;
     double worstResidual = 0;
 };
 
 struct MuscleFailure {
     int muscle;
-    StepReport::Outcome outcome;
-    int newtonIterations;
-    double residual;
+    int newtonIterations;            ///< of its own solve
+    std::optional<double> residual;  ///< if it was the coupled solve that failed
 };
 
 class MuscleSolver {
@@ -81,23 +81,31 @@ private:
         std::vector<ContactDisplacement> targetDisplacements;  ///< that parted the muscles at the last frame
         std::vector<ContactDisplacement> displacements;        ///< following those smoothly
         std::array<ContactCandidates, kBatch> candidates;
+        std::vector<std::array<int, kBatch>> pressedBy;  ///< the other's section in each one's deepest contact, or -1
+        std::vector<Doubles> holds;                      ///< by section, on the way to `holds_`
+        Doubles activation;
         StepReport report;
     };
     struct Workspace;
+    struct Coupling;
 
     void poseBatch(const MuscleStep& input, int batch, Workspace& space);
-    void addContactLoads(const MuscleStep& input, int batch, Workspace& space) const;
-    void updateSections(const MuscleStep& input, int batch, Workspace& space);
+    void addContactLoads(const MuscleStep& input, int batch, Workspace& space, std::vector<BeamLink>& links) const;
+    void addFasciaLoads(const MuscleStep& input, int batch, Workspace& space, std::vector<BeamLink>& links) const;
+    void updateSections(const MuscleStep& input, int batch);
     void applyDisplacements(const MuscleStep& input, int batch, std::span<const ContactDisplacement> displacements,
                             std::vector<TubeSection>& sections) const;
-    void stepBatch(const MuscleStep& input, int batch, bool endsFrame);
+    void solveAlone(const MuscleStep& input, int batch, Coupling& coupling);
+    void finishBatch(const MuscleStep& input, int batch, const Coupling& coupling, bool endsFrame);
     void resolveContacts(const MuscleStep& input);
     void findCandidates(const MuscleStep& input, int batch);
-    void displaceByContacts(const MuscleStep& input, int batch);
+    void displaceByContacts(const MuscleStep& input, int batch, bool isFirstRound);
     void placeBoneCores(const MuscleStep& input);
 
     std::vector<BatchState> batches_;
     MuscleShapes shapes_;
+    /// By section: how stiffly a neighbour can pull on it [N/m]. 0 unless it is a free node of a beam.
+    std::vector<double> holds_;
     TubeBoxes boxes_;
     SolverTally tally_;
 };

@@ -46,6 +46,13 @@ void NodeState::advance(std::span<const NodeSupport> supports, std::span<const N
     });
 }
 
+void NodeState::correct(int node, const Vec6s& move, const RateStencil& stencil) {
+    nodes[node] = nodes[node].moved(move);
+    motion[node].change += move;
+    motion[node].velocity += move * stencil.current;
+    motion[node].velocityChange += move * stencil.current;
+}
+
 void NodeState::layOnTargets(int lane) {
     using History = MotionHistory<Vec6s>;
     for (int i = 0; i < count(nodes); ++i) {

@@ -45,6 +45,8 @@ struct NodeState {
     void predict(std::span<const NodeSupport> supports, const InertialResponse& response, const RateStencil& stencil,
                  std::vector<NodeTrial>& trials) const;
     void advance(std::span<const NodeSupport> supports, std::span<const NodeTrial> solved, const RateStencil& stencil);
+    /// Amends the step just taken by a further move of one node.
+    void correct(int node, const Vec6s& move, const RateStencil& stencil);
     /// Puts one lane's nodes on their targets, moving as those do.
     void layOnTargets(int lane);
     /// Draws back a muscle that has swung farther from its targets than a third of its length, as no fascia would let
@@ -57,7 +59,6 @@ struct NewtonTolerances {
     double correction = 0.03;
     double move = 1e-4;          ///< a membrane also stops once no node moves farther, whatever its slivers do [m]
     int newtonIterations = 200;  ///< most steps take one; a wrinkle that snaps through takes dozens
-    double residual = 1e-6;      ///< the most |b - A dq| / |b| that a GMRES solve may leave
 };
 
 /// Keeps Newton's method from cycling. If the force now pushes back along the last correction, that overshot; returns
@@ -69,12 +70,10 @@ struct NewtonTolerances {
 
 /// Each lane takes its own Newton iterations, and rests once it has converged.
 struct StepReport {
-    enum class Outcome { Converged, LinearSolveFailed, NewtonStalled };
+    enum class Outcome { Converged, NotFinite, NewtonStalled };
     Outcome outcome = Outcome::Converged;
     int failedLane = 0;
     Doubles solves = 0;
-    Doubles gmresIterations = 0;
-    Doubles worstResidual = 0;
 
     /// Records `failure` if any lane has it.
     bool fails(const Doubles::Mask& lanes, Outcome failure) {

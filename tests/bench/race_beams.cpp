@@ -34,7 +34,7 @@ nlohmann::json raceBeams() {
     return {{"ms", time / kRaceFrames},
             {"accuracy", fmt::format("sag {:.2f} mm, sway {:.1f} mm", -1e3 * sagging.nodes[kElements / 2].position.y[0],
                                      1e3 * sway)},
-            {"settings", "1 step a frame, BDF2, Newton and GMRES"}};
+            {"settings", "1 step a frame, BDF2, Newton"}};
 }
 
 }  // namespace sinew

@@ -169,41 +169,6 @@ TEST_CASE("steady travel leaves a damped beam on its targets") {
     CHECK((state.nodes.back().position - rod.beam.supports.back().target.position)[0].norm() < 1e-10);
 }
 
-TEST_CASE("GMRES needs one iteration with a fresh factor, more with a stale one, and reports the true residual") {
-    Dice dice(1);
-    const auto vector = [&] { return Vec3s::of([&](int) { return dice.vector(); }); };
-    const auto part = [&] { return Mat3s{vector(), vector(), vector()}; };
-    BlockTridiagonal matrix{std::vector(9, Symmetric6s::of(Mat3s::Zero(), Mat3s::Zero(), Mat3s::Zero())), {}};
-    for (Symmetric6s& block : matrix.diagonal) block.add({20, 20});
-    std::generate_n(std::back_inserter(matrix.upper), 8, [&] { return Mat6s{part(), part(), part(), part()}; });
-    const Doubles sizes(Doubles::Raw{1, 1e-9, 1e6, 1});
-    std::vector<Vec6s> b;
-    std::generate_n(std::back_inserter(b), 9, [&] { return Vec6s{vector(), vector()} * sizes; });
-    BlockFactor factor;
-    factor.compute(matrix);
-    std::vector<Vec6s> x(9);
-    CHECK(GmresSolver().solve(matrix, factor, b, -1, 1e-8, x).iterations == 1);
-    for (Mat6s& m : matrix.upper)
-        m = {m.translationTranslation * 1.5, m.translationRotation * 1.5, m.rotationTranslation * 1.5,
-             m.rotationRotation * 1.5};
-    const LinearSolve stale = GmresSolver().solve(matrix, factor, b, -1, 1e-8, x);
-    CHECK(stale.iterations > 1);
-    const LinearSolve rough = GmresSolver().solve(matrix, factor, b, -1, 1e-4, x);  // rounding would mask a finer one
-    Doubles left = 0;
-    Doubles load = 0;
-    for (int i = 0; i < 9; ++i) {
-        Vec6s row = b[i] - matrix.diagonal[i].full() * x[i];
-        if (i > 0) row -= matrix.upper[i - 1].transpose() * x[i - 1];
-        if (i < 8) row -= matrix.upper[i] * x[i + 1];
-        left += row.dot(row);
-        load += b[i].dot(b[i]);
-    }
-    for (int lane = 0; lane < kBatch; ++lane) {
-        CHECK(stale.residual[lane] < 1e-8);
-        CHECK(rough.residual[lane] == near(std::sqrt(left[lane] / load[lane]), 1e-6));
-    }
-}
-
 TEST_CASE("each beam of a batch takes its own iterations, and ends as it would alone") {
     const Doubles loads(Doubles::Raw{0, 0.001, 0.3, 3});
     const auto stepped = [](const Doubles& load, StepReport& report) {
@@ -229,7 +194,7 @@ TEST_CASE("a solve that fails says in which lane, and leaves the state alone") {
     NodeState state = NodeState::onTargets(rod.beam.supports, Vec3::Zero(), 0.01);
     rod.beam.supports.back().load.translation.y.set(2, std::nan(""));
     const StepReport report = BeamSolver().step(rod.beam, {TimeScheme::Bdf2, 0.01}, {}, state);
-    CHECK(report.outcome == StepReport::Outcome::LinearSolveFailed);
+    CHECK(report.outcome == StepReport::Outcome::NotFinite);
     CHECK(report.failedLane == 2);
     CHECK(state.nodes.back().position[0] == rod.nodes.back().position[0]);
 }
