@@ -94,7 +94,8 @@ void readBodyPlan(const Json& json, Species& species) {
         species.limbs.at(numberNamed(kPairs, limb.at("pair"), "pair of limbs")) = readLimbChain(limb);
     for (const auto& [name, segment] : json.at("segments").items())
         species.segments.push_back(readSegment(species, name, segment));
-    const Json& fat = json.at("fat");
+    if (!json.contains("fat")) return;
+    const Json& fat = json["fat"];
     species.fat = {fat.at("cuts"),
                    {metres(fat.at("waist").at(0)), metres(fat["waist"].at(1))},
                    fat.at("lean_girth"),

@@ -119,19 +119,6 @@ void FleshSystem::step(const Model& model, const StepPose& pose, const MuscleSha
     placeBoundary(model, pose);
 }
 
-void FleshSystem::moveSections(const Model& model, std::span<TubeSection> sections) const {
-    const FleshRig& rig = *model.body->flesh;
-    const std::span<const Vec4f> nodes = solver_.positions();
-    for (int s = 0; const LatticePlace& place : model.body->underlay->sectionPlaces) {
-        for (int k = 0; k < kCorners; ++k) {
-            const int n = rig.lattice.cells[place.cell][k];
-            sections[s].centre +=
-                place.weight(k) / rig.scale * (nodes[n].head<3>() - drive_.guide[n] - drive_.bulge[n]);
-        }
-        ++s;
-    }
-}
-
 std::vector<int> FleshSystem::tangledJoints(const Model& model) const {
     const FleshRig& rig = *model.body->flesh;
     std::vector<int> joints;

@@ -18,8 +18,6 @@ public:
 
     /// Moves points from where the skeleton alone puts them to where the flesh does [m].
     void embed(const Model& model, const EmbeddedPoints& embedded, std::span<Vec3f> points) const;
-    /// Moves the muscles' sections as the flesh around them is squashed and shaken.
-    void moveSections(const Model& model, std::span<TubeSection> sections) const;
 
     [[nodiscard]] const AnatomyPush& push() const { return push_; }
     [[nodiscard]] const FleshTouch& touch() const { return touch_; }

@@ -13,8 +13,8 @@ SpringLaw springLaw(const Floats& stretch) {
     constexpr float kTaut = 1.3F;
     constexpr float kStiffening = 8;
     const Floats past = max(stretch - kTaut, 0);
-    // A compressed spring pushes less and less, or creases would crumple.
-    return {(stretch - 1 + kStiffening * past * past) / max(stretch, 3 - 2 * stretch), 1 + 2 * kStiffening * past};
+    // A compressed spring is slack: skin wrinkles before it bears a load, and a mesh would buckle along its edges.
+    return {(max(stretch - 1, 0) + kStiffening * past * past) / max(stretch, 1), 1 + 2 * kStiffening * past};
 }
 
 /// On a regular mesh a bulge is the Laplacian times area / 3.5. The cap keeps a fine mesh within the sweeps' reach.
@@ -112,9 +112,10 @@ void ClothSolver::startRow(const Cloth& cloth, const ClothAnchor& anchor, const 
     const Floats each = 1 / max(neighbours, 1);
     const Floats bending = select(isFree, bendingWeight(material, area) * each, 0);
     row.bendingWeight = bending * each;
-    row.constantBend = anchor.rotation * restBulge * ((1 - material.flattening) * neighbours);
+    row.constantBend = row.normal.dot(anchor.rotation * restBulge) * (1 - material.flattening) * neighbours;
     bases_.setBlock(block, anchor.position - anchor.detail, material.springStiffness / 2);
     offsets_.setBlock(block, row.offset);
+    setBlock(heights_, block, row.normal.dot(row.offset));
     setBlock(neighbourBending_, block, bending);
 }
 
@@ -133,7 +134,7 @@ void ClothSolver::lineariseSprings(const Cloth& cloth, int block, bool renewsSti
         const Floats modulus = halfModulus + otherHalfModulus;
         if (renewsStiffness) {
             *stiffness = select(spring.other != pointsOf(block), law.slope * modulus, 0);
-            row.constantBend += baseEdge;
+            row.constantBend += row.normal.dot(baseEdge);
             const Floats pull =
                 springLaw(min((baseEdge.norm() + 1e-9F) / (spring.restLength + 1e-9F), kFarthestStretch)).pull;
             borne += min(pull * modulus, *stiffness) * row.borneShare * row.normal.dot(baseEdge);
@@ -150,20 +151,21 @@ void ClothSolver::boundRow(const Cloth& cloth, const ClothAnchor& anchor, int bl
     constexpr float kDepthMargin = 0.002F;  // [m]; how much deeper a contact may get within the step
     Row& row = rows_[block];
     // Gershgorin's bound on the springs and the bending makes every sweep a descent.
-    Floats coupling = cloth.blocks[block].neighbours * blockOf(neighbourBending_, block);
+    Floats bending = cloth.blocks[block].neighbours * blockOf(neighbourBending_, block);
+    Floats stretching = 0;
     const Floats* stiffness = springStiffnesses_.data() + cloth.springs.start(block);
-    for (const ClothSprings& spring : cloth.springs[block])
-        coupling += *stiffness++ + select(spring.other != pointsOf(block), gather(neighbourBending_, spring.other), 0);
-    Mat3fs bound = Mat3fs::outer(max(row.normalStiffness, 0) * row.normal, row.normal);
-    bound.addToDiagonal(row.isotropicStiffness + 2 * coupling);
-    row.contactCount = 0;
-    for (const ClothContact& contact : anchor.contacts) {
-        const Floats depth = contact.depth + max(-contact.normal.dot(row.offset), 0) + kDepthMargin;
-        const Floats firmness = select(depth > 0, contact.stiffness * cloth.blocks[block].area, 0);
-        if (!any(firmness > 0)) continue;
-        bound += Mat3fs::outer(1.5F * firmness * sqrt(max(depth, 0)) * contact.normal, contact.normal);
-        row.contacts[row.contactCount++] = {contact.normal, contact.depth, firmness};
+    for (const ClothSprings& spring : cloth.springs[block]) {
+        stretching += *stiffness++;
+        bending += select(spring.other != pointsOf(block), gather(neighbourBending_, spring.other), 0);
     }
+    Mat3fs bound = Mat3fs::outer((max(row.normalStiffness, 0) + 2 * bending) * row.normal, row.normal);
+    bound.addToDiagonal(row.isotropicStiffness + 2 * stretching);
+    const ClothContact& contact = anchor.contact;
+    const Floats depth = contact.depth + max(-contact.normal.dot(row.offset), 0) + kDepthMargin;
+    const Floats firmness = select(depth > 0, contact.stiffness * cloth.blocks[block].area, 0);
+    bound += Mat3fs::outer(1.5F * firmness * sqrt(max(depth, 0)) * contact.normal, contact.normal);
+    row.contact = {contact.normal, contact.depth, firmness};
+    row.hasContact = any(firmness > 0);
     const Floats scale = 1 / bound.x.x;  // keeps the determinant within a float's range
     const Mat3fs inverse = (bound * scale).symmetricInverse() * scale;
     row.inverseDiagonal = inverse.diagonal();
@@ -174,25 +176,26 @@ void ClothSolver::pull(const Cloth& cloth, int block) {
     Row& row = rows_[block];
     const Vec3fs own = row.offset;
     Vec3fs force = row.constantForce;
-    Vec3fs bend = row.constantBend;
+    const Floats height = blockOf(heights_, block);
+    Floats bend = row.constantBend;
     const Floats* stiffness = springStiffnesses_.data() + cloth.springs.start(block);
     for (const ClothSprings& spring : cloth.springs[block]) {
-        const Vec3fs apart = offsets_.gather(spring.other).xyz - own;
-        force += *stiffness++ * apart;
-        bend += apart;
+        force += *stiffness++ * (offsets_.gather(spring.other).xyz - own);
+        bend += gather(heights_, spring.other) - height;
     }
-    bend = bend * row.bendingWeight;
-    row.force = force + bend * static_cast<float>(cloth.springs[block].size());
-    bendingForces_.setBlock(block, bend);
+    bend *= row.bendingWeight;
+    row.force = force + row.normal * (bend * static_cast<float>(cloth.springs[block].size()));
+    setBlock(bendingForces_, block, bend);
 }
 
 void ClothSolver::descend(const Cloth& cloth, const ClothAnchor& anchor, const Vec2f& weights, int block) {
     Row& row = rows_[block];
-    Vec3fs force = row.force;
-    for (const ClothSprings& spring : cloth.springs[block]) force -= bendingForces_.gather(spring.other).xyz;
+    Floats bend = 0;
+    for (const ClothSprings& spring : cloth.springs[block]) bend += gather(bendingForces_, spring.other);
+    Vec3fs force = row.force - bend * row.normal;
     Vec3fs offset = row.offset;
     force -= row.isotropicStiffness * offset + row.normalStiffness * row.normal.dot(offset) * row.normal;
-    for (const ClothContact& contact : std::span(row.contacts).first(row.contactCount)) {
+    if (const ClothContact& contact = row.contact; row.hasContact) {
         const Floats depth = max(contact.depth - contact.normal.dot(offset), 0);
         force += contact.stiffness * depth * sqrt(depth) * contact.normal;
     }
@@ -207,6 +210,7 @@ void ClothSolver::descend(const Cloth& cloth, const ClothAnchor& anchor, const V
     row.lastMove = offset - row.offset;
     row.offset = offset;
     offsets_.setBlock(block, offset);
+    setBlock(heights_, block, row.normal.dot(offset));
 }
 
 void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors, const RateStencil& stencil, int sweeps,
@@ -214,9 +218,10 @@ void ClothSolver::step(const Cloth& cloth, std::span<const ClothAnchor> anchors,
     constexpr int kSweepsPerLinearisation = 4;
     const int blocks = count(cloth.blocks);
     rows_.resize(blocks);
-    neighbourBending_.resize(static_cast<std::size_t>(blocks) * kBlock);
+    for (std::vector<float>* values : {&neighbourBending_, &heights_, &bendingForces_})
+        values->resize(static_cast<std::size_t>(blocks) * kBlock);
     springStiffnesses_.resize(cloth.springs.items().size());
-    for (PointField* field : {&bases_, &offsets_, &bendingForces_}) field->resize(blocks);
+    for (PointField* field : {&bases_, &offsets_}) field->resize(blocks);
 #pragma omp parallel
     {
         parallelFor(blocks, [&](int b) { startRow(cloth, anchors[b], stencil, b, state[b]); });

@@ -1,4 +1,5 @@
 /// Mass-spring cloth held to moving anchors, with bending against the rotated rest shape and Hertz contacts.
+/// Bending acts on heights along the anchors' normals alone, so an uneven mesh does not make the cloth slide.
 /// Each implicit step minimises its energy by a fixed number of Chebyshev-accelerated Jacobi sweeps. A sweep only
 /// gathers from the sweep before, so the result is the same at any thread count.
 ///
@@ -30,10 +31,6 @@ struct Cloth {
     Ragged<ClothSprings> springs;  ///< by block
 
     [[nodiscard]] float area(int point) const { return blocks[point / kBlock].area[point % kBlock]; }
-    /// Where `some` of a block's springs lead to another point, and that one is free.
-    [[nodiscard]] Floats::Mask leadToFree(int block, const ClothSprings& some) const {
-        return (some.other != pointsOf(block)) & (some.other < freeCount);
-    }
 };
 
 [[nodiscard]] Cloth makeCloth(const TriangleMesh& rest, int freeCount);
@@ -57,13 +54,7 @@ struct ClothContact {
     Vec3fs normal{0, 1, 0};
     Floats depth = -1;     ///< [m]
     Floats stiffness = 0;  ///< k in pressure = k d^1.5 [Pa/m^1.5]
-
-    friend ClothContact select(const Floats::Mask& mask, const ClothContact& a, const ClothContact& b) {
-        return {select(mask, a.normal, b.normal), select(mask, a.depth, b.depth),
-                select(mask, a.stiffness, b.stiffness)};
-    }
 };
-inline constexpr int kContactsPerPoint = 2;
 
 struct ClothAnchor {
     ClothMaterial material;
@@ -72,7 +63,7 @@ struct ClothAnchor {
     Vec3fs normal{0, 1, 0};
     Quatfs rotation = Quatfs::Identity();  ///< of the rest shape here
     Vec3fs load = Vec3fs::Zero();          ///< an acceleration [m/s^2], that of the travelling frame included
-    std::array<ClothContact, kContactsPerPoint> contacts;
+    ClothContact contact;
     ClothContact wall;  ///< rigid, whatever its stiffness
 };
 
@@ -100,7 +91,7 @@ private:
         Vec3fs lastMove;
         Vec3fs force;          ///< of the springs at this sweep, with `constantForce`
         Vec3fs constantForce;  ///< `inertialForce`, and the springs' linear model where offsets are zero
-        Vec3fs constantBend;   ///< the bulge that is lacking there, times the number of neighbours
+        Floats constantBend;   ///< the bulge along the normal that is lacking there, times the number of neighbours
         Floats bendingWeight;  ///< over the square of that number
         Vec3fs normal;
         Floats isotropicStiffness;
@@ -109,9 +100,9 @@ private:
         Floats borneShare;
         Vec3fs inverseDiagonal;  ///< of a matrix that is no smaller than the point's share of the Hessian
         Vec3fs inverseRest;      ///< its entries yz, xz and xy
-        int contactCount;
+        bool hasContact;
         bool hasWall;
-        std::array<ClothContact, kContactsPerPoint> contacts;  ///< with stiffness times area
+        ClothContact contact;  ///< with stiffness times area
         Vec3fs inertialForce;
     };
     void startRow(const Cloth& cloth, const ClothAnchor& anchor, const RateStencil& stencil, int block,
@@ -126,7 +117,8 @@ private:
     std::vector<float> neighbourBending_;  ///< by point: the bending's weight, over the number of neighbours
     PointField bases_;  ///< a spring's end: the anchor less its detail, and half of the spring's modulus
     PointField offsets_;
-    PointField bendingForces_;
+    std::vector<float> heights_;  ///< by point: its offset along the normal
+    std::vector<float> bendingForces_;
 };
 
 }  // namespace sinew

@@ -46,7 +46,7 @@ BODY_TEST_CASE("after a drop of 20 cm a heavy belly wobbles and settles, and a l
         return bellyWobble(*body, play(compile(scene, body, dropped(*body, 0.2)), 150), scene.fps);
     };
     const Wobble heavy = wobbleOf(heavyBody());
-    MESSAGE(1e3 * heavy.peak, " mm at ", heavy.frequency, " Hz, for ", heavy.settling, " s");
+    MESSAGE((1e3 * heavy.peak), " mm at ", heavy.frequency, " Hz, for ", heavy.settling, " s");
     CHECK((heavy.peak > 0.025 && heavy.peak < 0.06));
     CHECK((heavy.frequency > 3 && heavy.frequency < 6));
     CHECK(heavy.settling < 1.2);
@@ -61,7 +61,7 @@ BODY_TEST_CASE("a big belly is fat over muscles of the usual size, and hides the
     const auto reliefOn = [](const BodyPtr& body) {
         const auto skinWith = [&](const char* definition) {
             return play(
-                modelOf(body, holding(*body, {}), {{"skin.rest_definition", definition}, {"solver.preroll", "0.05 s"}}),
+                modelOf(body, holding(*body, {}), {{"skin.rest_definition", definition}, {"solver.preroll", "0.1 s"}}),
                 1)[0];
         };
         Difference relief;
@@ -109,7 +109,7 @@ BODY_TEST_CASE("the skin depends little on the steps or on the mesh's density") 
     const auto differenceTo = [&](const std::shared_ptr<const Model>& model) {
         Difference difference;
         for (const Frame& frame : play(model, count(usual))) difference.add(*body, usual[frame.number - 1], frame);
-        MESSAGE(1e3 * difference.rms(), " mm RMS, ", 1e3 * difference.worst, " at worst");
+        MESSAGE((1e3 * difference.rms()), " mm RMS, ", 1e3 * difference.worst, " at worst");
         return difference.rms();
     };
     CHECK(differenceTo(modelOf(body, motion, {{"solver.substeps", "6"}})) < 0.002);
@@ -148,7 +148,7 @@ TEST_CASE("a mouse and a giant fold as a human's limb does") {
 BODY_TEST_CASE("a boxer's skin shows the anatomy beneath it") {
     const BodyPtr body = leanBody();
     const Relief relief = reliefOf(*body, play(modelOf(body, motionOf(*body, clipFile("boxing"))), 26).back());
-    MESSAGE(1e3 * relief.rms, " mm RMS, correlated at ", relief.correlation);
+    MESSAGE((1e3 * relief.rms), " mm RMS, correlated at ", relief.correlation);
     CHECK(relief.rms > 0.0013);
     CHECK(relief.correlation > 0.6);
 }
@@ -162,7 +162,7 @@ BODY_TEST_CASE("flexed and tensed, the upper arm's girth grows by 7 to 11%") {
     double widest = 0;
     for (const double share : {0.5, 0.6, 0.7}) widest = std::max(widest, upperArmGirth(body->figure, tensed, share));
     const double growth = widest / upperArmGirth(body->figure, armAt(5 * kDegree, "0"), 0.5) - 1;
-    MESSAGE(1e2 * growth, "%");
+    MESSAGE((1e2 * growth), "%");
     CHECK((growth > 0.07 && growth < 0.11));
 }
 

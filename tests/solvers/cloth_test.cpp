@@ -68,7 +68,7 @@ TEST_CASE("suddenly loaded cloth overshoots as its damping ratio says") {
 
 TEST_CASE("a Hertz contact pushes with k d^1.5") {
     Ball ball;
-    ball.anchor.contacts[0] = {{0, 1, 0}, 0.005F, 2e6F};
+    ball.anchor.contact = {{0, 1, 0}, 0.005F, 2e6F};
     const double rise = ball.offsetAfter(100).y();
     CHECK(1.5e5 * rise == near(2e6 * std::pow(0.005 - rise, 1.5), 1e-3));
 }

@@ -91,7 +91,8 @@ TEST_CASE("a squeezed block bears mu (1 / s^2 - s) at a stretch s, and spreads b
             block.drive.load[n].y() = -std::round(block.lattice.nodes[n].y() / FleshBlock::kCell) * pressure /
                                       (FleshBlock::kDensity * FleshBlock::kCell / 2);
         const Vec3f corner = FleshBlock::kCell * Vec3f(2, 1, 2);
-        const Vec3f stretches = block.track(corner, 300).back().cwiseQuotient(corner);
+        // Given longer, a free block would tumble out from between loads that keep their direction.
+        const Vec3f stretches = block.track(corner, 80).back().cwiseQuotient(corner);
         CHECK(1 - stretches.y() == near(1 - stretch, 0.04));
         CHECK(stretches.x() - 1 == near(1 / std::sqrt(stretch) - 1, 0.04));
     }

@@ -249,14 +249,16 @@ inline Overlap deepestOverlap(const Body& body, const Frame& frame) {
     const auto normalOf = [&](const Triangle& t) {
         return (now[t[1]] - now[t[0]]).cross(now[t[2]] - now[t[0]]).normalized();
     };
+    Overlap deepest;
     const auto depthOf = [&](int p, const Triangle& own) {
         const Vec3f ownNormal = normalOf(own);
         const Vec3f point = mix(now[p], Vec3f((now[own[0]] + now[own[1]] + now[own[2]]) / 3), 0.1F) + 2e-5F * ownNormal;
         if (!skin.encloses(point)) return 0.0F;
-        std::pair nearest(1.0F, p);
+        std::pair nearest(0.15F, p);
         for (const Triangle& t : triangles) {
             const auto& [a, b, c] = t;
-            if ((now[a] - point).norm() > nearest.first + 0.1F) continue;
+            if (nearest.first <= deepest.depth) break;
+            if ((now[a] - point).squaredNorm() > (nearest.first + 0.1F) * (nearest.first + 0.1F)) continue;
             const Vec3f w = nearestInTriangle(point, now[a], now[b], now[c]);
             const Vec3f out = w[0] * now[a] + w[1] * now[b] + w[2] * now[c] - point;
             const bool isCloser =
@@ -266,11 +268,10 @@ inline Overlap deepestOverlap(const Body& body, const Frame& frame) {
         }
         return freedom[nearest.second] == 1 ? nearest.first : 0;
     };
-    Overlap deepest;
     for (int p = 0; p < count(rest); ++p) {
         if (freedom[p] < 1 || fans[p].empty() || !skin.encloses(now[p] + 0.0005F * normals[p])) continue;
         float depth = 1;
-        for (const int t : fans[p]) depth = std::min(depth, depthOf(p, triangles[t]));
+        for (const int t : fans[p]) if (depth > deepest.depth) depth = std::min(depth, depthOf(p, triangles[t]));
         if (depth > deepest.depth) deepest = {depth, p};
     }
     return deepest;

@@ -3,11 +3,13 @@
 namespace sinew {
 namespace {
 
-void tuckUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points) {
+/// Moves the points that are not `margin` [m] under the skin to there, and takes their `freedom`.
+void pressUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points, std::span<float> freedom) {
     constexpr int kTries = 4;  // in a fold, leaving one wall may bring a point out through another
     Vec3f cleared = Vec3f::Zero();
     float clearance = 0;  // neighbours lie close in the list, so one deep point clears those that follow it
-    for (Vec3f& point : points) {
+    for (int p = 0; p < count(points); ++p) {
+        Vec3f& point = points[p];
         for (int i = 0; i < kTries && (point - cleared).norm() >= clearance; ++i) {
             const SurfaceHit hit = skin.nearest(point);
             cleared = point;
@@ -15,7 +17,29 @@ void tuckUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points) 
             // In a crease the nearest skin may belong to the other side, which covers the point.
             if (hit.distance < -0.9F * margin || (hit.distance > margin && skin.encloses(point))) break;
             point = hit.position - margin * hit.normal;
+            freedom[p] = 0;
         }
+    }
+}
+
+/// The skin presses a muscle flat where they meet, and the pressure inside it swells the rest to the `volume` [m^3].
+void contain(const TriangleTree& skin, float margin, const MuscleSurface& surface, double volume,
+             std::vector<Vec3f>& points) {
+    constexpr int kRounds = 6;
+    constexpr double kVolumeTolerance = 0.01;
+    constexpr float kTendonGive = 0.1F;  // of the belly's
+    std::vector<float> freedom;
+    for (const Vec2f& fibre : surface.fibreCoordinates) freedom.push_back(kTendonGive + fibre.y());
+    for (int round = 0;; ++round) {
+        pressUnder(skin, margin, points, freedom);
+        const double lost = volume - enclosedVolume(points, surface.rest.triangles);
+        if (round == kRounds || std::abs(lost) <= kVolumeTolerance * volume) return;
+        const std::vector<Vec3f> areas = areaNormals(points, surface.rest.triangles);
+        double area = 0;
+        for (int p = 0; p < count(points); ++p) area += freedom[p] * areas[p].norm();
+        if (area == 0) return;
+        for (int p = 0; p < count(points); ++p)
+            points[p] += freedom[p] * static_cast<float>(lost / area) * areas[p].normalized();
     }
 }
 
@@ -29,8 +53,9 @@ std::vector<std::vector<Vec3f>> muscleMeshes(const Model& model, const Frame& fr
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(meshes); ++m) {
         meshes[m] = body.anatomy.surfacePoints(m, frame.sections);
-        if (body.anatomy.surfaces[m].isUnderSkin)
-            tuckUnder(skin, static_cast<float>(0.0005 * body.figure.size), meshes[m]);
+        if (const MuscleSurface& surface = body.anatomy.surfaces[m]; surface.isUnderSkin)
+            contain(skin, static_cast<float>(0.0005 * body.figure.size), surface,
+                    enclosedVolume(meshes[m], surface.rest.triangles), meshes[m]);
     }
     return meshes;
 }

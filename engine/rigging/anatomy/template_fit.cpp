@@ -224,6 +224,7 @@ void TemplateFit::fitTrunk() {
 /// Height and the shoulders' breadth tell the frame, which fat does not change.
 void TemplateFit::measureFat(double shoulderRatio) {
     const FatPattern& fat = species().fat;
+    if (fat.cuts.empty()) return;
     const double lean = fat.leanGirth * (scale_ + std::max(shoulderRatio, scale_)) / 2;
     int cuts = 0;
     for (const SkinSection& section : species().skin.at(fat.cuts)) {

@@ -81,16 +81,6 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig&
     }
     addLeanFat(figure, flesh, anatomy, fat);
     fat = wideBlur.blurred(std::move(fat));
-
-    const Lattice& lattice = flesh.lattice;
-    std::vector<Vec3f> samples;
-    for (const FleshSample& sample : lattice.samples) samples.push_back(lattice.positionOf(sample.place));
-    const TriangleTree tree = TriangleTree::ofPoints(std::move(samples));
-    for (const TubeSection& section : anatomy.restSections) {
-        const Vec3f centre = section.centre * flesh.scale;
-        sectionPlaces.push_back(
-            lattice.placeIn(lattice.samples[tree.nearest(centre).triangle].place.cell, centre).clamped());
-    }
 }
 
 }  // namespace sinew

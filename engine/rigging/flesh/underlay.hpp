@@ -27,7 +27,6 @@ struct Underlay {
     std::vector<float> fat;                   ///< likewise: how deep it is [adult m]
     SurfaceBlur blur;                         ///< of what the lattice takes from the anatomy
     SurfaceBlur wideBlur;                     ///< about a muscle wide
-    std::vector<LatticePlace> sectionPlaces;  ///< of the muscles' sections, in the lattice
 };
 
 }  // namespace sinew

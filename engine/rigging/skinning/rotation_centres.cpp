@@ -1,8 +1,10 @@
 #include "engine/rigging/skinning/rotation_centres.hpp"
 
 #include <map>
+#include <numeric>
 
 #include "engine/content/joint_segments.hpp"
+#include "solvers/geometry/surface_blur.hpp"
 
 namespace sinew {
 namespace {
@@ -26,7 +28,7 @@ void visitPairs(std::span<const Influence> influences, const Visit& visit) {
 }  // namespace
 
 std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights, const Skeleton& skeleton) {
-    constexpr int kSmoothings = 4;
+    constexpr float kSmoothingWidth = 0.015F;  // of the root of the skin's area: 20 mm on an adult
     constexpr float kLikeness = 0.1F;  // the paper's sigma
     const std::vector<float> areas = pointAreas(skin.points, skin.triangles);
     std::map<std::pair<int, int>, SharedSkin> shared;
@@ -64,15 +66,7 @@ std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weig
         centres[p] = total.w() > 0 ? mix(onBones, Vec3f(total.hnormalized()), smoothstep(0.0F, 0.15F, mixed)) : onBones;
     }
     // Likeness changes abruptly where a third bone comes in, which would leave a ridge.
-    const Ragged<int> neighbours = pointNeighbours(count(centres), skin.triangles);
-    for (int pass = 0; pass < kSmoothings; ++pass) {
-        const std::vector<Vec3f> before = centres;
-        for (int p = 0; p < weights.size(); ++p) {
-            for (const int other : neighbours[p]) centres[p] += before[other];
-            centres[p] /= static_cast<float>(1 + neighbours[p].size());
-        }
-    }
-    return centres;
+    return SurfaceBlur(skin, kSmoothingWidth * std::sqrt(std::reduce(areas.begin(), areas.end()))).blurred(std::move(centres));
 }
 
 }  // namespace sinew
