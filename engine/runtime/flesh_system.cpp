@@ -10,6 +10,8 @@ namespace {
 constexpr float kFiringFirmness = 4;
 /// A capture's harder jolts are its noise; this is approached smoothly [m/s^2].
 constexpr float kHardestJolt = 60;
+/// About critical, so that the flesh is still when the shot starts [1/s].
+constexpr float kLeadInDrag = 50;
 
 }  // namespace
 
@@ -39,6 +41,7 @@ void FleshSystem::findLoads(const Model& model, const StepPose& pose) {
     const Vec3f originChange = (travel - originTravel_).cast<float>() * rig.scale;
     const auto step = static_cast<float>(model.stepTime()) / rig.timeScale;
     const auto jiggle = static_cast<float>(model.settings.skinJiggle);
+    drive_.calming = kLeadInDrag * (1 - pose.arrival);
     drive_.load.resize(lastGuide_.size());
 #pragma omp parallel for
     for (int n = 0; n < count(lastGuide_); ++n) {
@@ -76,6 +79,7 @@ void FleshSystem::placeBoundary(const Model& model, const StepPose& pose) {
     }
     touch_.measureHeadroom(boundary_, headroom_);
     origin_ = pose.origin;
+    contactOrigin_ = pose.contactOrigin;
 }
 
 void FleshSystem::reset(const Model& model, const StepPose& pose, const MuscleShapes& muscles,
@@ -112,7 +116,7 @@ void FleshSystem::step(const Model& model, const StepPose& pose, const MuscleSha
             foreseen[p] += duration * binding.weights[k] * velocities[binding.nodes[k]].head<3>();
         soundness[p] = smoothstep(-0.15F, 0.05F, solver_.soundness(rig.lattice.places[rig.boundary.sources[p]].cell));
     }
-    contacts_.start(touch_.find(model, pose, {boundary_, foreseen, soundness, origin_}), rig.bindings, boundary_,
+    contacts_.start(touch_.find(model, pose, {boundary_, foreseen, soundness, contactOrigin_}), rig.bindings, boundary_,
                     travels, solver_.positions(), static_cast<float>(model.settings.skinFriction));
     const int steps = static_cast<int>(std::ceil(duration * static_cast<float>(model.settings.fleshRate) - 0.01F));
     solver_.step(*model.tissue->flesh, drive_, duration, std::max(steps, 1), &contacts_);

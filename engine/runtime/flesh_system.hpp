@@ -34,6 +34,7 @@ private:
     FleshSolver solver_;
     FleshDrive drive_;
     Vec3 origin_ = Vec3::Zero();
+    Vec3 contactOrigin_ = Vec3::Zero();
     Vec3 originTravel_ = Vec3::Zero();             ///< over the last step [m]
     std::vector<Vec3f> lastGuide_, guideTravels_;  ///< by node [adult m]
     std::vector<Vec3f> skinned_;                   ///< the boundary as the skeleton alone moves it [m]

@@ -46,9 +46,9 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
 
 void FleshTouch::findObstacleContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion) {
     const FleshRig& rig = *model.body->flesh;
-    const Vec3 origin = mix(motion.startOrigin, pose.origin, kSearchTime);
-    const Vec3f originTravel = (pose.origin - motion.startOrigin).cast<float>();
-    obstacles_ = Obstacles(model, pose.time, kSearchTime);
+    const Vec3 origin = mix(motion.startOrigin, pose.contactOrigin, kSearchTime);
+    const Vec3f originTravel = (pose.contactOrigin - motion.startOrigin).cast<float>();
+    obstacles_ = Obstacles(model, pose.contactTime, kSearchTime);
     for (int obstacle = 0; obstacle < obstacles_.size(); ++obstacle) {
         for (int p = 0; p < count(points_); ++p) {
             if (rig.onBoundary.freedom[p] == 0) continue;

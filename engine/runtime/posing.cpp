@@ -58,6 +58,10 @@ void StepPose::set(const Model& model, const ShotSegment& segment, double stepTi
     blender = DualQuaternions(deformJoints);
     joints = jointPositions(body.character().skeleton, deformJoints);
     origin = joints.empty() ? Vec3::Zero() : joints[body.rootJoint];
+    contactTime = std::max(time, segment.start());
+    contactOrigin = time == contactTime || joints.empty()
+                        ? origin
+                        : segment.pose(model, contactTime)[body.rootJoint] * body.figure.jointPosition(body.rootJoint);
     skinning.set(deformJoints, origin);
     shapeDeltas = model.shapeDeltas;
     model.motion->addSurfaceDeltas(segment.take(), time, shapeDeltas);

@@ -16,6 +16,7 @@ public:
     [[nodiscard]] Pose pose(const Model& model, double time) const;
     /// 0 while it leads in, and 1 well before its start. The lead-in shakes nothing, and passes through colliders.
     [[nodiscard]] float arrival(const Model& model, double time) const;
+    [[nodiscard]] double start() const { return start_; }
     [[nodiscard]] const Take& take() const { return take_; }
 
 private:
@@ -36,6 +37,9 @@ struct StepPose {
     DualQuaternions blender;
     std::vector<Vec3> joints;
     Vec3 origin = Vec3::Zero();  ///< travels with the figure; float positions are relative to it
+    /// The time and the origin at which it meets colliders and the floor. The lead-in meets them as its start will.
+    double contactTime = 0;
+    Vec3 contactOrigin = Vec3::Zero();
     CentredSkinning skinning;
     SkinnedSurface skin;
     std::vector<Rigid> bones;        ///< from the bind pose to the origin's frame

@@ -79,7 +79,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         kMostRelief * static_cast<float>(model.body->figure.size * std::max(model.settings.skinDefinition, 1.0));
 #pragma omp parallel for
     for (int p = 0; p < count(relief); ++p) {
-        const float height = weightedSum(rig->onBoundary[p], gains) * relief[p];
+        const float height = weightedSum(rig->onBoundary[p], gains) * rig->hems[p] * relief[p];
         relief[p] = height / std::sqrt(1 + height * height / (most * most));
     }
     const std::vector<float> carried = rig->carried.blurred(relief);

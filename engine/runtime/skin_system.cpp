@@ -2,6 +2,7 @@
 
 #include "engine/rigging/flesh/flesh_rig.hpp"
 #include "engine/rigging/flesh/tissue.hpp"
+#include "engine/rigging/flesh/underlay.hpp"
 
 namespace sinew {
 
@@ -13,6 +14,7 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
     support_.flesh.resize(rig.points.size());
     support_.shapeDeltas.resize(rig.points.size());
     support_.anatomyDepth.assign(rig.points.size(), -size);
+    support_.boneNormals.assign(rig.points.size(), Vec3f::Zero());
     support_.anatomyFirmness.assign(rig.points.size(), 0);
     support_.headroom.assign(rig.points.size(), size * kContactReach / 2);
     const AnatomyPush& push = flesh.push();
@@ -41,11 +43,37 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
 #pragma omp parallel for
     for (int i = 0; i < rig.freeCount(); ++i) {
         if (support_.headroom[i] > reach || pose.arrival < 1) continue;
-        const auto hit = flesh.touch().nearestObstacle(pose.origin + support_.flesh[i].cast<double>(), 2 * reach);
+        const auto hit =
+            flesh.touch().nearestObstacle(pose.contactOrigin + support_.flesh[i].cast<double>(), 2 * reach);
         if (!hit || hit->distance > 2 * support_.headroom[i] + reach / 4) continue;
         support_.obstacleNormals[i] = hit->normal;
         // Where the bones drive flesh through an obstacle, the skin goes with it.
         support_.headroom[i] = std::max(hit->distance, std::min(-hit->distance - 2 * reach, 0.0F));
+    }
+}
+
+/// Skin that is stretched over a joint has slid far from where the anatomy was measured, so it asks the bone itself.
+void SkinSystem::findBoneContacts(const Model& model, const StepPose& pose, const AnatomyPush& push) {
+    constexpr float kCover = 0.005F;  // [adult m]; the contact sets in this far off the bone
+    constexpr float kFullTautness = 0.3F;
+    const SkinRig& rig = *model.body->skin;
+#pragma omp parallel for
+    for (int i = 0; i < rig.freeCount(); ++i) {
+        const std::span<const Influence> under = model.body->flesh->boundary.interpolation[rig.points[i]];
+        if (under.empty()) continue;
+        const int bone = push.nearestBone(std::ranges::max(under, {}, &Influence::weight).joint);
+        const float firmness = smoothstep(0.0F, kFullTautness, weightedSum(under, push.tautness)) *
+                               model.maps[kContactMap][rig.points[i]] * static_cast<float>(model.settings.skinBones);
+        if (bone < 0 || firmness == 0) continue;
+        const Vec3f offset = cloth_.offset(i);
+        const auto [distance, outward] = model.body->underlay->bones[bone].withNormalAt(
+            (pose.bones[bone].inverse() * (support_.flesh[i] + offset).cast<double>()).cast<float>());
+        const Vec3f normal = pose.bones[bone].rotation.cast<float>() * outward;
+        const float depth = kCover * static_cast<float>(model.body->figure.size) - distance + normal.dot(offset);
+        if (depth < support_.anatomyDepth[i] || normal.dot(pose.skin.normals[i]) <= 0) continue;
+        support_.anatomyDepth[i] = depth;
+        support_.anatomyFirmness[i] = firmness;
+        support_.boneNormals[i] = normal;
     }
 }
 
@@ -56,6 +84,7 @@ void SkinSystem::reset(const Model& model, const StepPose& pose, const FleshSyst
 
 void SkinSystem::step(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
     findSupport(model, pose, flesh);
+    if (!model.body->flesh->isEmpty()) findBoneContacts(model, pose, flesh.push());
     cloth_.step(model.body->skin->sheet, model.tissue->skin, support_, pose.skin, model.stencil(),
                 model.settings.skinSweeps);
 }

@@ -16,6 +16,7 @@ public:
 
 private:
     void findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh);
+    void findBoneContacts(const Model& model, const StepPose& pose, const AnatomyPush& push);
 
     SkinSupport support_;
     SlidingSkin cloth_;

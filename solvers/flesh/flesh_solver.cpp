@@ -115,6 +115,7 @@ struct FleshSolver::State {
     std::vector<Nodes> nodes;
     std::vector<Cells> cells;
     PointField positions, velocities;
+    float calming = 0;
     std::vector<int> tangled;
     std::vector<float> release;  ///< by node, from 0 to 1; it fades after a tangle
     // Scratch space:
@@ -293,7 +294,7 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
     const Vec3fs velocity =
         (mass * state.velocity + step * (force + state.force - attachment * state.displacement)) /
-        (mass + step * (own.mass * own.drag + (mass - own.mass) * kExtraMassDrag + step * attachment));
+        (mass + step * (own.mass * (own.drag + calming) + (mass - own.mass) * kExtraMassDrag + step * attachment));
     state.velocity = select(velocity.squaredNorm() < kStill * kStill, Vec3fs::Zero(), velocity);
     state.displacement += step * state.velocity;
     positions.setBlock(b, mix(state.guideBefore, state.guide, progress) + state.displacement);
@@ -327,6 +328,7 @@ void FleshSolver::step(const FleshModel& model, const FleshDrive& drive, float d
     constexpr int kStepsPerCornerCheck = 4;
     State& state = *state_;
     const float step = duration / static_cast<float>(steps);
+    state.calming = drive.calming;
     const auto forEachCellBlock = [&](const auto& work) {
         parallelFor(model.runCount(), [&](int run) {
             for (int b = run * FleshModel::kRunBlocks;

@@ -27,6 +27,7 @@ struct FleshDrive {
     std::vector<Vec3f> bulge;     ///< how the muscles move it from there [m]
     std::vector<Vec3f> load;      ///< an acceleration [m/s^2]
     std::vector<float> firmness;  ///< a factor on the shear modulus and the tissue's attachment
+    float calming = 0;            ///< further drag [1/s]
 };
 
 class FleshSolver {

@@ -10,7 +10,9 @@ SurfaceBlur::SurfaceBlur(const TriangleMesh& mesh, float width) {
     for (int p = 0; p < count(squares); ++p)
         for (const int q : neighbours[p])
             squares[p] += (mesh.points[q] - mesh.points[p]).squaredNorm() / static_cast<float>(neighbours[p].size());
-    std::vector<float> sorted = squares;
+    std::vector<float> sorted;
+    for (int p = 0; p < count(squares); ++p)
+        if (!neighbours[p].empty()) sorted.push_back(squares[p]);
     std::ranges::nth_element(sorted, sorted.begin() + count(sorted) / 2);
     const float usual = sorted.empty() ? 1 : std::max(sorted[sorted.size() / 2], width * width / 32);
     passes_ = static_cast<int>(std::ceil(2 * width * width / (kMostShare * usual)));

@@ -69,7 +69,9 @@ double tubeVolume(std::span<const TubeSection> tube) {
     for (int e = 0; e + 1 < count(tube); ++e) {
         const Vec2f& a = tube[e].radii;
         const Vec2f& b = tube[e + 1].radii;
-        volume += (tube[e + 1].centre - tube[e].centre).norm() * (a.prod() + (a + b).prod() + b.prod());
+        const Vec3f chord = tube[e + 1].centre - tube[e].centre;
+        volume += std::max(chord.dot(tube[e].tangent + tube[e + 1].tangent), chord.norm()) / 2 *
+                  (a.prod() + (a + b).prod() + b.prod());
     }
     return volume * kPi / 6;
 }

@@ -42,11 +42,16 @@ using MuscleSection = TubeSections<double>;
     return (a.wide * a.narrow + (a.wide + b.wide) * (a.narrow + b.narrow) + b.wide * b.narrow) * (kPi / 6);
 }
 
+/// Of that piece, square to its sections, which shear may have tilted [m].
+[[nodiscard]] inline Doubles heightOf(const MuscleSection& a, const MuscleSection& b) {
+    const Vec3s chord = b.centre - a.centre;
+    return max(chord.dot(a.tangent + b.tangent), chord.norm()) / 2;
+}
+
 /// [m^3], without the rounded ends.
 [[nodiscard]] inline Doubles tubeVolume(std::span<const MuscleSection> tube) {
     Doubles volume = 0;
-    for (int e = 0; e + 1 < count(tube); ++e)
-        volume += (tube[e + 1].centre - tube[e].centre).norm() * meanArea(tube[e], tube[e + 1]);
+    for (int e = 0; e + 1 < count(tube); ++e) volume += heightOf(tube[e], tube[e + 1]) * meanArea(tube[e], tube[e + 1]);
     return volume;
 }
 

@@ -1,6 +1,7 @@
 #include "solvers/muscle/sheet_muscle.hpp"
 
 #include "solvers/muscle/muscle_path.hpp"
+#include "solvers/muscle/tube_press.hpp"
 
 namespace sinew {
 namespace {
@@ -65,6 +66,11 @@ SheetMuscle::SheetMuscle(int fibres, std::vector<BeamNodes> rest, std::vector<Gi
         addCell({s, s + 1, s + rows_ + 1});
         addCell({s + rows_, s + rows_ + 1, s});
     }
+    for (int s = 0; s < count(rest_); ++s) sections[s].narrow = girths_[s].narrow;
+    std::vector<BeamNodes> nodes(rest_.size());
+    for (int s = 0; s < count(rest_); ++s) nodes[nodeOf(s)] = rest_[s];
+    orient(nodes, sections);
+    restSurfaceVolume_ = sheetVolume(rows_, sections);
 }
 
 void SheetMuscle::tieNodes(const MuscleMaterial& material, std::span<const BeamNodes> paths, const Doubles& activation,
@@ -131,9 +137,9 @@ void SheetMuscle::pose(const MuscleMaterial& material, std::span<const BeamNodes
     });
 }
 
-/// Sets `narrow`, from the centres.
-void SheetMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activation,
-                             std::span<MuscleSection> sections) const {
+/// Sets `narrow`, from the centres. Returns the volume that it is to have, over that at rest.
+Doubles SheetMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activation,
+                                std::span<MuscleSection> sections) const {
     measureAreas(sections);
     Doubles unkept = 0;
     Doubles volume = 0;
@@ -150,9 +156,11 @@ void SheetMuscle::keepVolume(const MuscleMaterial& material, const Doubles& acti
         volume += 2 * area * sections[s].narrow;
         swelling += 2 * area * swellAt(s);
     }
-    const Doubles swell = (unkept * pow(min(restVolume_ / unkept, 3), material.volumeGain) - volume) / swelling;
+    const Doubles wanted = unkept * pow(min(restVolume_ / unkept, 3), material.volumeGain);
+    const Doubles swell = (wanted - volume) / swelling;
     for (int s = 0; s < count(rest_); ++s)
         sections[s].narrow = max(sections[s].narrow + swell * swellAt(s), 0.1 * sections[s].narrow);
+    return wanted / restVolume_;
 }
 
 /// Sets the axes and `wide`.
@@ -178,8 +186,9 @@ void SheetMuscle::shape(const MuscleMaterial& material, std::span<const BeamNode
                         const Vec3& origin, std::span<MuscleSection> sections) const {
     inlined([&] {
         for (int s = 0; s < count(rest_); ++s) sections[s].centre = nodes[nodeOf(s)].position - Vec3s::all(origin);
-        keepVolume(material, activation, sections);
+        const Doubles share = keepVolume(material, activation, sections);
         orient(nodes, sections);
+        swellSheet(rows_, share * restSurfaceVolume_, sections);
     });
 }
 

@@ -31,7 +31,8 @@ private:
     void tieNodes(const MuscleMaterial& material, std::span<const BeamNodes> paths, const Doubles& activation,
                   Membrane& membrane) const;
     void makeElements(const MuscleMaterial& material, const Doubles& activation, Membrane& membrane) const;
-    void keepVolume(const MuscleMaterial& material, const Doubles& activation, std::span<MuscleSection> sections) const;
+    [[nodiscard]] Doubles keepVolume(const MuscleMaterial& material, const Doubles& activation,
+                                     std::span<MuscleSection> sections) const;
     void orient(std::span<const BeamNodes> nodes, std::span<MuscleSection> sections) const;
 
     int fibres_;
@@ -43,6 +44,7 @@ private:
     std::vector<Doubles> restAreas_;
     std::vector<Cell> cells_;
     Doubles restVolume_ = 0;
+    Doubles restSurfaceVolume_ = 0;  ///< as sheetVolume() measures it
     Doubles restLength_ = 0;
 };
 

@@ -3,10 +3,26 @@
 namespace sinew {
 namespace {
 
-Doubles strandsVolume(int rows, std::span<const MuscleSection> sections) {
-    Doubles volume = 0;
-    for (int first = 0; first < count(sections); first += rows) volume += tubeVolume(sections.subspan(first, rows));
-    return volume;
+/// The parts of a sheet's volume that grow as its thickness does, and as the square of that.
+std::pair<Doubles, Doubles> slabAndLips(int rows, std::span<const MuscleSection> sections) {
+    constexpr double kLipArea = 0.8;  // over the square of the half-thickness
+    const auto halfOf = [&](int s) { return sections[s].narrowAxis() * sections[s].narrow; };
+    Doubles slab = 0;
+    Doubles lips = 0;
+    for (int first = 0; first + rows < count(sections); first += rows) {
+        Vec3s before = halfOf(first) + halfOf(first + rows);
+        for (int s = first; s + 1 < first + rows; ++s) {
+            const Vec3s after = halfOf(s + 1) + halfOf(s + 1 + rows);
+            const Vec3s area = (sections[s + 1].centre - sections[s + rows].centre)
+                                   .cross(sections[s + rows + 1].centre - sections[s].centre);
+            slab += area.dot(before + after) / 4;
+            before = after;
+        }
+    }
+    for (const int first : {0, count(sections) - rows})
+        for (int s = first; s + 1 < first + rows; ++s)
+            lips += kLipArea * heightOf(sections[s], sections[s + 1]) * sections[s].narrow * sections[s + 1].narrow;
+    return {max(slab, 0), lips};
 }
 
 /// Along one axis of a section.
@@ -45,6 +61,17 @@ void relaxDisplacements(int rows, std::span<const ContactDisplacement> depths,
     });
 }
 
+Doubles sheetVolume(int rows, std::span<const MuscleSection> sections) {
+    const auto [slab, lips] = slabAndLips(rows, sections);
+    return slab + lips;
+}
+
+void swellSheet(int rows, const Doubles& volume, std::span<MuscleSection> sections) {
+    const auto [slab, lips] = slabAndLips(rows, sections);
+    const Doubles swell = min(2 * volume / (slab + sqrt(square(slab) + 4 * lips * volume)), 2);
+    for (MuscleSection& section : sections) section.narrow *= swell;
+}
+
 void pressTubes(int rows, std::span<const ContactDisplacement> displacements, std::span<const MuscleSection> unpressed,
                 std::span<MuscleSection> sections) {
     const bool isSheet = count(sections) > rows;
@@ -58,11 +85,14 @@ void pressTubes(int rows, std::span<const ContactDisplacement> displacements, st
             if (!isSheet) section.wide -= wide.lost;
             section.narrow -= narrow.lost;
         }
-        const Doubles swell = strandsVolume(rows, unpressed) / strandsVolume(rows, sections);
-        const Doubles wideSwell = isSheet ? 1 : sqrt(swell);
+        if (isSheet) {
+            swellSheet(rows, sheetVolume(rows, unpressed), sections);
+            return;
+        }
+        const Doubles swell = sqrt(tubeVolume(unpressed) / tubeVolume(sections));
         for (MuscleSection& section : sections) {
-            section.wide *= wideSwell;
-            section.narrow *= isSheet ? swell : wideSwell;
+            section.wide *= swell;
+            section.narrow *= swell;
         }
     });
 }

@@ -19,6 +19,11 @@ void relaxDisplacements(int rows, std::span<const ContactDisplacement> depths,
     return (yield[0] - yield[2]) * section.wideAxis + (yield[1] - yield[3]) * section.narrowAxis();
 }
 
+/// Of a sheet whose strands have `rows` sections: the slab between them, and a lip along each edge [m^3].
+[[nodiscard]] Doubles sheetVolume(int rows, std::span<const MuscleSection> sections);
+/// Thickens or thins a sheet to `volume`.
+void swellSheet(int rows, const Doubles& volume, std::span<MuscleSection> sections);
+
 /// Applies the yields to a strand of `rows` sections, or a sheet of several. Its ends stay in place.
 void pressTubes(int rows, std::span<const ContactDisplacement> displacements, std::span<const MuscleSection> unpressed,
                 std::span<MuscleSection> sections);

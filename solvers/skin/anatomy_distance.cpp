@@ -168,6 +168,13 @@ Floats DistanceField::at(const Vec3fs& points) const {
     return mix(alongY(0), alongY(grid_.stride(2)), local.z - z.cast<float>()) + grid_.spacing * (wanted - local).norm();
 }
 
+std::pair<float, Vec3f> DistanceField::withNormalAt(const Vec3f& point) const {
+    const Vec3fs around{Floats(Floats::Raw{1, -1}), Floats(Floats::Raw{0, 0, 1, -1}),
+                        Floats(Floats::Raw{0, 0, 0, 0, 1, -1})};
+    const Floats d = at(Vec3fs::all(point) + around * grid_.spacing);
+    return {d[kBlock - 1], Vec3f(d[0] - d[1], d[2] - d[3], d[4] - d[5]).normalized()};
+}
+
 AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f> normals, const AnatomyShapes& rest,
                            float reach, float sliding)
     : reach_(reach) {
@@ -232,6 +239,7 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
     distances.clefts.resize(points.size());
     distances.toBone.resize(points.size());
     distances.sections.resize(points.size());
+    distances.bones.resize(points.size());
     std::vector<std::pair<Mat3f, Vec3f>> toBones(shapes.bones.size(), {Mat3f::Identity(), Vec3f::Zero()});
     for (int b = 0; b < count(shapes.placements); ++b) {
         const Rigid back = shapes.placements[b].inverse();
@@ -265,9 +273,14 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         const Floats cleft = smoothstep(0.35F, 0.9F, parting) / (1 + aside + 2 * square(aside)) *
                              smoothstep(reach_, reach_ / 2, next.distance);
         Floats toBone = reach_;
-        for (const int bone : bones_[b])
-            toBone = min(toBone, shapes.bones[bone].at(Mat3fs::all(toBones[bone].first) * place +
-                                                       Vec3fs::all(toBones[bone].second)));
+        Ints nearestBone = -1;
+        for (const int bone : bones_[b]) {
+            const Floats own =
+                shapes.bones[bone].at(Mat3fs::all(toBones[bone].first) * place + Vec3fs::all(toBones[bone].second));
+            nearestBone = select(own < toBone, Ints(bone), nearestBone);
+            toBone = min(toBone, own);
+        }
+        setBlock(distances.bones, b, nearestBone);
         setBlock(distances.toMuscle, b, nearest.distance);
         setBlock(distances.clefts, b, cleft);
         setBlock(distances.toBone, b, toBone);

@@ -17,6 +17,8 @@ public:
     /// Beyond the grid it grows with the distance from that.
     [[nodiscard]] Floats at(const Vec3fs& points) const;
     [[nodiscard]] float at(const Vec3f& point) const { return at(Vec3fs::all(point))[0]; }
+    /// The distance, and the unit direction in which it grows.
+    [[nodiscard]] std::pair<float, Vec3f> withNormalAt(const Vec3f& point) const;
     [[nodiscard]] const Box3f& bounds() const { return bounds_; }  ///< of the mesh
 
 private:
@@ -40,6 +42,7 @@ struct AnatomyDistances {
     /// From 0 to 1: how nearly the point lies over the cleft between two muscles that stand side by side.
     std::vector<float> clefts;
     std::vector<int> sections;  ///< of the nearest muscle, or -1
+    std::vector<int> bones;     ///< the nearest, or -1
 };
 
 /// The piece of a tube between two sections.

@@ -22,7 +22,7 @@ BODY_TEST_CASE("in deep folds flesh presses on flesh and keeps its volume, where
             CHECK(deepestOverlap(*body, frame).depth < 0.003);
             CHECK(volumeChange(*body, frame.skin) < 0.02);
             frame.skin = threeWays(body->character(), frame)[0];
-            if (pose.first == "knee") CHECK(deepestOverlap(*body, frame).depth > 0.02);
+            if (pose.first == "squat") CHECK(deepestOverlap(*body, frame).depth > 0.02);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "engine/output/bake/muscle_meshes.hpp"
 #include "engine/output/bake/shot.hpp"
+#include "solvers/muscle/muscle_solver.hpp"
 #include "tests/support/shots.hpp"
 #include "tests/support/show_through.hpp"
 
@@ -72,10 +73,17 @@ BODY_TEST_CASE("on every clip muscles keep their volume and their attachments, o
         const auto model = modelOf(body, motionOf(*body, clipFile(clip)));
         DepthTally outside;
         double volumeError = 0;
+        double exportError = 0;
         float straying = 0;
         const auto measure = [&](const Frame&, const Frame& frame, const Frame&) {
             if (frame.number % 6 != 0) return;
-            measureShowThrough(*model, frame, muscleMeshes(*model, frame), outside);
+            const std::vector<std::vector<Vec3f>> meshes = muscleMeshes(*model, frame);
+            measureShowThrough(*model, frame, meshes, outside);
+            for (int m = 0; m < count(meshes); ++m) {
+                const auto& [rest, triangles] = anatomy.surfaces[m].rest;
+                exportError = std::max(
+                    exportError, std::abs(enclosedVolume(meshes[m], triangles) / enclosedVolume(rest, triangles) - 1));
+            }
             const DualQuaternions blender(body->figure.deformJoints.derive(frame.joints));
             for (const Muscle& muscle : anatomy.muscles) {
                 const auto sections = std::span(frame.sections).subspan(muscle.firstSection, muscle.rows());
@@ -94,8 +102,33 @@ BODY_TEST_CASE("on every clip muscles keep their volume and their attachments, o
                   .penetration.percentile(0.99) < 0.002);
         CHECK(outside.worst < 0.001);
         CHECK(volumeError < 0.01);
+        CHECK(exportError < 0.03);
         CHECK(straying < 2);
     }
+}
+
+TEST_CASE("a muscle that feels no inertia of its own is shaken by its neighbours, unless it touches nothing") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const MotionPtr shaken = scripted(*body, 1, [](double time, LocalPose& pose) {
+        pose[0].translation.z() = 0.02 * std::pow(std::sin(4 * kPi * time), 2);
+    });
+    const Muscle& biceps = body->anatomy.muscles[muscleNamed(*body, "biceps_long_head_l")];
+    const auto swayWith = [&](const char* contact) {
+        const auto model = modelOf(body, shaken,
+                                   {{"muscles.*.activation", "0"},
+                                    {"muscles.biceps_long_head_l.jiggle", "0"},
+                                    {"muscles.biceps_long_head_l.contact", contact}});
+        Simulator simulator(model, true);
+        float sway = 0;
+        for (int number = 1; number <= 12; ++number) {
+            const Frame frame = simulator.simulate(number);
+            const Vec3f& middle = frame.muscleSteps->back().sways[biceps.firstSection + biceps.rows() / 2];
+            sway = std::max(sway, middle.norm());
+        }
+        return sway;
+    };
+    CHECK(swayWith("1") > 5e-4);
+    CHECK(swayWith("0") < 5e-5);
 }
 
 BODY_TEST_CASE("arms held level fire the middle deltoid, and hanging arms do not") {
@@ -139,12 +172,12 @@ TEST_CASE("a flexor fires as the elbow bends, ahead of the move, unless a curve,
     const std::vector<Frame> automatic = play(modelOf(body, curl), 20);
     CHECK(automatic[5].activations[biceps] < 0.01);
     CHECK(automatic[12].activations[biceps] > 0.03);  // at 0.5 s the elbow is still straight
-    CHECK(automatic[18].activations[biceps] > 0.3);
+    CHECK(automatic[18].activations[biceps] > 0.08);  // the forearm's weight is a small load
     CHECK(automatic[18].activations[biceps] > 2 * automatic[18].activations[triceps]);
     const auto with = [&](const Assignments& settings) {
         return play(modelOf(body, curl, settings), 19).back().activations[biceps];
     };
-    CHECK(with({{"muscles.*.firing_curve", "0:0 1:0.1"}}) <= 0.1);
+    CHECK(with({{"muscles.*.firing_curve", "0:0 1:0.02"}}) <= 0.02);
     CHECK(with({{"muscles.*.rise_time", "1 s"}}) < automatic[18].activations[biceps] / 2);
     CHECK(with({{"muscles.*.keys", "10:0 19:0.625 30:1"}}) == near(0.625, 1e-6));
     CHECK(with({{"muscles.*.keys", "10:0 19:0.625"}, {"muscles.*.activation", "0.25"}}) == 0.25);

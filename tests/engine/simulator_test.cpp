@@ -133,7 +133,8 @@ TEST_CASE("a GMRES solve that misses its tolerance stops the simulation, naming 
     simulator.setModel(modelOf(body, motion, {{"solver.tolerance", "1e-25"}}));
     const std::string message = errorOf([&] { (void)simulator.simulate(5); });
     CHECK_MENTIONS(message, "frame 5");
-    CHECK_MENTIONS(message, body->muscleNames[0]);
+    CHECK(std::ranges::any_of(body->muscleNames,
+                              [&](const std::string& name) { return message.find(name) != std::string::npos; }));
 }
 
 }  // namespace

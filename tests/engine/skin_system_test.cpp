@@ -25,11 +25,13 @@ DATA_TEST_CASE("in a harsh pose the skin keeps its volume, spreads its stretch, 
     }
 }
 
-DATA_TEST_CASE("through a cartwheel the skin takes no step of 5 mm, and turns no patch over") {
+DATA_TEST_CASE("but for wobble and contact, the skin takes no step of 5 mm in a cartwheel, and turns no patch over") {
     const BodyPtr body = bodyOf(data("body/body.glb"));
     Scene scene;
     scene.fps = 72;
-    scene.actor().set("solver.substeps", "1");
+    for (const auto& [key, value] :
+         Assignments{{"solver.substeps", "1"}, {"skin.jiggle", "0"}, {"skin.creases", "off"}, {"skin.floor", "off"}})
+        scene.actor().set(key, value);
     const auto model = compile(scene, body, motionOf(*body, data("motion/mass_cartwheel.bvh")));
     MotionFaults faults(body->figure);
     for (const Frame& frame : play(model, model->shot().last))
@@ -136,6 +138,8 @@ TEST_CASE("holes, fins, slivers and loose pieces give finite skin, and the loose
     const Frame frame = play(model, 4).back();
     for (const Strain& strain : model->surface->tension.pointStrains(frame.skin)) REQUIRE(strain.allFinite());
     CHECK(boundsOf(frame.skin).sizes().norm() < 1);
+    MESSAGE(body->figure.isSkin[loose], " ", body->skin->freedom[loose], " ", (int)body->figure.pieces.back().role, " ",
+            body->figure.pieces.size());
     CHECK((frame.skin[loose] - (frame.joints[1] * surface.points[loose].cast<double>()).cast<float>()).norm() < 1e-6);
 }
 

@@ -271,7 +271,8 @@ inline Overlap deepestOverlap(const Body& body, const Frame& frame) {
     for (int p = 0; p < count(rest); ++p) {
         if (freedom[p] < 1 || fans[p].empty() || !skin.encloses(now[p] + 0.0005F * normals[p])) continue;
         float depth = 1;
-        for (const int t : fans[p]) if (depth > deepest.depth) depth = std::min(depth, depthOf(p, triangles[t]));
+        for (const int t : fans[p])
+            if (depth > deepest.depth) depth = std::min(depth, depthOf(p, triangles[t]));
         if (depth > deepest.depth) deepest = {depth, p};
     }
     return deepest;

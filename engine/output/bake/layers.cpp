@@ -78,7 +78,7 @@ void CacheSampler::addMesh(const std::string& name, Polygons polygons, std::vect
 
 std::vector<std::vector<Vec3f>> CacheSampler::musclesOf(const Frame& frame) {
     constexpr int kKeptFrames = 8;  // three whole frames, and the solver's steps between them
-    for (const TuckedMuscles& kept : recent_)
+    for (const KeptMuscles& kept : recent_)
         if (kept.skin == frame.shown() && std::ranges::equal(bytesOf(kept.sections), bytesOf(frame.sections)))
             return kept.meshes;
     if (count(recent_) == kKeptFrames) recent_.pop_front();

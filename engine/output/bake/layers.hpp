@@ -30,7 +30,7 @@ public:
                                                  double interval);
 
 private:
-    struct TuckedMuscles {
+    struct KeptMuscles {
         std::vector<Vec3f> skin;
         std::vector<TubeSection> sections;
         std::vector<std::vector<Vec3f>> meshes;
@@ -48,7 +48,7 @@ private:
     CacheLayout layout_;
     std::vector<const TriangleMesh*> anatomyMeshes_;
     std::set<std::string> names_;
-    std::deque<TuckedMuscles> recent_;
+    std::deque<KeptMuscles> recent_;
 };
 
 /// Straight from `from` to `to`.

@@ -53,9 +53,15 @@ std::vector<std::vector<Vec3f>> muscleMeshes(const Model& model, const Frame& fr
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(meshes); ++m) {
         meshes[m] = body.anatomy.surfacePoints(m, frame.sections);
-        if (const MuscleSurface& surface = body.anatomy.surfaces[m]; surface.isUnderSkin)
-            contain(skin, static_cast<float>(0.0005 * body.figure.size), surface,
-                    enclosedVolume(meshes[m], surface.rest.triangles), meshes[m]);
+        const MuscleSurface& surface = body.anatomy.surfaces[m];
+        if (!surface.isUnderSkin) continue;
+        // A sheet that is wrung out, or a modelled surface, only roughly holds the volume of its sections.
+        const MuscleSettings& settings = model.muscles[m];
+        const double volume = settings.volumeGain == 1
+                                  ? enclosedVolume(surface.rest.points, surface.rest.triangles) *
+                                        std::pow(settings.size, body.anatomy.muscles[m].isSheet() ? 1 : 2)
+                                  : enclosedVolume(meshes[m], surface.rest.triangles);
+        contain(skin, static_cast<float>(0.0005 * body.figure.size), surface, volume, meshes[m]);
     }
     return meshes;
 }

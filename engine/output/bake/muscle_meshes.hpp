@@ -5,8 +5,8 @@
 
 namespace sinew {
 
-/// The points of each muscle's surface, as they are drawn and exported. Skin does not move a muscle in the simulation,
-/// but it does contain it: what is left standing outside is pressed back under it here.
+/// The points of each muscle's surface, as they are drawn and exported: around the simulated sections, and pressed
+/// under the skin at constant volume. That pressing has no dynamics, so it is found only for frames that are shown.
 [[nodiscard]] std::vector<std::vector<Vec3f>> muscleMeshes(const Model& model, const Frame& frame);
 
 }  // namespace sinew

@@ -23,10 +23,10 @@ struct Underlay {
     std::vector<TubeRange> tubes;
     std::vector<DistanceField> bones;
     AnatomyProbe probe;
-    AnatomyDistances atRest;                  ///< by boundary point
-    std::vector<float> fat;                   ///< likewise: how deep it is [adult m]
-    SurfaceBlur blur;                         ///< of what the lattice takes from the anatomy
-    SurfaceBlur wideBlur;                     ///< about a muscle wide
+    AnatomyDistances atRest;  ///< by boundary point
+    std::vector<float> fat;   ///< likewise: how deep it is [adult m]
+    SurfaceBlur blur;         ///< of what the lattice takes from the anatomy
+    SurfaceBlur wideBlur;     ///< about a muscle wide
 };
 
 }  // namespace sinew

@@ -1,5 +1,6 @@
 #include "engine/rigging/skin/relief_rig.hpp"
 
+#include <map>
 #include <numeric>
 
 #include "engine/rigging/flesh/underlay.hpp"
@@ -43,6 +44,26 @@ std::vector<Vec3f> smoothed(const TriangleMesh& mesh, float width) {
     return points;
 }
 
+std::vector<float> hemsOf(std::span<const Vec3f> points, const TriangleMesh& rendered, std::span<const int> triangles,
+                          float size) {
+    constexpr float kBareHem = 0.015F;  // [adult m]
+    constexpr float kHemWidth = 0.04F;
+    std::map<std::pair<int, int>, int> uses;
+    for (const int t : triangles)
+        for (int c = 0; c < 3; ++c) ++uses[std::minmax(rendered.triangles[t][c], rendered.triangles[t][(c + 1) % 3])];
+    std::vector<Vec3f> rim;
+    for (const auto& [edge, used] : uses)
+        for (int k = 0; k < 3 && used == 1; ++k)
+            rim.push_back(mix(rendered.points[edge.first], rendered.points[edge.second], static_cast<float>(k) / 2));
+    std::vector<float> hems(points.size(), 1.0F);
+    if (rim.empty()) return hems;
+    const TriangleTree tree = TriangleTree::ofPoints(std::move(rim));
+    for (int p = 0; p < count(points); ++p)
+        if (const auto hit = tree.nearestWithin(points[p], kHemWidth * size))
+            hems[p] = smoothstep(kBareHem, kHemWidth, std::abs(hit->distance) / size);
+    return hems;
+}
+
 }  // namespace
 
 std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const TriangleMesh& rendered,
@@ -77,6 +98,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     rig->fine = Tessellation(rendered, triangles,
                              std::clamp(static_cast<int>(std::round(edge / (kFineEdge * size))), 1, kMostCuts));
     const TriangleMesh& mesh = rig->fine.mesh;
+    rig->hems = hemsOf(mesh.points, rendered, skinTriangles, size);
     Weights weights;
     std::vector<Vec3f> centres;
     for (int p = 0; p < count(mesh.points); ++p) {

@@ -19,7 +19,8 @@ struct ReliefRig {
                                                                 std::span<const WrapPlace> places);
 
     Tessellation fine;
-    Weights onBoundary;  ///< by fine point, over the flesh's boundary points
+    Weights onBoundary;       ///< by fine point, over the flesh's boundary points
+    std::vector<float> hems;  ///< by fine point: 1, but falling to 0 at the skin's open edges, so that seams stay shut
     BoundPoints bound;
     AnatomyProbe probe;
     std::optional<Fascia> fascia;

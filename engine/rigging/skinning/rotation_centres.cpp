@@ -29,7 +29,7 @@ void visitPairs(std::span<const Influence> influences, const Visit& visit) {
 
 std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights, const Skeleton& skeleton) {
     constexpr float kSmoothingWidth = 0.015F;  // of the root of the skin's area: 20 mm on an adult
-    constexpr float kLikeness = 0.1F;  // the paper's sigma
+    constexpr float kLikeness = 0.1F;          // the paper's sigma
     const std::vector<float> areas = pointAreas(skin.points, skin.triangles);
     std::map<std::pair<int, int>, SharedSkin> shared;
     for (int p = 0; p < weights.size(); ++p) {
@@ -66,7 +66,8 @@ std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weig
         centres[p] = total.w() > 0 ? mix(onBones, Vec3f(total.hnormalized()), smoothstep(0.0F, 0.15F, mixed)) : onBones;
     }
     // Likeness changes abruptly where a third bone comes in, which would leave a ridge.
-    return SurfaceBlur(skin, kSmoothingWidth * std::sqrt(std::reduce(areas.begin(), areas.end()))).blurred(std::move(centres));
+    return SurfaceBlur(skin, kSmoothingWidth * std::sqrt(std::reduce(areas.begin(), areas.end())))
+        .blurred(std::move(centres));
 }
 
 }  // namespace sinew
