@@ -66,7 +66,7 @@ void AnatomyPush::measure(const Model& model, const StepPose& pose, const Muscle
     underlay.blur.apply(efforts, numbers_);
     underlay.blur.apply(crushes, numbers_);
     underlay.blur.apply(clinging, numbers_);
-    const float kept = std::exp(-static_cast<float>(model.stepTime()) / kReleaseTime);
+    const float kept = pose.arrival * std::exp(-static_cast<float>(model.stepTime()) / kReleaseTime);
     lingeringEfforts.resize(efforts.size(), 0);
     for (int p = 0; p < count(efforts); ++p)
         lingeringEfforts[p] = std::max(efforts[p], mix(efforts[p], lingeringEfforts[p], kept));

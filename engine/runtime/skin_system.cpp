@@ -14,7 +14,6 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
     support_.flesh.resize(rig.points.size());
     support_.shapeDeltas.resize(rig.points.size());
     support_.anatomyDepth.assign(rig.points.size(), -size);
-    support_.boneNormals.assign(rig.points.size(), Vec3f::Zero());
     support_.anatomyFirmness.assign(rig.points.size(), 0);
     support_.headroom.assign(rig.points.size(), size * kContactReach / 2);
     const AnatomyPush& push = flesh.push();
@@ -65,15 +64,14 @@ void SkinSystem::findBoneContacts(const Model& model, const StepPose& pose, cons
         const float firmness = smoothstep(0.0F, kFullTautness, weightedSum(under, push.tautness)) *
                                model.maps[kContactMap][rig.points[i]] * static_cast<float>(model.settings.skinBones);
         if (bone < 0 || firmness == 0) continue;
-        const Vec3f offset = cloth_.offset(i);
-        const auto [distance, outward] = model.body->underlay->bones[bone].withNormalAt(
-            (pose.bones[bone].inverse() * (support_.flesh[i] + offset).cast<double>()).cast<float>());
-        const Vec3f normal = pose.bones[bone].rotation.cast<float>() * outward;
-        const float depth = kCover * static_cast<float>(model.body->figure.size) - distance + normal.dot(offset);
-        if (depth < support_.anatomyDepth[i] || normal.dot(pose.skin.normals[i]) <= 0) continue;
-        support_.anatomyDepth[i] = depth;
-        support_.anatomyFirmness[i] = firmness;
-        support_.boneNormals[i] = normal;
+        const Vec3f normal = pose.skin.normals[i];
+        const Vec3f slid = support_.flesh[i] + cloth_.offset(i) - normal * normal.dot(cloth_.offset(i));
+        const float depth =
+            kCover * static_cast<float>(model.body->figure.size) -
+            model.body->underlay->bones[bone].at((pose.bones[bone].inverse() * slid.cast<double>()).cast<float>());
+        if (depth <= support_.anatomyDepth[i]) continue;
+        support_.anatomyDepth[i] = mix(support_.anatomyDepth[i], depth, std::min(firmness, 1.0F));
+        support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], firmness);
     }
 }
 

@@ -152,10 +152,14 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
                             std::span<MuscleSection> sections) const {
     const int last = count(sections) - 1;
     std::array<Doubles, kMostPathNodes> lengths;
-    for (int e = 0; e < last; ++e) lengths[e] = heightOf(sections[e], sections[e + 1]);
+    std::array<Doubles, kMostPathNodes> heights;
+    for (int e = 0; e < last; ++e) {
+        lengths[e] = (sections[e + 1].centre - sections[e].centre).norm();
+        heights[e] = heightOf(sections[e], sections[e + 1]);
+    }
     const auto volume = [&] {
         Doubles sum = 0;
-        for (int e = 0; e < last; ++e) sum += lengths[e] * meanArea(sections[e], sections[e + 1]);
+        for (int e = 0; e < last; ++e) sum += heights[e] * meanArea(sections[e], sections[e + 1]);
         return sum;
     };
     const Doubles unkept = volume();

@@ -168,13 +168,6 @@ Floats DistanceField::at(const Vec3fs& points) const {
     return mix(alongY(0), alongY(grid_.stride(2)), local.z - z.cast<float>()) + grid_.spacing * (wanted - local).norm();
 }
 
-std::pair<float, Vec3f> DistanceField::withNormalAt(const Vec3f& point) const {
-    const Vec3fs around{Floats(Floats::Raw{1, -1}), Floats(Floats::Raw{0, 0, 1, -1}),
-                        Floats(Floats::Raw{0, 0, 0, 0, 1, -1})};
-    const Floats d = at(Vec3fs::all(point) + around * grid_.spacing);
-    return {d[kBlock - 1], Vec3f(d[0] - d[1], d[2] - d[3], d[4] - d[5]).normalized()};
-}
-
 AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f> normals, const AnatomyShapes& rest,
                            float reach, float sliding)
     : reach_(reach) {

@@ -17,8 +17,6 @@ public:
     /// Beyond the grid it grows with the distance from that.
     [[nodiscard]] Floats at(const Vec3fs& points) const;
     [[nodiscard]] float at(const Vec3f& point) const { return at(Vec3fs::all(point))[0]; }
-    /// The distance, and the unit direction in which it grows.
-    [[nodiscard]] std::pair<float, Vec3f> withNormalAt(const Vec3f& point) const;
     [[nodiscard]] const Box3f& bounds() const { return bounds_; }  ///< of the mesh
 
 private:

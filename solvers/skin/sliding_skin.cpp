@@ -56,8 +56,7 @@ void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& pro
                            .dampingRatio = blockOf(properties.dampingRatio, b),
                            .slideLimit = blockOf(properties.slideLimit, b) * size,
                            .jiggle = {0}};
-        const Vec3fs bone = blockOf(support.boneNormals, b);
-        anchor.contact = {select(bone.squaredNorm() > 0, bone, anchor.normal), blockOf(support.anatomyDepth, b),
+        anchor.contact = {anchor.normal, blockOf(support.anatomyDepth, b),
                           kAnatomyHertzStiffness * blockOf(support.anatomyFirmness, b) / (size * std::sqrt(size))};
         const Vec3fs obstacle = blockOf(support.obstacleNormals, b);
         anchor.wall = {select(obstacle.squaredNorm() > 0, obstacle, -anchor.normal), -blockOf(support.headroom, b), 0};

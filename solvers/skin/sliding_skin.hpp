@@ -31,7 +31,6 @@ struct SkinSupport {
     std::vector<Vec3f> flesh;            ///< the point of the flesh's surface that it is anchored to [m]
     std::vector<Vec3f> shapeDeltas;      ///< of blend shapes, in the bind pose; springs leave them alone [m]
     std::vector<float> anatomyDepth;     ///< how far muscle or bone stands out of the flesh; negative beneath it [m]
-    std::vector<Vec3f> boneNormals;      ///< zero unless that is a bone which the skin is stretched over
     std::vector<float> anatomyFirmness;  ///< of that contact; 1 is usual
     std::vector<float> headroom;         ///< how far it may go before it meets other skin or an obstacle [m]
     std::vector<Vec3f> obstacleNormals;  ///< zero unless that is an obstacle

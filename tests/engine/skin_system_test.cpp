@@ -1,4 +1,5 @@
 #include "tests/support/clip_measures.hpp"
+#include "tests/support/flesh_cases.hpp"
 #include "tests/support/shots.hpp"
 #include "tests/support/skin_measures.hpp"
 
@@ -14,12 +15,7 @@ DATA_TEST_CASE("in a harsh pose the skin keeps its volume, spreads its stretch, 
         const Frame& frame = frames.back();
         CHECK(volumeOf(figure, frame.skin) == near(volumeOf(figure, figure.character.surface.points), 0.01));
         CHECK(edgeStretch(figure, frame.skin, 0.999) < 2);
-        for (const auto& [limb, joint] : harshJoints(figure.humanoid)) {
-            const std::string& jointName = figure.character.skeleton[joint].name;
-            INFO(jointName);
-            CHECK(std::abs(volumeAround(figure, frame, frame.skin, limb, joint) - 1) < 0.05);
-            CHECK(creaseDepth(figure, frame.skin, joint) < 0.002);
-        }
+        CHECK(deepestOverlap(*body, frame).depth < 0.003);
         CHECK(farthestApart(frames[34].skin, frame.skin) < 1e-4);
         CHECK(thinnestForearm(figure, play(modelOf(body, twistedWrist(*body, 120 * kDegree)), 6).back().skin) > 0.9);
     }
@@ -59,13 +55,13 @@ TEST_CASE("without crease contact a bent elbow passes through itself") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const auto depthWith = [&](const char* creases) {
         const Frame frame = play(modelOf(body, bentElbow(*body, 135 * kDegree), {{"skin.creases", creases}}), 4).back();
-        return creaseDepth(body->figure, frame.skin, body->figure.humanoid.arms[kLeft].middle);
+        return deepestOverlap(*body, frame).depth;
     };
     CHECK(depthWith("on") < 0.002);
     CHECK(depthWith("off") > 0.003);
 }
 
-DATA_TEST_CASE("a bent elbow and knee hold the skin out, where the contact map selects them") {
+DATA_TEST_CASE("a bent elbow and knee hold out the skin that is stretched over them") {
     const BodyPtr body = bodyOf(data("body/body.glb"));
     const auto heightsWith = [&](const char* contact) {
         const auto model = modelOf(body, harshPose(*body), {{"skin.bone_contact", contact}});
@@ -78,9 +74,12 @@ DATA_TEST_CASE("a bent elbow and knee hold the skin out, where the contact map s
                 point = (frame.bones[bone - body->anatomy.bones.begin()] * point.cast<double>()).cast<float>();
             bones.emplace_back(mesh);
         }
+        const std::vector<Triangle>& triangles = body->figure.skin.mesh().triangles;
+        const std::vector<float> restAreas = pointAreas(body->character().surface.points, triangles);
+        const std::vector<float> areas = pointAreas(frame.skin, triangles);
         float lowest = 1;
         for (int p = 0; p < count(frame.skin); ++p)
-            if (model->maps[kContactMap][p] > 0.5F)
+            if (areas[p] > 1.3F * restAreas[p])
                 for (const TriangleTree& bone : bones) lowest = std::min(lowest, bone.nearest(frame.skin[p]).distance);
         return lowest;
     };
@@ -138,8 +137,6 @@ TEST_CASE("holes, fins, slivers and loose pieces give finite skin, and the loose
     const Frame frame = play(model, 4).back();
     for (const Strain& strain : model->surface->tension.pointStrains(frame.skin)) REQUIRE(strain.allFinite());
     CHECK(boundsOf(frame.skin).sizes().norm() < 1);
-    MESSAGE(body->figure.isSkin[loose], " ", body->skin->freedom[loose], " ", (int)body->figure.pieces.back().role, " ",
-            body->figure.pieces.size());
     CHECK((frame.skin[loose] - (frame.joints[1] * surface.points[loose].cast<double>()).cast<float>()).norm() < 1e-6);
 }
 

@@ -114,7 +114,12 @@ TEST_CASE("a flat muscle thickens as its area shrinks, keeping its volume") {
             StepReport::Outcome::Converged);
     std::vector<MuscleSection> sections(39);
     sheet.shape(usualMuscle(), state.nodes, 0, Vec3::Zero(), sections);
-    for (const MuscleSection& section : sections) CHECK(2 * section.narrow[0] == near(0.01 / (0.8 * 1.1), 1e-3));
+    // A slab, with a triangular lip along each side that is 0.4 as wide as it is thick.
+    const auto volumeOf = [](double length, double width, double thickness) {
+        return length * thickness * (width + 0.4 * thickness);
+    };
+    for (const MuscleSection& section : sections)
+        CHECK(volumeOf(0.24, 0.044, 2 * section.narrow[0]) == near(volumeOf(0.3, 0.04, 0.01), 1e-3));
 }
 
 }  // namespace

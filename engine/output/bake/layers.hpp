@@ -36,7 +36,7 @@ private:
         std::vector<std::vector<Vec3f>> meshes;
     };
 
-    /// Tucking them under the skin is slow, and each frame is asked for again for its neighbours' velocities.
+    /// Pressing them under the skin is slow, and each frame is asked for again for its neighbours' velocities.
     [[nodiscard]] std::vector<std::vector<Vec3f>> musclesOf(const Frame& frame);
     /// By mesh, in metres from the frame's origin.
     [[nodiscard]] std::vector<std::vector<Vec3f>> pointsOf(const Frame& frame);
