@@ -7,9 +7,12 @@ void sortInSpace(std::span<int> indices, std::span<const Vec3f> places, int grou
     Box3f bounds;
     for (const int i : indices) bounds.extend(places[i]);
     Eigen::Index axis = 0;
-    bounds.sizes().maxCoeff(&axis);
+    // A symmetric model is full of ties. They go by axis and by index, so that a file's rounding does not decide them.
+    const float grain = bounds.sizes().cwiseProduct(Vec3f(1.02F, 1.01F, 1)).maxCoeff(&axis) / 60 + 1e-30F;
     const int half = (count(indices) + 2 * group - 1) / (2 * group) * group;
-    std::ranges::nth_element(indices, indices.begin() + half, {}, [&](int i) { return places[i][axis]; });
+    std::ranges::nth_element(indices, indices.begin() + half, {}, [&](int i) {
+        return std::pair(std::round((places[i][axis] - bounds.center()[axis]) / grain), i);
+    });
     sortInSpace(indices.first(half), places, group);
     sortInSpace(indices.subspan(half), places, group);
 }

@@ -11,12 +11,15 @@ namespace sinew {
 namespace {
 
 /// By point, the nearest seed along the edges. A point becomes a seed if none lies within its spacing.
+/// A symmetric model is full of ties. They go by the points' numbers, so that a file's rounding does not decide them.
 std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> spacings) {
+    constexpr float kClearlyNearer = 0.99F;
     const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
     const std::vector<float> areas = pointAreas(mesh.points, mesh.triangles);
     std::vector<int> order(mesh.points.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int p) { return areas[p]; });
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](int p) { return std::round(2 * std::log2(areas[p] + 1e-30F)); });
     std::vector<int> seeds(order.size(), -1);
     std::vector<float> distances(order.size(), std::numeric_limits<float>::max());
     std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> front;
@@ -25,7 +28,7 @@ std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> s
         for (front.emplace(0, seed); !front.empty();) {
             const auto [distance, p] = front.top();
             front.pop();
-            if (distance >= distances[p] || distance > spacings[p]) continue;
+            if (distance >= kClearlyNearer * distances[p] || distance > spacings[p]) continue;
             distances[p] = distance;
             seeds[p] = seed;
             for (const int q : neighbours[p]) front.emplace(distance + (mesh.points[q] - mesh.points[p]).norm(), q);

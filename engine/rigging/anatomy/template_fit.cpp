@@ -131,7 +131,8 @@ Vec3 TemplateFit::footRatios(LimbPair pair, const FootShape& shape) const {
     const int ankle = limbJoints(figure_, pair, side_).joints.end;
     Box3 foot;
     for (int p = 0; p < figure_.character.weights.size(); ++p)
-        if (isWithin(figure_.character.skeleton, figure_.deformJoints.jointOf(figure_.weights[p][0].joint), ankle))
+        if (figure_.isSkin[p] &&
+            isWithin(figure_.character.skeleton, figure_.deformJoints.jointOf(figure_.weights[p][0].joint), ankle))
             foot.extend(region.to.inverse() * figure_.character.surface.points[p].cast<double>());
     if (foot.isEmpty() || girth_ == Girth::Slim) return Vec3::Constant(limbs_[pair][1].cuts.back().ratios.mean());
     const double toeTip = (region.from.inverse() * landmark(chain.landmarks[3])).y();
@@ -178,9 +179,11 @@ double TemplateFit::crownHeight(const Vec3& shoulders) const {
     constexpr double kLowestCrown = 0.1;  // [m] over the shoulders
     constexpr double kHeadRadius = 0.12;  // [m]; raised hands lie farther out
     double top = shoulders.y() + kLowestCrown * scale_;
-    for (const Vec3f& point : figure_.character.surface.points)
-        if (across(point.cast<double>() - shoulders, Vec3::UnitY()).norm() < kHeadRadius * scale_)
-            top = std::max<double>(top, point.y());
+    const std::vector<Vec3f>& points = figure_.character.surface.points;
+    for (int p = 0; p < count(points); ++p)
+        if (figure_.isSkin[p] &&
+            across(points[p].cast<double>() - shoulders, Vec3::UnitY()).norm() < kHeadRadius * scale_)
+            top = std::max<double>(top, points[p].y());
     return top;
 }
 
