@@ -235,12 +235,14 @@ DATA_TEST_CASE("the seams of figures in pieces open no wider than under plain sk
         const std::vector<Vec3f>& rest = figure.character.surface.points;
         std::vector<std::pair<int, WrapPlace>> seams;
         const std::vector<int> shells = connectedPieces(figure.neighbours);
+        const Ragged<int> fans = pointTriangles(count(rest), figure.character.surface.triangles);
+        const auto isOnOpenEdge = [&](int p) { return figure.neighbours[p].size() > fans[p].size(); };
         for (const MeshPiece& piece : figure.pieces) {
             if (piece.role != MeshRole::Skin) continue;
             const TriangleTree tree(subMesh(figure.character.surface, piece.triangles));
             for (int p = 0; p < count(rest); ++p)
                 if (const auto hit = tree.nearestWithin(rest[p], 0.008F);
-                    hit && figure.isSkin[p] && shells[p] != piece.shell)
+                    hit && figure.isSkin[p] && isOnOpenEdge(p) && shells[p] != piece.shell)
                     seams.emplace_back(p, WrapPlace{tree.mesh().triangles[hit->triangle], hit->weights, Vec3f::Zero()});
         }
         REQUIRE(seams.size() > 50);

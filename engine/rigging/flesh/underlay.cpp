@@ -28,8 +28,7 @@ std::vector<float> fatFromSkeleton(const FleshRig& flesh) {
 }
 
 /// A species keeps some fat on certain parts however lean it is, as a human does on the hips.
-void addLeanFat(const Figure& figure, const FleshRig& flesh, const Anatomy& anatomy, std::vector<float>& fat) {
-    if (!figure.humanoid.isComplete() || anatomy.muscles.empty()) return;
+void addLeanFat(const Figure& figure, const FleshRig& flesh, std::vector<float>& fat) {
     std::vector<float> byJoint(figure.character.skeleton.size(), 0.0F);
     for (const Segment& segment : figure.species->segments)
         for (const Side side : kSides)
@@ -41,6 +40,20 @@ void addLeanFat(const Figure& figure, const FleshRig& flesh, const Anatomy& anat
             lean = std::max(lean, byJoint[joint] * smoothstep(0.0F, 0.5F, weight));
         fat[p] = std::hypot(fat[p], lean);
     }
+}
+
+/// Skinfolds thicken together, so a body that is fat on average is padded even where its shape does not show it.
+void addGeneralFat(const FleshRig& flesh, std::vector<float>& fat) {
+    constexpr float kLeanMean = 0.012F;  // [adult m]
+    constexpr float kLeastShare = 0.9F;  // of the mean's excess over that
+    float volume = 0;
+    float area = 1e-20F;
+    for (int p = 0; p < count(fat); ++p) {
+        volume += flesh.boundaryAreas[p] * flesh.onBoundary.freedom[p] * fat[p];
+        area += flesh.boundaryAreas[p] * flesh.onBoundary.freedom[p];
+    }
+    const float general = kLeastShare * std::max(volume / area - kLeanMean, 0.0F);
+    for (float& own : fat) own = std::max(own, general + std::min(own, kLeanMean / 2));
 }
 
 }  // namespace
@@ -79,7 +92,10 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig&
             for (const int q : neighbours[p])
                 fat[p] = std::min(fat[p], std::max(before[q], before[p] - kDeepestGroove));
     }
-    addLeanFat(figure, flesh, anatomy, fat);
+    if (figure.humanoid.isComplete() && !anatomy.muscles.empty()) {
+        addGeneralFat(flesh, fat);
+        addLeanFat(figure, flesh, fat);
+    }
     fat = wideBlur.blurred(std::move(fat));
 }
 
