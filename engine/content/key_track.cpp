@@ -14,7 +14,7 @@ void KeyTrack::evaluate(double time, AssetPose& pose) const {
         return mix(at(3 * key + 1, i), at(3 * next + 1, i), t * t * (3 - 2 * t)) +
                span * t * (1 - t) * ((1 - t) * at(3 * key + 2, i) - t * at(3 * next, i));
     };
-    if (path == Path::Weights) {
+    if (path == Path::ShapeWeights) {
         for (int i = 0; i < width; ++i) pose.weights[target + i] = component(i);
         return;
     }
@@ -36,7 +36,7 @@ AssetTake takeOfTracks(std::string name, std::vector<KeyTrack> tracks) {
         first = std::min(first, track.times[0]);
         take.end = std::max(take.end, track.times.back());
         take.keyRate = std::max(take.keyRate, bakedRate(track.times));
-        if (track.path != KeyTrack::Path::Weights)
+        if (track.path != KeyTrack::Path::ShapeWeights)
             take.keyedNodes.push_back(track.target);
         else
             for (int i = 0; i < track.width; ++i) take.keyedChannels.push_back(track.target + i);

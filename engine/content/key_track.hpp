@@ -6,7 +6,7 @@
 namespace sinew {
 
 struct KeyTrack {
-    enum class Path { Translation, Rotation, Scale, Weights };
+    enum class Path { Translation, Rotation, Scale, ShapeWeights };
     enum class Interpolation { Step, Linear, CubicSpline };
 
     Path path = Path::Translation;

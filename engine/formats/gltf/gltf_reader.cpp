@@ -238,7 +238,7 @@ private:
             track.path = static_cast<KeyTrack::Path>(path - kPaths.begin());
             track.target = numbers_[source];
             if (track.path == KeyTrack::Path::Rotation) track.width = 4;
-            if (track.path == KeyTrack::Path::Weights) {
+            if (track.path == KeyTrack::Path::ShapeWeights) {
                 if ((track.target = firstChannels_[source]) < 0) continue;
                 if ((track.width = morphCount(file_["meshes"].at(file_["nodes"].at(source)["mesh"]))) == 0) continue;
             }
