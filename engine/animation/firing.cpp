@@ -141,7 +141,8 @@ void Firing::share(const JointEfforts& efforts, double stepTime, FiringState& st
     constexpr double kMostBracing = 0.6;
     constexpr double kHardBraking = 90;   // gives half of that [m/s^2]
     constexpr double kBearingLag = 0.06;  // [s]
-    constexpr double kSuddenLoad = 0.9;   // body weights over that lag, which give half of it too
+    constexpr double kSuddenLoad = 0.7;   // body weights over that lag, which give half of it too
+    constexpr double kFullLoad = 0.7;     // body weights; a limb that bears this much has taken its load
     constexpr double kSynergy = 0.4;      // of a muscle's drive, that is its synergists' mean
     constexpr double kTone = 0.012;
     constexpr double kSlackTone = 0.12;   // with which a much shortened muscle takes up its slack
@@ -155,9 +156,10 @@ void Firing::share(const JointEfforts& efforts, double stepTime, FiringState& st
     for (int m = 0; m < count(pulls_); ++m) synergies[pulls_[m].synergy] += pulls_[m].strength * Vec2(shareOf(m), 1);
     std::vector<double> bracing(loads_.size());
     for (int j = 0; j < count(bracing); ++j) {
-        state.bearing[j] = mix(efforts.bearing[j], state.bearing[j], std::exp(-stepTime / kBearingLag));
-        const double urgency = std::pow(efforts.braking[j] / kHardBraking, 2) +
-                               std::max(efforts.bearing[j] - state.bearing[j], 0.0) / kSuddenLoad;
+        const double bearing = std::min(efforts.bearing[j], kFullLoad);
+        state.bearing[j] = mix(bearing, state.bearing[j], std::exp(-stepTime / kBearingLag));
+        const double urgency =
+            std::pow(efforts.braking[j] / kHardBraking, 2) + std::max(bearing - state.bearing[j], 0.0) / kSuddenLoad;
         bracing[j] = kMostBracing * urgency / (1 + urgency);
     }
     for (int m = 0; m < count(pulls_); ++m) {

@@ -10,6 +10,17 @@ JointSegments::JointSegments(const Skeleton& skeleton) : starts_(jointPositions(
     }
 }
 
+JointSegments::JointSegments(const Skeleton& skeleton, std::span<const Vec3f> points, const Weights& weights)
+    : JointSegments(skeleton) {
+    std::vector<Eigen::Vector4d> sums(skeleton.size(), Eigen::Vector4d::Zero());
+    for (int p = 0; p < count(points); ++p)
+        for (const auto& [joint, weight] : weights[p]) sums[joint] += weight * points[p].cast<double>().homogeneous();
+    for (int j = 0; j < count(skeleton); ++j)
+        if (skeleton[j].parent >= 0) sums[skeleton[j].parent].setZero();
+    for (int j = 0; j < count(skeleton); ++j)
+        if (sums[j].w() > 0) ends_[j] = {mix(starts_[j], Vec3(sums[j].hnormalized()), 1.9)};
+}
+
 Vec3 JointSegments::nearest(int joint, const Vec3& point) const {
     Vec3 best = starts_[joint];
     for (const Vec3& end : ends_[joint]) {

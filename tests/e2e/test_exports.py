@@ -57,16 +57,15 @@ def test_materials_become_face_sets(sinew):
     Path("a.obj").write_text(TWO_MATERIALS)
     Path("a.mtl").write_text('newmtl lip "red"\nKd 1 0 0\nnewmtl skin\nKd 1 1 0\n')
     sinew("bake", "a.obj", "-o", "a.abc", "-o", "a.usda")
-    expected = {"lip__red_": [0, 1], "skin": [2]}
     (schema,) = alembic_meshes("a.abc").values()
     sets = {name: schema.getFaceSet(name).getSchema().getValue().getFaces() for name in schema.getFaceSetNames()}
-    assert {name: list(numbers(faces)) for name, faces in sets.items()} == expected
+    assert {name: list(numbers(faces)) for name, faces in sets.items()} == {'lip "red"': [0, 1], "skin": [2]}
     stage = Usd.Stage.Open("a.usda")
     subsets = UsdShade.MaterialBindingAPI(stage.GetPrimAtPath("/sinew/geo/_1patch")).GetMaterialBindSubsets()
     bound = [UsdShade.MaterialBindingAPI(subset.GetPrim()).ComputeBoundMaterial()[0] for subset in subsets]
     assert {
         m.GetPrim().GetName(): list(s.GetIndicesAttr().Get()) for m, s in zip(bound, subsets, strict=True)
-    } == expected
+    } == {"lip__red_": [0, 1], "skin": [2]}
 
 
 def test_units_and_up_axis(sinew, arm):

@@ -45,9 +45,10 @@ def test_a_collider_that_is_missing_or_empty_is_named(sinew):
     assert not Path("a.abc").exists()
 
 
-def test_detail_maps_are_flat_at_rest_and_hold_the_relief_when_muscles_fire(sinew):
+def test_detail_maps_are_flat_at_rest_and_hold_the_relief_when_muscles_fire(sinew, data_or_example):
     def heights(name, *options):
-        sinew("bake", "arm", "--detail-maps", name, "--map-size", "256", *options)
+        body = data_or_example("body/body.glb")
+        sinew("bake", body, "--frames", "1", "--detail-maps", name, "--map-size", "256", *options)
         return read_exr(name)
 
     assert np.abs(heights("rest.exr")).max() == 0
@@ -80,12 +81,10 @@ def test_leg_muscles_fire_when_people_s_do(sinew, data, gait):
     table = activations(sinew, data / "body/body.glb", "--motion", data / f"emg/subject_{gait}.bvh")
     people = np.genfromtxt(data / "emg" / name, delimiter=",", names=True)
     times = np.array([np.linspace(a, b, 100, endpoint=False) for a, b in zip(touchdowns, touchdowns[1:], strict=False)])
-    correlations = {
-        muscle: np.corrcoef(np.interp(times, (table["frame"] - 1) / 24, table[muscle + "_r"]).mean(0), people[muscle])[
-            0, 1
-        ]
-        for muscle in people.dtype.names[1:14]
-    }
+    correlations = {}
+    for muscle in people.dtype.names[1:14]:
+        stride = np.interp(times, (table["frame"] - 1) / 24, table[muscle + "_r"]).mean(0)
+        correlations[muscle] = round(float(np.corrcoef(stride, people[muscle])[0, 1]), 2)
     print(gait, correlations)
     assert np.median(list(correlations.values())) >= 0.75
     assert min(correlations.values()) >= 0.3

@@ -12,7 +12,7 @@ import pytest
 from PIL import ImageGrab
 
 VIEWPORT = (276, 74, 1108, 756)
-SLIDERS = {"activation": 146, "stiffness": 175, "damping": 204}  # the rows' heights in the window
+SLIDERS = {"activation": 146, "stiffness": 175, "damping": 233}  # the rows' heights in the window
 TIMELINE = 782
 
 
@@ -177,10 +177,10 @@ def test_a_picked_muscle_is_tuned_undone_saved_reopened_and_exported_as_the_comm
 def test_the_export_dialog_has_the_command_lines_handles_subframes_units_and_up_axis(launch, sinew):
     window = launch("arm")
     window.key("ctrl+e")
-    for height, number in ((245, 2), (332, 3)):
+    for height, number in ((231, 2), (318, 3)):
         window.drag((760, height), (760, height))
         window.do("type", number)
-    for height in (361, 413, 382, 455):  # each list, then its entry
+    for height in (347, 399, 368, 441):  # each list, then its entry
         window.drag((760, height), (760, height))
     window.do("key", "Return")
     assert until(Path("out/shot.abc").exists)

@@ -67,7 +67,7 @@ void plant(std::span<const Contact> contacts, double usual, double figureHeight,
 
 std::vector<double> floorLifts(const Character& character, const std::function<Pose(int)>& poseAt, int frameCount,
                                double frameTime, std::span<const int> takeStarts) {
-    constexpr double kSmoothingTime = 0.04;  // [s]
+    constexpr double kSmoothingTime = 0.06;  // [s]
     const std::vector<int> probes = outermostPoints(character);
     const double figureHeight = boundsOf(character.surface.points).sizes().y();
     std::vector<double> lifts(frameCount);

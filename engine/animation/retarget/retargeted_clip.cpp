@@ -1,6 +1,7 @@
 #include "engine/animation/retarget/retargeted_clip.hpp"
 
 #include "engine/animation/retarget/arm_clearance.hpp"
+#include "engine/animation/retarget/bent_toes.hpp"
 #include "engine/animation/retarget/floor_contact.hpp"
 #include "engine/animation/retarget/planted_feet.hpp"
 #include "engine/content/loose_bones.hpp"
@@ -78,8 +79,11 @@ PoseOfFrame retargetClip(BvhClip clip, const Figure& figure, const ClipOptions& 
     takeBounds.push_back(shared->frameCount);
     poseAt = followedBy(poseAt, PlantedFeet(retarget, *shared, takeBounds));
     poseAt = followedBy(poseAt, ArmClearance(figure, poseAt, shared->frameTime, takeBounds));
-    return followedBy(
-        poseAt, FloorLift{floorLifts(figure.character, poseAt, shared->frameCount, shared->frameTime, takeStarts)});
+    const PoseOfFrame onLevelToes =
+        followedBy(poseAt, BentToes(figure.character, figure.humanoid, std::numeric_limits<double>::infinity()));
+    poseAt = followedBy(poseAt, FloorLift{floorLifts(figure.character, onLevelToes, shared->frameCount,
+                                                     shared->frameTime, takeStarts)});
+    return followedBy(poseAt, BentToes(figure.character, figure.humanoid, 0));
 }
 
 }  // namespace sinew

@@ -24,7 +24,9 @@ FaceTrack trackOfCues(const std::vector<NamedCue>& named) {
     });
     FaceTrack track;
     for (const NamedCue& cue : named) {
-        const auto mouth = set.find(mouthKey(cue.name));
+        auto mouth = set.find(mouthKey(cue.name));
+        // Papagayo writes "rest" for Rhubarb's X.
+        if (mouth == set.end() && mouthKey(cue.name) == "rest") mouth = set.find("x");
         if (mouth == set.end()) {
             std::vector<std::string> names;
             for (const auto& [name, viseme] : set) names.push_back(name);

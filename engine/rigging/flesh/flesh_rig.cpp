@@ -88,8 +88,10 @@ int nearestPoint(const TriangleTree& tree, const SurfaceHit& hit) {
 }
 
 void locateSamples(const Figure& figure, const NodeSkinning& nodes, const TriangleTree& boundary, FleshRig& rig) {
-    const JointSegments segments(figure.character.skeleton);
     const Lattice& lattice = rig.lattice;
+    std::vector<Vec3f> places = lattice.nodes;
+    for (Vec3f& place : places) place /= rig.scale;
+    const JointSegments segments(figure.character.skeleton, places, nodes.weights);
     rig.sites.resize(lattice.samples.size());
 #pragma omp parallel for schedule(dynamic, 256)
     for (int s = 0; s < count(rig.sites); ++s) {

@@ -29,11 +29,11 @@ void benchmarkFace(const Path& data) {
     Scene still;
     still.actor().rig.character = data / "head/ict_head.glb";
     Scene speaking = still;
-    speaking.face.expressions["fear"] = 1;
-    speaking.face.units["61"] = 0.5;
-    speaking.face.clips = {{FaceClip::Action::StartSpeaking}};
+    speaking.actor().face.expressions["fear"] = 1;
+    speaking.actor().face.units["61"] = 0.5;
+    speaking.actor().face.clips = {{FaceClip::Action::StartSpeaking}};
     Scene captured = still;
-    captured.face.track = data / "face/livelinkface_rom_30s.csv";
+    captured.actor().face.track = data / "face/livelinkface_rom_30s.csv";
     Scene shapeless = speaking;
     shapeless.actor().set("face.shapes", "off");
 
@@ -48,7 +48,7 @@ void benchmarkFace(const Path& data) {
     fmt::print("\nFinding the lips and their siblings: {:.0f} ms\n",
                millisecondsOf([&] { (void)model->face->lips(); }));
     model = compile(shapeless, quiet, model.get());
-    shapeless.actor().face.zones.assign(500, {{0.04, -0.02, 0.09}, 0.015, 0.1});
+    shapeless.actor().actor().face.zones.assign(500, {{0.04, -0.02, 0.09}, 0.015, 0.1});
     fmt::print("Compiling an edit with 500 zones: {:.1f} ms\n",
                millisecondsOf([&] { model = compile(shapeless, quiet, model.get()); }));
 }

@@ -19,7 +19,8 @@ TEST_CASE("face: lip-sync cues read alike in each format, however they were save
     for (const char* text :
          {"0.00\tX\n0.25\tA\n0.50\tE\n1.00\tX\n", "Take 3\r\nTime;Mouth\r\n0,00;x\r\n;\r\n0,25;a\r\n0,5;e\r\n1;x",
           "\"0\",\"X\"\r\"0,25\",\"A\"\r\r0.5,E\r1  X", "MohoSwitch1\n1 rest\n7 rest\n7 MBP\n13 O\n25 rest\n",
-          "mohoswitch1\r\n1 X\r\n7 A\r\n13 E\r\n25 X\r\n", "MohoSwitch1\n1 rest\n7 P\n13 AO1\n25 rest",
+          "MohoSwitch1\n1 rest\n7 A\n13 E\n25 X\n", "mohoswitch1\r\n1 X\r\n7 A\r\n13 E\r\n25 X\r\n",
+          "MohoSwitch1\n1 rest\n7 P\n13 AO1\n25 rest",
           R"({"mouthCues": [{"start": 0, "end": 0.25, "value": "X"}, {"start": "0.25", "end": "0.5", "value": "A"},
                             {"start": 0.5, "end": 1, "value": "E"}]})"})
         CHECK(cuesIn(text) == "0 sil 0.25 PP 0.5 oh 1 sil ");

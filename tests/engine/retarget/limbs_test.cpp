@@ -120,6 +120,30 @@ BODY_TEST_CASE("feet stay planted under a performer with other legs, who squats 
     }
 }
 
+BODY_TEST_CASE("on tiptoe, toes that the clip leaves straight bend, and the figure stands on the balls of its feet") {
+    const Figure& figure = figureOf(wholeBodyFile());
+    Skeleton performer = figure.character.skeleton;
+    for (Joint& joint : performer) joint.name = "performer_" + joint.name;
+    for (const Limb& leg : figure.humanoid.legs)
+        performer[leg.middle].bind.translation =
+            mix(performer[leg.middle].position(), performer[leg.end].position(), 0.1);
+    const Limb& leg = figure.humanoid.legs[kLeft];
+    const Vec3& ball = figure.jointPosition(leg.digit);
+    const BvhClip clip = clipOf(performer, 60, [&](int frame) {
+        LocalPose local(performer.size());
+        for (const Limb& each : figure.humanoid.legs)
+            local[each.end].rotation = fromRotationVector({0.8 * smoothstep(15.0, 40.0, 1.0 * frame), 0, 0});
+        local[0].translation = ball - toPose(performer, local)[leg.end] * ball;
+        return local;
+    });
+    const MotionPtr motion = motionFromClip(clip, figure, {}, ignoreWarning);
+    const Pose flat = poseAt(figure, *motion, 0);
+    const Pose raised = poseAt(figure, *motion, 1.9);
+    CHECK(raised[leg.end].rotation.angularDistance(flat[leg.end].rotation) == near(0.8, 0.02));
+    CHECK(raised[leg.digit].rotation.angularDistance(flat[leg.digit].rotation) < 0.3);
+    CHECK((raised[leg.digit] * ball).y() - (flat[leg.digit] * ball).y() < 0.015);
+}
+
 BODY_TEST_CASE("fingers are found without their names, follow a performer's, and close into a fist") {
     const Figure& figure = figureOf(wholeBodyFile());
     const Skeleton& skeleton = figure.character.skeleton;
