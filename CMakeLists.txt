@@ -3,6 +3,7 @@ project(Sinew VERSION 0.1.0 LANGUAGES CXX)
 
 option(SINEW_TESTS "Build the tests and the benchmark" ON)
 option(SINEW_UNITY "Compile each folder as one unit" ON)
+set(SINEW_UNITY_DEPTH 2 CACHE STRING "Deeper folders join their parent's unit; 3 rebuilds less after an edit")
 option(SINEW_FUZZ "Build only the fuzzer, with Clang" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 

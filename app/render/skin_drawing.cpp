@@ -125,8 +125,8 @@ void SkinDrawing::drawPositions() const {
     glBindVertexArray(positions_);
     for (const MeshRun& run : runs_)
         if (run.isShown)
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
             glDrawElements(GL_TRIANGLES, 3 * run.size, GL_UNSIGNED_INT,
+                           // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
                            reinterpret_cast<const void*>(run.first * sizeof(Triangle)));
 }
 

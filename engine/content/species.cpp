@@ -8,15 +8,15 @@ namespace sinew {
 
 namespace {
 
-using Json = nlohmann::json;
+using SpeciesJson = nlohmann::json;
 
-double metres(const Json& millimetres) { return millimetres.get<double>() / 1000; }
+double metres(const SpeciesJson& millimetres) { return millimetres.get<double>() / 1000; }
 
-Vec3 vectorAt(const Json& row, int first) {
+Vec3 vectorAt(const SpeciesJson& row, int first) {
     return {metres(row.at(first)), metres(row.at(first + 1)), metres(row.at(first + 2))};
 }
 
-Vec3 directionOf(const Json& row) {
+Vec3 directionOf(const SpeciesJson& row) {
     return {row.at(0).get<double>(), row.at(1).get<double>(), row.at(2).get<double>()};
 }
 
@@ -28,12 +28,12 @@ int numberNamed(const Items& items, const std::string& name, std::string_view ki
     return static_cast<int>(found - items.begin());
 }
 
-int segmentNamed(const Species& species, const Json& name) {
+int segmentNamed(const Species& species, const SpeciesJson& name) {
     return numberNamed(species.segments, name, "segment", &Segment::name);
 }
 
-SlidingBone readSlidingBone(const Json& json) {
-    const Json& elevations = json.at("over_elevation_degrees");
+SlidingBone readSlidingBone(const SpeciesJson& json) {
+    const SpeciesJson& elevations = json.at("over_elevation_degrees");
     return {json.at("upward_rotation_degrees").get<double>() * kDegree,
             Vec2(elevations.at(0).get<double>(), elevations.at(1).get<double>()) * kDegree,
             directionOf(json.at("normal")),
@@ -43,7 +43,7 @@ SlidingBone readSlidingBone(const Json& json) {
             directionOf(json.at("lower_tip"))};
 }
 
-LimbChain readLimbChain(const Json& json) {
+LimbChain readLimbChain(const SpeciesJson& json) {
     LimbChain limb{json.at("name"),
                    json.at("landmarks"),
                    json.at("regions"),
@@ -63,7 +63,7 @@ LimbChain readLimbChain(const Json& json) {
     return limb;
 }
 
-Segment readSegment(const Species& species, const std::string& name, const Json& json) {
+Segment readSegment(const Species& species, const std::string& name, const SpeciesJson& json) {
     static const std::vector<std::string> kBindings{"pelvis",  "spine", "neck",   "head", "girdle",
                                                     "derived", "upper", "middle", "end",  "digit"};
     Segment segment{name,
@@ -83,19 +83,19 @@ Segment readSegment(const Species& species, const std::string& name, const Json&
     return segment;
 }
 
-void readBodyPlan(const Json& json, Species& species) {
+void readBodyPlan(const SpeciesJson& json, Species& species) {
     static const std::vector<std::string> kPairs{"fore", "hind"};
     species.sizeLandmarks = {json.at("size").at("from"), json["size"].at("to")};
     species.crown = json.at("trunk").at("crown");
-    for (const Json& cuts : json["trunk"].at("cuts"))
+    for (const SpeciesJson& cuts : json["trunk"].at("cuts"))
         species.trunk.push_back(
             {cuts.at("skin"), cuts.value("through_forelimbs", false), cuts.value("on_neck", false)});
-    for (const Json& limb : json.at("limbs"))
+    for (const SpeciesJson& limb : json.at("limbs"))
         species.limbs.at(numberNamed(kPairs, limb.at("pair"), "pair of limbs")) = readLimbChain(limb);
     for (const auto& [name, segment] : json.at("segments").items())
         species.segments.push_back(readSegment(species, name, segment));
     if (!json.contains("fat")) return;
-    const Json& fat = json["fat"];
+    const SpeciesJson& fat = json["fat"];
     species.fat = {fat.at("cuts"),
                    {metres(fat.at("waist").at(0)), metres(fat["waist"].at(1))},
                    fat.at("lean_girth"),
@@ -119,15 +119,15 @@ void requireMeasurements(const Species& species) {
     }
 }
 
-TemplateMuscle readMuscle(const Species& species, const Json& json) {
+TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
     const bool slender = json.contains("belly");
     TemplateMuscle muscle{json.at("name"),
                           json.at("actions"),
                           {},
                           slender ? Vec2(json["belly"][0].get<double>(), json["belly"][1].get<double>()) : Vec2(0, 1)};
-    for (const Json& fibre : json.at("fibres")) {
+    for (const SpeciesJson& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();
-        for (const Json& row : fibre)
+        for (const SpeciesJson& row : fibre)
             points.push_back(
                 {vectorAt(row, 0), slender ? Vec2(metres(row[3]), metres(row[4])) : Vec2::Constant(metres(row[3]) / 2),
                  slender ? vectorAt(row, 5).normalized() : Vec3::Zero(), segmentNamed(species, row.back())});
@@ -136,28 +136,28 @@ TemplateMuscle readMuscle(const Species& species, const Json& json) {
 }
 
 /// A rod of several points is a chain, and a plate of several is a fan about its first.
-void readParts(const Json& json, std::vector<SolidPart>& parts) {
+void readParts(const SpeciesJson& json, std::vector<SolidPart>& parts) {
     const bool carves = json.value("carves", false);
-    const auto add = [&](SolidPart::Shape shape, const Json& a, const Json& b, const Json& c) {
+    const auto add = [&](SolidPart::Shape shape, const SpeciesJson& a, const SpeciesJson& b, const SpeciesJson& c) {
         parts.push_back({shape,
                          {vectorAt(a, 0).cast<float>(), vectorAt(b, 0).cast<float>(), vectorAt(c, 0).cast<float>()},
                          Vec3(metres(a[3]), metres(b[3]), metres(c[3])).cast<float>(),
                          carves});
     };
-    const Json rod = json.value("rod", Json::array());
+    const SpeciesJson rod = json.value("rod", SpeciesJson::array());
     for (std::size_t i = 1; i < rod.size(); ++i) {
         add(SolidPart::Shape::Rod, rod[i - 1], rod[i], rod[i]);
         parts.back().continues = i > 1;
     }
-    const Json plate = json.value("plate", Json::array());
+    const SpeciesJson plate = json.value("plate", SpeciesJson::array());
     for (std::size_t i = 2; i < plate.size(); ++i) add(SolidPart::Shape::Plate, plate[0], plate[i - 1], plate[i]);
     if (!json.contains("ellipsoid")) return;
-    const Json& row = json["ellipsoid"];
+    const SpeciesJson& row = json["ellipsoid"];
     add(SolidPart::Shape::Ellipsoid, row, row, row);
     parts.back().radii = vectorAt(row, 3).cast<float>();
 }
 
-TemplateBone readBone(const Species& species, const Json& json) {
+TemplateBone readBone(const Species& species, const SpeciesJson& json) {
     TemplateBone bone{json.at("name"),
                       segmentNamed(species, json.at("segment")),
                       json.at("paired"),
@@ -165,7 +165,7 @@ TemplateBone readBone(const Species& species, const Json& json) {
                       static_cast<float>(metres(json.at("blend"))),
                       {},
                       {}};
-    for (const Json& part : json.at("parts")) {
+    for (const SpeciesJson& part : json.at("parts")) {
         const int first = count(bone.parts);
         readParts(part, bone.parts);
         for (int i = first, end = count(bone.parts); i < end && !bone.paired; ++i) {
@@ -174,22 +174,22 @@ TemplateBone readBone(const Species& species, const Json& json) {
             if (mirrored.bounds().center() != bone.parts[i].bounds().center()) bone.parts.push_back(mirrored);
         }
     }
-    for (const Json& row : json.value("core", Json::array()))
+    for (const SpeciesJson& row : json.value("core", SpeciesJson::array()))
         bone.core.emplace_back(metres(row[0]), metres(row[1]), metres(row[2]), metres(row[3]));
     return bone;
 }
 
-SkinSection readSection(const Json& row) {
+SkinSection readSection(const SpeciesJson& row) {
     if (row.size() == 6) return {row[0].get<double>(), vectorAt(row, 1), metres(row[4]), metres(row[5])};
     return {metres(row[0]), {0, metres(row[0]), metres(row[1])}, metres(row[2]), metres(row[3])};
 }
 
-void readMeasurements(const Json& json, Species& species) {
+void readMeasurements(const SpeciesJson& json, Species& species) {
     for (const auto& [name, position] : json.at("joints").items()) species.landmarks[name] = vectorAt(position, 0);
     for (const auto& [name, rows] : json.at("skin").items())
-        for (const Json& row : rows) species.skin[name].push_back(readSection(row));
+        for (const SpeciesJson& row : rows) species.skin[name].push_back(readSection(row));
     for (const char* kind : {"slender", "flat"})
-        for (const Json& muscle : json.at(kind)) species.muscles.push_back(readMuscle(species, muscle));
+        for (const SpeciesJson& muscle : json.at(kind)) species.muscles.push_back(readMuscle(species, muscle));
 }
 
 }  // namespace
@@ -199,12 +199,12 @@ Species parseSpecies(const std::string& folder, std::string_view plan, std::stri
     Species species;
     std::string_view file = "species.json";
     try {
-        readBodyPlan(Json::parse(plan), species);
+        readBodyPlan(SpeciesJson::parse(plan), species);
         file = "muscles.json";
-        readMeasurements(Json::parse(muscles), species);
+        readMeasurements(SpeciesJson::parse(muscles), species);
         file = "bones.json";
-        const Json solids = Json::parse(bones);
-        for (const Json& bone : solids.at("bones")) species.bones.push_back(readBone(species, bone));
+        const SpeciesJson solids = SpeciesJson::parse(bones);
+        for (const SpeciesJson& bone : solids.at("bones")) species.bones.push_back(readBone(species, bone));
         file = "species.json";
         requireMeasurements(species);
     } catch (const std::exception& error) {

@@ -110,6 +110,7 @@ struct FleshSolver::State {
         Floats swelling = 0;       ///< of the muscles, in volume over rest volume
         Floats restJacobian = 1;
         Floats leastJacobian = 1;
+        Floats alignment = 1;  ///< with the guide: (1 + 2 cos a) / 3, if it is only turned by a
     };
 
     std::vector<Nodes> nodes;
@@ -153,6 +154,11 @@ void FleshSolver::State::followGuide(const FleshModel& model, const FleshDrive& 
     Cells& state = cells[b];
     state.shearModulus = own.shearModulus * firmness * (1.0F / kCorners);
     state.guideJacobian = shape.jacobian - growth;
+    CellCorners actual = gatherCorners(positions, own.nodes);
+    toModes(actual);
+    const Mat3fs gradient = CellShape(actual, model.cellSize).gradient;
+    state.alignment = contract(gradient, shape.cofactor) /
+                      sqrt(contract(gradient, gradient) * contract(shape.cofactor, shape.cofactor) + 1e-12F);
     state.swelling = own.muscleShare * clamp(growth, -0.3F, 0.6F);
     const Floats modulus = -state.shearModulus * own.jointShare * smoothstep(-0.5F, 0.4F, shape.jacobian);
     CellCorners forces = modeForces((shape.gradient - shape.cofactor) * modulus, modes, kHourglassStiffness * modulus,
@@ -207,18 +213,19 @@ void FleshSolver::State::balanceVolumes(const FleshModel& model) {
     }
 }
 
-/// A cell that is well inside out, where the guide is sound, cannot right itself. The flesh around it is drawn back
-/// onto the guide.
+/// A cell that is well inside out, or rolled over, where the guide is sound, cannot right itself. The flesh around it
+/// is drawn back onto the guide.
 void FleshSolver::State::untangle(const FleshModel& model) {
     constexpr float kTangled = -0.6F;
+    constexpr float kRolledOver = -0.15F;  // 135 degrees; a deep fold turns cells by less
     constexpr float kSoundGuide = 0.3F;
     constexpr float kFading = 0.75F;  // at each step, and at each ring of cells
     constexpr float kMostReturn = 0.8F;
     constexpr int kRings = 2;
     tangled.clear();
     for (int b = 0; b < count(cells); ++b)
-        forEachSet(~(cells[b].leastJacobian >= kTangled) & (cells[b].guideJacobian > kSoundGuide) &
-                       (model.cells[b].volume > 0),
+        forEachSet(~((cells[b].leastJacobian >= kTangled) & (cells[b].alignment >= kRolledOver)) &
+                       (cells[b].guideJacobian > kSoundGuide) & (model.cells[b].volume > 0),
                    [&](int lane) { tangled.push_back(b * kBlock + lane); });
     for (float& share : release) share = share > 0.02F ? kFading * share : 0;
     for (const int c : tangled)

@@ -47,7 +47,7 @@ public:
     [[nodiscard]] std::span<const Vec4f> velocities() const;  ///< relative to the guide
     /// The least of the Jacobians at a cell's corners.
     [[nodiscard]] float soundness(int cell) const;
-    /// The cells that were found inside out at the last step's start, and were let go of.
+    /// The cells that were found inside out or rolled over at the last step's start, and were let go of.
     [[nodiscard]] std::span<const int> tangledCells() const;
 
 private:

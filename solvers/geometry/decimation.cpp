@@ -73,7 +73,7 @@ Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings) {
     std::set<Triangle> kept;
     for (const Triangle& t : mesh.triangles) {
         Triangle merged{numbers[seeds[t[0]]], numbers[seeds[t[1]]], numbers[seeds[t[2]]]};
-        std::ranges::rotate(merged, std::ranges::min_element(merged));
+        std::rotate(merged.begin(), std::ranges::min_element(merged), merged.end());
         if (merged[0] != merged[1] && merged[1] != merged[2] && merged[0] != merged[2]) kept.insert(merged);
     }
     result.mesh.triangles.assign(kept.begin(), kept.end());

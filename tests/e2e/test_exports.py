@@ -63,9 +63,10 @@ def test_materials_become_face_sets(sinew):
     stage = Usd.Stage.Open("a.usda")
     subsets = UsdShade.MaterialBindingAPI(stage.GetPrimAtPath("/sinew/geo/_1patch")).GetMaterialBindSubsets()
     bound = [UsdShade.MaterialBindingAPI(subset.GetPrim()).ComputeBoundMaterial()[0] for subset in subsets]
-    assert {
-        m.GetPrim().GetName(): list(s.GetIndicesAttr().Get()) for m, s in zip(bound, subsets, strict=True)
-    } == {"lip__red_": [0, 1], "skin": [2]}
+    assert {m.GetPrim().GetName(): list(s.GetIndicesAttr().Get()) for m, s in zip(bound, subsets, strict=True)} == {
+        "lip__red_": [0, 1],
+        "skin": [2],
+    }
 
 
 def test_units_and_up_axis(sinew, arm):

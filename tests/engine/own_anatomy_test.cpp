@@ -89,9 +89,10 @@ DATA_TEST_CASE("an atlas is rigged from its geometry; its names serve only to ch
     CHECK(enclosedVolume(flexed, model.triangles) == near(enclosedVolume(model.points, model.triangles), 0.1));
     // The weights that were made keep the chest and the hip beside the moving arm where they were.
     const Vec3f hip = figure.jointPosition(figure.humanoid.legs[kLeft].upper).cast<float>();
-    for (int p = 0; p < count(bent.skin); ++p)
+    const Frame skinned = play(modelOf(body, bentElbow(*body, 2), {{"skin.blend", "0"}}), 1)[0];
+    for (int p = 0; p < count(skinned.skin); ++p)
         if ((figure.character.surface.points[p] - hip).norm() < 0.09F)
-            CHECK((bent.skin[p] + bent.origin.cast<float>() - figure.character.surface.points[p]).norm() < 0.002);
+            CHECK((skinned.skin[p] + skinned.origin.cast<float>() - figure.character.surface.points[p]).norm() < 0.002);
 }
 
 }  // namespace

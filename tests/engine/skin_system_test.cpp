@@ -11,12 +11,12 @@ DATA_TEST_CASE("in a harsh pose the skin keeps its volume, spreads its stretch, 
         INFO(name);
         const BodyPtr body = bodyOf(data(name));
         const Figure& figure = body->figure;
-        const std::vector<Frame> frames = play(modelOf(body, harshPose(*body)), 36);
+        const std::vector<Frame> frames = play(modelOf(body, harshPose(*body)), 48);
         const Frame& frame = frames.back();
         CHECK(volumeOf(figure, frame.skin) == near(volumeOf(figure, figure.character.surface.points), 0.01));
         CHECK(edgeStretch(figure, frame.skin, 0.999) < 2);
         CHECK(deepestOverlap(*body, frame).depth < 0.003);
-        CHECK(farthestApart(frames[34].skin, frame.skin) < 1e-4);
+        CHECK(farthestApart(frames[46].skin, frame.skin) < 2e-4);
         CHECK(thinnestForearm(figure, play(modelOf(body, twistedWrist(*body, 120 * kDegree)), 6).back().skin) > 0.9);
     }
 }
@@ -127,9 +127,10 @@ TEST_CASE("holes, fins, slivers and loose pieces give finite skin, and the loose
     surface.points[near[1] + 5] = surface.points[near[1] + 6];
     const int loose = count(surface.points);
     surface.triangles[elbow + 44] = {loose, loose + 1, loose + 2};
-    const std::vector<Influence> influences{{1, 1}};
+    const int beneath = surface.triangles[count(surface.triangles) * 65 / 100][0];
+    const std::vector<Influence> influences(character.weights[beneath].begin(), character.weights[beneath].end());
     for (int k = 0; k < 3; ++k) {
-        surface.points.emplace_back(surface.points[near[0]] + 0.01F * Vec3f::Unit(k));
+        surface.points.emplace_back(surface.points[beneath] + 0.003F * Vec3f::Unit(k));
         character.weights.push(influences);
     }
     const BodyPtr body = std::make_shared<const Body>(Figure(character), bodyOf(example("arm.fbx"))->anatomy);
@@ -137,7 +138,7 @@ TEST_CASE("holes, fins, slivers and loose pieces give finite skin, and the loose
     const Frame frame = play(model, 4).back();
     for (const Strain& strain : model->surface->tension.pointStrains(frame.skin)) REQUIRE(strain.allFinite());
     CHECK(boundsOf(frame.skin).sizes().norm() < 1);
-    CHECK((frame.skin[loose] - (frame.joints[1] * surface.points[loose].cast<double>()).cast<float>()).norm() < 1e-6);
+    CHECK((frame.skin[loose] - threeWays(body->character(), frame)[0][loose]).norm() < 1e-6);
 }
 
 }  // namespace

@@ -190,8 +190,9 @@ struct Relief {
 };
 
 /// The skin's height over linear skinning, and that of the muscles' and bones' meshes beneath it as rays find them,
-/// both in the band from 5 to 40 mm. It covers the simulated skin that has anatomy within 40 mm.
-inline Relief reliefOf(const Body& body, const Frame& frame) {
+/// both in the band from 5 to 40 mm. It covers the simulated skin that has anatomy within 40 mm. With `base`, the
+/// skin's height is taken over that frame's.
+inline Relief reliefOf(const Body& body, const Frame& frame, const Frame* base = nullptr) {
     constexpr float kReach = 0.04F;
     const Character& character = body.character();
     const SkinRig& rig = *body.skin;
@@ -213,7 +214,9 @@ inline Relief reliefOf(const Body& body, const Frame& frame) {
     for (int i = 0; i < count(linear); ++i) {
         const float skin = normals[i].dot(frame.skin[rig.points[i]] - linear[i]);
         const auto hit = tree.cast(linear[i] + (std::max(skin, 0.0F) + 0.005F) * normals[i], -normals[i]);
-        heights.emplace_back(skin, hit ? std::max(normals[i].dot(hit->position - linear[i]), -kReach) : -kReach);
+        heights.emplace_back(
+            base == nullptr ? skin : normals[i].dot(frame.skin[rig.points[i]] - base->skin[rig.points[i]]),
+            hit ? std::max(normals[i].dot(hit->position - linear[i]), -kReach) : -kReach);
     }
     const std::vector<Vec2f> fine = SurfaceBlur(rig.rest, 0.005F).blurred(heights);
     const std::vector<Vec2f> wide = SurfaceBlur(rig.rest, 0.04F).blurred(heights);

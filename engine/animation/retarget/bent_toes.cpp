@@ -28,7 +28,8 @@ void BentToes::apply(int /*frame*/, Pose& pose) const {
         const double room = (pose[joint] * skeleton_[joint].position()).y() - depth - floorHeight_;
         // A foot that is past upright, or on its side, does not stand on its ball.
         const double bend = std::max(pitch - std::asin(std::clamp(room / length, 0.0, 1.0)), 0.0) *
-                            smoothstep(kPi / 2, 65 * kDegree, pitch) * smoothstep(0.8, 0.5, std::abs(forward.cross(up).y()));
+                            smoothstep(kPi / 2, 65 * kDegree, pitch) *
+                            smoothstep(0.8, 0.5, std::abs(forward.cross(up).y()));
         turnJoint(skeleton_, joint, fromRotationVector(bend * forward.cross(up)), pose);
     }
 }

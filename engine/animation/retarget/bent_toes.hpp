@@ -5,8 +5,8 @@
 
 namespace sinew {
 
-/// Many captures do not measure the toes. Left straight, they would dig into the floor at each push-off, and standing the
-/// figure on them would make it hop.
+/// Many captures do not measure the toes. Left straight, they would dig into the floor at each push-off, and standing
+/// the figure on them would make it hop.
 class BentToes {
 public:
     /// The toes bend up as far as it takes to clear a floor at `floorHeight` [m]. They stay level under a higher one.
@@ -17,9 +17,9 @@ public:
 private:
     struct Toes {
         int joint;
-        Vec3 forward;  ///< level, in the bind pose
+        Vec3 forward;          ///< level, in the bind pose
         double length = 1e-9;  ///< [m]
-        double depth = 0;  ///< from the joint down to the sole [m]
+        double depth = 0;      ///< from the joint down to the sole [m]
     };
 
     Skeleton skeleton_;

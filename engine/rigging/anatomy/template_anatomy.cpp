@@ -17,7 +17,9 @@ struct FitOutcome {
     FitFault fault = FitFault::None;  ///< of the first fit
     bool isKept = true;
 
-    auto operator<=>(const FitOutcome&) const = default;
+    bool operator<(const FitOutcome& other) const {
+        return std::tie(fault, isKept) < std::tie(other.fault, other.isKept);
+    }
 };
 using NamesByOutcome = std::map<FitOutcome, std::vector<std::string>>;
 

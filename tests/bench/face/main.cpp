@@ -48,7 +48,7 @@ void benchmarkFace(const Path& data) {
     fmt::print("\nFinding the lips and their siblings: {:.0f} ms\n",
                millisecondsOf([&] { (void)model->face->lips(); }));
     model = compile(shapeless, quiet, model.get());
-    shapeless.actor().actor().face.zones.assign(500, {{0.04, -0.02, 0.09}, 0.015, 0.1});
+    shapeless.actor().face.zones.assign(500, {{0.04, -0.02, 0.09}, 0.015, 0.1});
     fmt::print("Compiling an edit with 500 zones: {:.1f} ms\n",
                millisecondsOf([&] { model = compile(shapeless, quiet, model.get()); }));
 }

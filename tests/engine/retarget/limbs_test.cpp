@@ -41,11 +41,12 @@ double deepestForearm(const Figure& figure, const Pose& pose) {
 }
 
 DATA_TEST_CASE("arms are moved out of the trunk and thighs, smoothly, and no farther") {
-    for (const auto& [file, name] : Assignments{{"figures/heavy.fbx", "accad_crouch"},
-                                                {"figures/heavy.fbx", "cmu_walk"},
-                                                {"figures/heavy.fbx", "boxing"},
-                                                {"body/body.glb", "accad_crouch"}}) {
-        INFO(file, " ", name);
+    for (const auto& shot : Assignments{{"figures/heavy.fbx", "accad_crouch"},
+                                        {"figures/heavy.fbx", "cmu_walk"},
+                                        {"figures/heavy.fbx", "boxing"},
+                                        {"body/body.glb", "accad_crouch"}}) {
+        INFO(shot.first, " ", shot.second);
+        const auto& [file, name] = shot;
         const Figure& figure = figureOf(data(file));
         const Skeleton& skeleton = figure.character.skeleton;
         const BvhClip clip = readBvh(clipFile(name), ignoreWarning);
