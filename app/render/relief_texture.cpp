@@ -1,6 +1,6 @@
 #include "app/render/relief_texture.hpp"
 
-#include "engine/rigging/skin/relief_rig.hpp"
+#include "engine/rigging/relief_rig.hpp"
 
 namespace sinew {
 namespace {

@@ -1,8 +1,8 @@
 #include "engine/rigging/render_surface.hpp"
 
 #include "engine/core/error.hpp"
+#include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/roles/clearance.hpp"
-#include "engine/rigging/skin/relief_rig.hpp"
 #include "engine/rigging/subdivision.hpp"
 
 namespace sinew {

@@ -1,7 +1,7 @@
 #include "engine/runtime/flesh_system.hpp"
 
-#include "engine/rigging/flesh/tissue.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/tissue.hpp"
 
 namespace sinew {
 namespace {

@@ -4,8 +4,8 @@
 #include "engine/animation/face/face.hpp"
 #include "engine/animation/motion_reader.hpp"
 #include "engine/rigging/build_body.hpp"
-#include "engine/rigging/flesh/tissue.hpp"
 #include "engine/rigging/map_places.hpp"
+#include "engine/rigging/tissue.hpp"
 
 namespace sinew {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <omp.h>
 
-#include "engine/rigging/skin/relief_rig.hpp"
+#include "engine/rigging/relief_rig.hpp"
 
 namespace sinew {
 namespace {

@@ -1,9 +1,9 @@
 #include "engine/runtime/relief.hpp"
 
-#include "engine/rigging/flesh/tissue.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/roles/clearance.hpp"
-#include "engine/rigging/skin/relief_rig.hpp"
+#include "engine/rigging/tissue.hpp"
 
 namespace sinew {
 namespace {

@@ -1,8 +1,8 @@
 #include "engine/runtime/skin_system.hpp"
 
 #include "engine/rigging/flesh/flesh_rig.hpp"
-#include "engine/rigging/flesh/tissue.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/tissue.hpp"
 
 namespace sinew {
 

@@ -1,5 +1,6 @@
 import csv
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -80,7 +81,7 @@ def test_leg_muscles_fire_when_people_s_do(sinew, data, gait):
     name, touchdowns = GAITS[gait]
     table = activations(sinew, data / "body/body.glb", "--motion", data / f"emg/subject_{gait}.bvh")
     people = np.genfromtxt(data / "emg" / name, delimiter=",", names=True)
-    times = np.array([np.linspace(a, b, 100, endpoint=False) for a, b in zip(touchdowns, touchdowns[1:], strict=False)])
+    times = np.array([np.linspace(a, b, 100, endpoint=False) for a, b in pairwise(touchdowns)])
     correlations = {}
     for muscle in people.dtype.names[1:14]:
         stride = np.interp(times, (table["frame"] - 1) / 24, table[muscle + "_r"]).mean(0)

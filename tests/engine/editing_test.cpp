@@ -1,7 +1,7 @@
 #include "engine/animation/motion_reader.hpp"
 #include "engine/rigging/editing/brush.hpp"
 #include "engine/rigging/editing/muscle_edits.hpp"
-#include "engine/rigging/flesh/tissue.hpp"
+#include "engine/rigging/tissue.hpp"
 #include "engine/scene/joint_roles.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "tests/support/shots.hpp"

@@ -1,4 +1,4 @@
-#include "engine/rigging/flesh/tissue.hpp"
+#include "engine/rigging/tissue.hpp"
 #include "tests/support/clip_measures.hpp"
 #include "tests/support/flesh_cases.hpp"
 #include "tests/support/shots.hpp"

@@ -1,7 +1,7 @@
 #include "engine/output/maps/detail_image.hpp"
 
 #include "engine/formats/image/image_reader.hpp"
-#include "engine/rigging/skin/relief_rig.hpp"
+#include "engine/rigging/relief_rig.hpp"
 
 namespace sinew {
 

@@ -1,4 +1,4 @@
-#include "engine/rigging/flesh/tissue.hpp"
+#include "engine/rigging/tissue.hpp"
 
 #include "engine/rigging/flesh/underlay.hpp"
 

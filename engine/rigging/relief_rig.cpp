@@ -1,4 +1,4 @@
-#include "engine/rigging/skin/relief_rig.hpp"
+#include "engine/rigging/relief_rig.hpp"
 
 #include <map>
 #include <numeric>
