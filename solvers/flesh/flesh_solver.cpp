@@ -221,6 +221,7 @@ void FleshSolver::State::untangle(const FleshModel& model) {
     constexpr float kSoundGuide = 0.3F;
     constexpr float kFading = 0.75F;  // at each step, and at each ring of cells
     constexpr float kMostReturn = 0.8F;
+    constexpr float kEasing = 0.15F;
     constexpr int kRings = 2;
     tangled.clear();
     for (int b = 0; b < count(cells); ++b)
@@ -228,8 +229,11 @@ void FleshSolver::State::untangle(const FleshModel& model) {
                        (cells[b].guideJacobian > kSoundGuide) & (model.cells[b].volume > 0),
                    [&](int lane) { tangled.push_back(b * kBlock + lane); });
     for (float& share : release) share = share > 0.02F ? kFading * share : 0;
-    for (const int c : tangled)
-        for (const int node : model.corners[c]) release[node] = 1;
+    for (const int c : tangled) {
+        // One that has only rolled over is eased back, more firmly at each step that finds it so.
+        const bool isSound = cells[c / kBlock].leastJacobian[c % kBlock] >= kTangled;
+        for (const int node : model.corners[c]) release[node] = std::min(release[node] + (isSound ? kEasing : 1), 1.0F);
+    }
     for (int ring = 0; ring < kRings && !tangled.empty(); ++ring) {
         const std::vector<float> before = release;
         for (const auto& cell : model.corners) {

@@ -27,14 +27,12 @@ BODY_TEST_CASE("in deep folds flesh presses on flesh and keeps its volume, where
     }
 }
 
-DATA_TEST_CASE("so it does through a heavy man's crouch, and once a bad capture has driven a thigh into the belly") {
-    for (const auto& [body, clip, firstWithRoom] :
-         {std::tuple(heavyBody(), "accad_crouch", 1), std::tuple(leanBody(), "cmu_dance", 48)}) {
+DATA_TEST_CASE("so it does through a heavy man's crouch, and a dance with a bad capture") {
+    for (const auto& [body, clip] : {std::pair(heavyBody(), "accad_crouch"), std::pair(leanBody(), "cmu_dance")}) {
         for (const Frame& frame : play(modelOf(body, motionOf(*body, clipFile(clip))), 96)) {
             INFO("frame ", frame.number);
             CHECK(volumeChange(*body, frame.skin) < 0.02);
-            if (frame.number % 12 == 0 && frame.number >= firstWithRoom)
-                CHECK(deepestOverlap(*body, frame).depth < 0.005);
+            if (frame.number % 12 == 0) CHECK(deepestOverlap(*body, frame).depth < 0.005);
         }
     }
 }

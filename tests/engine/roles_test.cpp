@@ -171,11 +171,13 @@ DATA_TEST_CASE("the figures' meshes get the roles that they were made for") {
 }
 
 /// A few frames from the middle of a clip, simulated or plainly skinned.
-std::vector<Frame> excerptOf(const BodyPtr& body, const std::string& clip, const char* blend) {
+const std::vector<Frame>& excerptOf(const BodyPtr& body, const std::string& clip, const std::string& blend) {
+    static std::map<std::tuple<BodyPtr, std::string, std::string>, std::vector<Frame>> played;
+    std::vector<Frame>& frames = played[{body, clip, blend}];
+    if (!frames.empty()) return frames;
     const auto model = modelOf(body, motionOf(*body, data("motion/" + clip + ".bvh")),
-                               {{"skin.blend", blend}, {"solver.preroll", "0.3"}});
+                               {{"skin.blend", blend}, {"solver.preroll", blend == "0" ? "0.1" : "0.3"}});
     Simulator simulator(model);
-    std::vector<Frame> frames;
     for (const int start : {model->shot().last / 3, 2 * model->shot().last / 3})
         for (int number = start; number < start + 2; ++number) frames.push_back(simulator.simulate(number));
     return frames;
@@ -198,8 +200,8 @@ DATA_TEST_CASE("no more skin shows through the figures' clothes than under plain
 
 DATA_TEST_CASE("a body moves the same dressed or naked") {
     for (const std::string clip : {"boxing", "accad_crouch"}) {
-        const std::vector<Frame> naked = excerptOf(bodyOf(data("figures/fighter.fbx")), clip, "1");
-        const std::vector<Frame> dressed = excerptOf(bodyOf(data("figures/dressed.fbx")), clip, "1");
+        const std::vector<Frame>& naked = excerptOf(bodyOf(data("figures/fighter.fbx")), clip, "1");
+        const std::vector<Frame>& dressed = excerptOf(bodyOf(data("figures/dressed.fbx")), clip, "1");
         for (int f = 0; f < count(naked); ++f)
             CHECK(farthestApart(naked[f].skin, dressed[f].skin, naked[f].origin - dressed[f].origin) < 1e-3);
     }
@@ -209,8 +211,8 @@ DATA_TEST_CASE("calves in strapped boots are not shredded") {
     const BodyPtr body = bodyOf(data("figures/sintel.glb"));
     const TriangleMesh& rest = body->character().surface;
     for (const std::string clip : {"boxing", "accad_crouch"}) {
-        const std::vector<Frame> simulated = excerptOf(body, clip, "1");
-        const std::vector<Frame> plain = excerptOf(body, clip, "0");
+        const std::vector<Frame>& simulated = excerptOf(body, clip, "1");
+        const std::vector<Frame>& plain = excerptOf(body, clip, "0");
         float whole = 0;
         float turnedOver = 0;
         for (int f = 0; f < count(plain); ++f) {
@@ -247,8 +249,8 @@ DATA_TEST_CASE("the seams of figures in pieces open no wider than under plain sk
         }
         REQUIRE(seams.size() > 50);
         for (const std::string clip : {"boxing", "accad_crouch"}) {
-            const std::vector<Frame> simulated = excerptOf(body, clip, "1");
-            const std::vector<Frame> plain = excerptOf(body, clip, "0");
+            const std::vector<Frame>& simulated = excerptOf(body, clip, "1");
+            const std::vector<Frame>& plain = excerptOf(body, clip, "0");
             float opening = 0;
             for (int f = 0; f < count(plain); ++f)
                 for (const auto& [p, place] : seams)
