@@ -72,8 +72,8 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     constexpr float kFineEdge = 0.007F;        // [adult m]
     constexpr float kSmoothingWidth = 0.014F;  // [adult m]
     constexpr int kMostCuts = 12;
-    constexpr float kSliding = 0.012F;     // [adult m]
-    constexpr float kCarriedWidth = 0.6F;  // in the rendered mesh's edges
+    constexpr float kReliefSliding = 0.012F;  // [adult m]
+    constexpr float kCarriedWidth = 0.6F;     // in the rendered mesh's edges
     const Figure& figure = body.figure;
     if (body.flesh->isEmpty() || (body.anatomy.muscles.empty() && body.anatomy.bones.empty())) return nullptr;
     Weights onCharacter;
@@ -115,7 +115,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
 
     const AnatomyShapes rest = body.underlay->shapes(body.anatomy.restSections);
     rig->probe =
-        AnatomyProbe(smooth, pointNormals(smooth, mesh.triangles), rest, kAnatomyReach * size, kSliding * size);
+        AnatomyProbe(smooth, pointNormals(smooth, mesh.triangles), rest, kAnatomyReach * size, kReliefSliding * size);
     rig->fascia.emplace(mesh, size);
     if (rig->fine.segments > 1) rig->carried = SurfaceBlur(mesh, kCarriedWidth * edge);
     return rig;

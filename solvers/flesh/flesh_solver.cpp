@@ -196,6 +196,7 @@ void FleshSolver::State::balanceVolumes(const FleshModel& model) {
         region.room += roomIn(c) * all[c].volume;
     }
     std::vector<Vec2f> shares;  // by region: its gain, and its lack
+    shares.reserve(regions.size());
     for (const Region& region : regions) shares.emplace_back(region.gain(), region.lack());
     float spilt = 0;
     float room = 1e-12F;

@@ -12,7 +12,7 @@ import pytest
 from PIL import ImageGrab
 
 VIEWPORT = (276, 74, 1108, 756)
-SLIDERS = {"activation": 146, "stiffness": 175, "damping": 233}  # the rows' heights in the window
+SLIDERS = {"activation": 146, "stiffness": 204, "damping": 233}  # the rows' heights in the window
 TIMELINE = 782
 
 
