@@ -51,7 +51,9 @@ void main() {
     imagePerMetre = faces[f].uvPerMetre * FLIP.xyxy;
     vec3 first = points[ids.x].position.xyz;
     mat2x3 sides = mat2x3(points[ids.y].position.xyz - first, points[ids.z].position.xyz - first);
-    mat2x3 tangents = sides * inverse(mat2((faces[f].uvs[1] - faces[f].uvs[0]) * FLIP, (faces[f].uvs[2] - faces[f].uvs[0]) * FLIP));
+    mat2 uvSides = mat2((faces[f].uvs[1] - faces[f].uvs[0]) * FLIP, (faces[f].uvs[2] - faces[f].uvs[0]) * FLIP);
+    // A face with no area in UV space is charted by its own sides.
+    mat2x3 tangents = abs(determinant(uvSides)) > 1e-14 ? sides * inverse(uvSides) : mat2x3(sides[0], -sides[1]);
     alongS = tangents[0];
     alongT = tangents[1];
 #ifdef OVERLAY

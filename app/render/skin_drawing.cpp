@@ -48,10 +48,13 @@ std::vector<ChartedTriangle> chartEveryTriangle(const RenderSurface& shown) {
         isCharted[chart.triangle] = true;
         island = std::max(island, chart.island + 1);
     }
-    for (int t = 0; t < count(isCharted); ++t)
-        if (!isCharted[t])
-            charts.push_back({character.surface.triangles[t],
-                              shown.tension.chart(t, {Vec2f::Zero(), Vec2f::UnitX(), Vec2f::UnitY()}), t, island});
+    for (int t = 0; t < count(isCharted); ++t) {
+        if (isCharted[t]) continue;
+        UvChart chart = shown.tension.chart(t, {Vec2f::Zero(), Vec2f::UnitX(), Vec2f::UnitY()});
+        // A face that takes one colour from a palette has UVs, and no area there.
+        if (character.hasUvs(t)) chart.uvs = character.uvsOf(t);
+        charts.push_back({character.surface.triangles[t], chart, t, island});
+    }
     return charts;
 }
 
@@ -62,7 +65,7 @@ SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTrian
     const auto batchOf = [&](const ChartedTriangle& triangle) {
         const TriangleOrigin& origin = character.triangleOrigins[triangle.triangle];
         return SkinBatch{character.meshes[origin.mesh].faceMaterials[origin.face],
-                         triangle.metresPerUv > 0 ? std::max(tileOf(triangle.chart), 1001) : 0,
+                         character.hasUvs(triangle.triangle) ? std::max(tileOf(triangle.chart), 1001) : 0,
                          surface.isSkin[triangle.points[0]]};
     };
     std::ranges::stable_sort(charts_, {}, [&](const ChartedTriangle& triangle) { return batchOf(triangle).key(); });
@@ -73,10 +76,10 @@ SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTrian
             batches_.push_back(own);
         SkinBatch& batch = batches_.back();
         if (const int mesh = character.triangleOrigins[triangle.triangle].mesh;
-            batch.size == 0 || runs_.back().mesh != mesh)
+            runs_.empty() || runs_.back().batch != count(batches_) - 1 || runs_.back().mesh != mesh)
             runs_.push_back({count(batches_) - 1, mesh, count(faces)});
         ++runs_.back().size;
-        batch.metresPerUv += (triangle.metresPerUv - batch.metresPerUv) / ++batch.size;
+        if (triangle.metresPerUv > 0) batch.metresPerUv += (triangle.metresPerUv - batch.metresPerUv) / ++batch.size;
         const Triangle& points = triangles.emplace_back(triangle.points);
         faces.push_back({{points[0], points[1], points[2], innerEdges(character, triangle.triangle)},
                          faceColour(character.materials[batch.material].colour, batch.isSkin),

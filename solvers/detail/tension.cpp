@@ -151,7 +151,8 @@ UvChart TensionMesh::chart(int triangle, const std::array<Vec2f, 3>& uvs) const 
     const Mat2f toUv = uvEdges * rest.inverseEdges;
     UvChart chart{uvs, {}, Mat2f::Zero()};
     for (int corner = 0; corner < 3; ++corner) chart.fromPoint[corner] = rest.toPoint[corner].transpose();
-    if (std::abs(toUv.determinant()) < 1e-12F) return chart;
+    // UVs along a line leave an area of rounding errors.
+    if (std::abs(toUv.determinant()) < 1e-12F + 1e-4F * toUv.squaredNorm()) return chart;
     const Vec2f alongU = toUv.inverse().col(0).normalized();
     const float handedness = toUv.determinant() > 0 ? 1.0F : -1.0F;
     Mat2f toChart;

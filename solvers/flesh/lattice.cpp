@@ -144,6 +144,21 @@ private:
     std::vector<int> parents_;
 };
 
+/// Layers of a surface cut crumbs of flesh off from the rest. Nothing would keep those from spinning.
+void dropCrumbs(const CubePieces& cubes, SharedCorners& corners, std::vector<int>& kept) {
+    constexpr int kLargestCrumb = kVoxelsAcross * kVoxelsAcross * kVoxelsAcross;
+    std::vector<Triangle> links;
+    for (const int c : kept)
+        for (int k = 0; k < kCorners; k += 2)
+            links.push_back(
+                {corners.find(c * kCorners), corners.find(c * kCorners + k), corners.find(c * kCorners + k + 1)});
+    const std::vector<int> lumps = connectedPieces(pointNeighbours(count(cubes.pieces) * kCorners, links));
+    std::vector<int> voxels(lumps.size(), 0);
+    const auto lumpOf = [&](int c) { return lumps[corners.find(c * kCorners)]; };
+    for (const int c : kept) voxels[lumpOf(c)] += cubes.pieces[c].voxels;
+    std::erase_if(kept, [&](int c) { return voxels[lumpOf(c)] < kLargestCrumb; });
+}
+
 /// It is symmetric about the skin's middle, so that left and right get the same cells.
 VoxelGrid gridAround(const TriangleMesh& skin, float cellSize) {
     Box3f bounds;
@@ -187,9 +202,10 @@ Lattice buildLattice(const TriangleMesh& skin, const std::vector<bool>& wanted, 
             kept.push_back(c);
         ++c;
     }
+    SharedCorners corners(cubes);
+    dropCrumbs(cubes, corners, kept);
     sortInSpace(kept, centroids);
 
-    SharedCorners corners(cubes);
     std::vector<int> nodeOf(cubes.pieces.size() * kCorners, -1);
     std::vector<int> cellOf(cubes.pieces.size(), -1);
     const float voxelVolume = std::pow(cubes.voxels.grid.spacing, 3.0F);

@@ -21,6 +21,18 @@ Lattice latticeIn(const TriangleMesh& mesh, float cellSize) {
     return buildLattice(mesh, std::vector(mesh.points.size(), true), cellSize);
 }
 
+TEST_CASE("a crumb that is cut off from the flesh gets no cells, and a larger lump does") {
+    const auto hasCells = [](float side) {
+        TriangleMesh mesh = boxMesh(Vec3f::Zero(), Vec3f::Constant(0.1F));
+        append(boxMesh({0.2F, 0, 0}, {0.2F + side, side, side}), mesh);
+        const Lattice lattice = latticeIn(mesh, 0.025F);
+        REQUIRE(lattice.places.front().cell >= 0);
+        return lattice.places.back().cell >= 0;
+    };
+    CHECK(!hasCells(0.016F));
+    CHECK(hasCells(0.05F));
+}
+
 /// Of one material, centred on the origin, with no attachment to its guide.
 struct FleshBlock {
     static constexpr float kDensity = 1000;

@@ -171,6 +171,12 @@ TEST_CASE("the two passes act on their own axes, and compression past 0.8 does n
     CHECK(rippleGain(Strain::Zero(), 0.3) == 1);
 }
 
+TEST_CASE("UVs that lie along a line, but for rounding, give no chart") {
+    const TensionMesh mesh(TriangleMesh{{{0, 0, 0}, {0.01F, 0, 0}, {0, 0.01F, 0}}, {{0, 1, 2}}});
+    CHECK(mesh.chart(0, {Vec2f(0.1F, 0.3F), Vec2f(0.2F, 0.6F), Vec2f(0.3F, 0.9000001F)}).uvPerMetre.isZero(0));
+    CHECK(!mesh.chart(0, {Vec2f(0.1F, 0.3F), Vec2f(0.2F, 0.6F), Vec2f(0.3F, 0.8F)}).uvPerMetre.isZero(0));
+}
+
 TEST_CASE("the tuned filter follows the plain loop where tension changes quickly, on any number of threads") {
     for (const float texel : {10e-6F, 2e-6F}) {  // at the second, kernels reach past a whole block
         for (const MicroQuality quality : {MicroQuality::Standard, MicroQuality::Fine}) {
