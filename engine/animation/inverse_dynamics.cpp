@@ -73,14 +73,17 @@ InverseDynamics::InverseDynamics(const Figure& figure) : skeleton_(figure.charac
 Vec3 InverseDynamics::groundVelocity(const Motion& motion) const {
     constexpr int kSamples = 101;
     constexpr double kInterval = 0.03;  // [s]
-    if (supports_.empty() || motion.duration() <= kInterval) return Vec3::Zero();
+    if (skeleton_.empty() || motion.duration() <= kInterval) return Vec3::Zero();
+    // A figure with nothing to stand on travels with its root.
+    const std::vector<Support> supports =
+        supports_.empty() ? std::vector{Support{0, skeleton_[0].position(), 0}} : supports_;
     std::array<std::vector<double>, 2> speeds;
     for (int i = 0; i < kSamples; ++i) {
         const double time = (motion.duration() - kInterval) * i / (kSamples - 1);
         const Pose now = toPose(skeleton_, motion.sample(motion.takeAt(time), time));
         const Pose next = toPose(skeleton_, motion.sample(motion.takeAt(time), time + kInterval));
         const Support lowest = std::ranges::min(
-            supports_, {}, [&](const Support& s) { return (now[s.joint] * s.position).y() - s.radius; });
+            supports, {}, [&](const Support& s) { return (now[s.joint] * s.position).y() - s.radius; });
         const Vec3 velocity = (next[lowest.joint] * lowest.position - now[lowest.joint] * lowest.position) / kInterval;
         speeds[0].push_back(velocity.x());
         speeds[1].push_back(velocity.z());
