@@ -1,4 +1,5 @@
 #include "engine/animation/motion_reader.hpp"
+#include "engine/animation/retarget/performer.hpp"
 #include "engine/rigging/editing/brush.hpp"
 #include "engine/rigging/editing/muscle_edits.hpp"
 #include "engine/rigging/tissue.hpp"
@@ -89,7 +90,10 @@ BODY_TEST_CASE("a joint map overrules the guess, and one that makes no limb is r
         return Vec3((joints[arm.end] - joints[arm.middle]).normalized());
     };
     CHECK((forearmWith(same, kLeft) - forearmWith({}, kLeft)).norm() < 1e-9);
-    CHECK((forearmWith(swapped, kLeft) - forearmWith({}, kRight)).norm() < 0.02);
+    CHECK((forearmWith(swapped, kLeft) - forearmWith({}, kLeft)).norm() > 0.2);
+    // A swapped arm may then be moved out of the trunk, so its place is checked before that.
+    CHECK(analysePerformer(readBvh(path, ignoreWarning), UpAxis::Automatic, swapped).humanoid.arms[kLeft].middle ==
+          guess.arms[kRight].middle);
     CHECK((forearmWith({}, kLeft) - forearmWith({}, kRight)).norm() > 0.2);
     CHECK_THROWS_WITH(forearmWith({{"left_elbow", same["left_knee"]}}, kLeft), doctest::Contains("does not lie below"));
 }
