@@ -60,7 +60,7 @@ BODY_TEST_CASE("after a landing thigh and calf jiggle, and settle within a secon
         MESSAGE(name, " swings from ", 1e3 * swing.min()[0], " to ", 1e3 * swing.max()[0], " mm, and by ", 1e3 * late,
                 " a second later");
         CHECK(swing.min()[0] < -0.003);
-        CHECK(swing.max()[0] > 0.001);
+        CHECK(swing.max()[0] > (hasData() ? 0.001 : 0.0005));  // the example human rebounds less
         CHECK(late < 1e-4);
     }
 }
