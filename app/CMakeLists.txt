@@ -8,7 +8,7 @@ find_file(SINEW_BOLD_FONT Inter-SemiBold.otf PATHS /usr/share/fonts/opentype/int
 find_file(SINEW_ICON_FONT fontawesome-webfont.ttf PATHS /usr/share/fonts/truetype/font-awesome REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp render/*.cpp ui/*.cpp)
-add_library(sinew_app STATIC messages.cpp ${sources})
+add_library(sinew_app STATIC examples.cpp messages.cpp ${sources})
 sinew_compile_by_folder(sinew_app)
 target_compile_definitions(sinew_app PRIVATE
   SINEW_VERSION="${PROJECT_VERSION}" SINEW_TEXT_FONT="${SINEW_TEXT_FONT}"
@@ -31,11 +31,11 @@ endforeach()
 set(examples ${PROJECT_BINARY_DIR}/examples)
 file(GLOB generators CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/examples/*.py)
 add_custom_command(
-  OUTPUT ${examples}/arm.fbx ${examples}/range_of_motion.bvh
+  OUTPUT ${examples}/arm.fbx ${examples}/range_of_motion.bvh ${examples}/trot.bvh
   COMMAND Python3::Interpreter -B -m examples generated ${examples}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/scripts
   DEPENDS ${generators} VERBATIM)
-add_custom_target(examples DEPENDS ${examples}/arm.fbx ${examples}/range_of_motion.bvh)
+add_custom_target(examples DEPENDS ${examples}/arm.fbx ${examples}/range_of_motion.bvh ${examples}/trot.bvh)
 
 add_executable(sinew main.cpp)
 target_link_libraries(sinew PRIVATE sinew_app)

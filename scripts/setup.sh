@@ -31,10 +31,10 @@ build_targets() {
   ninja -C "$build" -n "$@" | grep -q 'no work to do' || ninja -C "$build" -j "$(nproc)" "$@" >&2
 }
 
-# Without the human, `sinew` says so and shows the arm.
-fetch_human() {
-  [[ -f $build/examples/heavy.fbx && -z $(find "$root/scripts/examples" -type f -newer "$build/examples/human.fbx") ]] ||
-    PYTHONPATH=$root/scripts /usr/bin/python3 -B -m examples human "$build/examples"
+# Without a downloaded figure, `sinew` says so and shows the arm.
+fetch_examples() {
+  [[ -f $build/examples/dog.fbx && -z $(find "$root/scripts/examples" -type f -newer "$build/examples/human.fbx") ]] ||
+    PYTHONPATH=$root/scripts /usr/bin/python3 -B -m examples downloaded "$build/examples"
 }
 
 # install_python_tools REQUIREMENTS: into build/venv.

@@ -9,10 +9,6 @@
 namespace sinew {
 namespace {
 
-Path examplePath(const std::string& name) {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "examples" / name;
-}
-
 std::pair<std::string, std::string> splitAssignment(const std::string& text, const char* option, const char* form) {
     const std::size_t equals = text.rfind('=');
     if (equals == std::string::npos) throw Error("{}: \"{}\" has no value. Write {}.", option, excerpt(text), form);
@@ -84,15 +80,6 @@ void addFace(const SceneArguments& arguments, FaceScene& face) {
 
 }  // namespace
 
-Path characterPath(const std::string& name) {
-    if ((name != "human" && name != "heavy" && name != "arm") || std::filesystem::is_regular_file(name)) return name;
-    if (name == "arm") return examplePath("arm.fbx");
-    if (std::filesystem::exists(examplePath(name + ".fbx"))) return examplePath(name + ".fbx");
-    printError("the example " + name +
-               " has not been downloaded (scripts/run does that), so the example arm stands in.");
-    return examplePath("arm.fbx");
-}
-
 Scene SceneArguments::scene() const {
     const bool isScene = extensionOf(file) == ".json";
     if (!isScene && !file.empty() && !rig.character.empty())
@@ -102,14 +89,15 @@ Scene SceneArguments::scene() const {
     if (!rig.character.empty()) scene.actor().rig.character = characterPath(rig.character);
     if (scene.actor().rig.character.empty()) {
         scene.actor().rig.character = characterPath("human");
-        scene.actor().motion = examplePath("range_of_motion.bvh");
+        scene.actor().motion = motionPath(kExamples[0].clip);
     }
     for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles})
         if (!(rig.*member).empty()) scene.actor().rig.*member = rig.*member;
     for (const auto member : {&LookFiles::height, &LookFiles::mask, &LookFiles::curves, &LookFiles::colour})
         if (!(look.*member).empty()) scene.actor().look.*member = look.*member;
+    if (!species.empty()) scene.actor().rig.setSpecies(species);
     if (!renderMesh.empty()) scene.actor().renderMesh = renderMesh;
-    if (!motion.empty()) scene.actor().motion = motion;
+    if (!motion.empty()) scene.actor().motion = motionPath(motion);
     if (!motion.empty() || !take.empty()) scene.actor().take = take;
     if (!take.empty() && scene.actor().motion.empty()) scene.actor().motion = scene.actor().rig.character;
     if (fps) scene.fps = frameRateOf(*fps);

@@ -1,6 +1,7 @@
 /// The command line's values, as typed and as understood.
 #pragma once
 
+#include "app/examples.hpp"
 #include "engine/output/maps/texture_maps.hpp"
 
 namespace sinew {
@@ -12,6 +13,7 @@ struct SceneArguments {
     LookFiles look;
     std::string motion;
     std::string take;
+    std::string species;
     std::string faceTrack;
     std::string landmarks;
     std::vector<std::string> expressions;
@@ -27,9 +29,6 @@ struct SceneArguments {
     /// With no scene and no character, the example human with its clip.
     [[nodiscard]] Scene scene() const;
 };
-
-/// `name` itself, unless no such file exists and it names an example character.
-[[nodiscard]] Path characterPath(const std::string& name);
 
 // Bad text throws an Error that names the option.
 [[nodiscard]] std::optional<FrameRange> parseFrames(const std::string& text);

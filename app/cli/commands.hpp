@@ -34,6 +34,6 @@ struct RenderArguments {
 
 void runBake(const ShotArguments& shot, const BakeArguments& arguments);
 void runRender(const ShotArguments& shot, const RenderArguments& arguments);
-void runRig(const SceneArguments& arguments, const Path& output);
+void runRig(const SceneArguments& arguments, const Path& output, const Path& speciesOutput);
 
 }  // namespace sinew

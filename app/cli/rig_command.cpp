@@ -2,6 +2,7 @@
 #include "app/cli/console.hpp"
 #include "engine/animation/face/face.hpp"
 #include "engine/output/bake/shot.hpp"
+#include "engine/rigging/build_body.hpp"
 #include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 
@@ -19,7 +20,7 @@ void printActionUnits(const Face& face) {
 
 }  // namespace
 
-void runRig(const SceneArguments& arguments, const Path& output) {
+void runRig(const SceneArguments& arguments, const Path& output, const Path& speciesOutput) {
     if (arguments.file.empty() && arguments.rig.character.empty())
         throw Error("rig: give a character, as in `sinew rig body.fbx -o scene.json`.");
     Scene scene = arguments.scene();
@@ -43,6 +44,8 @@ void runRig(const SceneArguments& arguments, const Path& output) {
         if (!model->face->mapping().links(u).empty())
             model->face->mapping().spell(u, model->body->character(), scene.actor().face.mapping);
     const Path backup = saveScene(scene, output, superseded, outputs);
+    if (!speciesOutput.empty())
+        writeText(outputs, speciesOutput, speciesTextOf(*model->body, scene.actor().rig, model->settings));
     const Anatomy& anatomy = model->body->anatomy;
     const auto sheets = std::ranges::count_if(anatomy.muscles, &Muscle::isSheet);
     fmt::print("{} joints, {} bones, {} slender and {} flat muscles\n", model->body->character().skeleton.size(),
@@ -50,6 +53,7 @@ void runRig(const SceneArguments& arguments, const Path& output) {
     printActionUnits(*model->face);
     outputs.commit();
     printWritten({output});
+    if (!speciesOutput.empty()) printWritten({speciesOutput});
     if (!backup.empty()) printWarning(fmt::format("{}: what it held is kept as {}.", output.string(), backup.string()));
 }
 

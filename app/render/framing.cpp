@@ -5,6 +5,7 @@
 namespace sinew {
 
 ShotSpace::ShotSpace(const Model& model) {
+    constexpr std::size_t kFewestJoints = 12;  // of a creature
     constexpr int kPoses = 120;
     constexpr int kPoints = 600;
     const Body& body = *model.body;
@@ -23,7 +24,10 @@ ShotSpace::ShotSpace(const Model& model) {
         facing += root.rotation * bindFacing(body.figure) * Vec3::UnitZ();
     }
     heading = std::atan2(facing.x(), facing.z());
-    if (!body.figure.humanoid.isComplete()) return;
+    // A lone arm or a bust has nothing to stand on.
+    if (!body.figure.tetrapod.isComplete() &&
+        (body.figure.tetrapod.hasArm() || character.skeleton.size() < kFewestJoints))
+        return;
     const double lowest =
         model.scene.actor().motion.empty() ? boundsOf(character.surface.points).min().y() : bounds.min().y();
     floor = std::abs(lowest) < 0.1 * body.figure.size && !model.scene.actor().motion.empty() ? 0 : lowest;
@@ -35,8 +39,8 @@ Orbit Orbit::framing(const Body& body, const ShotSpace& space, Subject subject, 
         return margin * std::max(sizes.y(), width / aspect) / Camera::kHalfHeight + width / 5;
     };
     if (subject == Subject::Body)
-        return {subject, Vec3::Zero(), space.heading + 24 * kDegree, 7 * kDegree,
-                distanceFor(space.bounds.sizes(), 0.53)};
+        return {subject, Vec3::Zero(), space.heading + (body.figure.tetrapod.isOnAllFours ? 68 : 24) * kDegree,
+                7 * kDegree, distanceFor(space.bounds.sizes(), 0.53)};
     const Head head(body.figure);
     const Box3 face = head.face().cast<double>();
     return {subject,    Vec3::Zero(), 16 * kDegree, 2 * kDegree, distanceFor(face.sizes(), 0.53),
@@ -59,7 +63,7 @@ SkinPatch SkinPatch::usual(const Model& model, Subject subject) {
     const Box3 head = Head(figure).face().cast<double>();
     Vec3 near = head.center() + bindFacing(figure) * Vec3(0.12, 0.23, 0.45).cwiseProduct(head.sizes());
     const DeformJoints::LimbJoints& arm =
-        figure.deformJoints.limb(LimbType::Arm, figure.humanoid.arms[kLeft].exists() ? kLeft : kRight);
+        figure.deformJoints.limb(LimbType::Arm, figure.tetrapod.arms[kLeft].exists() ? kLeft : kRight);
     if (subject == Subject::Body && arm.joints.exists())
         near = figure.jointPosition(arm.joints.middle) + arm.frames.upper * Vec3(-0.05, -0.04, 0) * figure.size;
     const SurfaceHit hit = surface.skin.nearest(near.cast<float>());

@@ -12,7 +12,7 @@ Frame linearlySkinned(const Model& model, Frame frame) {
     const Character& character = body.character();
     for (int p = 0; p < count(frame.skin); ++p) {
         const auto weights = character.weights[p];
-        if (weights.empty() || isWithin(character.skeleton, weights[0].joint, body.figure.humanoid.head)) continue;
+        if (weights.empty() || isWithin(character.skeleton, weights[0].joint, body.figure.tetrapod.head)) continue;
         frame.skin[p] =
             skinLinearly(frame.joints, weights, (character.surface.points[p] + model.shapeDeltas[p]).cast<double>())
                 .cast<float>();

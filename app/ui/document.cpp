@@ -1,6 +1,8 @@
 #include "app/ui/document.hpp"
 
+#include "app/examples.hpp"
 #include "app/messages.hpp"
+#include "engine/content/quadruped.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/character_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"
@@ -11,6 +13,24 @@ namespace sinew {
 namespace {
 
 bool isMotionFile(const Path& file) { return extensionOf(file) == ".bvh" || isCacheFile(file); }
+
+/// A character that cannot play the last one's clip plays its own, or else the example for its kind.
+void chooseMotion(const Model& last, Actor& actor) {
+    const Path& file = actor.rig.character;
+    const Tetrapod rig = identifyTetrapod(readCharacter(file, [](const std::string&) {}).skeleton);
+    const Tetrapod& before = last.body->figure.tetrapod;
+    const bool isExample =
+        std::ranges::any_of(kExamples, [&](const Example& own) { return motionPath(own.clip) == actor.motion; });
+    if (file == last.scene.actor().rig.character ||
+        (rig.hasArm() && before.hasArm() && rig.isOnAllFours == before.isOnAllFours))
+        return;
+    if (!isExample && !rig.isOnAllFours && !before.isOnAllFours) return;
+    actor.take.clear();
+    actor.jointMap.clear();
+    actor.motion = !readAsset(file).takes.empty() ? file
+                   : rig.hasArm()                 ? motionPath(rig.isOnAllFours ? "trot" : "range_of_motion")
+                                                  : Path();
+}
 
 }  // namespace
 
@@ -58,6 +78,7 @@ void Document::open(const Path& file) {
         fresh.actor().motion = scene.actor().motion;
         fresh.actor().take = scene.actor().take;
         fresh.actor().jointMap = scene.actor().jointMap;
+        chooseMotion(*model_, fresh.actor());
         fresh.actor().face.track = scene.actor().face.track;
         fresh.actor().face.clips = scene.actor().face.clips;
         fresh.actor().maps = scene.actor().maps;

@@ -29,8 +29,9 @@ void FileDialog::list(const Path& folder) {
 }
 
 std::optional<Path> FileDialog::draw(bool enterPressed) {
-    const bool saves = purpose_ == Purpose::Save;
-    if (!beginDialog(saves ? "Save the scene" : "Choose a file", std::exchange(opening_, false))) return std::nullopt;
+    const bool saves = purpose_ != Purpose::Open;
+    constexpr std::array kTitles{"Choose a file", "Save the scene", "Save the species"};
+    if (!beginDialog(kTitles[static_cast<int>(purpose_)], std::exchange(opening_, false))) return std::nullopt;
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);
     textField("##path", "", typed_, ImGuiInputTextFlags_AutoSelectAll);

@@ -7,10 +7,10 @@
 
 namespace sinew {
 
-/// Chooses a file to open, or a name to save a scene under.
+/// Chooses a file to open, or a name to save a scene or a species under.
 class FileDialog {
 public:
-    enum class Purpose { Open, Save };
+    enum class Purpose { Open, Save, SaveSpecies };
 
     explicit FileDialog(Purpose purpose) : purpose_(purpose) {}
 

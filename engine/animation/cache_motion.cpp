@@ -28,8 +28,8 @@ public:
         Vec3 standing = Vec3::Zero();
         for (int key = 0; key < frames_.count; ++key) {
             const Pose& pose = poses_.emplace_back(fit.fit(pointsAt(key)));
-            if (figure.humanoid.isComplete())
-                standing += pose[figure.humanoid.hips].rotation * Vec3::UnitY() / frames_.count;
+            if (figure.tetrapod.isComplete())
+                standing += pose[figure.tetrapod.hips].rotation * Vec3::UnitY() / frames_.count;
         }
         space_.toYUp = cacheAxes(figure.character, upAxis, standing);
         for (Pose& pose : poses_) {

@@ -51,7 +51,7 @@ std::shared_ptr<const Motion> motionFromClip(BvhClip clip, const Figure& figure,
             return own.pose(shared->pose(frame));
         };
         poseAt = withHandPose(poseAt, figure, options.hands);
-    } else if (figure.humanoid.hasArm()) {
+    } else if (figure.tetrapod.hasArm()) {
         connectLooseBones(clip);
         if (const std::vector<CaptureRepair> repairs = repairCapture(clip, takeStarts); !repairs.empty()) {
             warn(fmt::format("{}: {}", clip.source, describeRepairs(clip, repairs)));
@@ -60,7 +60,8 @@ std::shared_ptr<const Motion> motionFromClip(BvhClip clip, const Figure& figure,
         poseAt = retargetClip(std::move(clip), figure, options, takeStarts);
     } else {
         throw Error(
-            "{}: is not a humanoid, and {} has other joint names or offsets than its skeleton. Use a clip exported "
+            "{}: is neither a humanoid nor a quadruped, and {} has other joint names or offsets than its skeleton. Use "
+            "a clip exported "
             "from this character.",
             character.source, clip.source);
     }

@@ -38,7 +38,7 @@ void InverseDynamics::weigh(const Figure& figure) {
 /// The four corners of the underside of a hand or foot, drawn in to where pressure can centre.
 void InverseDynamics::addSole(const Figure& figure, int end) {
     constexpr double kInset = 0.05;
-    const Quat facing = bodyFrame(skeleton_, figure.humanoid);
+    const Quat facing = bodyFrame(skeleton_, figure.tetrapod);
     std::vector<Vec3> points;
     for (int p = 0; p < figure.weights.size(); ++p)
         if (figure.isSkin[p] && isWithin(skeleton_, figure.deformJoints.jointOf(figure.weights[p][0].joint), end))
@@ -55,16 +55,15 @@ void InverseDynamics::addSole(const Figure& figure, int end) {
 
 InverseDynamics::InverseDynamics(const Figure& figure) : skeleton_(figure.character.skeleton), size_(figure.size) {
     weigh(figure);
-    const Humanoid& humanoid = figure.humanoid;
+    const Tetrapod& rig = figure.tetrapod;
     const auto addJoint = [&](int joint) {
         const Vec3& position = skeleton_[joint].position();
         supports_.push_back({joint, position, std::abs(figure.skin.nearest(position.cast<float>()).distance)});
     };
-    for (const Limb& limb :
-         {humanoid.legs[kLeft], humanoid.legs[kRight], humanoid.arms[kLeft], humanoid.arms[kRight]}) {
+    for (const Limb& limb : rig.limbs()) {
         if (limb.end >= 0) limbEnds_.push_back(limb.end);
-        if (!humanoid.isComplete()) continue;
-        addSole(figure, limb.end);
+        if (!rig.isComplete()) continue;
+        addSole(figure, rig.isOnAllFours ? limb.foot() : limb.end);
         addJoint(limb.middle);
         addJoint(limb.upper);
     }

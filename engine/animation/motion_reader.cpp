@@ -35,8 +35,8 @@ MotionPointer playClip(BvhClip clip, const MotionTarget& target) {
 
 /// From the hips to the chest, on average; nothing unless the tracks are a humanoid's.
 Vec3 standingDirection(const JointTracks& tracks, const MotionTarget& target) {
-    const Humanoid& humanoid = target.figure.humanoid;
-    if (!humanoid.isComplete()) return Vec3::Zero();
+    const Tetrapod& humanoid = target.figure.tetrapod;
+    if (!humanoid.isBiped()) return Vec3::Zero();
     const auto trackOf = [&](int joint) {
         const std::string name = plainJointName(target.figure.character.skeleton[joint].name);
         return std::ranges::find_if(tracks.rest, [&](const Joint& own) { return plainJointName(own.name) == name; }) -
@@ -76,7 +76,9 @@ MotionPointer playCache(const Path& path, const std::shared_ptr<const CacheReade
         return motionFromCache(cache, *std::move(bones), figure, target.upAxis, target.fps);
     if (extensionOf(path) == ".abc") {
         const JointTracks tracks = readTransforms(AlembicScene(path), path.string());
-        if (ownClip(tracks, target) || identifyHumanoid(tracks.rest).isComplete()) return playTracks(tracks, target);
+        if (ownClip(tracks, target) || identifyHumanoid(tracks.rest).isComplete() ||
+            target.figure.tetrapod.isOnAllFours)
+            return playTracks(tracks, target);
     }
     int points = 0;
     for (const Mesh& mesh : figure.character.meshes) points += count(mesh.surfacePoints);
@@ -180,6 +182,21 @@ UnboundMotion readMotion(const Path& path, const Warn& warn, const std::string& 
     if (!take.empty())
         throw Error("{}: is one animation, with no take named \"{}\". Leave out --take.", path.string(), excerpt(take));
     return isCache ? readCacheMotion(path, warn) : readBvhMotion(path, warn);
+}
+
+BvhClip readJointClip(const Path& path, const std::string& take) {
+    if (extensionOf(path) == ".abc") {
+        if (const JointTracks tracks = readTransforms(AlembicScene(path), path.string()); !tracks.rest.empty())
+            return tracks.asClip();
+    } else if (!isCacheFile(path) && !isCharacterFile(path)) {
+        return readBvh(path, [](const std::string&) {});
+    } else if (!isCacheFile(path)) {
+        const Asset asset = readAsset(path);
+        const AssetTake* played = asset.findTake(take);
+        if (const auto tracks = played != nullptr ? tracksOf(asset, *played) : std::nullopt) return tracks->asClip();
+    }
+    throw Error("{}: has no animated joints to map. Open a BVH, or an FBX, glTF or Alembic file with a skeleton.",
+                path.string());
 }
 
 }  // namespace sinew

@@ -10,7 +10,9 @@ struct Species;
 /// Throws an Error if there is none of that name.
 [[nodiscard]] const Species& builtInSpecies(const std::string& name);
 
-/// The species of any character whose skeleton stands upright.
-[[nodiscard]] inline const Species& humanSpecies() { return builtInSpecies("human"); }
+/// The one that is fitted to a figure of that stance.
+[[nodiscard]] inline const Species& speciesFor(bool isOnAllFours) {
+    return builtInSpecies(isOnAllFours ? "quadruped" : "human");
+}
 
 }  // namespace sinew

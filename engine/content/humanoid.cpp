@@ -43,11 +43,11 @@ public:
         }
     }
 
-    [[nodiscard]] Humanoid identify() const {
+    [[nodiscard]] Tetrapod identify() const {
         std::vector<ChainPair> pairs = namedPairs();
         if (pairs.size() != 2) pairs = mirroredPairs();
         if (pairs.size() != 2) return loneArm();
-        Humanoid humanoid;
+        Tetrapod humanoid;
         for (const Side side : kSides) {
             humanoid.legs[side] = limbAlong(pairs[0][side], kLeg);
             humanoid.arms[side] = limbAlong(pairs[1][side], kArm);
@@ -175,7 +175,7 @@ private:
         return limb;
     }
 
-    void findNeck(Humanoid& humanoid) const {
+    void findNeck(Tetrapod& humanoid) const {
         Chain line;
         for (const int child : children_[humanoid.chest]) {
             const auto carries = [&](const Limb& limb) { return isWithin(skeleton_, limb.upper, child); };
@@ -198,7 +198,7 @@ private:
     }
 
     /// By name; else toes point forward, and without toes the figure faces +Z, or -Y when Z is up.
-    void orderSides(Humanoid& humanoid) const {
+    void orderSides(Tetrapod& humanoid) const {
         const Vec3 up = humanoid.up(skeleton_).normalized();
         Vec3 forward = std::abs(up.z()) > 0.7 ? Vec3(-Vec3::UnitY()) : Vec3::UnitZ();
         if (humanoid.legs[kLeft].digit >= 0 && humanoid.legs[kRight].digit >= 0)
@@ -210,8 +210,8 @@ private:
         }
     }
 
-    [[nodiscard]] Humanoid loneArm() const {
-        Humanoid humanoid;
+    [[nodiscard]] Tetrapod loneArm() const {
+        Tetrapod humanoid;
         const int left = namedEnd(JointRole::Wrist, kLeft);
         const int right = namedEnd(JointRole::Wrist, kRight);
         if ((left < 0) == (right < 0)) return humanoid;
@@ -231,30 +231,15 @@ private:
 
 }  // namespace
 
-double Limb::length(const Skeleton& skeleton) const {
-    return (skeleton[middle].position() - skeleton[upper].position()).norm() +
-           (skeleton[end].position() - skeleton[middle].position()).norm();
-}
+Tetrapod identifyHumanoid(const Skeleton& skeleton) { return Identifier(skeleton).identify(); }
 
-Vec3 Humanoid::up(const Skeleton& skeleton) const {
-    return midpoint(skeleton, arms, &Limb::upper) - midpoint(skeleton, legs, &Limb::end);
-}
-
-bool Humanoid::standsUpright(const Skeleton& skeleton) const {
-    const Vec3 pelvis = midpoint(skeleton, legs, &Limb::upper);
-    return angleBetween(midpoint(skeleton, arms, &Limb::upper) - pelvis,
-                        pelvis - midpoint(skeleton, legs, &Limb::end)) < 45 * kDegree;
-}
-
-Humanoid identifyHumanoid(const Skeleton& skeleton) { return Identifier(skeleton).identify(); }
-
-Humanoid standingHumanoid(const Skeleton& skeleton) {
-    const Humanoid humanoid = identifyHumanoid(skeleton);
-    return humanoid.isComplete() && !humanoid.standsUpright(skeleton) ? Humanoid() : humanoid;
+Tetrapod standingHumanoid(const Skeleton& skeleton) {
+    const Tetrapod humanoid = identifyHumanoid(skeleton);
+    return humanoid.isComplete() && !humanoid.standsUpright(skeleton) ? Tetrapod() : humanoid;
 }
 
 Mat3 uprightRotation(const Skeleton& skeleton) {
-    const Humanoid humanoid = standingHumanoid(skeleton);
+    const Tetrapod humanoid = standingHumanoid(skeleton);
     return rotationToYUp(humanoid.isComplete() ? nearestAxis(humanoid.up(skeleton)) : Vec3::UnitY());
 }
 
@@ -262,10 +247,6 @@ int findBelow(const Skeleton& skeleton, int ancestor, JointRole role) {
     for (int j = ancestor + 1; j < count(skeleton); ++j)
         if (isWithin(skeleton, j, ancestor) && parseJointName(skeleton[j].name).role == role) return j;
     return -1;
-}
-
-Vec3 midpoint(const Skeleton& skeleton, const std::array<Limb, 2>& limbs, int Limb::*joint) {
-    return (skeleton[limbs[kLeft].*joint].position() + skeleton[limbs[kRight].*joint].position()) / 2;
 }
 
 }  // namespace sinew

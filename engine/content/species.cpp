@@ -55,23 +55,28 @@ LimbChain readLimbChain(const SpeciesJson& json) {
     if (json.contains("hand"))
         limb.end = HandShape{directionOf(json["hand"].at("thumb_side"))};
     else
-        limb.end = FootShape{json.at("foot").at("ball"), json["foot"].at("length_share")};
+        limb.end = FootShape{json.at("foot").at("ball"), json["foot"].value("length_share", 1.0)};
     if (json.contains("sliding_bone"))
         limb.derivedBone = readSlidingBone(json["sliding_bone"]);
+    else if (json.contains("slung_bone"))
+        limb.derivedBone = SlungBone{json["slung_bone"].at("swing_share")};
     else
         limb.derivedBone = SesamoidBone{json.at("sesamoid_bone").at("bend_share")};
+    if (const auto root = json.find("buried"); root != json.end())
+        limb.buried = {root->at("top"), root->at("outer"), root->at("width_share"), root->value("girdle", "")};
     return limb;
 }
 
 Segment readSegment(const Species& species, const std::string& name, const SpeciesJson& json) {
-    static const std::vector<std::string> kBindings{"pelvis",  "spine", "neck",   "head", "girdle",
-                                                    "derived", "upper", "middle", "end",  "digit"};
+    static const std::vector<std::string> kBindings{"pelvis", "spine",   "neck",  "head",   "jaw", "tail",
+                                                    "girdle", "derived", "upper", "middle", "end", "digit"};
     Segment segment{name,
                     static_cast<Binding>(numberNamed(kBindings, json.at("binds"), "binding")),
                     {},
                     {},
                     json.value("held", false),
-                    json.value("fat", 0.0) / 1000};
+                    json.value("fat", 0.0) / 1000,
+                    json.value("span", std::vector<std::string>())};
     const std::string region = json.at("region");
     if (segment.binding < Binding::Girdle) {
         if (region != "trunk") throw Error("\"{}\" binds to no limb, so its region must be \"trunk\".", name);
@@ -83,13 +88,33 @@ Segment readSegment(const Species& species, const std::string& name, const Speci
     return segment;
 }
 
-void readBodyPlan(const SpeciesJson& json, Species& species) {
-    static const std::vector<std::string> kPairs{"fore", "hind"};
+void readUprightTrunk(const SpeciesJson& json, Species& species) {
     species.sizeLandmarks = {json.at("size").at("from"), json["size"].at("to")};
     species.crown = json.at("trunk").at("crown");
     for (const SpeciesJson& cuts : json["trunk"].at("cuts"))
         species.trunk.push_back(
             {cuts.at("skin"), cuts.value("through_forelimbs", false), cuts.value("on_neck", false)});
+}
+
+LevelBody readLevelBody(const SpeciesJson& json) {
+    const SpeciesJson& head = json.at("head");
+    const SpeciesJson& cannons = json.at("hoofed_cannon_over_forearm");
+    return {json.at("back"),
+            head.at("base"),
+            head.at("nose"),
+            head.at("hinge"),
+            head.at("chin"),
+            json.at("tail"),
+            Vec2(cannons.at(0).get<double>(), cannons.at(1).get<double>()),
+            {}};
+}
+
+void readBodyPlan(const SpeciesJson& json, Species& species) {
+    static const std::vector<std::string> kPairs{"fore", "hind"};
+    if (json.contains("all_fours"))
+        species.level = readLevelBody(json["all_fours"]);
+    else
+        readUprightTrunk(json, species);
     for (const SpeciesJson& limb : json.at("limbs"))
         species.limbs.at(numberNamed(kPairs, limb.at("pair"), "pair of limbs")) = readLimbChain(limb);
     for (const auto& [name, segment] : json.at("segments").items())
@@ -108,12 +133,23 @@ void requireMeasurements(const Species& species) {
     const auto require = [](const auto& measured, const std::string& name, std::string_view key) {
         if (!measured.contains(name)) throw Error("\"{}\" is not among the \"{}\" of muscles.json.", name, key);
     };
-    for (const std::string& name : {species.sizeLandmarks[0], species.sizeLandmarks[1], species.crown})
-        require(species.landmarks, name, "joints");
+    std::vector<std::string> names{species.sizeLandmarks[0], species.sizeLandmarks[1], species.crown};
+    if (const std::optional<LevelBody>& level = species.level) {
+        names = level->tail;
+        names.insert(names.end(), {level->back, level->skullBase, level->nose, level->jawHinge, level->chin});
+        for (const SkinRing& ring : level->rings) names.insert(names.end(), {ring.from, ring.to});
+    }
+    for (const Segment& segment : species.segments) names.insert(names.end(), segment.span.begin(), segment.span.end());
+    for (const std::string& name : names) require(species.landmarks, name, "joints");
     for (const TrunkCuts& cuts : species.trunk) require(species.skin, cuts.skin, "skin");
     for (const LimbChain& limb : species.limbs) {
         for (const std::string& name : limb.landmarks) require(species.landmarks, name, "joints");
         if (const auto* foot = std::get_if<FootShape>(&limb.end)) require(species.landmarks, foot->ball, "joints");
+        if (limb.buried) {
+            for (const std::string& name : {limb.buried->top, limb.buried->outer})
+                require(species.landmarks, name, "joints");
+            continue;
+        }
         for (const std::string& name : {limb.regions[0], limb.regions[1]}) require(species.skin, name, "skin");
         if (!limb.rootWidthFrom.empty()) require(species.skin, limb.rootWidthFrom, "skin");
     }
@@ -124,7 +160,8 @@ TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
     TemplateMuscle muscle{json.at("name"),
                           json.at("actions"),
                           {},
-                          slender ? Vec2(json["belly"][0].get<double>(), json["belly"][1].get<double>()) : Vec2(0, 1)};
+                          slender ? Vec2(json["belly"][0].get<double>(), json["belly"][1].get<double>()) : Vec2(0, 1),
+                          json.value("hoofed_gain", 1.0)};
     for (const SpeciesJson& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();
         for (const SpeciesJson& row : fibre)
@@ -176,6 +213,7 @@ TemplateBone readBone(const Species& species, const SpeciesJson& json) {
     }
     for (const SpeciesJson& row : json.value("core", SpeciesJson::array()))
         bone.core.emplace_back(metres(row[0]), metres(row[1]), metres(row[2]), metres(row[3]));
+    if (json.contains("feet")) bone.isHoofed = json["feet"] == "hooves";
     return bone;
 }
 
@@ -186,7 +224,18 @@ SkinSection readSection(const SpeciesJson& row) {
 
 void readMeasurements(const SpeciesJson& json, Species& species) {
     for (const auto& [name, position] : json.at("joints").items()) species.landmarks[name] = vectorAt(position, 0);
-    for (const auto& [name, rows] : json.at("skin").items())
+    const SpeciesJson cuts = json.value("skin", SpeciesJson::object());
+    for (const SpeciesJson& ring : json.value("rings", SpeciesJson::array())) {
+        if (!species.level) throw Error("only a species on all fours has rings.");
+        species.level->rings.push_back({ring.at("from"),
+                                        ring.at("to"),
+                                        ring.value("midline", false),
+                                        ring.value("closed", false),
+                                        vectorAt(ring.at("centre"), 0),
+                                        {}});
+        for (const SpeciesJson& row : ring.at("points")) species.level->rings.back().points.push_back(vectorAt(row, 0));
+    }
+    for (const auto& [name, rows] : cuts.items())
         for (const SpeciesJson& row : rows) species.skin[name].push_back(readSection(row));
     for (const char* kind : {"slender", "flat"})
         for (const SpeciesJson& muscle : json.at(kind)) species.muscles.push_back(readMuscle(species, muscle));

@@ -29,6 +29,20 @@ struct SesamoidBone {
     double bendShare;  ///< how much of the joint's bend it follows
 };
 
+/// A shoulder blade that muscles alone hold to the ribs. It hangs from near its top, and rocks as the limb swings.
+struct SlungBone {
+    double swingShare;
+};
+
+/// A limb whose upper part lies inside the trunk, where rigs put their joints loosely or leave them out. Names are
+/// landmarks'.
+struct BuriedRoot {
+    std::string top;     ///< the skin above it
+    std::string outer;   ///< the skin ahead of a shoulder, or behind a hip
+    double widthShare;   ///< of the trunk's half-width, at which its upper joint lies
+    std::string girdle;  ///< the top of its shoulder blade; or empty
+};
+
 /// A limb's end that turns with its forearm, whose two bones then cross. Its bones follow the rig's own joints.
 struct HandShape {
     Vec3 thumbSide;
@@ -48,10 +62,11 @@ struct LimbChain {
     std::array<std::string, 4> landmarks;  ///< its upper, middle and end joints, and its tip
     std::array<std::string, 3> regions;    ///< between those; the first two name cuts through the skin
     std::variant<HandShape, FootShape> end;
-    std::variant<SlidingBone, SesamoidBone> derivedBone;
+    std::variant<SlidingBone, SesamoidBone, SlungBone> derivedBone;
     std::string rootWidthFrom;  ///< cuts whose first passes through the limb's root; or empty
     double rootTwistRemoved;    ///< the share of the upper bone's twist that the flesh at its root does not follow
     double twistLimit;          ///< of the lower bone [rad]
+    std::optional<BuriedRoot> buried = {};
 };
 
 /// A run of cuts through the trunk, from the pelvis to the head.
@@ -62,16 +77,17 @@ struct TrunkCuts {
 };
 
 /// The joints of a rig that may carry a segment. From Girdle on they are a limb's.
-enum class Binding { Pelvis, Spine, Neck, Head, Girdle, Derived, Upper, Middle, End, Digit };
+enum class Binding { Pelvis, Spine, Neck, Head, Jaw, Tail, Girdle, Derived, Upper, Middle, End, Digit };
 
 /// A rigid part of the body, to which the points of muscles and bones belong.
 struct Segment {
     std::string name;
     Binding binding;
-    std::optional<LimbPair> limb;   ///< that it binds to
-    std::optional<int> limbRegion;  ///< which of that limb's regions fits it; otherwise the trunk does
-    bool isHeld;                    ///< its skin follows the animation, and is not simulated
-    double fat;                     ///< that covers it on the leanest body [m]
+    std::optional<LimbPair> limb;        ///< that it binds to
+    std::optional<int> limbRegion;       ///< which of that limb's regions fits it; otherwise the trunk does
+    bool isHeld;                         ///< its skin follows the animation, and is not simulated
+    double fat;                          ///< that covers it on the leanest body [m]
+    std::vector<std::string> span = {};  ///< two landmarks, between which its bones are kept straight; or none
 };
 
 struct TemplatePoint {
@@ -86,6 +102,7 @@ struct TemplateMuscle {
     std::vector<std::string> actions;                ///< the main one first
     std::vector<std::vector<TemplatePoint>> fibres;  ///< one in a slender muscle
     Vec2 bellySpan;                                  ///< in fractions of a slender muscle's length
+    double hoofedGain = 1;                           ///< of its thickness in an animal with hooves; 0 if that lacks it
 };
 
 struct TemplateBone {
@@ -96,6 +113,7 @@ struct TemplateBone {
     float blend;
     std::vector<SolidPart> parts;
     std::vector<Eigen::Vector4d> core;  ///< points and radii along a long bone
+    std::optional<bool> isHoofed = {};  ///< if only hoofed animals have it, or only the others
 };
 
 /// A cut through the skin.
@@ -115,7 +133,29 @@ struct FatPattern {
     std::map<std::string, std::vector<double>> shares;  ///< by cut, its fat's depth over the waist's
 };
 
+/// Points of the skin as they are seen from one place inside, on the stretch between two landmarks.
+struct SkinRing {
+    std::string from, to;
+    bool isOnMidline;  ///< the landmarks are moved onto it, and the points cover one side
+    bool isClosed;     ///< the points go all round, so the skin also tells where the centre is
+    Vec3 centre;
+    std::vector<Vec3> points;
+};
+
+/// What a body on all fours has in place of an upright trunk. Names are landmarks'.
+struct LevelBody {
+    std::string back;  ///< the skin over the middle of the spine
+    std::string skullBase, nose, jawHinge, chin;
+    std::vector<std::string> tail;
+    Vec2 hoofedCannons;  ///< the fore cannon's length over the forearm's, as paws give way to hooves
+    std::vector<SkinRing> rings;
+};
+
+/// By the names of a species' landmarks: where one side of a figure has them [m].
+using Landmarks = std::map<std::string, Vec3>;
+
 struct Species {
+    std::optional<LevelBody> level;            ///< then the next three are empty
     std::array<std::string, 2> sizeLandmarks;  ///< level with the rig's hind end joints, and with its fore upper ones
     std::string crown;                         ///< the landmark at the top of the head
     std::vector<TrunkCuts> trunk;
@@ -123,7 +163,7 @@ struct Species {
     std::vector<Segment> segments;
     FatPattern fat;
 
-    std::map<std::string, Vec3> landmarks;
+    Landmarks landmarks;
     std::map<std::string, std::vector<SkinSection>> skin;
     std::vector<TemplateMuscle> muscles;
     std::vector<TemplateBone> bones;

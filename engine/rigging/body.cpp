@@ -26,7 +26,10 @@ Body::Body(Figure builtFigure, Anatomy builtAnatomy)
       flesh(std::make_shared<const FleshRig>(figure, *skin)),
       underlay(std::make_shared<const Underlay>(figure, anatomy, *flesh)) {
     for (const Muscle& muscle : anatomy.muscles) muscleNames.push_back(muscle.name);
-    if (!character().skeleton.empty()) rootJoint = std::max(figure.humanoid.hips, 0);
+    if (!character().skeleton.empty())
+        rootJoint = figure.tetrapod.isComplete()
+                        ? commonAncestor(character().skeleton, figure.tetrapod.hips, figure.tetrapod.chest)
+                        : 0;
 }
 
 }  // namespace sinew

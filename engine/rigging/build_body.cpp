@@ -7,6 +7,8 @@
 #include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/anatomy/modelled_bones.hpp"
 #include "engine/rigging/anatomy/modelled_muscles.hpp"
+#include "engine/rigging/anatomy/plain_anatomy.hpp"
+#include "engine/rigging/anatomy/saved_species.hpp"
 #include "engine/rigging/anatomy/template_anatomy.hpp"
 #include "engine/rigging/render_mesh_fit.hpp"
 #include "engine/rigging/skinning/clip_skeleton.hpp"
@@ -29,8 +31,8 @@ std::vector<Bone> articulate(Character& character, const RigSource& source, cons
     if (character.skeleton.empty() &&
         !(source.bones.empty() && source.muscles.empty() && source.declaredMuscles.empty()))
         throw Error("{}: has no skeleton for bones and muscles to follow. Give one with --skeleton.", character.source);
-    const Humanoid humanoid = standingHumanoid(character.skeleton);
-    const DeformJoints deformJoints(character.skeleton, humanoid, humanSpecies());
+    const Tetrapod humanoid = standingHumanoid(character.skeleton);
+    const DeformJoints deformJoints(character.skeleton, humanoid, speciesFor(false));
     std::vector<Bone> bones;
     if (!source.bones.empty())
         bones = bindBones(readParts(source.bones, character, warn), character.skeleton, humanoid, deformJoints);
@@ -42,6 +44,35 @@ std::vector<Bone> articulate(Character& character, const RigSource& source, cons
     }
     character.weights = heatWeights(character.surface, character.skeleton, surface);
     return bones;
+}
+
+std::string speciesName(const Figure& figure, bool isPlain) {
+    return isPlain ? "plain" : figure.tetrapod.isOnAllFours ? "quadruped" : "human";
+}
+
+void addSpecies(const Figure& figure, const RigSource& source, double margin, Anatomy& anatomy) {
+    std::optional<SavedSpecies> saved;
+    if (!source.savedSpecies.empty()) saved = readSavedSpecies(source.savedSpecies);
+    const bool isPlain = saved ? saved->base == "plain" : source.species == SpeciesChoice::Plain;
+    if (saved && !isPlain && (saved->base != speciesName(figure, false) || !figure.tetrapod.hasArm()))
+        throw Error("{}: is the anatomy of a {}, and {} is not one. Give another species.",
+                    source.savedSpecies.string(), saved->base, figure.character.source);
+    const TemplateRequest request{source.muscles.empty(), source.bones.empty(), margin};
+    if (isPlain)
+        addPlainAnatomy(figure, request, anatomy);
+    else if (source.species != SpeciesChoice::None)
+        addTemplateAnatomy(figure, request, anatomy);
+    if (saved && request.muscles) anatomy = withSavedSpecies(figure, std::move(anatomy), *saved, margin);
+}
+
+/// A TD's own muscle takes the place of a built-in one of its name.
+void makeRoomForDeclared(const Figure& figure, std::span<const DeclaredMuscle> declared, Anatomy& anatomy) {
+    std::vector<MuscleEdit> removals;
+    for (const DeclaredMuscle& muscle : declared)
+        for (const MuscleLayout& layout : layOutDeclared(figure, muscle))
+            if (std::ranges::count(anatomy.muscles, layout.name, &Muscle::name) > 0)
+                removals.push_back({.name = layout.name, .removed = true});
+    anatomy = editedAnatomy(figure, std::move(anatomy), removals);
 }
 
 void addDeclared(const Figure& figure, const DeclaredMuscle& declared, Anatomy& anatomy) {
@@ -63,7 +94,8 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
     anatomy.bones = articulate(character, source, warn);
     Figure figure(std::move(character), source.roles);
     for (Bone& bone : anatomy.bones) bindToLimb(figure, bone);
-    addTemplateAnatomy(figure, {source.muscles.empty(), source.bones.empty(), settings.fat * figure.size}, anatomy);
+    addSpecies(figure, source, settings.fat * figure.size, anatomy);
+    makeRoomForDeclared(figure, source.declaredMuscles, anatomy);
     for (const std::string& note : anatomy.fitNotes) warn(fmt::format("{}: {}", figure.character.source, note));
     if (!source.muscles.empty()) addModelledMuscles(figure, readParts(source.muscles, figure.character, warn), anatomy);
     for (const DeclaredMuscle& declared : source.declaredMuscles) addDeclared(figure, declared, anatomy);
@@ -74,6 +106,16 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
 std::shared_ptr<const RenderSurface> buildSurface(const Body& body, const Path& renderMesh, int subdivisions) {
     std::optional<Character> mesh = readRenderMesh(renderMesh, body.figure);
     return std::make_shared<const RenderSurface>(body, std::move(mesh), subdivisions);
+}
+
+std::string speciesTextOf(const Body& body, const RigSource& source, const SceneSettings& settings) {
+    RigSource bare;
+    const bool isPlain = source.savedSpecies.empty() ? source.species == SpeciesChoice::Plain
+                                                     : readSavedSpecies(source.savedSpecies).base == "plain";
+    bare.species = isPlain ? SpeciesChoice::Plain : SpeciesChoice::Automatic;
+    Anatomy base;
+    addSpecies(body.figure, bare, settings.fat * body.figure.size, base);
+    return savedSpeciesText(speciesName(body.figure, isPlain), base, body.anatomy);
 }
 
 }  // namespace sinew

@@ -6,8 +6,8 @@ namespace sinew {
 
 namespace {
 
-void checkRoles(const Skeleton& skeleton, Humanoid& humanoid, const std::string& source) {
-    for (const auto& [role, joint] : jointRoles(humanoid))
+void checkRoles(const Skeleton& skeleton, Tetrapod& rig, const std::string& source) {
+    for (const auto& [role, joint] : jointRoles(rig))
         if (*joint < 0 && role != "head" && !role.ends_with("clavicle"))
             throw Error("{}: the joint map gives no joint for {}. Choose one.", source, role);
     const auto requireBelow = [&](int joint, int above) {
@@ -17,9 +17,12 @@ void checkRoles(const Skeleton& skeleton, Humanoid& humanoid, const std::string&
                 "the body.",
                 source, skeleton[joint].name, skeleton[above].name);
     };
-    requireBelow(humanoid.chest, humanoid.hips);
-    requireBelow(humanoid.head, humanoid.chest);
-    for (auto* limbs : {&humanoid.arms, &humanoid.legs}) {
+    if (commonAncestor(skeleton, rig.hips, rig.chest) < 0)
+        throw Error("{}: in the joint map, the hips and the chest are not connected. Choose joints of one body.",
+                    source);
+    if (!rig.isOnAllFours) requireBelow(rig.chest, rig.hips);
+    requireBelow(rig.head, rig.isOnAllFours ? commonAncestor(skeleton, rig.hips, rig.chest) : rig.chest);
+    for (auto* limbs : {&rig.arms, &rig.legs}) {
         for (Limb& limb : *limbs) {
             if (limb.girdle >= 0) requireBelow(limb.upper, limb.girdle);
             requireBelow(limb.middle, limb.upper);
@@ -32,12 +35,11 @@ void checkRoles(const Skeleton& skeleton, Humanoid& humanoid, const std::string&
 
 }  // namespace
 
-std::vector<std::pair<std::string, int*>> jointRoles(Humanoid& humanoid) {
-    std::vector<std::pair<std::string, int*>> roles{
-        {"hips", &humanoid.hips}, {"chest", &humanoid.chest}, {"head", &humanoid.head}};
+std::vector<std::pair<std::string, int*>> jointRoles(Tetrapod& rig) {
+    std::vector<std::pair<std::string, int*>> roles{{"hips", &rig.hips}, {"chest", &rig.chest}, {"head", &rig.head}};
     for (const Side side : kSides) {
-        Limb& arm = humanoid.arms[side];
-        Limb& leg = humanoid.legs[side];
+        Limb& arm = rig.arms[side];
+        Limb& leg = rig.legs[side];
         for (const auto& [name, joint] : {std::pair{"clavicle", &arm.girdle},
                                           {"shoulder", &arm.upper},
                                           {"elbow", &arm.middle},
@@ -50,12 +52,12 @@ std::vector<std::pair<std::string, int*>> jointRoles(Humanoid& humanoid) {
     return roles;
 }
 
-Humanoid mappedHumanoid(const Skeleton& skeleton, const JointMap& map, const std::string& source) {
-    Humanoid humanoid = identifyHumanoid(skeleton);
-    if (map.empty()) return humanoid;
+Tetrapod mappedTetrapod(const Skeleton& skeleton, Tetrapod found, const JointMap& map, const std::string& source) {
+    Tetrapod rig = std::move(found);
+    if (map.empty()) return rig;
     std::vector<std::string> roleNames;
     std::vector<std::string> jointNames;
-    const auto roles = jointRoles(humanoid);
+    const auto roles = jointRoles(rig);
     roleNames.reserve(roles.size());
     for (const auto& role : roles) roleNames.push_back(role.first);
     for (const Joint& joint : skeleton) jointNames.push_back(joint.name);
@@ -69,11 +71,9 @@ Humanoid mappedHumanoid(const Skeleton& skeleton, const JointMap& map, const std
                         didYouMean(name, jointNames));
         *roles[slot].second = name.empty() ? -1 : static_cast<int>(joint);
     }
-    checkRoles(skeleton, humanoid, source);
-    humanoid.spine = chainBelow(skeleton, humanoid.hips, humanoid.chest);
-    humanoid.neck =
-        humanoid.head < 0 ? std::vector<int>() : chainBelow(skeleton, humanoid.chest, skeleton[humanoid.head].parent);
-    return humanoid;
+    checkRoles(skeleton, rig, source);
+    rig.connect(skeleton);
+    return rig;
 }
 
 }  // namespace sinew

@@ -6,10 +6,11 @@
 
 namespace sinew {
 
-/// Each role, as "left_elbow", with its joint in `humanoid`.
-[[nodiscard]] std::vector<std::pair<std::string, int*>> jointRoles(Humanoid& humanoid);
+/// Each role, as "left_elbow", with its joint in `rig`.
+[[nodiscard]] std::vector<std::pair<std::string, int*>> jointRoles(Tetrapod& rig);
 
-/// What identifyHumanoid() finds, corrected by `map`. Throws an Error that begins with `source` if that is no humanoid.
-[[nodiscard]] Humanoid mappedHumanoid(const Skeleton& skeleton, const JointMap& map, const std::string& source);
+/// `found`, corrected by `map`. Throws an Error that begins with `source` if a map leaves it incomplete.
+[[nodiscard]] Tetrapod mappedTetrapod(const Skeleton& skeleton, Tetrapod found, const JointMap& map,
+                                      const std::string& source);
 
 }  // namespace sinew

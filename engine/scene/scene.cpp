@@ -135,4 +135,15 @@ std::vector<MuscleSettings> Actor::muscleSettings(std::span<const std::string> n
     return all;
 }
 
+void RigSource::setSpecies(const std::string& text, const Path& folder) {
+    const auto* word = std::ranges::find(kSpeciesChoices, lowerCase(text));
+    const bool isFile = word == kSpeciesChoices.end();
+    if (isFile && extensionOf(text) != ".json")
+        throw Error(
+            "\"{}\" is not a species. Give auto, plain, none, or a .json that `sinew rig --save-species` wrote.",
+            excerpt(text));
+    species = isFile ? SpeciesChoice::Automatic : static_cast<SpeciesChoice>(word - kSpeciesChoices.begin());
+    savedSpecies = isFile ? pathFrom(folder, text) : Path();
+}
+
 }  // namespace sinew

@@ -36,15 +36,23 @@ struct DeclaredMuscle {
     bool operator==(const DeclaredMuscle&) const = default;
 };
 
+/// Automatic is the human or the quadruped, by the skeleton.
+enum class SpeciesChoice { Automatic, Plain, None };
+
 /// What the body is built from.
 struct RigSource {
     Path character;
     Path skeleton;  ///< a BVH whose first frame is the rest pose, for a character without joints
     Path bones;     ///< modelled bones, in place of the built-in ones
     Path muscles;   ///< modelled muscles, likewise
+    SpeciesChoice species = SpeciesChoice::Automatic;
+    Path savedSpecies;  ///< an edited anatomy, which names its own species
     std::vector<DeclaredMuscle> declaredMuscles;
     std::vector<MuscleEdit> muscleEdits;
     std::vector<RoleAssignment> roles;  ///< over the guessed ones, in order
+
+    /// "auto", "plain", "none", or a saved species' file in `folder`.
+    void setSpecies(const std::string& text, const Path& folder = {});
 
     bool operator==(const RigSource&) const = default;
 };
@@ -117,6 +125,7 @@ struct Scene {
     bool operator==(const Scene&) const = default;
 };
 
+inline constexpr std::array kSpeciesChoices{"auto", "plain", "none"};
 inline constexpr Range kFpsRange{1, 1000};
 inline constexpr Range kShapeRange{-10, 10};
 inline constexpr int kFarthestFrame = 10'000'000;

@@ -72,13 +72,21 @@ Scene parseScene(std::string_view text, const Path& path) {
                     "shapes",       "face",         "declared_muscles",
                     "muscle_edits", "joint_map",    "micro_height",
                     "micro_mask",   "micro_curves", "colour_texture",
-                    "settings",     "take"});
+                    "settings",     "take",         "species"});
 
     const Path folder = linkTarget(path).parent_path();
     Scene scene;
     if (root.at("character").text().empty()) root.at("character").fail("give a file.");
     for (const auto& [key, file] : filesOf(scene))
         if (const auto name = root.find(key); name && !name->text().empty()) *file = pathFrom(folder, name->text());
+    if (const auto species = root.find("species")) {
+        const std::string name = species->text();
+        try {
+            scene.actor().rig.setSpecies(name, folder);
+        } catch (const Error& error) {
+            species->fail(error.what());
+        }
+    }
     if (const auto take = root.find("take")) scene.actor().take = take->text();
     if (const auto fps = root.find("fps")) {
         scene.fps = parseFrameRate(fps->textOrNumber()).value_or(0);
@@ -120,6 +128,9 @@ std::string sceneText(const Scene& scene, const Path& path) {
         if (!file->empty()) json[key] = spell(*file);
     for (const RoleAssignment& role : scene.actor().rig.roles) json["roles"][role.pattern] = nameOf(role.role);
     for (const Collider& collider : scene.colliders) json["colliders"].push_back({{"file", spell(collider.file)}});
+    if (const RigSource& rig = scene.actor().rig; !rig.savedSpecies.empty() || rig.species != SpeciesChoice::Automatic)
+        json["species"] =
+            rig.savedSpecies.empty() ? kSpeciesChoices[static_cast<int>(rig.species)] : spell(rig.savedSpecies);
     if (!scene.actor().take.empty()) json["take"] = scene.actor().take;
     json["fps"] = scene.fps;
     json["start_frame"] = scene.startFrame;
@@ -149,7 +160,8 @@ void writeScene(const Scene& scene, const Path& path, OutputSet& outputs) {
 void protectInputs(const Scene& scene, OutputSet& outputs) {
     for (const auto& [key, file] : filesOf(scene)) outputs.protect(*file);
     for (const Collider& collider : scene.colliders) outputs.protect(collider.file);
-    for (const Path& file : {scene.actor().face.track, scene.actor().face.landmarks}) outputs.protect(file);
+    for (const Path& file : {scene.actor().face.track, scene.actor().face.landmarks, scene.actor().rig.savedSpecies})
+        outputs.protect(file);
     for (const std::vector<MapLayer>& layers : scene.actor().maps)
         for (const MapLayer& layer : layers) outputs.protect(layer.texture.empty() ? layer.selection : layer.texture);
 }

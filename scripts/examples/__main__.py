@@ -1,4 +1,4 @@
-"""Usage: python3 -m examples {generated,human} FOLDER"""
+"""Usage: python3 -m examples {generated,downloaded} FOLDER"""
 
 import argparse
 import subprocess
@@ -8,9 +8,11 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from .arm import make_arm
+from .dog import TEXTURE, make_dog
 from .fbx import encode_fbx
 from .human import BUILDS, make_human
 from .range_of_motion import make_range_of_motion
+from .trot import make_trot
 
 PINNED = Path(__file__).with_name("requirements.txt")
 
@@ -21,14 +23,14 @@ def save(path: Path, data: bytes) -> None:
     partial.replace(path)
 
 
-def pinned_wheel(folder: Path) -> Path | None:
-    wheels = folder.glob("anny-*.whl")
+def pinned_wheel(folder: Path, package: str) -> Path | None:
+    wheels = folder.glob(f"{package}-*.whl")
     return next((wheel for wheel in wheels if sha256(wheel.read_bytes()).hexdigest() in PINNED.read_text()), None)
 
 
-def fetch_human(folder: Path) -> int:
-    """Converts the pinned wheel, which is downloaded, alone and uninstalled, unless it is there. Returns a status."""
-    if not pinned_wheel(folder):
+def fetch_figures(folder: Path) -> int:
+    """Converts the pinned wheels, which are downloaded, uninstalled, unless they are there. Returns a status."""
+    if not (pinned_wheel(folder, "anny") and pinned_wheel(folder, "dm_control")):
         options = [
             "--quiet",
             "--no-deps",
@@ -42,24 +44,29 @@ def fetch_human(folder: Path) -> int:
         ]
         with (folder / "download.log").open("w") as log:
             subprocess.run([sys.executable, "-m", "pip", "download", *options], stdout=log, stderr=log, check=False)
-    if not (path := pinned_wheel(folder)):
-        return 1
-    with ZipFile(path) as wheel:
-        for name, build in BUILDS.items():
-            save(folder / f"{name}.fbx", encode_fbx(make_human(wheel, build)))
-    return 0
+    if people := pinned_wheel(folder, "anny"):
+        with ZipFile(people) as wheel:
+            for name, build in BUILDS.items():
+                save(folder / f"{name}.fbx", encode_fbx(make_human(wheel, build)))
+    if animals := pinned_wheel(folder, "dm_control"):
+        with ZipFile(animals) as wheel:
+            dog, texture = make_dog(wheel)
+        save(folder / TEXTURE, texture)
+        save(folder / "dog.fbx", encode_fbx(dog))
+    return 0 if people and animals else 1
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Makes the example files.")
-    parser.add_argument("which", choices=["generated", "human"])
+    parser.add_argument("which", choices=["generated", "downloaded"])
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    if arguments.which == "human":
-        return fetch_human(arguments.folder)
+    if arguments.which == "downloaded":
+        return fetch_figures(arguments.folder)
     save(arguments.folder / "arm.fbx", encode_fbx(make_arm()))
     save(arguments.folder / "range_of_motion.bvh", make_range_of_motion().encode())
+    save(arguments.folder / "trot.bvh", make_trot().encode())
     return 0
 
 

@@ -151,6 +151,9 @@ def encode_fbx(figure: Figure) -> bytes:
         )
         for name, colour in figure.materials.items()
     }
+    for name, file in figure.textures.items():
+        texture = document.add("Texture", name, ("Texture", ""), node("RelativeFilename", file))
+        document.connections.children.append(node("C", "OP", texture, materials[name], "DiffuseColor"))
     for mesh in figure.meshes:
         model = document.connect(
             document.add("Model", mesh.name, ("Model", "Mesh"), node("Version", 232)), Document.ROOT

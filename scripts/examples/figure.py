@@ -44,3 +44,4 @@ class Figure:
     joints: list[Joint]
     meshes: list[Mesh]
     materials: dict[str, Vector]  # linear colours
+    textures: dict[str, str] = field(default_factory=dict)  # colour textures' files, by material

@@ -11,7 +11,7 @@ void measureDrift(const Scene& scene) {
     constexpr int kPeriod = 48;
     constexpr int kSettled = 3 * kPeriod;
     const auto still = compile(scene, [](const std::string&) {});
-    if (!still->body->figure.humanoid.isComplete())
+    if (!still->body->figure.tetrapod.isComplete())
         throw Error("{}: the loop needs a humanoid.", scene.actor().rig.character.string());
     const LocalPose harsh = test::harshPose(*still->body)->sample({0, 1}, 0);
     const auto loop = test::scripted(*still->body, kFrames / scene.fps + 1, [&](double time, LocalPose& pose) {

@@ -66,7 +66,7 @@ void measureFlesh(Scene scene, std::span<const Path> clips) {
     fmt::print(
         "| Case | Overlap, mm: linear | Sinew | Volume: linear | Sinew | Tangled frames "
         "|\n|---|---|---|---|---|---|\n");
-    const bool isHumanoid = body->figure.humanoid.isComplete();
+    const bool isHumanoid = body->figure.tetrapod.isComplete();
     if (isHumanoid)
         for (const auto& [name, motion] : test::foldedPoses(*body))
             printFolds(name, *body, std::array{firstFrames(compile(scene, body, motion), 12).back()}, 1);

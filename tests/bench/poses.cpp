@@ -19,7 +19,7 @@ Frame held(const Model& model, const test::MotionPtr& motion) {
 void measurePoses(const Scene& scene) {
     const auto model = compile(scene, [](const std::string&) {});
     const Figure& figure = model->body->figure;
-    if (!figure.humanoid.isComplete()) throw Error("{}: the poses need a humanoid.", figure.character.source);
+    if (!figure.tetrapod.isComplete()) throw Error("{}: the poses need a humanoid.", figure.character.source);
     const Frame frame = held(*model, test::harshPose(*model->body));
     const auto posed = test::threeWays(figure.character, frame);
     const auto twisted =
@@ -31,7 +31,7 @@ void measurePoses(const Scene& scene) {
     for (int way = 0; way < 3; ++way) {
         std::string volumes;
         std::string creases;
-        for (const auto& [limb, joint] : test::harshJoints(figure.humanoid)) {
+        for (const auto& [limb, joint] : test::harshJoints(figure.tetrapod)) {
             volumes += fmt::format("{:+.1f}% ", 100 * (test::volumeAround(figure, frame, posed[way], limb, joint) - 1));
             creases += fmt::format("{:.1f} ", 1e3 * test::creaseDepth(figure, posed[way], joint));
         }

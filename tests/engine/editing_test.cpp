@@ -13,7 +13,7 @@ namespace {
 TEST_CASE("muscles are moved, copied, drawn and removed, and a saved scene keeps all that") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const int biceps = muscleNamed(*body, "biceps_long_head_l");
-    const Limb& arm = body->figure.humanoid.arms[kLeft];
+    const Limb& arm = body->figure.tetrapod.arms[kLeft];
     Scene scene;
     scene.actor().rig.character = example("arm.fbx");
     scene.actor().set("muscles.biceps_long_head_l.boost", "1:0.5");
@@ -49,7 +49,7 @@ TEST_CASE("muscles are moved, copied, drawn and removed, and a saved scene keeps
 BODY_TEST_CASE("a stroke paints its core fully and its mirror image, once, and smoothing softens its edge") {
     const Figure& figure = wholeBody()->figure;
     const std::vector<Vec3f>& points = figure.character.surface.points;
-    const Vec3 place = figure.skin.nearest(figure.jointPosition(figure.humanoid.legs[kLeft].middle).cast<float>())
+    const Vec3 place = figure.skin.nearest(figure.jointPosition(figure.tetrapod.legs[kLeft].middle).cast<float>())
                            .position.cast<double>();
     Stroke stroke(figure, {.radius = 0.06, .strength = 0.5, .value = 0}, std::vector(points.size(), 1.0F));
     stroke.reach(place);
@@ -71,7 +71,7 @@ BODY_TEST_CASE("a joint map overrules the guess, and one that makes no limb is r
     const Body& body = *wholeBody();
     const Path path = clipFile("boxing");
     const Skeleton skeleton = openingSkeleton(readBvh(path, ignoreWarning));
-    Humanoid guess = identifyHumanoid(skeleton);
+    Tetrapod guess = identifyHumanoid(skeleton);
     JointMap same;
     JointMap swapped;
     for (const auto& [role, joint] : jointRoles(guess)) {
@@ -86,7 +86,7 @@ BODY_TEST_CASE("a joint map overrules the guess, and one that makes no limb is r
         const auto motion = readMotion(path, ignoreWarning)(body, scene);
         const auto joints = jointPositions(body.character().skeleton,
                                            toPose(body.character().skeleton, motion->sample(motion->takeAt(1), 1)));
-        const Limb& arm = body.figure.humanoid.arms[side];
+        const Limb& arm = body.figure.tetrapod.arms[side];
         return Vec3((joints[arm.end] - joints[arm.middle]).normalized());
     };
     CHECK((forearmWith(same, kLeft) - forearmWith({}, kLeft)).norm() < 1e-9);

@@ -47,7 +47,7 @@ DATA_TEST_CASE("an atlas is rigged from its geometry; its names serve only to ch
     source.muscles = data("anatomy/muscles.glb");
     const BodyPtr body = buildBody(source, Actor().settings(), [](const std::string& warning) { FAIL(warning); });
     const Figure& figure = body->figure;
-    const Limb& arm = figure.humanoid.arms[kLeft];
+    const Limb& arm = figure.tetrapod.arms[kLeft];
     const auto deformJointOf = [&](const char* name) {
         const auto bone = std::ranges::find(body->anatomy.bones, name, &Bone::name);
         REQUIRE_MESSAGE(bone != body->anatomy.bones.end(), std::string(name));
@@ -58,8 +58,8 @@ DATA_TEST_CASE("an atlas is rigged from its geometry; its names serve only to ch
     CHECK(deformJointOf("scapula.L") == figure.deformJoints.limb(LimbType::Arm, kLeft).sesamoid);
     CHECK(deformJointOf("clavicle.L") == arm.girdle);
     CHECK(deformJointOf("patella.R") == figure.deformJoints.limb(LimbType::Leg, kRight).sesamoid);
-    CHECK(deformJointOf("fibula.R") == figure.humanoid.legs[kRight].middle);
-    CHECK(deformJointOf("skull") == figure.humanoid.head);
+    CHECK(deformJointOf("fibula.R") == figure.tetrapod.legs[kRight].middle);
+    CHECK(deformJointOf("skull") == figure.tetrapod.head);
 
     REQUIRE(body->anatomy.muscles.size() == 154);
     const auto muscle = [&](const char* name) -> const Muscle& {
@@ -88,7 +88,7 @@ DATA_TEST_CASE("an atlas is rigged from its geometry; its names serve only to ch
     CHECK(farthestApart(flexed, model.points, bent.origin) > 0.02);
     CHECK(enclosedVolume(flexed, model.triangles) == near(enclosedVolume(model.points, model.triangles), 0.1));
     // The weights that were made keep the chest and the hip beside the moving arm where they were.
-    const Vec3f hip = figure.jointPosition(figure.humanoid.legs[kLeft].upper).cast<float>();
+    const Vec3f hip = figure.jointPosition(figure.tetrapod.legs[kLeft].upper).cast<float>();
     const Frame skinned = play(modelOf(body, bentElbow(*body, 2), {{"skin.blend", "0"}}), 1)[0];
     for (int p = 0; p < count(skinned.skin); ++p)
         if ((figure.character.surface.points[p] - hip).norm() < 0.09F)

@@ -42,9 +42,9 @@ BODY_TEST_CASE("a human takes the whole anatomy, and its head, hands and feet ar
     CHECK(wholeBody()->anatomy.fitNotes.empty());
     CHECK(wholeBody()->muscleNames.size() == 2 * figure.species->muscles.size());
     const std::vector<bool> isHeld = heldJoints(figure);
-    CHECK(isHeld[figure.humanoid.head]);
-    CHECK(!isHeld[figure.humanoid.chest]);
-    for (const Limb& limb : {figure.humanoid.arms[kRight], figure.humanoid.legs[kLeft]}) {
+    CHECK(isHeld[figure.tetrapod.head]);
+    CHECK(!isHeld[figure.tetrapod.chest]);
+    for (const Limb& limb : {figure.tetrapod.arms[kRight], figure.tetrapod.legs[kLeft]}) {
         CHECK(isHeld[limb.end]);
         CHECK(!isHeld[limb.middle]);
     }
@@ -66,7 +66,7 @@ TEST_CASE("the check of a fit tells a muscle that is outside, over a gap or crus
 
 BODY_TEST_CASE("a peg leg has no room for a calf, which is left out and named, and a scene may still set it") {
     Character character = wholeBody()->character();
-    const Limb& leg = wholeBody()->figure.humanoid.legs[kLeft];
+    const Limb& leg = wholeBody()->figure.tetrapod.legs[kLeft];
     const Vec3f knee = character.skeleton[leg.middle].position().cast<float>();
     const Vec3f ankle = character.skeleton[leg.end].position().cast<float>();
     for (Vec3f& point : character.surface.points) {

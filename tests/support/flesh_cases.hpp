@@ -16,8 +16,8 @@ namespace sinew::test {
 
 /// Flexion of the hip from the bind pose, with the knee swung outward by `spread`.
 inline std::pair<int, Quat> hipAt(const Body& body, Side side, double angle, double spread = 0) {
-    const Quat facing = bodyFrame(body.character().skeleton, body.figure.humanoid);
-    return {body.figure.humanoid.legs[side].upper,
+    const Quat facing = bodyFrame(body.character().skeleton, body.figure.tetrapod);
+    return {body.figure.tetrapod.legs[side].upper,
             fromRotationVector(facing * Vec3::UnitY() * (side == kLeft ? spread : -spread)) *
                 fromRotationVector(facing * Vec3::UnitX() * -angle)};
 }
@@ -42,7 +42,7 @@ inline std::shared_ptr<const Model> withSeat(Model model, double depth) {
     const Figure& figure = model.body->figure;
     const Character& character = figure.character;
     const Pose pose = toPose(character.skeleton, model.motion->sample(model.motion->takeAt(0), 0));
-    const Vec3f hips = midpoint(character.skeleton, figure.humanoid.legs, &Limb::upper).cast<float>();
+    const Vec3f hips = midpoint(character.skeleton, figure.tetrapod.legs, &Limb::upper).cast<float>();
     Box3f box(hips + Vec3f(-0.5F, -0.6F, -0.4F), hips + Vec3f(0.5F, 0, 0.22F));
     for (int p = 0; p < count(character.surface.points); ++p) {
         const Vec3f point =
@@ -89,8 +89,8 @@ struct Wobble {
 /// Up and down against the hips, at the front of the belly, in frames of dropped().
 inline Wobble bellyWobble(const Body& body, std::span<const Frame> frames, double fps) {
     const Figure& figure = body.figure;
-    const Vec3 hips = midpoint(figure.character.skeleton, figure.humanoid.legs, &Limb::upper);
-    const Vec3 navel = mix(hips, midpoint(figure.character.skeleton, figure.humanoid.arms, &Limb::upper), 0.28);
+    const Vec3 hips = midpoint(figure.character.skeleton, figure.tetrapod.legs, &Limb::upper);
+    const Vec3 navel = mix(hips, midpoint(figure.character.skeleton, figure.tetrapod.arms, &Limb::upper), 0.28);
     const SurfaceHit hit = *figure.skin.cast(navel.cast<float>() + Vec3f(0.02F, 0, 0), Vec3f::UnitZ());
     const int point = figure.skin.mesh().triangles[hit.triangle][0];
     const auto heightAt = [&](int f) {
@@ -169,7 +169,7 @@ struct Difference {
 /// Of the left upper arm, around the place that lies `share` of the way down it [m].
 inline double upperArmGirth(const Figure& figure, const Frame& frame, double share) {
     constexpr int kRays = 48;
-    const Limb& arm = figure.humanoid.arms[kLeft];
+    const Limb& arm = figure.tetrapod.arms[kLeft];
     const Vec3 shoulder = frame.joints[arm.upper] * figure.jointPosition(arm.upper);
     const Vec3 elbow = frame.joints[arm.middle] * figure.jointPosition(arm.middle);
     TriangleTree skin = figure.skin;

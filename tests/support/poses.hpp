@@ -43,13 +43,13 @@ inline MotionPtr twistedWrist(const Body& body, double angle) {
 /// the left knee at 125.
 inline MotionPtr harshPose(const Body& body) {
     const Figure& figure = body.figure;
-    const Quat facing = bodyFrame(figure.character.skeleton, figure.humanoid);
+    const Quat facing = bodyFrame(figure.character.skeleton, figure.tetrapod);
     const DeformJoints::LimbJoints& arm = figure.deformJoints.limb(LimbType::Arm, kLeft);
     const Vec3 overhead = facing * Vec3(std::sin(160 * kDegree), -std::cos(160 * kDegree), 0.1);
     return holding(body,
                    {{arm.joints.upper, rotationBetween(arm.frames.upper * Vec3::UnitX(), overhead)},
                     hingeAt(body, LimbType::Arm, kRight, 135 * kDegree),
-                    {figure.humanoid.legs[kLeft].upper, fromRotationVector(facing * Vec3::UnitX() * -100 * kDegree)},
+                    {figure.tetrapod.legs[kLeft].upper, fromRotationVector(facing * Vec3::UnitX() * -100 * kDegree)},
                     hingeAt(body, LimbType::Leg, kLeft, 125 * kDegree)});
 }
 

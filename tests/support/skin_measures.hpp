@@ -15,7 +15,7 @@ inline double volumeOf(const Figure& figure, std::span<const Vec3f> points) {
 inline bool isAround(const Figure& figure, int point, int joint, double radius) {
     const int deformJoint = figure.deformJoints.jointOf(figure.weights[point][0].joint);
     const auto limbOf = [&](int j) {
-        for (const auto& limbs : {figure.humanoid.arms, figure.humanoid.legs})
+        for (const auto& limbs : {figure.tetrapod.arms, figure.tetrapod.legs})
             for (const Limb& limb : limbs)
                 if (isWithin(figure.character.skeleton, j, limb.upper)) return limb.upper;
         return -1;
@@ -73,7 +73,7 @@ inline double creaseDepth(const Figure& figure, const std::vector<Vec3f>& points
     const auto isNear = [&](int p) {
         return isAround(figure, p, joint, 0.25 * figure.size) &&
                !isWithin(figure.character.skeleton, figure.deformJoints.jointOf(figure.weights[p][0].joint),
-                         figure.humanoid.head);
+                         figure.tetrapod.head);
     };
     std::erase_if(near, [&](const Triangle& t) { return std::ranges::none_of(t, isNear); });
     float deepest = 0;
@@ -92,7 +92,7 @@ inline double creaseDepth(const Figure& figure, const std::vector<Vec3f>& points
 /// The least ratio to rest of a slice's mean radius about its own middle, from the left elbow to past the wrist.
 inline double thinnestForearm(const Figure& figure, std::span<const Vec3f> points) {
     constexpr int kSlices = 12;
-    const Limb& arm = figure.humanoid.arms[kLeft];
+    const Limb& arm = figure.tetrapod.arms[kLeft];
     const Vec3& elbow = figure.jointPosition(arm.middle);
     const Vec3 axis = figure.jointPosition(arm.end) - elbow;
     const std::vector<Vec3f>& rest = figure.character.surface.points;
@@ -116,7 +116,7 @@ inline double thinnestForearm(const Figure& figure, std::span<const Vec3f> point
 }
 
 /// The four bent joints of harshPose(), each with its limb.
-inline std::array<std::pair<Limb, int>, 4> harshJoints(const Humanoid& h) {
+inline std::array<std::pair<Limb, int>, 4> harshJoints(const Tetrapod& h) {
     return {{{h.arms[kLeft], h.arms[kLeft].upper},
              {h.arms[kRight], h.arms[kRight].middle},
              {h.legs[kLeft], h.legs[kLeft].upper},

@@ -5,6 +5,7 @@
 #include "app/cli/info/descriptions.hpp"
 #include "engine/animation/face/face.hpp"
 #include "engine/animation/joint_tracks.hpp"
+#include "engine/content/quadruped.hpp"
 #include "engine/formats/character_reader.hpp"
 
 namespace sinew {
@@ -40,14 +41,16 @@ Json describePieces(const Character& character, std::span<const MeshPiece> piece
 }
 
 /// What limits a simulation without stopping it.
-std::vector<std::string> notesOn(const Character& character, const Humanoid& humanoid) {
+std::vector<std::string> notesOn(const Character& character, const Tetrapod& humanoid) {
     std::vector<std::string> notes = character.unused;
     if (character.skeleton.empty())
         notes.emplace_back(
             "It has no skeleton, so only shapes or a cache can move it. `sinew rig --skeleton` gives it one.");
     else if (!humanoid.hasArm())
         notes.emplace_back(
-            "Its skeleton is not a standing humanoid's: it gets no built-in muscles, and plays only its own clips.");
+            "Its skeleton has neither two arms over two legs nor four legs of three joints or more under a level "
+            "trunk. It gets flesh, "
+            "and plays its own clips. --species plain grows bones and muscles for it.");
     for (const Mesh& mesh : character.meshes) {
         const Json tiles = uvTilesOf(mesh.polygons);
         if (tiles.empty())
@@ -59,13 +62,14 @@ std::vector<std::string> notesOn(const Character& character, const Humanoid& hum
 }
 
 Json describeModel(const Character& character, std::span<const MeshPiece> pieces) {
-    const Humanoid humanoid = standingHumanoid(character.skeleton);
+    const Tetrapod humanoid = identifyTetrapod(character.skeleton);
     int up = 0;
     character.space.toFile(Vec3::UnitY()).cwiseAbs().maxCoeff(&up);
     Json info{{"metres_per_unit", character.space.metresPerUnit},
               {"up_axis", std::string(1, "XYZ"[up])},
               {"size_in_metres", numbersOf(Vec3(boundsOf(character.surface.points).sizes().cast<double>()))},
-              {"humanoid", humanoid.isComplete()},
+              {"humanoid", humanoid.isBiped()},
+              {"quadruped", humanoid.isOnAllFours},
               {"meshes", Json::array()},
               {"pieces", describePieces(character, pieces)},
               {"joints", Json::array()},

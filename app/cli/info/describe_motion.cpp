@@ -3,6 +3,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/info/descriptions.hpp"
 #include "engine/animation/clip_motion.hpp"
+#include "engine/animation/retarget/animal_performer.hpp"
 #include "engine/animation/retarget/capture_repair.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
@@ -104,7 +105,14 @@ Json describeClip(const BvhClip& clip, int sample) {
         info["recognised_joints"] = rolesOf(performer.skeleton, performer.humanoid);
     } catch (const Error&) {
         info["humanoid"] = false;
-        info["notes"] = {"It is not a humanoid's clip, so it plays only on a character with the same joints."};
+        const Tetrapod animal = identifyAnimal(clip, UpAxis::Automatic).first;
+        info["quadruped"] = animal.isComplete();
+        if (animal.isComplete())
+            info["recognised_joints"] = rolesOf(openingSkeleton(clip), animal);
+        else
+            info["notes"] = {
+                "It is neither a humanoid's clip nor a quadruped's, so it plays only on a character with the same "
+                "joints."};
     }
     for (int j = 0; j < count(pose); ++j)
         info["joints"].push_back({{"name", clip.joints[j].name}, {"position", numbersOf(pose[j].translation)}});

@@ -29,29 +29,26 @@ Json uvTilesOf(const Polygons& polygons) {
     return tiles;
 }
 
-Json rolesOf(const Skeleton& skeleton, const Humanoid& humanoid) {
+Json rolesOf(const Skeleton& skeleton, const Tetrapod& rig) {
     Json roles = Json::array();
     const auto add = [&](const std::string& role, int joint) {
         if (joint >= 0) roles.push_back({{"name", skeleton[joint].name}, {"as", role}});
     };
-    add("hips", humanoid.hips);
-    for (const int joint : humanoid.spine) add(joint == humanoid.chest ? "chest" : "spine", joint);
-    for (const int joint : humanoid.neck) add("neck", joint);
-    add("head", humanoid.head);
+    add("hips", rig.hips);
+    for (const int joint : rig.spine) add(joint == rig.chest ? "chest" : "spine", joint);
+    for (const int joint : rig.neck) add("neck", joint);
+    add("head", rig.head);
+    add("jaw", rig.jaw);
+    for (const int joint : rig.tail) add("tail", joint);
+    using Names = std::array<const char*, kStations>;
+    const Names fore = rig.isOnAllFours ? Names{"scapula", "shoulder", "elbow", "carpus", "fore fetlock"}
+                                        : Names{"clavicle", "shoulder", "elbow", "wrist", "knuckle"};
+    const Names hind = rig.isOnAllFours ? Names{"", "hip", "stifle", "hock", "hind fetlock"}
+                                        : Names{"", "hip", "knee", "ankle", "ball"};
     for (const Side side : kSides) {
         const std::string own = side == kLeft ? "left " : "right ";
-        const Limb& arm = humanoid.arms[side];
-        const Limb& leg = humanoid.legs[side];
-        for (const auto& [role, joint] : {std::pair{"clavicle", arm.girdle},
-                                          {"shoulder", arm.upper},
-                                          {"elbow", arm.middle},
-                                          {"wrist", arm.end},
-                                          {"knuckle", arm.digit},
-                                          {"hip", leg.upper},
-                                          {"knee", leg.middle},
-                                          {"ankle", leg.end},
-                                          {"ball", leg.digit}})
-            add(own + role, joint);
+        for (int s = kGirdle; s < kStations; ++s) add(own + fore[s], rig.arms[side].jointAt(static_cast<Station>(s)));
+        for (int s = kUpper; s < kStations; ++s) add(own + hind[s], rig.legs[side].jointAt(static_cast<Station>(s)));
     }
     return roles;
 }

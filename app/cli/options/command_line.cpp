@@ -7,7 +7,7 @@
 namespace sinew {
 namespace {
 
-CLI::App* addRig(CLI::App& app, SceneArguments& scene, Path& output) {
+CLI::App* addRig(CLI::App& app, SceneArguments& scene, Path& output, Path& species) {
     CLI::App* command =
         app.add_subcommand("rig", "Rigs a character, with your own anatomy if you have it, and saves a scene");
     addSceneOptions(*command, scene);
@@ -17,6 +17,7 @@ CLI::App* addRig(CLI::App& app, SceneArguments& scene, Path& output) {
         ->type_name("BVH");
     addFile(*command, "--bones", scene.rig.bones, "Modelled bones, a mesh for each");
     addFile(*command, "--muscles", scene.rig.muscles, "Modelled muscles, a mesh for each");
+    addFile(*command, "--save-species", species, "Also saves the edited anatomy, for --species to fit to another body");
     command->add_option("-o,--output", output, "The scene to write")->type_name("scene.json")->required();
     return command;
 }
@@ -53,11 +54,12 @@ int runCommandLine(int argc, char** argv) {
     app.get_formatter()->column_width(34);
     SceneArguments scene;
     Path sceneOutput;
+    Path speciesOutput;
     InfoArguments asked;
 
     addSceneOptions(app, scene);
     addShotCommands(app);
-    addRig(app, scene, sceneOutput)->callback([&] { runRig(scene, sceneOutput); });
+    addRig(app, scene, sceneOutput, speciesOutput)->callback([&] { runRig(scene, sceneOutput, speciesOutput); });
     addMapCommands(app);
     addInfo(app, asked)->callback([&] { runInfo(asked); });
     app.add_subcommand("settings", "Lists the keys that --set and scenes take")->callback([] {

@@ -19,7 +19,7 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
     command.add_option("SCENE", scene.file, "A scene (.json) or a character. Without one, the example human")
         ->type_name("");
     addFile(command, "--character", scene.rig.character,
-            "A .glb, .gltf, .vrm, .fbx, .obj, .dae or .abc, or the example human or arm");
+            "A .glb, .gltf, .vrm, .fbx, .obj, .dae or .abc, or the example human, heavy, dog or arm");
     addFile(command, "--motion", scene.motion,
             "A BVH clip, an animated FBX or glTF, or a cache of the bones or body. Without one, the bind pose");
     command
@@ -28,6 +28,10 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
         ->type_name("NAME");
     addFile(command, "--render-mesh", scene.renderMesh,
             "A model that the character drives, and that is shown and exported in its place");
+    command
+        .add_option("--species", scene.species,
+                    "The anatomy: auto, plain (grown from any skeleton), none, or a saved species")
+        ->type_name("NAME");
     addRoleOption(command, scene.roles);
     addRepeated(command, "--collider", "FILE", scene.colliders, "A mesh that flesh presses on, still or animated");
     addRepeated(command, "--map", "NAME=FILE", scene.maps,

@@ -1,6 +1,8 @@
 #include "app/ui/files/file_actions.hpp"
 
+#include "app/examples.hpp"
 #include "app/ui/widgets.hpp"
+#include "engine/rigging/build_body.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -21,6 +23,7 @@ constexpr std::array kImports{
     Import{"Import a face track...", [](Scene& scene, const Path& file) { scene.actor().face.track = file; }},
     Import{"Import a collider...", [](Scene& scene, const Path& file) { scene.addCollider(file); }},
     Import{"Import a render mesh...", [](Scene& scene, const Path& file) { scene.actor().renderMesh = file; }},
+    Import{"Import a saved species...", [](Scene& scene, const Path& file) { scene.actor().rig.setSpecies(file); }},
     Import{"Import modelled muscles...", [](Scene& scene, const Path& file) { scene.actor().rig.muscles = file; }},
     Import{"Import modelled bones...", [](Scene& scene, const Path& file) { scene.actor().rig.bones = file; }}};
 
@@ -81,12 +84,24 @@ void FileActions::save(bool renames) {
     saveTo(path);
 }
 
+void FileActions::saveSpecies(const Path& path) {
+    bench_.attempt([&] {
+        const Model& model = bench_.model();
+        OutputSet outputs;
+        protectInputs(model.scene, outputs);
+        outputs.protect(bench_.document.path());
+        writeText(outputs, path, speciesTextOf(*model.body, model.scene.actor().rig, model.settings));
+        outputs.commit();
+        bench_.notice = {Notice::Kind::Done, "Saved " + path.string()};
+    });
+}
+
 void FileActions::editJoints() {
     const Document& document = bench_.document;
     const Path& clip = document.refusedMotion().empty() ? document.scene().actor().motion : document.refusedMotion();
     bench_.attempt([&] {
-        if (extensionOf(clip) != ".bvh") throw Error("Joints are mapped from a BVH clip. Open one first.");
-        joints_.open(document.scene(), clip);
+        if (clip.empty()) throw Error("Joints are mapped from a clip. Open one first.");
+        joints_.open(bench_.model(), clip);
     });
 }
 
@@ -116,6 +131,11 @@ void FileActions::drawMenu() {
         }
         ImGui::EndMenu();
     }
+    if (ImGui::BeginMenu("Examples")) {
+        for (const Example& example : kExamples)
+            if (ImGui::MenuItem(example.label)) open(characterPath(example.name));
+        ImGui::EndMenu();
+    }
     ImGui::Separator();
     for (const Import& entry : kImports) {
         if (!ImGui::MenuItem(entry.label)) continue;
@@ -126,6 +146,7 @@ void FileActions::drawMenu() {
     ImGui::Separator();
     if (ImGui::MenuItem("Save", "Ctrl+S")) save(false);
     if (ImGui::MenuItem("Save as...", "Ctrl+Shift+S")) save(true);
+    if (ImGui::MenuItem("Save the anatomy as a species...")) speciesDialog_.open("species.json");
     if (ImGui::MenuItem("Export...", "Ctrl+E")) exporter.open(bench_);
     ImGui::Separator();
     if (ImGui::MenuItem("Quit", "Ctrl+Q")) askToQuit();
@@ -238,6 +259,7 @@ void FileActions::drawDialogs(bool enterPressed) {
             open(*file);
     }
     if (const auto file = saveDialog_.draw(enterPressed)) saveTo(*file);
+    if (const auto file = speciesDialog_.draw(enterPressed)) saveSpecies(*file);
     joints_.draw(bench_, enterPressed);
     drawQuitDialog(enterPressed);
     drawOpenDialog(enterPressed);

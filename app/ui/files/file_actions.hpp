@@ -42,6 +42,7 @@ private:
     /// Asks first if something else has changed the file.
     void saveTo(const Path& path);
     void write(const Path& path);
+    void saveSpecies(const Path& path);
     void quit();
 
     Workbench& bench_;
@@ -52,6 +53,7 @@ private:
     bool offersRecovery_ = false;
     FileDialog openDialog_{FileDialog::Purpose::Open};
     FileDialog saveDialog_{FileDialog::Purpose::Save};
+    FileDialog speciesDialog_{FileDialog::Purpose::SaveSpecies};
     std::function<void(Scene&, const Path&)> import_;  ///< what the open dialog's file is for; empty to open it
     JointDialog joints_;
     bool asksToQuit_ = false;

@@ -1,14 +1,32 @@
 #include "app/ui/files/joint_dialog.hpp"
 
 #include "app/ui/widgets.hpp"
+#include "engine/animation/motion_reader.hpp"
+#include "engine/animation/retarget/animal_performer.hpp"
 #include "engine/animation/retarget/performer.hpp"
 #include "engine/scene/joint_roles.hpp"
 
 namespace sinew {
 
-void JointDialog::open(const Scene& scene, const Path& clip) {
-    skeleton_ = openingSkeleton(readBvh(clip, [](const std::string&) {}));
-    guess_ = identifyHumanoid(skeleton_);
+namespace {
+
+/// The scene's keys are a human's words for both species.
+std::string animalRole(std::string role) {
+    for (const auto& [human, animal] :
+         {std::pair{"clavicle", "scapula"}, {"wrist", "carpus"}, {"knee", "stifle"}, {"ankle", "hock"}})
+        if (role.ends_with(human)) role.replace(role.find(human), std::string::npos, animal);
+    return role;
+}
+
+}  // namespace
+
+void JointDialog::open(const Model& model, const Path& clip) {
+    const Scene& scene = model.scene;
+    take_ = clip == scene.actor().motion ? scene.actor().take : "";
+    const BvhClip joints = readJointClip(clip, take_);
+    skeleton_ = openingSkeleton(joints);
+    guess_ = model.body->figure.tetrapod.isOnAllFours ? identifyAnimal(joints, model.settings.upAxis).first
+                                                      : identifyHumanoid(skeleton_);
     map_ = clip == scene.actor().motion ? scene.actor().jointMap : JointMap();
     clip_ = clip;
     fault_.clear();
@@ -22,7 +40,7 @@ void JointDialog::drawRole(const std::string& role, int guess) {
     if (map_.contains(role))
         chosen = static_cast<int>(std::find(names.begin() + 1, names.end(), map_[role]) - names.begin()) % count(names);
     ImGui::AlignTextToFramePadding();
-    colouredText(map_.contains(role) ? kAccent : kText, displayName(role));
+    colouredText(map_.contains(role) ? kAccent : kText, displayName(guess_.isOnAllFours ? animalRole(role) : role));
     ImGui::SameLine(em(7));
     ImGui::SetNextItemWidth(em(11));
     const std::optional<int> choice = listField(fmt::format("##{}", role).c_str(), names, chosen);
@@ -51,11 +69,11 @@ void JointDialog::draw(Workbench& bench, bool enterPressed) {
     if (!fault_.empty()) failureText(fault_);
     if (toolButton("Apply", "", true, em(6)) || enterPressed) {
         try {
-            if (!mappedHumanoid(skeleton_, map_, clip_.filename().string()).isComplete())
+            if (!mappedTetrapod(skeleton_, guess_, map_, clip_.filename().string()).isComplete())
                 throw Error("Choose the joints.");
             bench.edit([&](Scene& scene) {
                 scene.actor().motion = clip_;
-                scene.actor().take.clear();
+                scene.actor().take = take_;
                 scene.actor().jointMap = map_;
             });
             ImGui::CloseCurrentPopup();

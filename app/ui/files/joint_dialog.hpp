@@ -9,7 +9,7 @@ namespace sinew {
 class JointDialog {
 public:
     /// Throws if the clip cannot be read.
-    void open(const Scene& scene, const Path& clip);
+    void open(const Model& model, const Path& clip);
     void draw(Workbench& bench, bool enterPressed);
 
 private:
@@ -17,8 +17,9 @@ private:
 
     bool opening_ = false;
     Path clip_;
+    std::string take_;
     Skeleton skeleton_;
-    Humanoid guess_;
+    Tetrapod guess_;
     JointMap map_;
     std::string fault_;  ///< why the map would not do
 };

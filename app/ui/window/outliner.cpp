@@ -15,6 +15,21 @@ void fileRow(const char* label, const Path& file, const char* otherwise) {
     tooltip(file.string());
 }
 
+void drawSpecies(Workbench& bench) {
+    const RigSource& rig = bench.model().scene.actor().rig;
+    const Tetrapod& found = bench.body().figure.tetrapod;
+    std::vector<std::string> names{found.isOnAllFours ? "Quadruped"
+                                   : found.hasArm()   ? "Human"
+                                                      : "None found",
+                                   "Plain", "None"};
+    if (!rig.savedSpecies.empty()) names.push_back(rig.savedSpecies.stem().string());
+    rowLabel("Anatomy", "The species that the skeleton shows, or a plain anatomy grown from any skeleton");
+    const std::optional<int> chosen =
+        listField("##species", names, rig.savedSpecies.empty() ? static_cast<int>(rig.species) : count(names) - 1);
+    if (chosen && *chosen < count(kSpeciesChoices))
+        bench.edit([&](Scene& scene) { scene.actor().rig.setSpecies(kSpeciesChoices[*chosen]); });
+}
+
 void drawColliders(Workbench& bench) {
     const std::vector<Collider> colliders = bench.model().scene.colliders;
     for (const Collider& collider : colliders) {
@@ -108,7 +123,7 @@ void drawMeshes(Workbench& bench) {
 /// The long bone that a deform joint belongs to, or -1 on the trunk.
 int limbBoneOf(const Figure& figure, int deformJoint) {
     const int joint = figure.deformJoints.jointOf(deformJoint);
-    for (const auto& limbs : {figure.humanoid.arms, figure.humanoid.legs})
+    for (const auto& limbs : {figure.tetrapod.arms, figure.tetrapod.legs})
         for (const Limb& limb : limbs)
             for (const int bone : {limb.middle, limb.upper})
                 if (limb.exists() && isWithin(figure.character.skeleton, joint, bone)) return bone;
@@ -120,7 +135,7 @@ const char* regionOf(const Body& body, const Muscle& muscle) {
     const Strand& strand = muscle.strands[muscle.strands.size() / 2];
     const int part = limbBoneOf(body.figure, strand.weights[muscle.rows() / 2][0].joint);
     for (const Side side : kSides) {
-        const Limb& arm = body.figure.humanoid.arms[side];
+        const Limb& arm = body.figure.tetrapod.arms[side];
         const DeformJoints::LimbJoints& leg = body.figure.deformJoints.limb(LimbType::Leg, side);
         if (part < 0) return "trunk";
         if (part == arm.upper) return "upper arm";
@@ -200,6 +215,7 @@ void Outliner::draw(Workbench& bench, MuscleTools& tools) {
         if (const std::optional<int> chosen = listField("##take", motion->animations, motion->animation))
             bench.edit([&](Scene& scene) { scene.actor().take = motion->animations[*chosen]; });
     }
+    drawSpecies(bench);
     drawColliders(bench);
     ImGui::Dummy({0, em(0.3F)});
     heading("Layers");

@@ -188,7 +188,7 @@ std::vector<ArmTurn> clearingTurns(const ArmBuild& build, const std::function<Po
 
 ArmClearance::ArmClearance(const Figure& figure, const std::function<Pose(int)>& poseAt, double frameTime,
                            std::span<const int> takeBounds)
-    : skeleton_(figure.character.skeleton), humanoid_(figure.humanoid) {
+    : skeleton_(figure.character.skeleton), humanoid_(figure.tetrapod) {
     constexpr double kKeyTime = 1.0 / 30;  // [s]
     const auto stride = static_cast<int>(std::clamp(std::round(kKeyTime / frameTime), 1.0, 1000.0));
     const BodyBalls body(figure);

@@ -19,7 +19,7 @@ public:
 
 private:
     Skeleton skeleton_;
-    Humanoid humanoid_;
+    Tetrapod humanoid_;
     std::array<Vec3, 2> hinges_;  ///< of the elbows, in the bind pose
     /// By frame: the shoulder's rotation vector in the chest's frame, then the elbow's added bend [rad].
     std::array<std::vector<Eigen::Vector4d>, 2> turns_;

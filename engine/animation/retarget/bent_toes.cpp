@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-BentToes::BentToes(const Character& character, const Humanoid& humanoid, double floorHeight)
+BentToes::BentToes(const Character& character, const Tetrapod& humanoid, double floorHeight)
     : skeleton_(character.skeleton), floorHeight_(floorHeight) {
     for (const Limb& leg : humanoid.legs) {
         if (leg.digit < 0) continue;

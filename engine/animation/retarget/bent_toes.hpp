@@ -10,7 +10,7 @@ namespace sinew {
 class BentToes {
 public:
     /// The toes bend up as far as it takes to clear a floor at `floorHeight` [m]. They stay level under a higher one.
-    BentToes(const Character& character, const Humanoid& humanoid, double floorHeight);
+    BentToes(const Character& character, const Tetrapod& humanoid, double floorHeight);
 
     void apply(int frame, Pose& pose) const;
 

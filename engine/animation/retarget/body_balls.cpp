@@ -92,7 +92,7 @@ std::vector<BodyBall> coverWithBalls(const Figure& figure, const PointRows& clou
 
 BodyBalls::BodyBalls(const Figure& figure) {
     const Character& character = figure.character;
-    const Humanoid& humanoid = figure.humanoid;
+    const Tetrapod& humanoid = figure.tetrapod;
     const int neck = humanoid.neck.empty() ? humanoid.head : humanoid.neck[0];
     std::vector<int> trunkPoints;
     std::array<std::vector<int>, 2> armPoints;

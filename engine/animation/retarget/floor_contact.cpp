@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/rigging/skinning/skinning.hpp"
+#include "solvers/dynamics/series.hpp"
 
 namespace sinew {
 namespace {
@@ -34,18 +35,12 @@ struct Contact {
 void smoothLifts(std::span<const Contact> contacts, std::span<const double> holds, double usual, double smoothing,
                  std::span<double> lifts) {
     constexpr double kDrift = 0.003;
-    const int frames = count(contacts);
-    const double tie = smoothing * smoothing;
-    std::vector<double> diagonal(frames);
-    for (int f = 0; f < frames; ++f) {
-        diagonal[f] = holds[f] + kDrift + (f > 0 ? tie : 0) + (f + 1 < frames ? tie : 0);
-        lifts[f] = kDrift * usual - holds[f] * contacts[f].height;
-        if (f == 0) continue;
-        diagonal[f] -= tie * tie / diagonal[f - 1];
-        lifts[f] += tie * lifts[f - 1] / diagonal[f - 1];
+    std::vector<double> loads, weights;
+    for (int f = 0; f < count(contacts); ++f) {
+        loads.push_back(kDrift * usual - holds[f] * contacts[f].height);
+        weights.push_back(holds[f] + kDrift);
     }
-    for (int f = frames - 1; f >= 0; --f)
-        lifts[f] = (lifts[f] + (f + 1 < frames ? tie * lifts[f + 1] : 0)) / diagonal[f];
+    std::ranges::copy(solveSeries(loads, weights, std::vector(loads.size(), smoothing * smoothing)), lifts.begin());
 }
 
 /// Holds the frames that are low and slow, and then more firmly those that the smoothing left under the floor.

@@ -39,7 +39,7 @@ struct Stance {
     Vec3 trunk, legs, hipLine, shoulderLine;
 
     template <class PositionOf>
-    Stance(const Humanoid& humanoid, const PositionOf& at) {
+    Stance(const Tetrapod& humanoid, const PositionOf& at) {
         const auto middle = [&](const std::array<Limb, 2>& limbs, int Limb::*joint) -> Vec3 {
             return (at(limbs[kLeft].*joint) + at(limbs[kRight].*joint)) / 2;
         };
@@ -52,7 +52,7 @@ struct Stance {
     [[nodiscard]] double crookedness() const { return angleBetween(trunk, legs) + angleBetween(hipLine, shoulderLine); }
 };
 
-Stance stanceOf(const Humanoid& humanoid, const World& world) {
+Stance stanceOf(const Tetrapod& humanoid, const World& world) {
     return {humanoid, [&](int joint) { return world[joint].translation; }};
 }
 
@@ -71,7 +71,7 @@ bool isQuadruped(const Performer& performer, const std::vector<World>& poses) {
     return (bentShare > 0.5 && shoulders < kNarrowestShoulders) || (bentShare > 0.9 && !zeroStands && shoulders < 0.6);
 }
 
-Vec3 findUp(const Humanoid& humanoid, const std::vector<World>& poses, UpAxis upAxis) {
+Vec3 findUp(const Tetrapod& humanoid, const std::vector<World>& poses, UpAxis upAxis) {
     if (upAxis != UpAxis::Automatic) return upAxis == UpAxis::Y ? Vec3::UnitY() : Vec3::UnitZ();
     Vec3 mean = Vec3::Zero();
     for (const World& world : poses) {
@@ -83,7 +83,7 @@ Vec3 findUp(const Humanoid& humanoid, const std::vector<World>& poses, UpAxis up
 
 /// The zero pose is the neutral stance in most clips. In those where it is a jumble, the straightest frame serves.
 std::vector<Quat> findTrunkFrames(const Performer& performer, const std::vector<World>& poses) {
-    const Humanoid& humanoid = performer.humanoid;
+    const Tetrapod& humanoid = performer.humanoid;
     const Stance zero(humanoid, [&](int joint) { return performer.skeleton[joint].position(); });
     const Vec3 zeroUp = zero.trunk + zero.legs;
     std::vector<Quat> frames(
@@ -159,7 +159,7 @@ Quat findHandFrame(const BvhClip& clip, const Performer& performer, Side side) {
     return frameFrom(frame * Vec3::UnitX(), tipBelow(clip, performer.skeleton, thumb).value_or(frame * Vec3::UnitY()));
 }
 
-bool movesClavicle(const Humanoid& humanoid, Side side, const std::vector<World>& poses) {
+bool movesClavicle(const Tetrapod& humanoid, Side side, const std::vector<World>& poses) {
     const Limb& arm = humanoid.arms[side];
     const auto direction = [&](const World& world) -> Vec3 {
         return world[humanoid.chest].rotation.conjugate() * between(world, arm.girdle, arm.upper);
@@ -195,8 +195,9 @@ Performer analysePerformer(const BvhClip& clip, UpAxis upAxis, const JointMap& m
     const std::vector<World> poses = samplePoses(clip);
     Performer performer;
     performer.skeleton = zeroPoseSkeleton(clip, poses.front());
-    performer.humanoid = mappedHumanoid(skeletonAt(clip, poses.front()), map, clip.source);
-    const Humanoid& humanoid = performer.humanoid;
+    const Skeleton opening = skeletonAt(clip, poses.front());
+    performer.humanoid = mappedTetrapod(opening, identifyHumanoid(opening), map, clip.source);
+    const Tetrapod& humanoid = performer.humanoid;
     if (!humanoid.isComplete())
         throw Error(
             "{}: its skeleton is not the character's own, and no two arms and two legs were found in it. Use a clip of "

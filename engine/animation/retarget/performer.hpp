@@ -10,7 +10,7 @@ namespace sinew {
 
 struct Performer {
     Skeleton skeleton;  ///< in the zero pose
-    Humanoid humanoid;
+    Tetrapod humanoid;
     Mat3 toYUp = Mat3::Identity();
     double legLength = 0;  ///< in the clip's units
 

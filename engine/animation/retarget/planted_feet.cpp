@@ -1,6 +1,7 @@
 #include "engine/animation/retarget/planted_feet.hpp"
 
 #include "engine/animation/retarget/limb_turn.hpp"
+#include "solvers/dynamics/series.hpp"
 
 namespace sinew {
 namespace {
@@ -15,14 +16,14 @@ struct LegSample {
 };
 
 /// The least-squares shifts that cancel the foot's slip while it is down, put it where the performer's lies from the
-/// hip, and fade while it swings. Their equations are tridiagonal.
+/// hip, and fade while it swings.
 std::vector<Vec3> ankleShifts(std::span<const LegSample> samples, double legLength, double frameTime) {
     constexpr double kSwingTime = 0.05;  // [s] over which a shift fades
     constexpr double kStanceTime = 10;   // [s] over which a planted foot creeps to its best place
     const int frames = count(samples);
     double lowest = std::numeric_limits<double>::max();
     for (const LegSample& sample : samples) lowest = std::min(lowest, sample.theirs.ankle.y());
-    std::vector<double> ties(frames + 1, 0.0);  // to the frame before
+    std::vector<double> ties(frames, 0.0);  // to the frame before
     std::vector<Vec3> shifts(frames, Vec3::Zero());
     for (int f = 0; f < frames; ++f) {
         const LegSample& now = samples[f];
@@ -42,18 +43,7 @@ std::vector<Vec3> ankleShifts(std::span<const LegSample> samples, double legLeng
         shifts[f] -= (ties[f] - swingTie) * slip;
         shifts[f - 1] += (ties[f] - swingTie) * slip;
     }
-    std::vector<double> diagonal(frames);
-    for (int f = 0; f < frames; ++f) {
-        diagonal[f] = 1 + ties[f] + ties[f + 1];
-        if (f == 0) continue;
-        diagonal[f] -= ties[f] * ties[f] / diagonal[f - 1];
-        shifts[f] += ties[f] / diagonal[f - 1] * shifts[f - 1];
-    }
-    for (int f = frames - 1; f >= 0; --f) {
-        if (f + 1 < frames) shifts[f] += ties[f + 1] * shifts[f + 1];
-        shifts[f] /= diagonal[f];
-    }
-    return shifts;
+    return solveSeries(shifts, std::vector(frames, 1.0), ties);
 }
 
 /// How much more the knee bends to give `reach` [rad]. A nearly straight knee would snap to gain a millimetre, so the

@@ -23,7 +23,7 @@ std::vector<int> chainOf(int first, std::vector<int> middle, int last) {
 
 }  // namespace
 
-Retarget::Retarget(Performer performer, Skeleton skeleton, const Humanoid& humanoid)
+Retarget::Retarget(Performer performer, Skeleton skeleton, const Tetrapod& humanoid)
     : performer_(std::move(performer)),
       skeleton_(std::move(skeleton)),
       humanoid_(humanoid),
@@ -104,7 +104,7 @@ void Retarget::rotateClavicle(std::span<const Rigid> world, Side side, JointRota
 }
 
 Pose Retarget::pose(std::vector<Rigid> world) const {
-    const Humanoid& from = performer_.humanoid;
+    const Tetrapod& from = performer_.humanoid;
     const Rigid view{humanoid_.isComplete() ? Quat(performer_.toYUp) : trunkRotation(world, from.chest).conjugate()};
     for (Rigid& joint : world) joint = view * joint;
 

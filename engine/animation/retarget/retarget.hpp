@@ -9,7 +9,7 @@ namespace sinew {
 /// hinges, and travel is scaled by leg length. A lone arm moves as seen from the performer's chest.
 class Retarget {
 public:
-    Retarget(Performer performer, Skeleton skeleton, const Humanoid& humanoid);
+    Retarget(Performer performer, Skeleton skeleton, const Tetrapod& humanoid);
 
     /// `world` is a frame of the performer's clip.
     [[nodiscard]] Pose pose(std::vector<Rigid> world) const;
@@ -18,7 +18,7 @@ public:
     [[nodiscard]] Vec3 scaled(const Vec3& place) const { return performer_.toYUp * place * travelScale_; }
     [[nodiscard]] const Performer& performer() const { return performer_; }
     [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }
-    [[nodiscard]] const Humanoid& humanoid() const { return humanoid_; }
+    [[nodiscard]] const Tetrapod& humanoid() const { return humanoid_; }
 
 private:
     using JointRotations =
@@ -31,7 +31,7 @@ private:
 
     Performer performer_;
     Skeleton skeleton_;
-    Humanoid humanoid_;
+    Tetrapod humanoid_;
     Quat body_;
     std::array<LimbFrames, 2> arms_;
     std::array<LimbFrames, 2> legs_;

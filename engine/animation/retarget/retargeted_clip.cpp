@@ -1,5 +1,6 @@
 #include "engine/animation/retarget/retargeted_clip.hpp"
 
+#include "engine/animation/retarget/animal_retarget.hpp"
 #include "engine/animation/retarget/arm_clearance.hpp"
 #include "engine/animation/retarget/bent_toes.hpp"
 #include "engine/animation/retarget/floor_contact.hpp"
@@ -58,10 +59,10 @@ void connectLooseBones(BvhClip& clip) {
 PoseOfFrame withHandPose(PoseOfFrame poseAt, const Figure& figure, HandPose hands) {
     const Skeleton& skeleton = figure.character.skeleton;
     for (const Side side : kSides) {
-        const Limb& arm = figure.humanoid.arms[side];
-        if (!arm.exists() || hands == HandPose::Automatic) continue;
+        const Limb& arm = figure.tetrapod.arms[side];
+        if (!arm.exists() || figure.tetrapod.isOnAllFours || hands == HandPose::Automatic) continue;
         const Hand hand(skeleton, arm.end,
-                        limbFrames(skeleton, arm, LimbType::Arm, bodyFrame(skeleton, figure.humanoid)).end);
+                        limbFrames(skeleton, arm, LimbType::Arm, bodyFrame(skeleton, figure.tetrapod)).end);
         poseAt = followedBy(poseAt, HeldHand{skeleton, hand, hand.directionsOf(hands, side)});
     }
     return poseAt;
@@ -70,20 +71,25 @@ PoseOfFrame withHandPose(PoseOfFrame poseAt, const Figure& figure, HandPose hand
 PoseOfFrame retargetClip(BvhClip clip, const Figure& figure, const ClipOptions& options,
                          std::span<const int> takeStarts) {
     const auto shared = std::make_shared<const BvhClip>(std::move(clip));
-    const Retarget retarget(analysePerformer(*shared, options.upAxis, options.jointMap), figure.character.skeleton,
-                            figure.humanoid);
-    PoseOfFrame poseAt = [shared, retarget](int frame) { return retarget.pose(shared->pose(frame)); };
-    poseAt = withHandPose(poseAt, figure, options.hands);
-    if (!figure.humanoid.isComplete()) return poseAt;
     std::vector<int> takeBounds(takeStarts.begin(), takeStarts.end());
     takeBounds.push_back(shared->frameCount);
+    if (figure.tetrapod.isOnAllFours) {
+        const auto animal = std::make_shared<const AnimalRetarget>(
+            AnimalPerformer(shared, options.upAxis, options.jointMap), figure, takeBounds);
+        return [animal](int frame) { return animal->pose(frame); };
+    }
+    const Retarget retarget(analysePerformer(*shared, options.upAxis, options.jointMap), figure.character.skeleton,
+                            figure.tetrapod);
+    PoseOfFrame poseAt = [shared, retarget](int frame) { return retarget.pose(shared->pose(frame)); };
+    poseAt = withHandPose(poseAt, figure, options.hands);
+    if (!figure.tetrapod.isComplete()) return poseAt;
     poseAt = followedBy(poseAt, PlantedFeet(retarget, *shared, takeBounds));
     poseAt = followedBy(poseAt, ArmClearance(figure, poseAt, shared->frameTime, takeBounds));
     const PoseOfFrame onLevelToes =
-        followedBy(poseAt, BentToes(figure.character, figure.humanoid, std::numeric_limits<double>::infinity()));
+        followedBy(poseAt, BentToes(figure.character, figure.tetrapod, std::numeric_limits<double>::infinity()));
     poseAt = followedBy(poseAt, FloorLift{floorLifts(figure.character, onLevelToes, shared->frameCount,
                                                      shared->frameTime, takeStarts)});
-    return followedBy(poseAt, BentToes(figure.character, figure.humanoid, 0));
+    return followedBy(poseAt, BentToes(figure.character, figure.tetrapod, 0));
 }
 
 }  // namespace sinew

@@ -35,7 +35,8 @@ public:
                       {}} {
         if (!request.caches.empty() && sampler_.layout().meshes.empty())
             throw Error(
-                "{}: has nothing in the chosen layers; only a humanoid gets muscles and bones by itself. Bake its "
+                "{}: has nothing in the chosen layers; only a humanoid or a quadruped gets muscles and bones by "
+                "itself. Bake its "
                 "skin.",
                 model.body->character().source);
         for (const Path& path : request.caches) caches_.push_back(openCache(path, sampler_.layout(), outputs));

@@ -17,7 +17,7 @@ Armature::Armature(const Figure& figure, std::span<const Bone> bones) : figure_(
     const JointSegments segments(skeleton);
     for (int j = 0; j < count(skeleton); ++j) {
         const bool isDeforming = std::ranges::count(figure.character.weights.items(), j, &Influence::joint) > 0;
-        if (hasBone[j] || (!bones.empty() && figure.humanoid.isComplete()) || !isDeforming) continue;
+        if (hasBone[j] || (!bones.empty() && figure.tetrapod.isComplete()) || !isDeforming) continue;
         TriangleMesh lines{{segments.start(j).cast<float>()}, {}};
         for (const Vec3& end : segments.ends(j)) {
             lines.triangles.push_back({0, count(lines.points), count(lines.points)});

@@ -19,7 +19,9 @@ void bindToLimb(const Figure& figure, Bone& bone) {
     for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {
         for (const Side side : kSides) {
             const DeformJoints::LimbJoints& limb = figure.deformJoints.limb(type, side);
-            if (deformJoint == limb.sesamoid || (joint != limb.joints.upper && joint != limb.joints.middle)) continue;
+            if (!limb.joints.exists() || limb.chain->buried || deformJoint == limb.sesamoid ||
+                (joint != limb.joints.upper && joint != limb.joints.middle))
+                continue;
             bone.influences = {{joint, 1}};
             const bool crosses = std::holds_alternative<HandShape>(limb.chain->end);
             if (!crosses || joint == limb.joints.upper || bone.core.empty()) return;

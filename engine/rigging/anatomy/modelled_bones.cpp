@@ -8,7 +8,7 @@ namespace {
 
 class BoneBinder {
 public:
-    BoneBinder(const Skeleton& skeleton, const Humanoid& humanoid, const DeformJoints& deformJoints)
+    BoneBinder(const Skeleton& skeleton, const Tetrapod& humanoid, const DeformJoints& deformJoints)
         : skeleton_(skeleton), humanoid_(humanoid), deformJoints_(deformJoints), segments_(skeleton) {}
 
     [[nodiscard]] Bone bind(ModelledPart part) const {
@@ -115,14 +115,14 @@ private:
     }
 
     const Skeleton& skeleton_;
-    const Humanoid& humanoid_;
+    const Tetrapod& humanoid_;
     const DeformJoints& deformJoints_;
     JointSegments segments_;
 };
 
 }  // namespace
 
-std::vector<Bone> bindBones(std::vector<ModelledPart> parts, const Skeleton& skeleton, const Humanoid& humanoid,
+std::vector<Bone> bindBones(std::vector<ModelledPart> parts, const Skeleton& skeleton, const Tetrapod& humanoid,
                             const DeformJoints& deformJoints) {
     const BoneBinder binder(skeleton, humanoid, deformJoints);
     std::vector<Bone> bones(parts.size());

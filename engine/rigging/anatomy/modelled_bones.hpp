@@ -8,6 +8,6 @@ namespace sinew {
 
 /// Needs no skin weights, so the bones can be used to make those.
 [[nodiscard]] std::vector<Bone> bindBones(std::vector<ModelledPart> parts, const Skeleton& skeleton,
-                                          const Humanoid& humanoid, const DeformJoints& deformJoints);
+                                          const Tetrapod& humanoid, const DeformJoints& deformJoints);
 
 }  // namespace sinew

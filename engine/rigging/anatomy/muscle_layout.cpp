@@ -5,14 +5,13 @@
 namespace sinew {
 namespace {
 
-bool isBallJoint(const Humanoid& humanoid, int joint) {
+bool isBallJoint(const Tetrapod& rig, int joint) {
     return std::ranges::any_of(
-        kSides, [&](Side side) { return joint == humanoid.arms[side].upper || joint == humanoid.legs[side].upper; });
+        kSides, [&](Side side) { return joint == rig.arms[side].upper || joint == rig.legs[side].upper; });
 }
 
-void addLimbJoint(const Humanoid& humanoid, int joint, JointSpan& span) {
-    for (const Limb& limb :
-         {humanoid.arms[kLeft], humanoid.arms[kRight], humanoid.legs[kLeft], humanoid.legs[kRight]}) {
+void addLimbJoint(const Tetrapod& rig, int joint, JointSpan& span) {
+    for (const Limb& limb : rig.limbs()) {
         if (joint == limb.upper || joint == limb.middle) span.bones.emplace_back(limb.upper, limb.middle);
         if (joint == limb.middle || joint == limb.end) span.bones.emplace_back(limb.middle, limb.end);
         if (joint == limb.upper || joint == limb.middle || joint == limb.end) span.pivots.push_back(joint);
@@ -54,8 +53,8 @@ JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre) {
     JointSpan span;
     for (const int end : {origin, insertion}) {
         for (const int joint : chainBelow(skeleton, commonAncestor(skeleton, origin, insertion), end)) {
-            if (figure.humanoid.hasArm())
-                addLimbJoint(figure.humanoid, joint, span);
+            if (figure.tetrapod.hasArm())
+                addLimbJoint(figure.tetrapod, joint, span);
             else
                 addCreatureJoint(skeleton, joint, span);
         }
@@ -72,7 +71,7 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std
     for (const int pivot : span.pivots) {
         const auto distance = [&](const BeamNode& node) { return (node.position - jointPositions[pivot]).norm(); };
         const auto nearest = std::ranges::min_element(nodes, {}, distance);
-        const double reach = isBallJoint(figure.humanoid, pivot) ? 3 * distance(*nearest) + 3 * spacing
+        const double reach = isBallJoint(figure.tetrapod, pivot) ? 3 * distance(*nearest) + 3 * spacing
                                                                  : 1.5 * distance(*nearest) + spacing;
         for (int i = 1; i + 1 < count(nodes); ++i)
             looseness[i] = std::max(

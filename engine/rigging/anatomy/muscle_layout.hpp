@@ -25,7 +25,7 @@ struct MuscleLayout {
     std::string synergy = {};   ///< muscles that name the same one share part of their drive
 };
 
-/// On a humanoid only the limbs' joints count: the spine bends too little to fold a path.
+/// On a tetrapod only the limbs' joints count: the spine bends too little to fold a path.
 [[nodiscard]] JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre);
 
 /// For each node, how loose it is of its bones, as MusclePath takes it: loose near a joint that the fibre crosses, over

@@ -7,8 +7,10 @@
 #include "engine/core/text.hpp"
 #include "engine/rigging/anatomy/fit_check.hpp"
 #include "engine/rigging/anatomy/muscle_growth.hpp"
+#include "engine/rigging/anatomy/quadruped_fit.hpp"
 #include "engine/rigging/anatomy/template_bones.hpp"
 #include "engine/rigging/anatomy/template_muscles.hpp"
+#include "engine/rigging/anatomy/upright_fit.hpp"
 
 namespace sinew {
 namespace {
@@ -24,13 +26,19 @@ struct FitOutcome {
 using NamesByOutcome = std::map<FitOutcome, std::vector<std::string>>;
 
 /// The fits of one side, in the order that they are tried.
-using Fits = std::array<TemplateFit, 2>;
+using Fits = std::array<std::unique_ptr<const TemplateFit>, 2>;
+
+std::unique_ptr<const TemplateFit> makeFit(const Figure& figure, Side side, TemplateFit::Girth girth) {
+    if (const std::optional<LevelBody>& level = figure.species->level)
+        return std::make_unique<QuadrupedFit>(figure, *level, side, girth);
+    return std::make_unique<UprightFit>(figure, side, girth);
+}
 
 /// `attempt` fits one part and returns its fault.
 template <class Attempt>
 FitOutcome tryFits(const Fits& fits, const Attempt& attempt) {
-    const FitFault fault = attempt(fits[0]);
-    return {fault, fault == FitFault::None || attempt(fits[1]) == FitFault::None};
+    const FitFault fault = attempt(*fits[0]);
+    return {fault, fault == FitFault::None || attempt(*fits[1]) == FitFault::None};
 }
 
 void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, NamesByOutcome& names, Anatomy& anatomy) {
@@ -39,7 +47,7 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
     std::vector<FitOutcome> outcomes(sources.size());
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(sources); ++m) {
-        if (!hasPlaceFor(fits[0], sources[m])) continue;
+        if (!hasPlaceFor(*fits[0], sources[m])) continue;
         outcomes[m] = tryFits(fits, [&](const TemplateFit& fit) {
             const MuscleLayout placed = layouts[m] = placeMuscle(figure, fit, sources[m]);
             keepUnderSkin(figure.skin, margin, layouts[m]);
@@ -53,7 +61,11 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
     }
     // On a fat body the room under the skin is the fat's.
     constexpr double kMostGrowth = 0.016;  // [m]
-    growToSkin(figure.skin, margin, std::max(kMostGrowth * fits[0].scale() - fits[0].excessFat() / 2, 0.0), layouts);
+    growToSkin(
+        figure.skin, margin,
+        std::max(kMostGrowth * (figure.species->level ? figure.size : fits[0]->scale()) - fits[0]->excessFat() / 2,
+                 0.0),
+        layouts);
     for (MuscleLayout& layout : layouts)
         if (!layout.fibres.empty()) anatomy.add(figure, std::move(layout));
 }
@@ -73,14 +85,14 @@ void addFittedBones(const Figure& figure, const Fits& fits, NamesByOutcome& name
     std::vector<FitOutcome> outcomes(sources.size());
 #pragma omp parallel for schedule(dynamic)
     for (int b = 0; b < count(sources); ++b) {
-        if (!hasPlaceFor(fits[0], sources[b])) continue;
+        if (!hasPlaceFor(*fits[0], sources[b])) continue;
         outcomes[b] = tryFits(fits, [&](const TemplateFit& fit) {
             bones[b] = placeBone(fit, sources[b], meshes[b]);
             const std::vector<Vec3f> placed = bones[b].mesh.points;
             settleBone(figure, fit, sources[b], bones[b]);
             return checkFit(figure, placed, bones[b].mesh.points);
         });
-        if (sheets) sinkRib(figure, fits[0], sources[b], *sheets, bones[b]);
+        if (sheets) sinkRib(figure, *fits[0], sources[b], *sheets, bones[b]);
     }
     for (int b = 0; b < count(sources); ++b) {
         if (bones[b].name.empty()) continue;
@@ -111,13 +123,13 @@ std::string fitNote(const FitOutcome& outcome, const std::vector<std::string>& n
 void addTemplateAnatomy(const Figure& figure, const TemplateRequest& request, Anatomy& anatomy) {
     NamesByOutcome names;
     for (const Side side : kSides) {
-        if (!figure.humanoid.arms[side].exists()) continue;
-        const Fits fits{TemplateFit(figure, side, TemplateFit::Girth::Measured),
-                        TemplateFit(figure, side, TemplateFit::Girth::Slim)};
+        if (!figure.tetrapod.arms[side].exists()) continue;
+        const Fits fits{makeFit(figure, side, TemplateFit::Girth::Measured),
+                        makeFit(figure, side, TemplateFit::Girth::Slim)};
         if (request.muscles) addFittedMuscles(figure, fits, request.margin, names, anatomy);
         if (!request.bones) continue;
         addFittedBones(figure, fits, names, anatomy);
-        addHandBones(figure, fits[0], names, anatomy);
+        addHandBones(figure, *fits[0], names, anatomy);
     }
     // The few muscles that fit a face or a hand on a whole skeleton do so by chance.
     if (20 * anatomy.muscles.size() < anatomy.leftOutMuscles.size()) {

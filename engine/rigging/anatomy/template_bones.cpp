@@ -34,8 +34,8 @@ std::vector<TubeSection> fitCore(const TemplateFit& fit, const TemplateBone& sou
     Fibre fibre;
     for (const Eigen::Vector4d& row : source.core) {
         const Vec3 centre = fit.mirrored(row.head<3>());
-        const Vec3 placed = fit.place(centre, source.segment);
-        const double radius = (fit.place(centre + row.w() * Vec3::UnitZ(), source.segment) - placed).norm();
+        const Vec3 placed = fit.placeOnBone(centre, source.segment);
+        const double radius = (fit.placeOnBone(centre + row.w() * Vec3::UnitZ(), source.segment) - placed).norm();
         fibre.push_back({placed, fit.turn(centre, source.segment) * Vec3::UnitZ(), Vec2::Constant(radius), 0, {}});
     }
     return sectionsOf(fibre);
@@ -74,14 +74,15 @@ const std::vector<TriangleMesh>& boneMeshes(const Species& species) {
 }
 
 bool hasPlaceFor(const TemplateFit& fit, const TemplateBone& bone) {
-    const bool isOnLoneLimb = fit.has(bone.segment) && fit.species().segments[bone.segment].limbRegion;
+    const bool isOnLoneLimb = fit.species().segments[bone.segment].limbRegion.has_value();
+    if (!fit.has(bone.segment) || bone.isHoofed == (fit.hoofedness() < 0.5)) return false;
     return (fit.isWholeBody() || isOnLoneLimb) && (bone.paired || fit.side() == kLeft);
 }
 
 Bone placeBone(const TemplateFit& fit, const TemplateBone& source, const TriangleMesh& mesh) {
     Bone bone{source.name + (source.paired ? sideSuffix(fit.side()) : ""), mesh, {}, {}, fitCore(fit, source), {}};
     for (Vec3f& point : bone.mesh.points)
-        point = fit.place(fit.mirrored(point.cast<double>()), source.segment).cast<float>();
+        point = fit.placeOnBone(fit.mirrored(point.cast<double>()), source.segment).cast<float>();
     if (fit.side() == kRight)
         for (Triangle& triangle : bone.mesh.triangles) std::swap(triangle[1], triangle[2]);
     return bone;

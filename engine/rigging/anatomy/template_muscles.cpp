@@ -49,6 +49,10 @@ LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamN
         placed.radii[axis] =
             (fit.place(sample.position + reach, nearer) - fit.place(sample.position - reach, nearer)).norm() / 2;
     }
+    // The wall of a barrel is no thicker for its girth.
+    if (fit.species().level && sample.before->wideAxis.isZero() &&
+        fit.species().segments[nearer].binding == Binding::Spine)
+        placed.radii = placed.radii.cwiseMin(fit.scale() * mix(sample.before->radii, sample.after->radii, sample.t));
     for (const TemplatePoint* point : {sample.before, sample.after}) {
         const auto share = static_cast<float>(point == sample.before ? 1 - sample.t : sample.t);
         for (const Influence& influence : fit.influences(placed.position, point->segment))
@@ -78,7 +82,9 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const Tem
         nodes[i] = {fibre[i].position, turn * rest[i].frame};
         rest[i].position *= fit.scale();
     }
+    for (int i = 0; i < nodeCount; ++i) fibre[i].wideAxis = nodes[i].frame * Vec3::UnitY();
     std::vector<Vec3> templateJoints = fit.templateJoints();
+    if (templateJoints.empty()) return fibre;
     for (Vec3& joint : templateJoints) joint *= fit.scale();
     const JointSpan span = jointSpanOf(figure, fibre);
     const Strand strand{rest, loosenessOf(figure, span, rest, templateJoints), {}, span};
@@ -123,13 +129,13 @@ void markBelly(const TemplateMuscle& source, MuscleLayout& layout) {
 
 bool hasPlaceFor(const TemplateFit& fit, const TemplateMuscle& muscle) {
     constexpr double kLeastShareOnLimb = 0.75;
-    if (fit.isWholeBody()) return true;
     const std::vector<TemplatePoint>& points = muscle.fibres.front();
+    if (!std::ranges::all_of(points, [&](const TemplatePoint& point) { return fit.has(point.segment); })) return false;
+    if (fit.isWholeBody()) return muscle.hoofedGain > 0 || fit.hoofedness() < 0.5;
     const auto onLimb = std::ranges::count_if(points, [&](const TemplatePoint& point) {
         return fit.species().segments[point.segment].limbRegion.has_value();
     });
-    return muscle.fibres.size() == 1 && static_cast<double>(onLimb) >= kLeastShareOnLimb * count(points) &&
-           std::ranges::all_of(points, [&](const TemplatePoint& point) { return fit.has(point.segment); });
+    return muscle.fibres.size() == 1 && static_cast<double>(onLimb) >= kLeastShareOnLimb * count(points);
 }
 
 MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source) {
@@ -138,6 +144,9 @@ MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const Tem
         layout.fibres.push_back(fitFibre(figure, fit, points, source.fibres.size() == 1 ? kBeamNodes : kSheetRows));
     if (!source.actions.empty()) layout.synergy = source.actions.front() + sideSuffix(fit.side());
     markBelly(source, layout);
+    for (Fibre& fibre : layout.fibres)
+        for (LayoutNode& node : fibre)
+            if (source.hoofedGain > 0) node.radii *= mix(1.0, source.hoofedGain, fit.hoofedness() * node.belly);
     return layout;
 }
 

@@ -70,9 +70,9 @@ std::string addMuscle(const Body& body, const BonePlace& origin, const BonePlace
     const Vec3 middle = (origin.position + insertion.position) / 2;
     const Vec3 aside = middle - mirroredPoint(figure, middle);
     DeclaredMuscle muscle;
-    muscle.mirror = mirrored && figure.humanoid.isComplete() && aside.norm() > length / 6;
+    muscle.mirror = mirrored && figure.tetrapod.isComplete() && aside.norm() > length / 6;
     const bool isLeft =
-        muscle.mirror && aside.dot(bodyFrame(figure.character.skeleton, figure.humanoid) * Vec3::UnitX()) > 0;
+        muscle.mirror && aside.dot(bodyFrame(figure.character.skeleton, figure.tetrapod) * Vec3::UnitX()) > 0;
     muscle.name = freeName(body, scene, "muscle", !muscle.mirror ? "" : isLeft ? "_l" : "_r");
     muscle.origin = attachment(origin);
     muscle.insertion = attachment(insertion);

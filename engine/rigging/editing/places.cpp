@@ -4,9 +4,9 @@ namespace sinew {
 
 Vec3 mirroredPoint(const Figure& figure, const Vec3& point) {
     const Skeleton& skeleton = figure.character.skeleton;
-    const bool isHumanoid = figure.humanoid.isComplete();
-    const Vec3 left = isHumanoid ? bodyFrame(skeleton, figure.humanoid) * Vec3::UnitX() : Vec3::UnitX();
-    const Vec3 centre = isHumanoid ? midpoint(skeleton, figure.humanoid.legs, &Limb::upper)
+    const bool isHumanoid = figure.tetrapod.isComplete();
+    const Vec3 left = isHumanoid ? bodyFrame(skeleton, figure.tetrapod) * Vec3::UnitX() : Vec3::UnitX();
+    const Vec3 centre = isHumanoid ? midpoint(skeleton, figure.tetrapod.legs, &Limb::upper)
                                    : Vec3(boundsOf(figure.character.surface.points).center().cast<double>());
     return point - 2 * left.dot(point - centre) * left;
 }

@@ -8,8 +8,8 @@ namespace {
 
 int headJoint(const Figure& figure) {
     const Character& character = figure.character;
-    if (figure.humanoid.head >= 0 || character.skeleton.empty() || figure.humanoid.hasArm())
-        return figure.humanoid.head;
+    if (figure.tetrapod.head >= 0 || character.skeleton.empty() || figure.tetrapod.hasArm())
+        return figure.tetrapod.head;
     // On a bust, the joint that carries its crown.
     const auto crown = std::ranges::max_element(character.surface.points, {}, [](const Vec3f& p) { return p.y(); });
     return figure.deformJoints.jointOf(
@@ -60,7 +60,7 @@ std::vector<Eyeball> findEyes(std::span<const Vec3f> points, const Head& head) {
 }  // namespace
 
 Quat bindFacing(const Figure& figure) {
-    return figure.humanoid.isComplete() ? bodyFrame(figure.character.skeleton, figure.humanoid) : Quat::Identity();
+    return figure.tetrapod.isComplete() ? bodyFrame(figure.character.skeleton, figure.tetrapod) : Quat::Identity();
 }
 
 Box3f Head::face() const {
@@ -76,7 +76,7 @@ Box3f Head::face() const {
 Head::Head(const Figure& figure) : joint(headJoint(figure)), facing(bindFacing(figure).cast<float>()) {
     const Character& character = figure.character;
     const std::vector<Vec3f>& points = character.surface.points;
-    for (int p = 0; figure.humanoid.head >= 0 && p < count(points); ++p)
+    for (int p = 0; figure.tetrapod.head >= 0 && p < count(points); ++p)
         if (isWithin(character.skeleton, figure.deformJoints.jointOf(figure.weights[p][0].joint), joint))
             bounds.extend(points[p]);
     if (bounds.isEmpty()) bounds = boundsOf(points);

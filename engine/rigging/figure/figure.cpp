@@ -2,7 +2,9 @@
 
 #include <numeric>
 
+#include "engine/content/quadruped.hpp"
 #include "engine/rigging/roles/followers.hpp"
+#include "engine/rigging/skinning/body_landmarks.hpp"
 #include "engine/rigging/skinning/rotation_centres.hpp"
 
 namespace sinew {
@@ -44,7 +46,8 @@ TriangleMesh subMesh(const TriangleMesh& surface, std::span<const int> triangles
 
 Figure::Figure(Character source, std::span<const RoleAssignment> roles)
     : character(std::move(source)),
-      humanoid(standingHumanoid(character.skeleton)),
+      tetrapod(identifyTetrapod(character.skeleton)),
+      species(&speciesFor(tetrapod.isOnAllFours)),
       neighbours(pointNeighbours(count(character.surface.points), character.surface.triangles)),
       pieces(findPieces(character, roles)),
       skinTriangles(skinTrianglesOf(pieces)),
@@ -54,10 +57,11 @@ Figure::Figure(Character source, std::span<const RoleAssignment> roles)
     constexpr double kAdultSkin = 1.8;  // [m^2]
     const std::vector<float> areas = pointAreas(skin.mesh().points, skin.mesh().triangles);
     size = std::sqrt(std::accumulate(areas.begin(), areas.end(), 1e-12) / kAdultSkin);
-    for (const Limb& arm : humanoid.arms)
-        if (arm.exists() && !humanoid.isComplete()) size = arm.length(character.skeleton) / kAdultArm;
+    for (const Limb& arm : tetrapod.arms)
+        if (arm.exists() && !tetrapod.isComplete()) size = arm.length(character.skeleton) / kAdultArm;
     followers = std::make_shared<const Followers>(character, pieces, size);
-    deformJoints = DeformJoints(character.skeleton, humanoid, *species);
+    for (const Side side : kSides) landmarks[side] = findLandmarks(character, skin, tetrapod, *species, side);
+    deformJoints = DeformJoints(character.skeleton, tetrapod, *species, landmarks);
     for (int p = 0; p < character.weights.size(); ++p)
         weights.push(deformJoints.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));
     centres = rotationCentres(skin.mesh(), character.weights, character.skeleton);

@@ -21,8 +21,9 @@ struct Figure {
     explicit Figure(Character source, std::span<const RoleAssignment> roles = {});
 
     Character character;
-    const Species* species = &humanSpecies();
-    Humanoid humanoid;
+    Tetrapod tetrapod;
+    const Species* species;
+    std::array<std::map<std::string, Vec3>, 2> landmarks;  ///< by Side, as findLandmarks() gives them
     DeformJoints deformJoints;
     Ragged<int> neighbours;
     std::vector<MeshPiece> pieces;

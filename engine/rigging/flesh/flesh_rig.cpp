@@ -91,7 +91,15 @@ void locateSamples(const Figure& figure, const NodeSkinning& nodes, const Triang
     const Lattice& lattice = rig.lattice;
     std::vector<Vec3f> places = lattice.nodes;
     for (Vec3f& place : places) place /= rig.scale;
-    const JointSegments segments(figure.character.skeleton, places, nodes.weights);
+    // A joint that only moves flesh has no bone, and neither has the stretch that leads to it.
+    Skeleton bones = figure.character.skeleton;
+    std::vector<int> boneOf(bones.size());
+    for (int j = 0; j < count(bones); ++j) {
+        const bool isHelper = bones[j].parent >= 0 && figure.tetrapod.isFleshHelper(bones, j);
+        boneOf[j] = isHelper ? boneOf[bones[j].parent] : j;
+        bones[j].bind = bones[boneOf[j]].bind;
+    }
+    const JointSegments segments(bones, places, nodes.weights);
     rig.sites.resize(lattice.samples.size());
 #pragma omp parallel for schedule(dynamic, 256)
     for (int s = 0; s < count(rig.sites); ++s) {
@@ -100,7 +108,7 @@ void locateSamples(const Figure& figure, const NodeSkinning& nodes, const Triang
         const SurfaceHit hit = boundary.nearest(position);
         double distance = std::numeric_limits<float>::max();
         for (const auto& [joint, weight] : nodes.weights[lattice.cells[place.cell][0]])
-            distance = std::min(distance, segments.distance(joint, position.cast<double>() / rig.scale));
+            distance = std::min(distance, segments.distance(boneOf[joint], position.cast<double>() / rig.scale));
         rig.sites[s] = {std::abs(hit.distance), static_cast<float>(distance) * rig.scale, nearestPoint(boundary, hit)};
     }
     // A node may lie outside the skin, and nearer to another limb's, so it asks its own flesh.

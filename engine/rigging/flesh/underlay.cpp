@@ -82,7 +82,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig&
         .measure(points, rest, deep);
     for (int p = 0; p < count(fat) && !anatomy.muscles.empty(); ++p) {
         const float measured = std::max(std::min(deep.toMuscle[p], deep.toBone[p]), 0.0F) / size;
-        fat[p] = figure.humanoid.hasArm() ? measured : std::min(measured, fat[p]);
+        fat[p] = figure.tetrapod.hasArm() ? measured : std::min(measured, fat[p]);
     }
     // Fat lies on the muscles' crests. The grooves between them are the fascia's to show.
     const Ragged<int> neighbours = pointNeighbours(count(fat), flesh.boundary.mesh.triangles);
@@ -92,7 +92,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig&
             for (const int q : neighbours[p])
                 fat[p] = std::min(fat[p], std::max(before[q], before[p] - kDeepestGroove));
     }
-    if (figure.humanoid.isComplete() && !anatomy.muscles.empty()) {
+    if (!figure.species->fat.cuts.empty() && figure.tetrapod.isComplete() && !anatomy.muscles.empty()) {
         addGeneralFat(flesh, fat);
         addLeanFat(figure, flesh, fat);
     }

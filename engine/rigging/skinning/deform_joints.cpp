@@ -5,17 +5,18 @@
 
 namespace sinew {
 
-DeformJoints::DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid, const Species& species)
+DeformJoints::DeformJoints(const Skeleton& skeleton, const Tetrapod& rig, const Species& species,
+                           const std::array<Landmarks, 2>& landmarks)
     : skeleton_(skeleton),
-      chest_(humanoid.chest),
-      body_(bodyFrame(skeleton, humanoid)),
+      chest_(rig.chest),
+      body_(bodyFrame(skeleton, rig)),
       spreads_(skeleton.size()),
       deformJointCount_(count(skeleton)) {
     for (int i = 0; i < count(limbs_); ++i) {
         LimbJoints& limb = limbs_[i];
         limb.type = i < 2 ? LimbType::Arm : LimbType::Leg;
         limb.chain = &species.limbs[i < 2 ? kForelimbs : kHindLimbs];
-        limb.joints = (i < 2 ? humanoid.arms : humanoid.legs)[i % 2];
+        limb.joints = (i < 2 ? rig.arms : rig.legs)[i % 2];
         const Limb& joints = limb.joints;
         if (!joints.exists()) continue;
         limb.frames = limbFrames(skeleton, joints, limb.type, body_);
@@ -23,6 +24,15 @@ DeformJoints::DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid, c
         for (int* deformJoint : {&limb.upperStart, &limb.lowerStart, &limb.lowerEnd, &limb.sesamoid})
             *deformJoint = deformJointCount_++;
         const Vec3& middle = skeleton[joints.middle].position();
+        limb.upperBone = joints.upper;
+        limb.root = skeleton[joints.upper].position();
+        limb.bend = middle;
+        if (const std::optional<BuriedRoot>& buried = limb.chain->buried) {
+            limb.upperBone = deformJointCount_++;
+            limb.root = landmarks[i % 2].at(limb.chain->landmarks[0]);
+            limb.bend = landmarks[i % 2].at(limb.chain->landmarks[1]);
+            if (!buried->girdle.empty()) limb.bladeTop = landmarks[i % 2].at(buried->girdle);
+        }
         addSpread(joints.upper, joints.middle,
                   {limb.upperStart, skeleton[joints.middle].parent, skeleton[joints.upper].position(), middle});
         addSpread(joints.middle, joints.end, {limb.lowerStart, limb.lowerEnd, middle, skeleton[joints.end].position()});
@@ -56,10 +66,11 @@ std::vector<Influence> DeformJoints::spreadTwist(const Vec3& point, std::span<co
 
 int DeformJoints::jointOf(int deformJoint) const {
     for (const LimbJoints& limb : limbs_) {
-        if (deformJoint == limb.upperStart) return limb.joints.upper;
-        if (deformJoint == limb.sesamoid && std::holds_alternative<SlidingBone>(limb.chain->derivedBone))
+        if (deformJoint == limb.upperStart || deformJoint == limb.upperBone) return limb.joints.upper;
+        if (deformJoint == limb.sesamoid && !std::holds_alternative<SesamoidBone>(limb.chain->derivedBone))
             return limb.base;
-        if (deformJoint >= limb.lowerStart && deformJoint <= limb.sesamoid) return limb.joints.middle;
+        if (deformJoint == limb.sesamoid) return limb.joints.carrierOf(skeleton_, kMiddle);
+        if (deformJoint >= limb.lowerStart && deformJoint < limb.sesamoid) return limb.joints.middle;
     }
     return deformJoint;
 }
@@ -105,6 +116,36 @@ Rigid DeformJoints::shoulderBlade(const Pose& pose, const LimbJoints& arm, const
     return {turn, pose[arm.base] * shoulder - turn * shoulder};
 }
 
+/// A hip stays in the pelvis. A shoulder goes where its blade swings it, and the blade's top gives way as it must.
+void DeformJoints::deriveBuried(const LimbJoints& limb, Pose& pose) const {
+    const Rigid& base = pose[limb.base];
+    const Rigid& carrier = pose[limb.joints.carrierOf(skeleton_, kUpper)];
+    const Vec3 bend = pose[limb.joints.carrierOf(skeleton_, kMiddle)] * limb.bend;
+    const auto aimed = [](const Quat& turn, const Vec3& start, const Vec3& end, const Vec3& from, const Vec3& to) {
+        const Quat rotation = rotationBetween(turn * (end - start), to - from) * turn;
+        return Rigid{rotation, (from + to - rotation * (start + end)) / 2};
+    };
+    Vec3 root = base * limb.root;
+    if (const auto* blade = std::get_if<SlungBone>(&limb.chain->derivedBone)) {
+        const Rigid& chest = pose[chest_];
+        const Vec3 left = body_ * Vec3::UnitX();
+        const Vec3& end = skeleton_[limb.joints.end].position();
+        const Vec3 top = chest.inverse() * (base * limb.bladeTop);
+        const auto pitchOf = [&](const Vec3& from, const Vec3& to) {
+            return std::atan2(left.dot(from.cross(to)), across(from, left).dot(to));
+        };
+        // Its turn is halfway between what the rig gives it and what the whole limb's swing would.
+        const Vec3 shoulder = chest.inverse() * (carrier * limb.root);
+        const double swing = pitchOf(end - limb.bladeTop, chest.inverse() * (pose[limb.joints.end] * end) - top);
+        const Quat turn = fromRotationVector(
+            left * (pitchOf(limb.root - limb.bladeTop, shoulder - top) + blade->swingShare * std::sin(swing)) / 2);
+        const Vec3 slung = mix(shoulder, Vec3(top + turn * (limb.root - limb.bladeTop)), 0.5);
+        pose[limb.sesamoid] = chest * Rigid{turn, slung - turn * limb.root};
+        root = chest * slung;
+    }
+    pose[limb.upperBone] = aimed(carrier.rotation, limb.root, limb.bend, root, bend);
+}
+
 Pose DeformJoints::derive(Pose pose) const {
     for (int j = 0; j < count(skeleton_); ++j)
         if (const int parent = skeleton_[j].parent; parent >= 0 && pose[j].rotation.dot(pose[parent].rotation) < 0)
@@ -134,11 +175,14 @@ Pose DeformJoints::derive(Pose pose) const {
         };
         pose[limb.lowerStart] = turned(joints.middle, -twist(upperEnd, joints.middle));
         pose[limb.lowerEnd] = turned(joints.middle, twist(joints.middle, joints.end));
-        if (const auto* blade = std::get_if<SlidingBone>(&limb.chain->derivedBone)) {
+        if (limb.chain->buried) deriveBuried(limb, pose);
+        if (const auto* blade = std::get_if<SlidingBone>(&limb.chain->derivedBone))
             pose[limb.sesamoid] = shoulderBlade(pose, limb, *blade);
-        } else {
-            const double lag = 1 - std::get<SesamoidBone>(limb.chain->derivedBone).bendShare;
-            pose[limb.sesamoid] = turned(joints.middle, lag * toRotationVector(relative(joints.middle, upperEnd)));
+        if (const auto* cap = std::get_if<SesamoidBone>(&limb.chain->derivedBone)) {
+            const int lower = joints.carrierOf(skeleton_, kMiddle);
+            const Vec3 lag = (1 - cap->bendShare) *
+                             toRotationVector(relative(lower, limb.chain->buried ? limb.upperBone : upperEnd));
+            pose[limb.sesamoid] = pose[lower] * Rigid::about(limb.bend, fromRotationVector(lag));
         }
     }
     return pose;

@@ -3,6 +3,7 @@
 /// blades and kneecaps.
 #pragma once
 
+#include <map>
 #include "engine/content/built_in_species.hpp"
 #include "engine/content/character.hpp"
 #include "engine/rigging/skinning/limb_frames.hpp"
@@ -24,10 +25,14 @@ public:
         int lowerStart = -1;  ///< the lower bone with no twist against the upper
         int lowerEnd = -1;    ///< the lower bone with all the twist of the hand or foot
         int sesamoid = -1;    ///< the shoulder blade or kneecap
+        int upperBone = -1;   ///< the humerus or femur; in a buried limb it is derived, and aims from `root` at `bend`
+        /// The limb's real upper and middle joints, and the top of its shoulder blade [m].
+        Vec3 root = Vec3::Zero(), bend = Vec3::Zero(), bladeTop = Vec3::Zero();
     };
 
     DeformJoints() = default;
-    DeformJoints(const Skeleton& skeleton, const Humanoid& humanoid, const Species& species);
+    DeformJoints(const Skeleton& skeleton, const Tetrapod& rig, const Species& species,
+                 const std::array<std::map<std::string, Vec3>, 2>& landmarks = {});
 
     /// `pose`, with the derived deform joints added. Each quaternion takes the sign that is nearer to its parent's.
     [[nodiscard]] Pose derive(Pose pose) const;
@@ -51,6 +56,8 @@ private:
     };
     void addSpread(int first, int next, const Spread& spread);
     [[nodiscard]] Rigid shoulderBlade(const Pose& pose, const LimbJoints& arm, const SlidingBone& blade) const;
+
+    void deriveBuried(const LimbJoints& limb, Pose& pose) const;
 
     Skeleton skeleton_;
     int chest_ = -1;

@@ -6,8 +6,12 @@ namespace sinew {
 
 Quat bodyFrame(const Vec3& left, const Vec3& up) { return frameFrom(across(left, up.normalized()), up); }
 
-Quat bodyFrame(const Skeleton& skeleton, const Humanoid& humanoid) {
+Quat bodyFrame(const Skeleton& skeleton, const Tetrapod& humanoid) {
     if (!humanoid.isComplete()) return Quat::Identity();
+    if (humanoid.isOnAllFours)
+        return bodyFrame(Vec3::UnitY().cross(midpoint(skeleton, humanoid.arms, &Limb::upper) -
+                                             midpoint(skeleton, humanoid.legs, &Limb::upper)),
+                         Vec3::UnitY());
     return bodyFrame(skeleton[humanoid.legs[kLeft].upper].position() - skeleton[humanoid.legs[kRight].upper].position(),
                      Vec3::UnitY());
 }
@@ -43,8 +47,8 @@ Quat handFrame(const Skeleton& skeleton, const Limb& arm, const Vec3& flexion) {
 LimbFrames limbFrames(const Skeleton& skeleton, const Limb& limb, LimbType type, const Quat& body) {
     const Vec3 upper = skeleton[limb.middle].position() - skeleton[limb.upper].position();
     const Vec3 lower = skeleton[limb.end].position() - skeleton[limb.middle].position();
-    const Vec3 hinge =
-        mix(usualHinge(type, upper, body), upper.cross(lower).normalized(), bendConfidence(upper, lower));
+    const Vec3 hinge = mix(Vec3(usualHinge(type, upper, body) * (limb.skipped <= kMiddle ? -1 : 1)),
+                           upper.cross(lower).normalized(), bendConfidence(upper, lower));
     LimbFrames frames{boneFrame(upper, hinge), boneFrame(lower, hinge)};
     const Vec3 toes =
         limb.digit >= 0 ? Vec3(skeleton[limb.digit].position() - skeleton[limb.end].position()) : body * Vec3::UnitZ();

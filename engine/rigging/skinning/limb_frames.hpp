@@ -19,7 +19,7 @@ struct LimbFrames {
 [[nodiscard]] Quat bodyFrame(const Vec3& left, const Vec3& up);
 
 /// Of a character, which stands along +Y.
-[[nodiscard]] Quat bodyFrame(const Skeleton& skeleton, const Humanoid& humanoid);
+[[nodiscard]] Quat bodyFrame(const Skeleton& skeleton, const Tetrapod& humanoid);
 
 /// The hinge that a straight limb along `direction` is taken to have: elbows bend forward and knees back.
 [[nodiscard]] Vec3 usualHinge(LimbType type, const Vec3& direction, const Quat& body);

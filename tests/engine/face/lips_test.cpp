@@ -199,7 +199,7 @@ BODY_TEST_CASE("face: on a moving body without shapes, the lips' pull turns with
     const BodyPtr body = wholeBody();
     const MotionPtr motion =
         hasData() ? motionOf(*body, clipFile("cmu_dance"))
-                  : holding(*body, {{body->figure.humanoid.head, fromRotationVector(Vec3(0.2, 0.5, 0))}});
+                  : holding(*body, {{body->figure.tetrapod.head, fromRotationVector(Vec3(0.2, 0.5, 0))}});
     const Assignments quick{{"solver.preroll", "0.1"}, {"solver.substeps", "1"}};
     Assignments smiling = quick;
     smiling.emplace_back("face.lip_corners", "1");

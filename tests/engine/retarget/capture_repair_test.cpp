@@ -89,13 +89,13 @@ DATA_TEST_CASE("the dancer's thigh no longer flips, and the other captures need 
     CHECK_MENTIONS(report, "spike of \"RightUpLeg\" at sample 122");
     CHECK(motion->takeAt(1).end == motion->duration());
     const auto onPelvis = [&](const Pose& pose, const Limb& leg) {
-        return pose[figure.humanoid.hips].rotation.conjugate() * pose[leg.upper].rotation;
+        return pose[figure.tetrapod.hips].rotation.conjugate() * pose[leg.upper].rotation;
     };
     double fastest = 0;
     for (int frame = 2; frame < 24 * motion->duration(); ++frame) {
         const Pose before = poseAt(figure, *motion, (frame - 1) / 24.0);
         const Pose now = poseAt(figure, *motion, frame / 24.0);
-        for (const Limb& leg : figure.humanoid.legs)
+        for (const Limb& leg : figure.tetrapod.legs)
             fastest = std::max(fastest, onPelvis(now, leg).angularDistance(onPelvis(before, leg)));
     }
     MESSAGE("a thigh turns by at most ", fastest / kDegree, " degrees a frame");

@@ -15,7 +15,7 @@ double deepestForearm(const Figure& figure, const Pose& pose) {
         return sum;
     };
     const auto onArms = [&](int p, int Limb::*joint) {
-        return share(p, figure.humanoid.arms[kLeft].*joint) + share(p, figure.humanoid.arms[kRight].*joint);
+        return share(p, figure.tetrapod.arms[kLeft].*joint) + share(p, figure.tetrapod.arms[kRight].*joint);
     };
     TriangleMesh body;
     std::vector<bool> isBody;
@@ -32,9 +32,9 @@ double deepestForearm(const Figure& figure, const Pose& pose) {
         const auto hit = tree.nearestWithin(body.points[p], 0.15F);
         if (!hit || -hit->distance < deepest || !tree.encloses(body.points[p])) continue;
         const int nearest = tree.mesh().triangles[hit->triangle][0];
-        const double elsewhere = share(nearest, figure.humanoid.neck[0]) +
-                                 share(nearest, figure.humanoid.legs[kLeft].middle) +
-                                 share(nearest, figure.humanoid.legs[kRight].middle);
+        const double elsewhere = share(nearest, figure.tetrapod.neck[0]) +
+                                 share(nearest, figure.tetrapod.legs[kLeft].middle) +
+                                 share(nearest, figure.tetrapod.legs[kRight].middle);
         if (elsewhere < 0.5) deepest = -hit->distance;
     }
     return deepest;
@@ -50,7 +50,7 @@ DATA_TEST_CASE("arms are moved out of the trunk and thighs, smoothly, and no far
         const Figure& figure = figureOf(data(file));
         const Skeleton& skeleton = figure.character.skeleton;
         const BvhClip clip = readBvh(clipFile(name), ignoreWarning);
-        const Retarget plain(analysePerformer(clip, UpAxis::Automatic), skeleton, figure.humanoid);
+        const Retarget plain(analysePerformer(clip, UpAxis::Automatic), skeleton, figure.tetrapod);
         const MotionPtr motion = motionFromClip(clip, figure, {}, ignoreWarning);
         const int stride = static_cast<int>(std::lround(1 / (30 * clip.frameTime)));
         double before = 0;
@@ -62,9 +62,9 @@ DATA_TEST_CASE("arms are moved out of the trunk and thighs, smoothly, and no far
             const Pose copied = plain.pose(clip.pose(frame));
             const Pose cleared = poseAt(figure, *motion, motion->duration() * frame / (clip.frameCount - 1));
             for (const Side side : kSides) {
-                const int wrist = figure.humanoid.arms[side].end;
+                const int wrist = figure.tetrapod.arms[side].end;
                 const auto fromChest = [&](const Pose& pose) {
-                    return pose[figure.humanoid.chest].inverse() * pose[wrist] * skeleton[wrist].position();
+                    return pose[figure.tetrapod.chest].inverse() * pose[wrist] * skeleton[wrist].position();
                 };
                 std::vector<Vec3>& own = moves[side];
                 farthest = std::max(farthest, own.emplace_back(fromChest(cleared) - fromChest(copied)).norm());
@@ -87,13 +87,13 @@ BODY_TEST_CASE("arms that are clear of the body are not moved") {
     const Skeleton& skeleton = figure.character.skeleton;
     const BvhClip clip = clipOf(skeleton, 3, [&](int) { return LocalPose(skeleton.size()); });
     const Pose pose = poseAt(figure, *motionFromClip(clip, figure, {}, ignoreWarning), 0);
-    for (const Limb& arm : figure.humanoid.arms)
+    for (const Limb& arm : figure.tetrapod.arms)
         CHECK(pose[arm.middle].rotation.angularDistance(Quat::Identity()) < 0.1 * kDegree);
 }
 
 BODY_TEST_CASE("feet stay planted under a performer with other legs, who squats and sways") {
     const Figure& figure = figureOf(wholeBodyFile());
-    const Humanoid& humanoid = figure.humanoid;
+    const Tetrapod& humanoid = figure.tetrapod;
     Skeleton performer = figure.character.skeleton;
     for (const Limb& leg : humanoid.legs)
         performer[leg.middle].bind.translation =
@@ -125,14 +125,14 @@ BODY_TEST_CASE("on tiptoe, toes that the clip leaves straight bend, and the figu
     const Figure& figure = figureOf(wholeBodyFile());
     Skeleton performer = figure.character.skeleton;
     for (Joint& joint : performer) joint.name = "performer_" + joint.name;
-    for (const Limb& leg : figure.humanoid.legs)
+    for (const Limb& leg : figure.tetrapod.legs)
         performer[leg.middle].bind.translation =
             mix(performer[leg.middle].position(), performer[leg.end].position(), 0.1);
-    const Limb& leg = figure.humanoid.legs[kLeft];
+    const Limb& leg = figure.tetrapod.legs[kLeft];
     const Vec3& ball = figure.jointPosition(leg.digit);
     const BvhClip clip = clipOf(performer, 60, [&](int frame) {
         LocalPose local(performer.size());
-        for (const Limb& each : figure.humanoid.legs)
+        for (const Limb& each : figure.tetrapod.legs)
             local[each.end].rotation = fromRotationVector({0.8 * smoothstep(15.0, 40.0, 1.0 * frame), 0, 0});
         local[0].translation = ball - toPose(performer, local)[leg.end] * ball;
         return local;
@@ -159,7 +159,7 @@ BODY_TEST_CASE("fingers are found without their names, follow a performer's, and
     const Pose open = posed(HandPose::Open);
     const BvhClip clenching = clipOf(nameless, 1, [&](int) { return toLocalPose(skeleton, fist); });
     const Pose followed = poseAt(figure, *motionFromClip(clenching, figure, {}, ignoreWarning), 0);
-    for (const Limb& arm : figure.humanoid.arms) {
+    for (const Limb& arm : figure.tetrapod.arms) {
         const Fingers fingers = findFingers(nameless, arm.end);
         REQUIRE(fingers.others.size() == 4);
         CHECK(parseJointName(skeleton[fingers.thumb[0]].name).role == JointRole::Thumb);

@@ -40,7 +40,7 @@ TEST_CASE("a clip of the character's own skeleton plays exactly as written") {
 
 BODY_TEST_CASE("small differences in offsets leave a clip the character's own, and other proportions do not") {
     const Figure& figure = figureOf(wholeBodyFile());
-    const Humanoid& humanoid = figure.humanoid;
+    const Tetrapod& humanoid = figure.tetrapod;
     const auto mannerWith = [&](const std::function<void(std::vector<BvhJoint>&)>& change) {
         const Skeleton& skeleton = figure.character.skeleton;
         BvhClip clip = clipOf(
@@ -102,7 +102,7 @@ BODY_TEST_CASE("on every clip and both bodies, limbs point where the performer's
             INFO(name, " ", clipName);
             const BvhClip clip = readBvh(clipFile(clipName), ignoreWarning);
             const Performer performer = analysePerformer(clip, UpAxis::Automatic);
-            const Retarget retarget(performer, character.skeleton, body.figure.humanoid);
+            const Retarget retarget(performer, character.skeleton, body.figure.tetrapod);
             const auto motion = motionFromClip(clip, body.figure, {}, ignoreWarning);
             double worstAngle = 0;
             double lowest = 1;
@@ -110,9 +110,9 @@ BODY_TEST_CASE("on every clip and both bodies, limbs point where the performer's
                 const Pose pose = poseAt(body.figure, *motion, motion->duration() * frame / (clip.frameCount - 1));
                 const std::vector<Vec3> ours = jointPositions(character.skeleton, retarget.pose(clip.pose(frame)));
                 const std::vector<Rigid> theirs = clip.pose(frame);
-                for (const auto limbs : {&Humanoid::arms, &Humanoid::legs}) {
+                for (const auto limbs : {&Tetrapod::arms, &Tetrapod::legs}) {
                     for (const Side side : kSides) {
-                        const Limb& own = (body.figure.humanoid.*limbs)[side];
+                        const Limb& own = (body.figure.tetrapod.*limbs)[side];
                         const Limb& other = (performer.humanoid.*limbs)[side];
                         for (const auto end : {&Limb::upper, &Limb::end})
                             worstAngle = std::max(worstAngle,
@@ -138,7 +138,7 @@ DATA_TEST_CASE("a foot that the capture turns onto its back keeps its sole away 
     for (int frame = 1; frame < 24 * motion->duration(); ++frame) {
         const Pose pose = poseAt(body.figure, *motion, frame / 24.0);
         const std::vector<Vec3> joints = jointPositions(body.character().skeleton, pose);
-        for (const Limb& leg : body.figure.humanoid.legs)
+        for (const Limb& leg : body.figure.tetrapod.legs)
             CHECK(angleBetween(pose[leg.end].rotation * Vec3::UnitY(), joints[leg.middle] - joints[leg.end]) <
                   120 * kDegree);
     }
@@ -148,10 +148,10 @@ TEST_CASE("limbs are found without their names") {
     for (const std::string& clipName : variants(kClips)) {
         INFO(clipName);
         BvhClip clip = readBvh(clipFile(clipName), ignoreWarning);
-        const Humanoid named = analysePerformer(clip, UpAxis::Automatic).humanoid;
+        const Tetrapod named = analysePerformer(clip, UpAxis::Automatic).humanoid;
         for (int j = 0; j < count(clip.joints); ++j) clip.joints[j].name = fmt::format("joint{}", j);
-        const Humanoid nameless = analysePerformer(clip, UpAxis::Automatic).humanoid;
-        for (const auto limbs : {&Humanoid::arms, &Humanoid::legs})
+        const Tetrapod nameless = analysePerformer(clip, UpAxis::Automatic).humanoid;
+        for (const auto limbs : {&Tetrapod::arms, &Tetrapod::legs})
             for (const auto joint : {&Limb::upper, &Limb::middle, &Limb::end})
                 CHECK((nameless.*limbs)[kLeft].*joint == (named.*limbs)[kLeft].*joint);
     }

@@ -1,4 +1,4 @@
-#include "engine/rigging/anatomy/template_fit.hpp"
+#include "engine/rigging/anatomy/upright_fit.hpp"
 
 #include "engine/rigging/skinning/skinning.hpp"
 
@@ -8,7 +8,6 @@ namespace {
 // A girth is a cut's width over the template's, at the figure's scale.
 constexpr double kLeastGirth = 0.3;
 constexpr double kMostGirth = 3;
-constexpr double kSlimGirth = 0.7;
 
 /// The bounds, in the plane's Y and Z, of the skin around the plane's origin. Rays that escape into another part of
 /// the body, such as from an arm into the trunk, are left out.
@@ -34,7 +33,7 @@ std::optional<Eigen::AlignedBox2d> skinAround(const TriangleTree& skin, const Ri
 
 }  // namespace
 
-TemplateFit::Cut TemplateFit::Region::cutAt(double x) const {
+UprightFit::Cut UprightFit::Region::cutAt(double x) const {
     int i = 0;
     while (i + 2 < count(cuts) && x > cuts[i + 1].from) ++i;
     const Cut& a = cuts[i];
@@ -45,20 +44,20 @@ TemplateFit::Cut TemplateFit::Region::cutAt(double x) const {
             mix(a.ratios, b.ratios, t)};
 }
 
-Quat TemplateFit::Region::twistAt(double x) const {
+Quat UprightFit::Region::twistAt(double x) const {
     return fromRotationVector(Vec3::UnitX() * twist * std::clamp(x / cuts.back().from, 0.0, 1.0));
 }
 
-Vec3 TemplateFit::Region::place(const Vec3& point) const {
+Vec3 UprightFit::Region::place(const Vec3& point) const {
     const Vec3 local = from.inverse() * point;
     const Cut cut = cutAt(local.x());
     const Vec2 section = cut.toCentre + (local.tail<2>() - cut.fromCentre).cwiseProduct(cut.ratios);
     return to * (twistAt(local.x()) * Vec3(cut.to, section.x(), section.y()));
 }
 
-TemplateFit::TemplateFit(const Figure& figure, Side side, Girth girth)
-    : figure_(figure), side_(side), girth_(girth), templateJoints_(figure.character.skeleton.size(), Vec3::Zero()) {
-    const Humanoid& humanoid = figure.humanoid;
+UprightFit::UprightFit(const Figure& figure, Side side, Girth girth) : TemplateFit(figure, side, girth) {
+    templateJoints_.assign(figure.character.skeleton.size(), Vec3::Zero());
+    const Tetrapod& humanoid = figure.tetrapod;
     const Skeleton& skeleton = figure.character.skeleton;
     if (humanoid.isComplete()) {
         const auto& [low, high] = species().sizeLandmarks;
@@ -81,8 +80,8 @@ TemplateFit::TemplateFit(const Figure& figure, Side side, Girth girth)
               {{0, 0, Vec2::Zero(), Vec2::Zero(), ratios}, {1, scale_, Vec2::Zero(), Vec2::Zero(), ratios}}};
 }
 
-TemplateFit::Cut TemplateFit::measure(const Region& region, const SkinSection& section, double from, double to,
-                                      const Vec2& start) const {
+UprightFit::Cut UprightFit::measure(const Region& region, const SkinSection& section, double from, double to,
+                                    const Vec2& start) const {
     const Vec2 halves(section.halfDepth, section.halfWidth);
     const Vec2 fromCentre = (region.from.inverse() * mirrored(section.centre)).tail<2>();
     if (girth_ == Girth::Slim)
@@ -100,7 +99,7 @@ TemplateFit::Cut TemplateFit::measure(const Region& region, const SkinSection& s
     return cut;
 }
 
-void TemplateFit::fitLimbBone(Region& region, const std::string& name, double fromLength, double toLength) const {
+void UprightFit::fitLimbBone(Region& region, const std::string& name, double fromLength, double toLength) const {
     for (int i = 0; const SkinSection& section : species().skin.at(name)) {
         region.cuts.push_back(
             measure(region, section, section.along * fromLength, section.along * toLength, Vec2::Zero()));
@@ -112,7 +111,7 @@ void TemplateFit::fitLimbBone(Region& region, const std::string& name, double fr
 }
 
 /// Rigs set their hips at all widths, so the trochanter takes whatever room is left.
-void TemplateFit::fitRootWidth(const LimbChain& chain, Region& upper) const {
+void UprightFit::fitRootWidth(const LimbChain& chain, Region& upper) const {
     constexpr double kShareOfRoom = 0.9;
     constexpr double kMostWidening = 0.3;  // a girth, as kLeastGirth is
     const Vec3f outward = (upper.to.rotation * upper.from.rotation.conjugate() * mirrored(Vec3::UnitX())).cast<float>();
@@ -125,7 +124,7 @@ void TemplateFit::fitRootWidth(const LimbChain& chain, Region& upper) const {
 }
 
 /// Of a foot's height, length and width.
-Vec3 TemplateFit::footRatios(LimbPair pair, const FootShape& shape) const {
+Vec3 UprightFit::footRatios(LimbPair pair, const FootShape& shape) const {
     const LimbChain& chain = species().limbs[pair];
     const Region& region = limbs_[pair][2];
     const int ankle = limbJoints(figure_, pair, side_).joints.end;
@@ -140,7 +139,7 @@ Vec3 TemplateFit::footRatios(LimbPair pair, const FootShape& shape) const {
         .cwiseMax(kLeastGirth * scale_);
 }
 
-void TemplateFit::fitLimb(LimbPair pair) {
+void UprightFit::fitLimb(LimbPair pair) {
     const LimbChain& chain = species().limbs[pair];
     const DeformJoints::LimbJoints& limb = limbJoints(figure_, pair, side_);
     const auto* hand = std::get_if<HandShape>(&chain.end);
@@ -175,7 +174,7 @@ void TemplateFit::fitLimb(LimbPair pair) {
                        {1, ratios.x(), Vec2::Zero(), Vec2::Zero(), ratios.tail<2>()}};
 }
 
-double TemplateFit::crownHeight(const Vec3& shoulders) const {
+double UprightFit::crownHeight(const Vec3& shoulders) const {
     constexpr double kLowestCrown = 0.1;  // [m] over the shoulders
     constexpr double kHeadRadius = 0.12;  // [m]; raised hands lie farther out
     double top = shoulders.y() + kLowestCrown * scale_;
@@ -187,9 +186,9 @@ double TemplateFit::crownHeight(const Vec3& shoulders) const {
     return top;
 }
 
-void TemplateFit::fitTrunk() {
+void UprightFit::fitTrunk() {
     const Skeleton& skeleton = figure_.character.skeleton;
-    const Humanoid& humanoid = figure_.humanoid;
+    const Tetrapod& humanoid = figure_.tetrapod;
     const Vec3 pelvis = midpoint(skeleton, humanoid.legs, &Limb::upper);
     const Vec3 shoulders = midpoint(skeleton, humanoid.arms, &Limb::upper);
     trunk_.from = {frameFrom(Vec3::UnitY(), Vec3::UnitZ())};  // up, forward, left
@@ -225,7 +224,7 @@ void TemplateFit::fitTrunk() {
 }
 
 /// Height and the shoulders' breadth tell the frame, which fat does not change.
-void TemplateFit::measureFat(double shoulderRatio) {
+void UprightFit::measureFat(double shoulderRatio) {
     const FatPattern& fat = species().fat;
     if (fat.cuts.empty()) return;
     const double lean = fat.leanGirth * (scale_ + std::max(shoulderRatio, scale_)) / 2;
@@ -239,7 +238,7 @@ void TemplateFit::measureFat(double shoulderRatio) {
     waistFat_ = waistFat_.cwiseMax(0) / std::max(cuts, 1);
 }
 
-void TemplateFit::removeFat(const std::string& name, int index, bool isTrunk, Cut& cut) const {
+void UprightFit::removeFat(const std::string& name, int index, bool isTrunk, Cut& cut) const {
     constexpr double kLeastLean = 0.5;  // of the cut's measured width
     const FatPattern& fat = species().fat;
     const auto shares = fat.shares.find(name);
@@ -252,16 +251,16 @@ void TemplateFit::removeFat(const std::string& name, int index, bool isTrunk, Cu
     if (isTrunk) cut.toCentre.x() -= (2 * fat.frontShare - 1) * depths.x();
 }
 
-const TemplateFit::Region& TemplateFit::regionOf(int segment) const {
+const UprightFit::Region& UprightFit::regionOf(int segment) const {
     const Segment& own = species().segments[segment];
     return own.limb && own.limbRegion ? limbs_[*own.limb][*own.limbRegion] : trunk_;
 }
 
-bool TemplateFit::has(int segment) const {
-    return figure_.humanoid.isComplete() || species().segments[segment].limb == kForelimbs;
+bool UprightFit::has(int segment) const {
+    return figure_.tetrapod.isComplete() || species().segments[segment].limb == kForelimbs;
 }
 
-Vec3 TemplateFit::place(const Vec3& point, int segment) const {
+Vec3 UprightFit::place(const Vec3& point, int segment) const {
     constexpr double kFullPullRadius = 0.02;  // [m] from a limb's root, where the trunk moves with that joint
     constexpr double kPullRadius = 0.09;      // [m], where that has faded
     const Region& region = regionOf(segment);
@@ -272,14 +271,14 @@ Vec3 TemplateFit::place(const Vec3& point, int segment) const {
     return placed;
 }
 
-Quat TemplateFit::turn(const Vec3& point, int segment) const {
+Quat UprightFit::turn(const Vec3& point, int segment) const {
     const Region& region = regionOf(segment);
     return region.to.rotation * region.twistAt((region.from.inverse() * point).x()) * region.from.rotation.conjugate();
 }
 
-std::vector<Influence> TemplateFit::influences(const Vec3& placed, int segment) const {
+std::vector<Influence> UprightFit::influences(const Vec3& placed, int segment) const {
     constexpr double kSpineBlend = 0.07;  // [m] on either side of a joint of the spine
-    const Humanoid& humanoid = figure_.humanoid;
+    const Tetrapod& humanoid = figure_.tetrapod;
     const Segment& own = species().segments[segment];
     const int joint = deformJointOf(figure_, own, side_);
     if (own.binding == Binding::Spine || own.binding == Binding::Neck)
