@@ -23,9 +23,9 @@ struct StationPrior {
 };
 using LegPrior = std::array<StationPrior, kStations>;
 constexpr LegPrior kForeleg{
-    {{1, 0.1, 0.7, 0}, {0.8, 0.1, 2, 0}, {0.55, 0.1, 2, -1}, {0.24, 0.12, 2, 0}, {0.1, 0.06, 1.2, 0}}};
+    {{1, 0.1, 0.7, 0}, {0.8, 0.1, 2, 0}, {0.55, 0.1, 2, -1}, {0.24, 0.12, 2, 0}, {0.11, 0.07, 1.4, 0}}};
 constexpr LegPrior kHindLeg{
-    {{1, 0.08, 0.7, 0}, {0.87, 0.1, 2, 0}, {0.6, 0.1, 2, 1}, {0.3, 0.13, 2, -1}, {0.09, 0.06, 1.2, 0}}};
+    {{1, 0.08, 0.7, 0}, {0.87, 0.1, 2, 0}, {0.6, 0.1, 2, 1}, {0.3, 0.13, 2, -1}, {0.1, 0.07, 1.4, 0}}};
 
 class QuadrupedFinder {
 public:
@@ -112,6 +112,8 @@ private:
         std::erase_if(pairs, [&](const LegPair& pair) {
             return pair.drop < 0.45 * longest.drop || topOf(pair.chains[0]) - pair.drop > floor_ + 0.3 * longest.drop;
         });
+        // A leg's last joint may lie well above the ground, which is nearly always at y = 0.
+        floor_ = floor_ > -0.03 * longest.drop && floor_ < 0.15 * longest.drop ? 0 : floor_ - 0.05 * longest.drop;
         return pairs;
     }
 
@@ -119,10 +121,12 @@ private:
     [[nodiscard]] std::pair<Limb, double> readLeg(const LegChain& chain, unsigned chosen, unsigned stations,
                                                   const LegPrior& prior, const Vec3& forward, double height) const {
         constexpr double kBendWorth = 0.7;
+        constexpr double kGapCost = 0.8;  // of a joint that is passed over
+        const int gaps = static_cast<int>(std::bit_width(chosen)) - std::countr_zero(chosen) - std::popcount(chosen);
         std::vector<std::pair<int, int>> picks;  // station and joint
         for (; stations != 0; stations &= stations - 1, chosen &= chosen - 1)
             picks.emplace_back(std::countr_zero(stations), chain[std::countr_zero(chosen)]);
-        double score = 0;
+        double score = -kGapCost * gaps;
         std::vector<int> joints;
         Limb limb;
         for (int i = 0; i < count(picks); ++i) {

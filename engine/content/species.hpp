@@ -103,6 +103,7 @@ struct TemplateMuscle {
     std::vector<std::vector<TemplatePoint>> fibres;  ///< one in a slender muscle
     Vec2 bellySpan;                                  ///< in fractions of a slender muscle's length
     double hoofedGain = 1;                           ///< of its thickness in an animal with hooves; 0 if that lacks it
+    double fat = 0;  ///< or hide and skin muscle, that covers it on the leanest body [adult m]
 };
 
 struct TemplateBone {

@@ -2,6 +2,7 @@
 
 #include "engine/animation/retarget/leg_ik.hpp"
 #include "engine/animation/retarget/limb_turn.hpp"
+#include "engine/rigging/skinning/body_landmarks.hpp"
 #include "solvers/dynamics/series.hpp"
 
 namespace sinew {
@@ -64,7 +65,7 @@ void AnimalRetarget::measureLeg(const Figure& figure, Leg& leg) const {
     const Vec3& foot = skeleton_[leg.ours.foot()].position();
     Box3 sole(Vec3::Zero());
     for (int p = 0; p < count(figure.isSkin); ++p)
-        if (figure.isSkin[p] && isWithin(skeleton_, figure.character.weights[p][0].joint, leg.ours.foot()))
+        if (figure.isSkin[p] && isWithin(skeleton_, heaviestJoint(figure.character.weights[p]), leg.ours.foot()))
             sole.extend(body_.conjugate() * (figure.character.surface.points[p].cast<double>() - foot));
     leg.toe = foot + body_ * Vec3(0, sole.min().y(), 0.9 * sole.max().z());
     leg.heel = foot + body_ * Vec3(0, sole.min().y(), 0.5 * sole.min().z());

@@ -60,7 +60,7 @@ QuadrupedFit::Span QuadrupedFit::spanOf(const std::string& from, const std::stri
 /// Rays are aimed as the last pass shaped the ring. One that ends far from there has escaped into a leg, a dewlap or an
 /// ear, and is not followed.
 Vec2 QuadrupedFit::measure(const SkinRing& ring, Matches& matches) const {
-    constexpr int kPasses = 3;
+    constexpr int kPasses = 4;
     constexpr double kMostStray = 1.5;   // over the median, and under it
     constexpr double kMostBulge = 1.15;  // over the ring's fitted shape
     const Span span = spanOf(ring.from, ring.to, ring.isOnMidline);
@@ -82,9 +82,12 @@ Vec2 QuadrupedFit::measure(const SkinRing& ring, Matches& matches) const {
         std::ranges::sort(seen);
         const double median = seen.empty() ? 1 : seen[(seen.size() - 1) / 2];
         std::vector<std::pair<Vec3, Vec3>> pairs;
+        // Until a ring has been centred, its far side is no stray.
+        const double farthest =
+            median *
+            (pass == 0 && ring.isClosed && ring.isOnMidline ? kMostStray * kMostStray * kMostStray : kMostStray);
         for (int i = 0; i < count(offsets); ++i) {
-            if (ratios[i] > 0 && ratios[i] < kMostStray * median &&
-                (!ring.isOnMidline || ratios[i] > median / kMostStray))
+            if (ratios[i] > 0 && ratios[i] < farthest && (!ring.isOnMidline || ratios[i] > median / kMostStray))
                 pairs.emplace_back(offsets[i], ratios[i] * offsets[i].cwiseProduct(gains));
             ratios[i] = ratios[i] > 0 ? std::clamp(ratios[i], median / kMostStray, median * kMostBulge) : median;
         }
@@ -99,6 +102,10 @@ Vec2 QuadrupedFit::measure(const SkinRing& ring, Matches& matches) const {
     for (int i = 0; i < count(offsets); ++i) {
         matches.from.push_back(ring.points[i]);
         matches.to.push_back(span.to * Vec3(placed + ratios[i] * offsets[i].cwiseProduct(gains)));
+        // What rises over the withers is a hump.
+        const std::string withers = species().limbs[kForelimbs].buried.value_or(BuriedRoot()).top;
+        if (ring.from != level_.skullBase && ring.to != level_.skullBase && landmarks_.contains(withers))
+            matches.to.back().y() = std::min(matches.to.back().y(), landmarks_.at(withers).y());
     }
     return gains.tail<2>();
 }
@@ -111,7 +118,8 @@ MirrorWarp QuadrupedFit::fitWarp() {
         heights += Vec2(species().landmarks.at(limb.landmarks[0]).y(), landmarks_.at(limb.landmarks[0]).y());
     scale_ = heights[1] / heights[0];
     for (const auto& [name, place] : landmarks_) {
-        if (name == level_.chin || std::find(level_.tail.begin() + 1, level_.tail.end(), name) != level_.tail.end())
+        if (name == level_.chin || name == species().limbs[kForelimbs].buried.value_or(BuriedRoot()).top ||
+            std::find(level_.tail.begin() + 1, level_.tail.end(), name) != level_.tail.end())
             continue;
         matches.from.push_back(species().landmarks.at(name));
         matches.to.push_back(place);
@@ -175,7 +183,7 @@ std::vector<Influence> QuadrupedFit::influences(const Vec3& placed, int segment)
     std::vector<float> sums(skeleton.size(), 0.0F);
     for (const int p : samples_) {
         const std::span<const Influence> weights = figure_.character.weights[p];
-        if (own.binding == Binding::Tail && !isOnTail(rig, skeleton, weights[0].joint)) continue;
+        if (own.binding == Binding::Tail && !isOnTail(rig, skeleton, heaviestJoint(weights))) continue;
         const double distance =
             (figure_.character.surface.points[p].cast<double>() - placed).norm() / scale_ + kWarpSoftness;
         for (const auto& [joint, weight] : weights)

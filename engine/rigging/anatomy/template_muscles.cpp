@@ -49,10 +49,6 @@ LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamN
         placed.radii[axis] =
             (fit.place(sample.position + reach, nearer) - fit.place(sample.position - reach, nearer)).norm() / 2;
     }
-    // The wall of a barrel is no thicker for its girth.
-    if (fit.species().level && sample.before->wideAxis.isZero() &&
-        fit.species().segments[nearer].binding == Binding::Spine)
-        placed.radii = placed.radii.cwiseMin(fit.scale() * mix(sample.before->radii, sample.after->radii, sample.t));
     for (const TemplatePoint* point : {sample.before, sample.after}) {
         const auto share = static_cast<float>(point == sample.before ? 1 - sample.t : sample.t);
         for (const Influence& influence : fit.influences(placed.position, point->segment))
@@ -84,7 +80,15 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const Tem
     }
     for (int i = 0; i < nodeCount; ++i) fibre[i].wideAxis = nodes[i].frame * Vec3::UnitY();
     std::vector<Vec3> templateJoints = fit.templateJoints();
-    if (templateJoints.empty()) return fibre;
+    if (templateJoints.empty()) {
+        // A short, stout body must not turn its muscles into balls, nor thicken the wall of its barrel.
+        constexpr double kStoutest = 1.2;
+        const double most = kStoutest * fit.scale() * std::min(pathLength(nodes) / pathLength(rest), 1.0);
+        for (int i = 0; i < nodeCount; ++i)
+            fibre[i].radii =
+                fibre[i].radii.cwiseMin(most * mix(samples[i].before->radii, samples[i].after->radii, samples[i].t));
+        return fibre;
+    }
     for (Vec3& joint : templateJoints) joint *= fit.scale();
     const JointSpan span = jointSpanOf(figure, fibre);
     const Strand strand{rest, loosenessOf(figure, span, rest, templateJoints), {}, span};

@@ -42,6 +42,21 @@ void addLeanFat(const Figure& figure, const FleshRig& flesh, std::vector<float>&
     }
 }
 
+/// Likewise over certain muscles, as the skin's own muscle hides those of an animal's barrel.
+void addMuscleCover(const Figure& figure, const Anatomy& anatomy, std::span<const int> nearestSections,
+                    std::vector<float>& fat) {
+    std::vector<float> covers;
+    for (const Muscle& muscle : anatomy.muscles) {
+        const auto own = std::ranges::find_if(figure.species->muscles, [&](const TemplateMuscle& source) {
+            return muscle.name == source.name + sideSuffix(kLeft) || muscle.name == source.name + sideSuffix(kRight);
+        });
+        covers.resize(covers.size() + muscle.sectionCount(),
+                      own == figure.species->muscles.end() ? 0 : static_cast<float>(own->fat));
+    }
+    for (int p = 0; p < count(fat); ++p)
+        if (nearestSections[p] >= 0) fat[p] = std::max(fat[p], covers[nearestSections[p]]);
+}
+
 /// Skinfolds thicken together, so a body that is fat on average is padded even where its shape does not show it.
 void addGeneralFat(const FleshRig& flesh, std::vector<float>& fat) {
     constexpr float kLeanMean = 0.012F;  // [adult m]
@@ -96,6 +111,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig&
         addGeneralFat(flesh, fat);
         addLeanFat(figure, flesh, fat);
     }
+    addMuscleCover(figure, anatomy, deep.sections, fat);
     fat = wideBlur.blurred(std::move(fat));
 }
 

@@ -45,8 +45,7 @@ private:
     [[nodiscard]] Vec3 outermost(int joint, const Score& score) const {
         Vec3 best = at(joint);
         for (int p = 0; p < character_.weights.size(); ++p) {
-            if (character_.weights[p].empty() || !isWithin(character_.skeleton, character_.weights[p][0].joint, joint))
-                continue;
+            if (!isWithin(character_.skeleton, heaviestJoint(character_.weights[p]), joint)) continue;
             if (const Vec3 point = space_.fromFigure(character_.surface.points[p].cast<double>());
                 score(point) > score(best))
                 best = point;
@@ -67,9 +66,9 @@ private:
     }
 
     void findLeg(const LimbChain& chain, const Limb& limb) {
-        constexpr double kMostHump = 0.05;   // of the back's height, over what the species has
-        constexpr double kMostLead = 0.25;   // of a shoulder over its carpus, in the height between that and the top
-        constexpr double kMostTrail = 0.45;  // likewise, of a hock behind its hip
+        constexpr double kHighestTop = 1.06;  // over the back's height; more is a hump
+        constexpr double kMostLead = 0.25;    // of a shoulder over its carpus, in the height between that and the top
+        constexpr double kMostTrail = 0.45;   // likewise, of a hock behind its hip
         if (!chain.buried) return;
         const BuriedRoot& root = *chain.buried;
         const auto& [upperName, middleName, endName, toeName] = chain.landmarks;
@@ -88,8 +87,7 @@ private:
                                       mix(end.z(), toe.z(), 0.25));
         const Vec3 rigRoot = at(limb.upper);
         const double top =
-            std::clamp(topOver(rigRoot).value_or(back_), rigRoot.y(),
-                       std::max(back_ * (usual(root.top).y() / usual(level_.back).y() + kMostHump), rigRoot.y()));
+            std::clamp(topOver(rigRoot).value_or(back_), rigRoot.y(), std::max(kHighestTop * back_, rigRoot.y()));
         const double height = top - end.y();
         const double scale = height / (usual(root.top).y() - usual(endName).y());
 
@@ -119,6 +117,7 @@ private:
             upper + blade * (mix(end.y(), top, between(root.girdle, endName, root.top)) - upper.y()) / blade.y();
         setWidth(root.widthShare, girdle);
         found_[root.girdle] = girdle;
+        found_[root.top] = {0, top, girdle.z()};
     }
 
     void findHead() {

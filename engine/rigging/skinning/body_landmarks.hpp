@@ -13,6 +13,11 @@ namespace sinew {
 [[nodiscard]] Landmarks findLandmarks(const Character& character, const TriangleTree& skin, const Tetrapod& rig,
                                       const Species& species, Side side);
 
+/// The heaviest of a character's own weights, which are in its file's order; -1 if there are none.
+[[nodiscard]] inline int heaviestJoint(std::span<const Influence> weights) {
+    return weights.empty() ? -1 : std::ranges::max(weights, {}, &Influence::weight).joint;
+}
+
 /// From the left side of a quadruped in the species' axes, with the floor at y = 0, to one side of a figure.
 struct SideSpace {
     SideSpace(const Character& character, const Tetrapod& rig, Side side);
