@@ -4,6 +4,9 @@
 
 namespace sinew {
 
+/// An animal stops each foot about this many times harder than a person does, in its ordinary gaits.
+constexpr double kStrideOverStep = 2;
+
 /// Each point of skin stands for the wedge of flesh between it and its bone. A joint's flesh becomes two masses, which
 /// have its spread along the bone.
 void InverseDynamics::weigh(const Figure& figure) {
@@ -53,7 +56,11 @@ void InverseDynamics::addSole(const Figure& figure, int end) {
     for (Support& corner : std::span(supports_).last(4)) corner.position = mix(corner.position, middle, kInset);
 }
 
-InverseDynamics::InverseDynamics(const Figure& figure) : skeleton_(figure.character.skeleton), size_(figure.size) {
+InverseDynamics::InverseDynamics(const Figure& figure)
+    : skeleton_(figure.character.skeleton),
+      size_(figure.size),
+      brakingScale_(figure.tetrapod.isOnAllFours ? kStrideOverStep * std::max(figure.size, 1.0) : 1) {
+    constexpr double kRootLead = 0.03;  // [adult m]; extensors of the hip and the elbow work through most of the stance
     weigh(figure);
     const Tetrapod& rig = figure.tetrapod;
     const auto addJoint = [&](int joint) {
@@ -63,9 +70,18 @@ InverseDynamics::InverseDynamics(const Figure& figure) : skeleton_(figure.charac
     for (const Limb& limb : rig.limbs()) {
         if (limb.end >= 0) limbEnds_.push_back(limb.end);
         if (!rig.isComplete()) continue;
+        const std::size_t first = supports_.size();
         addSole(figure, rig.isOnAllFours ? limb.foot() : limb.end);
         addJoint(limb.middle);
         addJoint(limb.upper);
+        for (const LimbType type : {LimbType::Arm, LimbType::Leg})
+            for (const Side side : kSides)
+                if (const auto& own = figure.deformJoints.limb(type, side);
+                    rig.isOnAllFours && own.joints.upper == limb.upper)
+                    for (Support& support : std::span(supports_).subspan(first)) {
+                        support.rootJoint = own.base;
+                        support.root = own.root + kRootLead * size_ * (bodyFrame(skeleton_, rig) * Vec3::UnitZ());
+                    }
     }
 }
 
@@ -93,7 +109,7 @@ Vec3 InverseDynamics::groundVelocity(const Motion& motion) const {
 
 double InverseDynamics::floorUnder(const Pose& pose) const {
     double floor = std::numeric_limits<double>::max();
-    for (const auto& [joint, position, radius] : supports_)
+    for (const auto& [joint, position, radius, rootJoint, limbRoot] : supports_)
         floor = std::min(floor, (pose[joint] * position).y() - radius);
     return floor;
 }
@@ -110,7 +126,7 @@ std::vector<Vec3> InverseDynamics::groundForces(const std::array<Pose, 3>& poses
     std::vector<Vec3> ways;
     std::vector<double> costs;
     const double floor = floorUnder(poses[1]);
-    for (const auto& [joint, position, radius] : supports_) {
+    for (const auto& [joint, position, radius, rootJoint, limbRoot] : supports_) {
         const Vec3 point = poses[1][joint] * position;
         const Vec3 velocity =
             (poses[2][joint] * position - poses[0][joint] * position) / (2 * interval) - groundVelocity;
@@ -119,7 +135,7 @@ std::vector<Vec3> InverseDynamics::groundForces(const std::array<Pose, 3>& poses
         const double rising = std::max((poses[2][joint] * root - poses[0][joint] * root).y(), 0.0) / (2 * interval);
         costs.push_back(rising / kLift + std::pow((point.y() - radius - floor) / (kClearance * size_), 2) +
                         velocity.norm() / kSlip);
-        const Vec3 toCentre = centreOfMass - point;
+        const Vec3 toCentre = (rootJoint < 0 ? centreOfMass : poses[1][rootJoint] * limbRoot) - point;
         ways.emplace_back(toCentre / std::max(toCentre.y(), toCentre.norm() / 2 + 1e-9));
     }
     const double least = costs.empty() ? 0 : std::ranges::min(costs);
@@ -177,7 +193,8 @@ JointEfforts InverseDynamics::efforts(const std::array<Pose, 3>& poses, double i
         };
         // The ground stops a foot. A blow, well above it, has only its own muscles to rely on.
         const double aloft = supports_.empty() ? 0 : smoothstep(0.4, 0.9, (joints[end].y() - floorUnder(pose)) / size_);
-        result.braking[end] = (1 + kBlow * aloft) * std::max(speedFrom(0) - speedFrom(1), 0.0) / interval;
+        result.braking[end] =
+            (1 + kBlow * aloft) * std::max(speedFrom(0) - speedFrom(1), 0.0) / interval / brakingScale_;
     }
 
     std::vector<double> carried(jointCount, 0.0);

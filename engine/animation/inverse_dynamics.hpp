@@ -2,7 +2,7 @@
 ///
 /// The ground's force is what the whole body's acceleration needs. It is shared among the points of the hands, feet and
 /// knees that are low and at rest on the ground, and each share points at the centre of mass, as it nearly does in
-/// measured gaits (Herr and Popovic 2008).
+/// measured gaits (Herr and Popovic 2008). On all fours each leg is a strut, and its share points at that leg's root.
 #pragma once
 
 #include "engine/animation/motion.hpp"
@@ -42,7 +42,9 @@ private:
     struct Support {
         int joint;
         Vec3 position;
-        double radius;  ///< of the flesh below it [m]
+        double radius;       ///< of the flesh below it [m]
+        int rootJoint = -1;  ///< that carries `root`, at which its force points; or -1 for the centre of mass
+        Vec3 root = Vec3::Zero();
     };
     void weigh(const Figure& figure);
     void addSole(const Figure& figure, int end);
@@ -55,6 +57,7 @@ private:
 
     Skeleton skeleton_;
     double size_;
+    double brakingScale_;
     std::vector<PointMass> masses_;
     double mass_ = 1e-9;
     std::vector<Support> supports_;

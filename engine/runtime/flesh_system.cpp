@@ -13,6 +13,17 @@ constexpr float kHardestJolt = 60;
 /// About critical, so that the flesh is still when the shot starts [1/s].
 constexpr float kLeadInDrag = 50;
 
+/// A row has some thirty nodes, and one running sum would wait on itself at each.
+Vec4f interleavedSum(std::span<const Influence> row, std::span<const Vec4f> nodes) {
+    Vec4f even = Vec4f::Zero();
+    Vec4f odd = row.size() % 2 == 0 ? even : Vec4f(row.back().weight * nodes[row.back().joint]);
+    for (std::size_t k = 1; k < row.size(); k += 2) {
+        even += row[k - 1].weight * nodes[row[k - 1].joint];
+        odd += row[k].weight * nodes[row[k].joint];
+    }
+    return even + odd;
+}
+
 }  // namespace
 
 /// Poses the guide and the boundary, and measures the anatomy under that.
@@ -61,9 +72,10 @@ void FleshSystem::embed(const Model& model, const EmbeddedPoints& embedded, std:
 #pragma omp parallel for
     for (int p = 0; p < count(embedded.freedom); ++p) {
         if (embedded.freedom[p] == 0) continue;
-        Vec3f move = size * weightedSum(embedded.weights[p], nodes).head<3>() - points[p];
-        if (const float detail = embedded.skinningDetail[p]; detail > 0)
-            move += detail * (points[p] - size * weightedSum(embedded.weights[p], paddedGuide_).head<3>());
+        const float detail = embedded.skinningDetail[p];
+        Vec4f carried = interleavedSum(embedded.weights[p], nodes);
+        if (detail > 0) carried -= detail * interleavedSum(embedded.weights[p], paddedGuide_);
+        const Vec3f move = size * carried.head<3>() - (1 - detail) * points[p];
         points[p] += embedded.freedom[p] * move;
     }
 }

@@ -25,6 +25,7 @@ struct ContactSearch::Patches {
         Vec3fs centre = Vec3fs::Zero();
         Vec3fs normal = Vec3fs::Zero();
         Floats radius = 0;
+        Floats spread = 0;  ///< of the normals about their mean
     };
     std::vector<Vec3fs> points, normals;  ///< by patch; spare lanes repeat the last point
     std::vector<Spheres> groups;
@@ -41,13 +42,14 @@ struct ContactSearch::Patches {
             group.centre.set(b % kBlock, centre);
             group.normal.set(b % kBlock, mean(normals.emplace_back(gather(allNormals, own))));
             group.radius.set(b % kBlock, radius);
+            group.spread.set(b % kBlock, -(-(normals[b] - Vec3fs::all(group.normal[b % kBlock])).norm()).least());
             groupBounds[b / kBlock].extend(centre - Vec3f::Constant(radius)).extend(centre + Vec3f::Constant(radius));
         }
     }
     [[nodiscard]] Spheres inAllLanes(int patch) const {
         const Spheres& group = groups[patch / kBlock];
         return {Vec3fs::all(group.centre[patch % kBlock]), Vec3fs::all(group.normal[patch % kBlock]),
-                group.radius[patch % kBlock]};
+                group.radius[patch % kBlock], group.spread[patch % kBlock]};
     }
 };
 
@@ -138,6 +140,10 @@ void ContactSearch::find(std::span<const Vec3f> points, std::span<const Vec3f> n
         Floats nearest = kContactReach * kContactReach;
         Ints found = -1;
         const auto tryPatch = [&](int other) {
+            const Patches::Spheres whole = patches.inAllLanes(other);
+            if (!any(((patches.points[patch] - whole.centre).squaredNorm() < square(sqrt(nearest) + whole.radius)) &
+                     (patches.normals[patch].dot(whole.normal) - whole.spread < kMostAlike)))
+                return;
             for (int lane = 0; lane < kBlock; ++lane) {
                 const Vec3fs apart = patches.points[patch] - Vec3fs::all(patches.points[other][lane]);
                 const Vec3fs normal = Vec3fs::all(patches.normals[other][lane]);

@@ -12,16 +12,9 @@ public:
     /// `width` is about the standard deviation of the kernel [m].
     SurfaceBlur(const TriangleMesh& mesh, float width);
 
-    /// `T` is a number or a vector. `scratch` keeps its memory.
+    /// `T` is float, Vec2f or Vec3f. `scratch` keeps its memory.
     template <class T>
-    void apply(std::vector<T>& values, std::vector<T>& scratch) const {
-        scratch.resize(values.size());
-        for (int pass = 0; pass < passes_; ++pass) {
-#pragma omp parallel for if (values.size() > kParallelPoints)
-            for (int p = 0; p < count(values); ++p) scratch[p] = weightedSum(rows_[p], values);
-            values.swap(scratch);
-        }
-    }
+    void apply(std::vector<T>& values, std::vector<T>& scratch) const;
     template <class T>
     [[nodiscard]] std::vector<T> blurred(std::vector<T> values) const {
         std::vector<T> scratch;
@@ -30,10 +23,21 @@ public:
     }
 
 private:
-    static constexpr std::size_t kParallelPoints = 2000;
+    static constexpr int kRowSize = 6;
+    /// What one pass draws a point towards. Rows of one size keep the loop free of branches that cannot be foreseen.
+    struct Row {
+        std::array<int, kRowSize> others;
+        std::array<std::uint16_t, kRowSize> weights;  ///< in 65536ths
+        int more = 0;                                 ///< the row that goes on from it, or 0
+    };
 
-    Weights rows_;  ///< of one pass
+    template <class T>
+    [[nodiscard]] T passAt(const std::vector<T>& values, int point) const;
+
+    std::vector<Row> rows_;  ///< by point, and then those that go on
     int passes_ = 0;
+    /// Many passes, as a short sum of Chebyshev polynomials of one (Sachdeva and Vishnoi 2014); empty for a few.
+    std::vector<float> series_;
 };
 
 }  // namespace sinew

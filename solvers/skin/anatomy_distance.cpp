@@ -149,9 +149,10 @@ DistanceField::DistanceField(const TriangleMesh& mesh, float spacing, float marg
     for (int i = 0; i < count(offsets); ++i)
         distances_.push_back(std::min(offsets[i].norm(), bounds_.diagonal().norm() + margin) *
                              (voxels.isSolid(i) ? -1.0F : 1.0F));
+    distances_.resize(distances_.size() + 2);  // at() reads four in a row
 }
 
-Floats DistanceField::at(const Vec3fs& points) const {
+[[gnu::flatten]] Floats DistanceField::at(const Vec3fs& points) const {
     const Vec3fs wanted = (points - Vec3fs::all(grid_.centreOf(Vec3i::Zero()))) * (1 / grid_.spacing);
     const Vec3fs local = wanted.cwiseMax({1, 1, 1}).cwiseMin(Vec3fs::all(grid_.sizes.cast<float>().array() - 2.001F));
     const Ints x = local.x.cast<int>();
@@ -159,8 +160,8 @@ Floats DistanceField::at(const Vec3fs& points) const {
     const Ints z = local.z.cast<int>();
     const Ints first = x + y * grid_.stride(1) + z * grid_.stride(2);
     const auto alongX = [&](int offset) {
-        return mix(gather(distances_, first + offset), gather(distances_, first + (offset + 1)),
-                   local.x - x.cast<float>());
+        const Vec3fs run = gatherFours([&](int lane) { return &distances_[first[lane] + offset]; }).xyz;
+        return mix(run.x, run.y, local.x - x.cast<float>());
     };
     const auto alongY = [&](int offset) {
         return mix(alongX(offset), alongX(offset + grid_.stride(1)), local.y - y.cast<float>());
@@ -268,8 +269,12 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         Floats toBone = reach_;
         Ints nearestBone = -1;
         for (const int bone : bones_[b]) {
-            const Floats own =
-                shapes.bones[bone].at(Mat3fs::all(toBones[bone].first) * place + Vec3fs::all(toBones[bone].second));
+            const Vec3fs local = Mat3fs::all(toBones[bone].first) * place + Vec3fs::all(toBones[bone].second);
+            const Box3f& box = shapes.bones[bone].bounds();
+            if (!any(squaredGap(local, local, Vec3fs::all(box.min()), Vec3fs::all(box.max())) <=
+                     square(max(toBone, 0))))
+                continue;
+            const Floats own = shapes.bones[bone].at(local);
             nearestBone = select(own < toBone, Ints(bone), nearestBone);
             toBone = min(toBone, own);
         }

@@ -14,6 +14,8 @@ void measureFlesh(Scene scene, std::span<const Path> clips);
 /// How little the skin depends on the mesh's density and on the steps, and how much relief it has.
 void measureConvergence(Scene scene, std::span<const Path> clips);
 
+/// A quadruped's set-up time, how its feet are planted, and how its extensors fire.
+void measureGaits(Scene scene, std::span<const Path> clips);
 /// Pops and flipped triangles, beside linear skinning and dual quaternions.
 void measureFaults(Scene scene, std::span<const Path> clips);
 

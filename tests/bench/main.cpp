@@ -19,9 +19,9 @@ nlohmann::json race(std::span<const std::string> words) {
 void printTable(std::span<const std::string> words) {
     const std::string table = words.size() > 1 ? words[0] : "";
     if (table != "poses" && table != "clips" && table != "faults" && table != "drift" && table != "flesh" &&
-        table != "convergence")
+        table != "convergence" && table != "gaits")
         throw Error(
-            "Usage: sinew_bench poses|clips|faults|drift|flesh|convergence CHARACTER [CLIP]... [KEY=VALUE]...\n"
+            "Usage: sinew_bench poses|clips|faults|drift|flesh|convergence|gaits CHARACTER [CLIP]... [KEY=VALUE]...\n"
             "       sinew_bench beams | tube SCENE POINTS | micro | human CHARACTER CLIP");
     Scene scene;
     scene.actor().rig.character = words[1];
@@ -37,6 +37,7 @@ void printTable(std::span<const std::string> words) {
     if (table == "faults") measureFaults(scene, clips);
     if (table == "flesh") measureFlesh(scene, clips);
     if (table == "convergence") measureConvergence(scene, clips);
+    if (table == "gaits") measureGaits(scene, clips);
     if (table == "drift") measureDrift(scene);
 }
 

@@ -21,6 +21,33 @@ std::vector<Rigid> restOf(const BvhClip& clip) {
     return world;
 }
 
+/// Each bone points its mean way, so that the legs of a gallop hang under the trunk.
+Skeleton meanSkeleton(const BvhClip& clip, const Mat3& toYUp) {
+    constexpr int kFrames = 60;
+    const std::vector<Rigid> first = clip.pose(0);
+    Skeleton skeleton = animalSkeleton(clip, first, toYUp);
+    const auto children = [&](int j) { return std::ranges::count(skeleton, j, &Joint::parent); };
+    int hub = 0;
+    for (int j = 0; j < count(skeleton); ++j)
+        if (children(j) > children(hub)) hub = j;
+    std::vector<Vec3> bones(skeleton.size(), Vec3::Zero());
+    for (int i = 0; i < kFrames; ++i) {
+        const std::vector<Rigid> world = clip.pose(clip.frameCount * i / kFrames);
+        const Vec3 up = toYUp.row(1);
+        const Quat back =
+            fromRotationVector(-up * twistAngle(world[hub].rotation * first[hub].rotation.conjugate(), up));
+        for (int j = 0; j < count(skeleton); ++j)
+            if (skeleton[j].parent >= 0)
+                bones[j] += toYUp * (back * (world[j].translation - world[skeleton[j].parent].translation));
+    }
+    for (int j = 0; j < count(skeleton); ++j)
+        if (const int parent = skeleton[j].parent; parent >= 0)
+            skeleton[j].bind.translation =
+                skeleton[parent].position() +
+                bones[j].normalized() * (first[j].translation - first[parent].translation).norm();
+    return skeleton;
+}
+
 std::vector<int> rolesIn(Tetrapod rig) {
     std::vector<int> joints;
     for (const auto& [role, joint] : jointRoles(rig)) joints.push_back(*joint);
@@ -35,30 +62,25 @@ Vec3 pairMiddle(const AnimalPose& pose, const std::array<Limb, 2>& limbs) {
 
 std::pair<Tetrapod, Mat3> identifyAnimal(const BvhClip& clip, UpAxis upAxis) {
     constexpr int kFrames = 24;
-    constexpr int kRestVotes = kFrames / 2;
-    std::map<std::vector<int>, int> votes;
     std::pair<Tetrapod, Mat3> best({}, Mat3::Identity());
     int most = 0;
     for (const UpAxis axis : {UpAxis::Y, UpAxis::Z}) {
         if (upAxis != UpAxis::Automatic && upAxis != axis) continue;
         const Mat3 toYUp = rotationToYUp(axis == UpAxis::Y ? Vec3::UnitY() : Vec3::UnitZ());
-        votes.clear();
-        bool showsInFrames = false;
-        for (int i = 0; i <= kFrames; ++i) {
-            const bool isRest = i == kFrames;
-            const Tetrapod rig = identifyQuadruped(
-                animalSkeleton(clip, isRest ? restOf(clip) : clip.pose(clip.frameCount * i / kFrames), toYUp));
-            showsInFrames = showsInFrames || (!isRest && rig.isComplete());
-            if (!rig.isComplete() || (!showsInFrames && axis == UpAxis::Z)) continue;
-            if (const int own = votes[rolesIn(rig)] += isRest ? kRestVotes : 1; own > most) {
-                most = own;
-                best = {rig, toYUp};
-            }
-        }
+        std::map<std::vector<int>, int> votes;
+        const auto vote = [&](const Skeleton& skeleton, int weight) {
+            const Tetrapod rig = identifyQuadruped(skeleton);
+            if (!rig.isComplete() || (votes[rolesIn(rig)] += weight) <= most) return;
+            most = votes[rolesIn(rig)];
+            best = {rig, toYUp};
+        };
+        for (int i = 0; i < kFrames; ++i)
+            vote(animalSkeleton(clip, clip.pose(clip.frameCount * i / kFrames), toYUp), 1);
+        vote(meanSkeleton(clip, toYUp), kFrames / 3);
+        if (axis == UpAxis::Y || !votes.empty()) vote(animalSkeleton(clip, restOf(clip), toYUp), kFrames);
     }
     // A person is on all fours for a moment in a cartwheel or a crawl, and stands in the zero pose.
-    const bool isPerson =
-        identifyTetrapod(animalSkeleton(clip, restOf(clip), best.second)).isBiped() && most < kFrames / 2;
+    const bool isPerson = identifyTetrapod(animalSkeleton(clip, restOf(clip), best.second)).isBiped();
     if (most < kFrames / 6 || isPerson) best.first = {};
     best.first.isOnAllFours = true;
     return best;

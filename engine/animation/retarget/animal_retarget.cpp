@@ -161,12 +161,16 @@ void AnimalRetarget::planTake(int start, int end) {
     constexpr double kStanceTime = 3;    // [s] over which a planted foot creeps to its best place
     constexpr double kSinkTime = 0.1;    // [s]
     constexpr double kOwnStance = 0.5;   // of how far ahead or behind the model stands its feet
+    constexpr double kSlowFoot = 1.2;    // [legs a second]
+    constexpr double kRollShare = 0.4;   // of the trunk's speed
     const int frames = end - start;
+    std::vector<Vec3> hips;
     const double frameTime = performer_.clip().frameTime;
     std::array<std::vector<Vec3>, 4> toes, theirFeet, roots;  // the last from the toe's place for the foot's joint
     for (int frame = start; frame < end; ++frame) {
         const AnimalPose seen = performer_.pose(frame);
         const Pose pose = copyAngles(seen);
+        hips.push_back(posed(pose, rig_.hips));
         for (int l = 0; l < count(legs_); ++l) {
             const auto& [ours, theirs, toe, heel, reach] = legs_[l];
             const Vec3 stance =
@@ -206,8 +210,11 @@ void AnimalRetarget::planTake(int start, int end) {
         std::vector<double> ties(frames, 0.0), downs;
         std::vector<Vec3> loads(frames, Vec3::Zero());
         for (int f = 0; f < frames; ++f) {
-            downs.push_back(smoothstep(0.09, 0.05, theirFeet[l][f].y() / reach) *
-                            smoothstep(2.2, 1.2, (stepOf(l, f) - ground).norm() / frameTime / reach));
+            // In a gallop a planted foot's joint rolls on quickly, but far more slowly than the trunk passes over it.
+            const Vec3 travel = hips[std::min(f + 1, frames - 1)] - hips[std::max(f - 1, 0)];
+            const double slow = std::max(kSlowFoot * reach * frameTime, kRollShare * (travel / 2 - ground).norm());
+            downs.push_back(smoothstep(0.1, 0.06, theirFeet[l][f].y() / reach) *
+                            smoothstep(1.7, 1.0, across(stepOf(l, f) - ground, Vec3::UnitY()).norm() / slow));
             if (f == 0) continue;
             const double swingTie = std::pow(kSwingTime / frameTime, 2);
             ties[f] = swingTie * std::pow(kStanceTime / kSwingTime, 2 * downs[f]);

@@ -43,8 +43,12 @@ std::vector<PlainSegment> plainSegments(const Figure& figure) {
         for (int ray = 0; ray < kRays; ++ray) {
             const Vec3 way = frameFrom(segment.axis(), Vec3::UnitY()) *
                              Vec3(0, std::cos(2 * kPi * ray / kRays), std::sin(2 * kPi * ray / kRays));
-            if (const auto reach = fleshAlong(figure, (segment.start + segment.end) / 2, way))
-                reaches.push_back(*reach);
+            // A bone may lie to one side of its flesh.
+            const Vec3 middle = (segment.start + segment.end) / 2;
+            if (const double width =
+                    fleshAlong(figure, middle, way).value_or(0) + fleshAlong(figure, middle, -way).value_or(0);
+                width > 0)
+                reaches.push_back(width / 2);
         }
         std::ranges::sort(reaches);
         if (count(reaches) > kRays / 2) segment.radius = reaches[reaches.size() / 3];
