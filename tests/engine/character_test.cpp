@@ -22,8 +22,8 @@ TEST_CASE("an OBJ keeps its quads and UV seams over one welded surface") {
 TEST_CASE("the example arm is weighted, and recognised as an arm") {
     const Figure arm(readCharacter(example("arm.fbx"), ignoreWarning));
     const TriangleMesh& surface = arm.character.surface;
-    CHECK(arm.humanoid.hasArm());
-    CHECK(!arm.humanoid.isComplete());
+    CHECK(arm.tetrapod.hasArm());
+    CHECK(!arm.tetrapod.isComplete());
     for (int p = 0; p < count(surface.points); ++p) {
         float total = 0;
         for (const Influence& influence : arm.weights[p]) total += influence.weight;
