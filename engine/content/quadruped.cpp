@@ -112,8 +112,8 @@ private:
         std::erase_if(pairs, [&](const LegPair& pair) {
             return pair.drop < 0.45 * longest.drop || topOf(pair.chains[0]) - pair.drop > floor_ + 0.3 * longest.drop;
         });
-        // A leg's last joint may lie well above the ground, which is nearly always at y = 0.
-        floor_ = floor_ > -0.03 * longest.drop && floor_ < 0.15 * longest.drop ? 0 : floor_ - 0.05 * longest.drop;
+        // A leg's last joint may be as high as the hock, and the ground is nearly always at y = 0.
+        floor_ = floor_ > -0.03 * longest.drop && floor_ < 0.6 * longest.drop ? 0 : floor_ - 0.05 * longest.drop;
         return pairs;
     }
 

@@ -94,13 +94,10 @@ void Simulator::takeMuscles(Simulator&& other) {
     hasMuscles_ = other.hasMuscles_;
 }
 
-void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, bool endsFrame, Frame& frame) const {
+void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const {
     const Model& model = *model_;
-    // Between frames a copy of the cloth settles, so that asking for sub-frames changes no frame.
-    std::optional<SkinSystem> between;
-    if (!endsFrame) between.emplace(state().skin).step(model, pose, state().flesh);
     frame.origin = pose.origin;
-    frame.skin = skinWithFace(model, between ? *between : state().skin, pose);
+    frame.skin = skinWithFace(model, state().skin, pose);
     if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
     frame.detail = addRelief(model, pose, muscles, state().flesh, frame.refined.empty() ? frame.skin : frame.refined);
     const Rigid toOrigin{Quat::Identity(), -pose.origin};
@@ -137,9 +134,9 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
         for (const int joint : left < substeps ? state().flesh.tangledJoints(model) : std::vector<int>())
             if (std::ranges::count(frame.tangledJoints, joint) == 0) frame.tangledJoints.push_back(joint);
         if (left == 0)
-            capture(pose, muscles, true, frame);
+            capture(pose, muscles, frame);
         else if (between != nullptr && !frame.startsSegment)
-            capture(pose, muscles, false, between->emplace_back());
+            capture(pose, muscles, between->emplace_back());
     }
     recorder.close();
     if (!std::ranges::all_of(frame.skin, [](const Vec3f& point) { return point.allFinite(); }))

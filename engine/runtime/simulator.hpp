@@ -42,7 +42,7 @@ private:
     [[nodiscard]] const State& state() const;
     [[nodiscard]] Frame advance(int number, const Frame* kept, std::vector<Frame>* between);
     /// Fills in what the step to `pose` has left.
-    void capture(StepPose& pose, const MuscleShapes& muscles, bool endsFrame, Frame& frame) const;
+    void capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const;
 
     std::shared_ptr<const Model> model_;
     bool keepsMuscleSteps_;

@@ -83,8 +83,8 @@ void SkinSystem::reset(const Model& model, const StepPose& pose, const FleshSyst
 void SkinSystem::step(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
     findSupport(model, pose, flesh);
     if (!model.body->flesh->isEmpty()) findBoneContacts(model, pose, flesh.push());
-    cloth_.step(model.body->skin->sheet, model.tissue->skin, support_, pose.skin,
-                {model.settings.scheme, 1 / model.scene.fps}, model.settings.skinSweeps);
+    cloth_.step(model.body->skin->sheet, model.tissue->skin, support_, pose.skin, model.stencil(),
+                model.settings.skinSweeps);
 }
 
 std::vector<Vec3f> SkinSystem::surface(const Model& model, const StepPose& pose) const {

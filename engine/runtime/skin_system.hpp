@@ -1,5 +1,4 @@
-/// The skin's stage of a step: a cloth that is anchored to the flesh, and slides over it. The flesh carries all that
-/// shakes and the cloth only settles on it, so one step of the cloth spans a frame.
+/// The skin's stage of a step: a cloth that is anchored to the flesh, and slides over it.
 #pragma once
 
 #include "engine/runtime/flesh_system.hpp"

@@ -30,7 +30,7 @@ const MuscleShapes& step(const Model& model, const ShotSegment& segment, const S
     state.flesh.step(model, pose, muscles);
     observer.finished(kFleshStage);
 
-    if (place.endsFrame) state.skin.step(model, pose, state.flesh);
+    state.skin.step(model, pose, state.flesh);
     observer.finished(kSkinStage);
     return muscles;
 }

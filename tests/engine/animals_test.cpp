@@ -93,7 +93,7 @@ TEST_CASE("animals take the whole anatomy, keep it under the hide, plant their f
         CHECK((std::ranges::count(body->anatomy.bones, "fibula_l", &Bone::name) == 0) == isHoofed);
         const auto model =
             modelOf(body, motionOf(*body, data("animals/labrador_walk.bvh")), {{"solver.preroll", "0.4"}});
-        const Gait gait = measureGait(*model, 36);
+        const Gait gait = measureGait(*model, 60);
         CHECK(gait.lowest > -0.03);
         CHECK(gait.medianSlip < 0.05);
         CHECK(gait.extensors[0][0] > 1.4 * gait.extensors[0][1]);
