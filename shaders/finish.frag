@@ -13,18 +13,31 @@ uniform float occlusionRadius;  // [m]
 
 float distanceAt(vec2 at) { return depthRange.x * depthRange.y / mix(depthRange.y, depthRange.x, texture(figureDepth, at).x); }
 
-// Samples in opposite pairs, so that a slope alone casts nothing.
+// Samples in opposite pairs, so that a slope alone casts nothing; at the picture's edge a pair draws in together. A
+// crease is hollow on the whole, and a pit such as the mouth has a wall on both sides.
 float occlusion() {
     float here = distanceAt(screen);
     vec2 reach = occlusionRadius / (here * vec2(length(rayAcross), length(rayUp)));
-    float sum = 0.0;
+    vec2 room = min(screen, 1.0 - screen);
+    vec2 odd = mod(floor(gl_FragCoord.xy), 2.0);
+    float turn = 0.25 * (odd.x + 2.0 * odd.y);
+    float creases = 0.0;
+    float pits = 0.0;
+    vec2 spoke = vec2(cos(PI * turn), sin(PI * turn));
     for (int i = 0; i < 8; ++i) {
-        float share = (float(i) + 1.0) / 8.0;
-        vec2 offset = share * reach * vec2(cos(2.39996 * float(i)), sin(2.39996 * float(i)));
+        float share = (float(i) + 1.0 - 0.8 * turn) / 8.0;
+        spoke = mat2(-0.7374, 0.6755, -0.6755, -0.7374) * spoke;
+        vec2 offset = clamp(share * reach * spoke, -room, room);
         vec2 rises = (here - vec2(distanceAt(screen + offset), distanceAt(screen - offset))) / (share * occlusionRadius);
-        sum += clamp(rises.x + rises.y - 0.35 - 0.3 * abs(rises.x - rises.y), 0.0, 1.5) * (1.0 - smoothstep(0.8, 2.6, share * max(abs(rises.x), abs(rises.y))));
+        float farthest = share * max(abs(rises.x), abs(rises.y));
+        creases += clamp(rises.x + rises.y - 0.35 - 0.3 * abs(rises.x - rises.y), 0.0, 1.5) * (1.0 - smoothstep(0.8, 2.6, farthest));
+        pits += smoothstep(0.3, 2.0, min(rises.x, rises.y)) * (1.0 - smoothstep(3.0, 5.0, farthest));
     }
-    return min(sum / 8.0, 0.7);
+    // Four pixels look four ways, and share what they find.
+    vec2 found = vec2(creases, pits);
+    found += dFdx(found) * (0.5 - odd.x);
+    found += dFdy(found) * (0.5 - odd.y);
+    return clamp(found.x / 8.0, 0.0, 0.8) + 3.0 * smoothstep(1.0, 7.0, found.y);
 }
 
 vec3 background() {
@@ -43,6 +56,6 @@ vec3 background() {
 void main() {
     vec4 figure = texture(figureColour, screen);
     vec3 behind = background();
-    if (figure.a > 0.0 && occlusionRadius > 0.0) figure.rgb *= pow(vec3(0.62, 0.48, 0.46), vec3(occlusion()));
+    if (occlusionRadius > 0.0) figure.rgb *= pow(vec3(0.58, 0.50, 0.48), vec3(occlusion()));
     result = vec4(figure.rgb + (1.0 - figure.a) * behind, 1.0);
 }

@@ -68,8 +68,13 @@ float highlight(Surface surface, vec2 roughness, vec3 light, vec3 view) {
     return fresnel * max(dot(surface.normal, light), 0.0) / (4.0 * square(cosine) * roughness.x * roughness.y * square(dot(scaled, scaled)));
 }
 
+// A tight lobe and a broad one.
+float gloss(Surface surface, vec3 light, vec3 view) {
+    return surface.cavity * (0.45 * highlight(surface, 0.68 * surface.roughness, light, view) + 0.55 * highlight(surface, 1.35 * surface.roughness, light, view));
+}
+
 // Light that scatters under the surface travels farthest in red. So red sees least of the relief, wraps farthest past
-// the terminator, and lingers in the edge of a shadow. The highlight has a tight lobe and a broad one.
+// the terminator, and lingers in the edge of a shadow.
 vec3 shade(Surface surface, vec3 position) {
     vec3 view = normalize(eye - position);
     vec3 relief = 0.72 - surface.scatter;
@@ -86,9 +91,14 @@ vec3 shade(Surface surface, vec3 position) {
         vec3 cosines = mix(vec3(facing), vec3(dot(surface.normal, light)), relief);
         vec3 wrapped = clamp((cosines + surface.scatter) / (1.0 + surface.scatter), 0.0, 1.0);
         vec3 diffuse = albedo * pow(wrapped, 1.0 + surface.scatter) * visible * (1.0 + 1.6 * surface.scatter * (1.0 - visible));
-        float gloss = 0.45 * highlight(surface, 0.68 * surface.roughness, light, view) + 0.55 * highlight(surface, 1.35 * surface.roughness, light, view);
-        colour += lightColours[i] * (diffuse + gloss * visible * surface.cavity * smoothstep(-0.1, 0.1, facing));
+        colour += lightColours[i] * (diffuse + gloss(surface, light, view) * visible * smoothstep(-0.1, 0.1, facing));
     }
+#if defined(RIM_SHADOWS) && defined(SKIN)
+    // Skin that an expression stretches, under the brows and on the chin, faces down and never catches the key. So a
+    // portrait gets a low lamp for sheen, as a photographer's reflector gives.
+    vec3 low = normalize(view + vec3(0.0, -0.55, 0.0));
+    colour += vec3(1.4, 1.4, 1.45) * gloss(surface, low, view) * (1.0 - smoothstep(0.5e-3, 0.78e-3, shadowTexel));
+#endif
     return colour;
 }
 

@@ -1,10 +1,11 @@
 // One of SHADED, TENSION, MICRO, HEIGHT and GHOST is defined. DETAIL adds relief, for pixels small enough to show it;
-// TEXTURED the colour and the mask; and OVERLAY paint and wires.
+// and OVERLAY paint and wires. SKIN is left out for eyes, teeth, clothes and the like.
 in vec3 position;
 in vec3 normal;
 in vec3 strain;
 in vec2 image;
 centroid in vec2 reliefTexel;
+in vec2 painted;
 flat in vec4 colour;
 flat in vec2 tilesPerUv;
 flat in vec4 imagePerMetre;
@@ -19,11 +20,7 @@ out vec4 result;
 const float PALEST_SKIN = 0.46;  // in red; a plain colour that is brighter was picked for display, and would hide the sheen
 
 layout(binding = 4) uniform sampler2D gainTable;  // SlopeGains
-layout(binding = 5) uniform sampler2D colourMap;
-layout(binding = 6) uniform sampler2D maskMap;
 layout(binding = 9) uniform sampler2D reliefMap;  // ReliefTexture
-uniform float hasColourMap;
-uniform vec3 colourU, colourV;  // the rows of the colour texture's transform
 uniform vec2 tilesPerSkinMetre;
 uniform vec2 gainRange;
 uniform float slopeVariance;  // of the height map's values, along one axis
@@ -74,32 +71,48 @@ float addMicrostructure(inout Surface surface, float strength) {
     surface.normal = normalize(surface.normal * (1.0 + dot(gradient, surface.normal)) - gradient);
     height = pores.x * heightUnit;
     if (tilesPerSkinMetre.x > 0.0)  // in a map that lies on the UVs, a low place may be broad and open
-        surface.cavity = 1.0 - 0.75 * smoothstep(0.0, max(0.9 * heightUnit, 70e-6), -height);
+        surface.cavity *= 1.0 - 0.75 * smoothstep(0.0, max(0.9 * heightUnit, 70e-6) / (1.0 + 0.13 * level), -height);
     resolved = square(shown) * resolvedShare(level);
 #endif
     float variance = slopeVariance * square(heightUnit) * abs(determinant(tilesPerMetre)) * texels.x * texels.y;
     vec2 gains = slopeGains(ratios) * flattening;
     surface.axis = major;
-    if (tilesPerUv.x > 0.0) surface.roughness = sqrt(square(baseAlpha) + 2.0 * (1.0 - resolved) * variance * gains * gains);
+    // A material's roughness is that of the skin at rest, from far away.
+    float atRest = sqrt(square(baseAlpha) + 2.0 * variance);
+    if (tilesPerUv.x > 0.0)
+        surface.roughness = sqrt(square(baseAlpha) + 2.0 * (1.0 - resolved) * variance * gains * gains) * materialAlpha(image, atRest) / atRest;
     return height;
 }
 
 vec4 skinColour(vec3 n, float hollow) {
     vec3 albedo = colour.rgb * min(mix(1.0, PALEST_SKIN / max(colour.r, 1e-3), colour.a), 1.0);
-    float strength = gl_FragCoord.x < splitEdges.y ? 0.0 : microStrength;
-#ifdef TEXTURED
-    albedo = mix(albedo, texture(colourMap, vec3(image, 1.0) * mat2x3(colourU, colourV)).rgb, hasColourMap);
+    float strength = gl_FragCoord.x < splitEdges.y ? 0.0 : microStrength * painted.y;
+#ifdef HAS_colour
+    albedo = texture(colourMap, colourPlace * vec3(image, 1.0)).rgb;
+#endif
+#ifdef HAS_mask
     strength *= max(texture(maskMap, image).r, 0.0);
 #endif
+    Stretch stretch = principalStretch(strain);
+    vec3 broad;
+    vec4 wrinkles = wrinkleSlope(broad);
+    vec3 slope = mappedSlope(image, mat2x3(alongS, alongT), n, vec2(stretch.major, stretch.minor), painted.x);
+    broad += 0.4 * slope;
+    slope += wrinkles.xyz;
+    slope -= n * dot(slope, n);
+    hollow += 0.5 * wrinkles.w;
     // A groove too fine for the depth buffer still hides part of the sky, and what bounces in it is redder.
     albedo *= exp(-clamp(hollow, -0.1, 0.5) * vec3(0.8, 1.1, 1.2));
-    Surface surface = plainSurface(albedo, n, colour.a == 0.0 ? 0.12 : 0.34, vec3(0.45, 0.2, 0.12));
-    if (colour.a == 0.0) surface.reflectance = 0.018;
+    Surface surface = plainSurface(albedo, normalize(n - slope), materialAlpha(image, colour.a == 0.0 ? 0.12 : 0.3), vec3(0.39, 0.21, 0.15));
+    surface.smoothNormal = normalize(n - broad);
+    surface.cavity = exp(-7.0 * wrinkles.w);
+#ifndef SKIN
+    surface.reflectance = 0.025;
+#endif
 #if defined(GHOST)
     float edge = square(1.0 - min(abs(dot(n, normalize(eye - position))), 1.0));
     return vec4(toDisplay(shade(surface, position) + 0.25 * edge), 0.14 + 0.5 * edge);
 #elif defined(TENSION)
-    Stretch stretch = principalStretch(strain);
     float lit = 0.42 + 0.4 * max(dot(n, lightDirections[0]), 0.0) + 0.22 * max(dot(n, normalize(eye - position)), 0.0);
     vec3 shown = tensionColour(stretch.major, stretch.minor) * lit;
     shown = withGlyph(shown, position, onSurface(quarterTurn(stretch.axis)), mix(1.0, stretch.minor, showsGlyphs), pictureSize);
@@ -112,7 +125,9 @@ vec4 skinColour(vec3 n, float hollow) {
     surface.reflectance = 0.07;
     surface.scatter = vec3(0.0);
 #endif
+#ifdef SKIN
     addMicrostructure(surface, strength);
+#endif
     return vec4(toDisplay(shade(surface, position)), 1.0);
 #endif
 }
@@ -122,6 +137,7 @@ void main() {
     vec3 n = normalize(normal) + fascia.xyz;
     n = normalize(gl_FrontFacing ? n : -n);
     result = skinColour(n, fascia.w);
+    cutOut(image);
     float ring = 1.0 - smoothstep(0.15, 0.3, abs(distance(position, marker.xyz) / max(marker.w, 1e-9) - 1.0));
     result.rgb = mix(result.rgb, vec3(1.0, 0.62, 0.25), ring);
 #ifdef OVERLAY

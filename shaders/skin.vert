@@ -1,4 +1,4 @@
-// Three vertices to a triangle, with no attributes: the buffers match SkinDrawing's structs.
+// Three vertices to a triangle, read from buffers that match SkinDrawing's structs. With WRINKLES each also has a WrinkleSample.
 struct Point {
     vec4 position;
     vec4 normal;
@@ -28,6 +28,15 @@ flat out vec2 tilesPerUv;  // 0 where there is no microstructure
 flat out vec4 imagePerMetre;  // of the rest shape, from the chart's frame
 flat out vec3 alongS;         // the posed surface's change with `image`
 flat out vec3 alongT;
+out vec2 painted;  // the wrinkle map, and the reserve
+#ifdef WRINKLES
+layout(location = 0) in vec4 wrinkle[8];  // the second ends in the face's number
+out vec3 restPlace;
+out vec3 cornerWeights;
+out vec4 cornerPhases[2];
+out vec3 waveVectors[2];
+out vec4 waveFolds[2];
+#endif
 #ifdef OVERLAY
 out vec4 paint;
 out vec3 edges;  // 0 on each edge of a polygon
@@ -35,14 +44,25 @@ out vec3 edges;  // 0 on each edge of a polygon
 
 void main() {
     const vec2 FLIP = vec2(1.0, -1.0);
+#ifdef WRINKLES
+    int f = int(wrinkle[1].w);
+    restPlace = wrinkle[0].xyz;
+    cornerWeights = wrinkle[1].xyz;
+    cornerPhases = vec4[](wrinkle[2], wrinkle[5]);
+    waveVectors = vec3[](wrinkle[3].xyz, wrinkle[6].xyz);
+    waveFolds = vec4[](wrinkle[4], wrinkle[7]);
+#else
     int f = gl_VertexID / 3;
+#endif
     int corner = gl_VertexID % 3;
     ivec4 ids = faces[f].points;
     Point point = points[ids[corner]];
     position = point.position.xyz;
     normal = point.normal.xyz;
     gl_Position = viewProjection * vec4(position, 1.0);
-    strain = vec3(strains[3 * gl_VertexID], strains[3 * gl_VertexID + 1], strains[3 * gl_VertexID + 2]);
+    painted = vec2(point.position.w, point.normal.w);
+    int entry = 9 * f + 3 * corner;
+    strain = vec3(strains[entry], strains[entry + 1], strains[entry + 2]);
 
     image = faces[f].uvs[corner] * FLIP;
     reliefTexel = faces[f].reliefPatch.xy + faces[f].reliefPatch.zw * vec2(corner == 1, corner == 2);

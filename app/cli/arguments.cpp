@@ -93,7 +93,9 @@ Scene SceneArguments::scene() const {
     }
     for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles})
         if (!(rig.*member).empty()) scene.actor().rig.*member = rig.*member;
-    for (const auto member : {&LookFiles::height, &LookFiles::mask, &LookFiles::curves, &LookFiles::colour})
+    for (const auto member :
+         {&LookFiles::height, &LookFiles::mask, &LookFiles::curves, &LookFiles::colour, &LookFiles::normal,
+          &LookFiles::displacement, &LookFiles::compressed, &LookFiles::stretched})
         if (!(look.*member).empty()) scene.actor().look.*member = look.*member;
     if (!species.empty()) scene.actor().rig.setSpecies(species);
     if (!renderMesh.empty()) scene.actor().renderMesh = renderMesh;

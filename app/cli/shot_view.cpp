@@ -1,6 +1,38 @@
 #include "app/cli/shot_view.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
+namespace {
+
+/// Mounts the camera on a joint, or on the joint that carries the skin nearest to a point.
+void aimOrbit(const Figure& figure, const std::string& aim, Orbit& orbit) {
+    constexpr double kAimedDistance = 0.8;  // [adult m]
+    const Character& character = figure.character;
+    std::vector<std::string> names;
+    for (const Joint& joint : character.skeleton) names.push_back(joint.name);
+    std::vector<double> numbers;
+    const std::vector<std::string_view> words = split(aim, ", ");
+    for (const std::string_view word : words)
+        if (const std::optional<double> number = parseNumber(word); number && std::abs(*number) < 1e9)
+            numbers.push_back(*number);
+    if (const auto named = std::ranges::find(names, aim); named != names.end()) {
+        orbit.joint = static_cast<int>(named - names.begin());
+        orbit.focus = figure.jointPosition(orbit.joint);
+    } else if (numbers.size() == 3 && words.size() == 3) {
+        orbit.focus = character.space.fromFile(Vec3(numbers.data()));
+        const auto weights =
+            character.weights[figure.skin.mesh().triangles[figure.skin.nearest(orbit.focus.cast<float>()).triangle][0]];
+        orbit.joint = weights.empty() ? -1 : weights[0].joint;
+    } else {
+        throw Error("--aim: {} has no joint named \"{}\".{} Give a joint that `sinew info` lists, or X,Y,Z.",
+                    character.source, excerpt(aim), didYouMean(aim, names));
+    }
+    if (orbit.subject == Subject::Body)
+        orbit = {Subject::Face, Vec3::Zero(), 24 * kDegree, orbit.pitch, kAimedDistance * figure.size,
+                 orbit.joint,   orbit.focus};
+}
+
+}  // namespace
 
 ShotView::ShotView(const Model& model, const ViewArguments& arguments, const std::optional<Layers>& layers,
                    const std::optional<UvRegion>& region, double aspect, const Warn& warn)
@@ -28,6 +60,7 @@ ShotView::ShotView(const Model& model, const ViewArguments& arguments, const std
         display_.loupe = SkinPatch::usual(model, subject);
     closeUp_ = region ? std::optional(SkinPatch::inRegion(*model.surface, *region)) : std::nullopt;
     orbit_ = Orbit::framing(body, space_, subject, aspect);
+    if (!arguments.aim.empty()) aimOrbit(body.figure, arguments.aim, orbit_);
     orbit_.yaw += arguments.turn * kDegree;
     orbit_.distance /= arguments.zoom;
     renderer_.warn = warn;

@@ -9,6 +9,7 @@ namespace sinew {
 struct ViewArguments {
     std::string view = "shaded";
     std::string camera = "body";
+    std::string aim;  ///< a joint's name or a point, in place of the camera's subject
     double turn = 0;  ///< [degrees]
     double zoom = 1;
     std::string micro = "dynamic";

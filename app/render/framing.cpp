@@ -1,8 +1,20 @@
 #include "app/render/framing.hpp"
 
 #include "engine/rigging/face/head.hpp"
+#include "engine/rigging/wrinkles/face_frame.hpp"
 
 namespace sinew {
+namespace {
+
+/// From the crown to under the chin, in the bind pose.
+Box3 portraitBox(const Figure& figure) {
+    const Head head(figure);
+    const std::optional<Eigen::Affine3f> face = head.eyes.empty() ? findFaceFrame(figure) : std::nullopt;
+    return (face ? Box3f(Vec3f(-0.09F, -0.15F, -0.15F), Vec3f(0.09F, 0.12F, 0.05F)).transformed(*face) : head.face())
+        .cast<double>();
+}
+
+}  // namespace
 
 ShotSpace::ShotSpace(const Model& model) {
     constexpr std::size_t kFewestJoints = 12;  // of a creature
@@ -42,8 +54,8 @@ Orbit Orbit::framing(const Body& body, const ShotSpace& space, Subject subject, 
         return {subject, Vec3::Zero(), space.heading + (body.figure.tetrapod.isOnAllFours ? 68 : 24) * kDegree,
                 7 * kDegree, distanceFor(space.bounds.sizes(), 0.53)};
     const Head head(body.figure);
-    const Box3 face = head.face().cast<double>();
-    return {subject,    Vec3::Zero(), 16 * kDegree, 2 * kDegree, distanceFor(face.sizes(), 0.53),
+    const Box3 face = portraitBox(body.figure);
+    return {subject,    Vec3::Zero(), 16 * kDegree, 2 * kDegree, distanceFor(face.sizes(), 0.49),
             head.joint, face.center()};
 }
 
@@ -60,7 +72,7 @@ Camera Orbit::camera(const Body& body, const ShotSpace& space, const Frame& fram
 SkinPatch SkinPatch::usual(const Model& model, Subject subject) {
     const Figure& figure = model.body->figure;
     const RenderSurface& surface = *model.surface;
-    const Box3 head = Head(figure).face().cast<double>();
+    const Box3 head = portraitBox(figure);
     Vec3 near = head.center() + bindFacing(figure) * Vec3(0.12, 0.23, 0.45).cwiseProduct(head.sizes());
     const DeformJoints::LimbJoints& arm =
         figure.deformJoints.limb(LimbType::Arm, figure.tetrapod.arms[kLeft].exists() ? kLeft : kRight);

@@ -112,6 +112,10 @@ void GlProgram::set(const char* name, const Eigen::Vector4f& value) const {
 void GlProgram::set(const char* name, const Eigen::Matrix4f& value) const {
     glProgramUniformMatrix4fv(*this, glGetUniformLocation(*this, name), 1, GL_FALSE, value.data());
 }
+void GlProgram::set(const char* name, const Eigen::Matrix<float, 2, 3>& value) const {
+    glProgramUniformMatrix3x2fv(*this, glGetUniformLocation(*this, name), 1, GL_FALSE, value.data());
+}
+
 void GlProgram::set(const char* name, const std::array<Vec3f, 3>& values) const {
     glProgramUniform3fv(*this, glGetUniformLocation(*this, name), 3, values[0].data());
 }

@@ -53,6 +53,7 @@ public:
     void set(const char* name, const Vec3f& value) const;
     void set(const char* name, const Eigen::Vector4f& value) const;
     void set(const char* name, const Eigen::Matrix4f& value) const;
+    void set(const char* name, const Eigen::Matrix<float, 2, 3>& value) const;
     void set(const char* name, const std::array<Vec3f, 3>& values) const;
     void set(const char* name, const std::vector<Vec2f>& values) const;
 

@@ -43,6 +43,10 @@ Grid<float> readReduced(ImageReader& image, int channels, int largest) {
     const int factor = (std::max(image.width, image.height) - 1) / largest + 1;
     const int columns = (image.width - 1) / factor + 1;
     Grid<float> reduced(columns * channels, (image.height - 1) / factor + 1);
+    if (factor == 1) {
+        image.read(channels, reduced.cells);
+        return reduced;
+    }
     Grid<float> rows;
     for (int top = 0; top < image.height; top += rows.height) {
         rows.reshape(image.width * channels, std::min(64 * factor, image.height - top));
@@ -57,22 +61,29 @@ Grid<float> readReduced(ImageReader& image, int channels, int largest) {
     return reduced;
 }
 
-ImageTexture::ImageTexture() : GlObject(Kind::Texture) {
-    const Vec3f white = Vec3f::Ones();
-    glActiveTexture(kSpareUnit);
-    glBindTexture(GL_TEXTURE_2D, *this);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, 1, 1, 0, GL_RGB, GL_FLOAT, white.data());
-    finishMipmaps();
-}
-
-ImageTexture::ImageTexture(ImageReader& image, bool isColour) : GlObject(Kind::Texture) {
+ImageTexture::ImageTexture(ImageReader& image, Use use) : GlObject(Kind::Texture), holdsFloats(image.holdsFloats()) {
     constexpr int kLargest = 4096;
-    const int channels = isColour ? 3 : 1;
-    const Grid<float> pixels = readReduced(image, channels, kLargest);
+    const bool isAlpha = (use == Use::Alpha || use == Use::Cutout) && image.hasAlpha;
+    const bool isVector = use == Use::Colour || use == Use::Normals;
+    const int channels = isAlpha ? 4 : isVector || use == Use::Green ? 3 : 1;
+    Grid<float> pixels = readReduced(image, channels, kLargest);
+    const int width = pixels.width / channels;
+    auto values = Eigen::ArrayXXf::Map(pixels.cells.data(), channels, Eigen::Index{width} * pixels.height);
+    holdsNormals = use == Use::Normals && (values.row(2) - values.row(0)).cast<double>().mean() > 0.15;
+    if (isAlpha || use == Use::Green) values.row(0) = values.row(isAlpha ? 3 : 1);
+    if (use == Use::Alpha && !isAlpha) values = 1;
+
+    const bool isBytes = image.type == SampleType::Byte;
+    const GLint format = !isVector                            ? (isBytes ? GL_R8 : GL_R32F)
+                         : use == Use::Colour && !holdsFloats ? GL_SRGB8_ALPHA8
+                         : isBytes                            ? GL_RGBA8
+                                                              : GL_RGBA16F;
     glActiveTexture(kSpareUnit);
     glBindTexture(GL_TEXTURE_2D, *this);
-    const GLint format = !isColour ? GL_R16F : image.holdsFloats() ? GL_RGBA16F : GL_SRGB8_ALPHA8;
-    glTexImage2D(GL_TEXTURE_2D, 0, format, pixels.width / channels, pixels.height, 0, isColour ? GL_RGB : GL_RED,
+    glTexImage2D(GL_TEXTURE_2D, 0, format, width, pixels.height, 0,
+                 channels == 4   ? GL_RGBA
+                 : channels == 3 ? GL_RGB
+                                 : GL_RED,
                  GL_FLOAT, pixels.cells.data());
     finishMipmaps();
 }

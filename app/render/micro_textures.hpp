@@ -12,13 +12,16 @@ void setCurves(const GlProgram& program, const MicroCurves& curves);
 /// With `channels` interleaved, and averaged down until neither side is over `largest`.
 [[nodiscard]] Grid<float> readReduced(ImageReader& image, int channels, int largest);
 
-/// A colour texture or a mask.
+/// An image that lies on the UVs.
 class ImageTexture : public GlObject {
 public:
-    /// White.
-    ImageTexture();
-    /// A colour's whole numbers are taken as sRGB.
-    ImageTexture(ImageReader& image, bool isColour);
+    /// A colour's whole numbers are taken as sRGB. A cutout is the image's alpha, or else its red.
+    enum class Use { Colour, Normals, Red, Green, Alpha, Cutout };
+
+    ImageTexture(ImageReader& image, Use use);
+
+    bool holdsFloats;
+    bool holdsNormals = false;  ///< where those were asked for; otherwise it is a bump map
 };
 
 class HeightTexture {

@@ -99,7 +99,8 @@ void Renderer::Stage::castShadows(const Lighting& lighting, const Layers& layers
             program.set("viewProjection", toMap);
         };
         map.begin();
-        if (layers == Layers()) aim(skinShadow), skin->drawPositions();
+        if (layers == Layers())
+            aim(skinShadow), skin->drawPositions([&](int batch) { return textures->isOpaque(batch); });
         if (layers.muscles) aim(muscleShadow), muscles->draw();
         if (layers.bones) aim(boneShadow), bones->draw();
     };
@@ -113,31 +114,38 @@ void Renderer::Stage::drawSkin(const Lighting& lighting, const Display& display,
     constexpr double kCoarsestRelief = 64;  // texels a pixel
     const bool isGhost = display.layers != Layers();
     std::string defines = fmt::format("#define {}\n", isGhost ? "GHOST" : kVariants.at(static_cast<int>(display.look)));
-    if (!isGhost && pixel < kCoarsestRelief * textures->finestTexel()) defines += "#define DETAIL\n";
     if (lighting.hasRimShadows) defines += "#define RIM_SHADOWS\n";
-    if (textures->hasImages()) defines += "#define TEXTURED\n";
     if (display.paint || display.wireframe) defines += "#define OVERLAY\n";
-    using Parts = std::initializer_list<std::string_view>;
-    const GlProgram& program = skinPrograms
-                                   .try_emplace(defines, Parts{defines, skinVertexShader()},
-                                                Parts{defines, lightingShader(), kernelsShader(), poresShader(),
-                                                      tensionShader(), skinFragmentShader()})
-                                   .first->second;
+    const bool hasDetail = !isGhost && pixel < kCoarsestRelief * textures->finestTexel();
     constexpr float kBeyond = 1e9F;
     const std::array<Vec2f, 4> edges{{{kBeyond, kBeyond}, {0, kBeyond}, {0, 0}, {size.x() / 3, size.x() * 2 / 3}}};
-    lighting.use(program);
-    program.set("splitEdges", edges.at(static_cast<int>(display.micro)));
-    program.set("pictureSize", size);
-    program.set("marker", marker);
-    program.set("showsGlyphs", display.glyphs ? 1.0F : 0.0F);
-    program.set("showsWires", display.wireframe ? 1.0F : 0.0F);
+    const auto prepare = [&](int batch, bool isWrinkled) {
+        const std::string own = fmt::format("{}{}{}{}", defines, textures->defines(batch),
+                                            hasDetail && skin->batches()[batch].isSkin ? "#define DETAIL\n" : "",
+                                            isWrinkled ? "#define WRINKLES\n" : "");
+        using Parts = std::initializer_list<std::string_view>;
+        const GlProgram& program =
+            skinPrograms
+                .try_emplace(own, Parts{own, skinVertexShader()},
+                             Parts{own, lightingShader(), kernelsShader(), poresShader(), wrinklesShader(),
+                                   materialShader(), tensionShader(), skinFragmentShader()})
+                .first->second;
+        lighting.use(program);
+        program.set("splitEdges", edges.at(static_cast<int>(display.micro)));
+        program.set("pictureSize", size);
+        program.set("marker", marker);
+        program.set("showsGlyphs", display.glyphs ? 1.0F : 0.0F);
+        program.set("showsWires", display.wireframe ? 1.0F : 0.0F);
+        textures->use(program, batch);
+    };
     if (isGhost) {
         glEnable(GL_BLEND);
         glEnable(GL_CULL_FACE);
         glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         glDepthMask(GL_FALSE);
     }
-    skin->draw([&](int batch) { textures->use(program, batch); });
+    const bool showsWrinkles = !isGhost && (display.look == SkinLook::Shaded || display.look == SkinLook::Micro);
+    skin->draw({lighting.viewProjection, lighting.eye, static_cast<float>(pixel), showsWrinkles}, prepare);
     glDisable(GL_BLEND);
     glDisable(GL_CULL_FACE);
     glDepthMask(GL_TRUE);
@@ -216,7 +224,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     layers.muscles = layers.muscles && !body.anatomy.muscles.empty();
     layers.bones = layers.bones && !body.anatomy.bones.empty();
     stage.skin->hide(*model.surface, display.hiddenMeshes);
-    if (layers.skin || display.loupe) stage.skin->pose(*model.surface, frame, display.paint.get());
+    if (layers.skin || display.loupe) stage.skin->pose(model, frame, display.paint.get());
     if (layers.muscles) stage.muscles->pose(model, frame, display);
     if (layers.bones) stage.bones->pose(frame);
     stage.colliders.pose(model, frame);
@@ -254,7 +262,8 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     const Eigen::Vector4d floor(std::fmod(frame.origin.x(), 1), std::fmod(frame.origin.z(), 1),
                                 space.floor.value_or(0) - frame.origin.y(), space.floor ? 2.6 * size : 0);
     stage.finish(lighting, camera, floor.cast<float>(),
-                 static_cast<float>(std::min((layers == Layers() ? 0.025 : 0.014) * size, 0.02 * camera.distance)),
+                 static_cast<float>(layers == Layers() ? std::min(0.03 * std::max(size, 1.0), 0.04 * camera.distance)
+                                                       : std::min(0.014 * size, 0.02 * camera.distance)),
                  canvas);
     if (isSplit(display)) drawDividers(canvas);
     if (display.loupe) stage.drawLoupes(frame, display, canvas);
@@ -266,7 +275,7 @@ void Renderer::drawCloseUp(const Model& model, const Frame& frame, const SkinPat
     Stage& stage = *stage_;
     stage.load(model, true, warn);
     stage.skin->hide(*model.surface, display.hiddenMeshes);
-    stage.skin->pose(*model.surface, frame, display.paint.get());
+    stage.skin->pose(model, frame, display.paint.get());
     Display part = display;
     part.layers = {};
     if (display.loupe) part.look = SkinLook::Shaded;

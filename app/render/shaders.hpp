@@ -10,6 +10,8 @@ std::string_view lightingShader();
 std::string_view kernelsShader();
 std::string_view microComputeShader();
 std::string_view poresShader();
+std::string_view wrinklesShader();
+std::string_view materialShader();
 std::string_view tensionShader();
 std::string_view shadowVertexShader();
 std::string_view skinVertexShader();

@@ -1,13 +1,16 @@
 #include "app/render/skin_drawing.hpp"
 
 #include "engine/output/maps/uv_layout.hpp"
+#include "engine/rigging/wrinkles/wrinkle_rig.hpp"
+#include "engine/runtime/wrinkles.hpp"
 
 namespace sinew {
 namespace {
 
 // As shaders/skin.vert reads them.
 struct SkinPoint {
-    Vec4f position, normal;
+    Vec4f position;  ///< and the wrinkle map
+    Vec4f normal;    ///< and the reserve
 };
 struct SkinFace {
     Eigen::Vector4i points;
@@ -37,6 +40,33 @@ int innerEdges(const Character& character, int triangle) {
     return bits;
 }
 
+/// By point: whether its piece is closed, and faces outwards.
+std::vector<bool> enclosedPoints(const TriangleMesh& mesh) {
+    const std::vector<int> pieces = connectedPieces(pointNeighbours(count(mesh.points), mesh.triangles));
+    const Ragged<int> around = pointTriangles(count(mesh.points), mesh.triangles);
+    std::vector<double> volumes(pieces.size(), 0);
+    for (const Triangle& points : mesh.triangles) {
+        double& volume = volumes[pieces[points[0]]];
+        volume += enclosedVolume(mesh.points, std::span(&points, 1));
+        for (int c = 0; c < 3; ++c) {
+            const auto runsBack = [&](int t) {
+                const Triangle& other = mesh.triangles[t];
+                return other[(std::ranges::find(other, points[c]) - other.begin() + 2) % 3] == points[(c + 1) % 3];
+            };
+            if (std::ranges::none_of(around[points[c]], runsBack)) volume = -std::numeric_limits<double>::infinity();
+        }
+    }
+    std::vector<bool> isEnclosed(pieces.size());
+    for (int p = 0; p < count(pieces); ++p) isEnclosed[p] = volumes[pieces[p]] > 0;
+    return isEnclosed;
+}
+
+/// A bit for each side of the picture that the point lies beyond.
+int sidesBeyond(const Vec4f& clip) {
+    return (clip.x() < -clip.w() ? 1 : 0) | (clip.x() > clip.w() ? 2 : 0) | (clip.y() < -clip.w() ? 4 : 0) |
+           (clip.y() > clip.w() ? 8 : 0);
+}
+
 /// A triangle without UVs gets a chart of its own, with no scale, so that its tension can still be shown.
 std::vector<ChartedTriangle> chartEveryTriangle(const RenderSurface& shown) {
     const Character& character = shown.character;
@@ -60,7 +90,10 @@ std::vector<ChartedTriangle> chartEveryTriangle(const RenderSurface& shown) {
 
 }  // namespace
 
-SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTriangle(surface)) {
+SkinDrawing::SkinDrawing(const RenderSurface& surface)
+    : charts_(chartEveryTriangle(surface)),
+      isEnclosed_(enclosedPoints(surface.character.surface)),
+      rest_(surface.character.surface.points) {
     const Character& character = surface.character;
     const auto batchOf = [&](const ChartedTriangle& triangle) {
         const TriangleOrigin& origin = character.triangleOrigins[triangle.triangle];
@@ -79,7 +112,10 @@ SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTrian
             runs_.empty() || runs_.back().batch != count(batches_) - 1 || runs_.back().mesh != mesh)
             runs_.push_back({count(batches_) - 1, mesh, count(faces)});
         ++runs_.back().size;
-        if (triangle.metresPerUv > 0) batch.metresPerUv += (triangle.metresPerUv - batch.metresPerUv) / ++batch.size;
+        if (triangle.metresPerUv > 0) {
+            batch.uvArea += triangle.chart.uvArea();
+            batch.area += triangle.chart.uvArea() / std::abs(triangle.chart.uvPerMetre.determinant());
+        }
         const Triangle& points = triangles.emplace_back(triangle.points);
         faces.push_back({{points[0], points[1], points[2], innerEdges(character, triangle.triangle)},
                          faceColour(character.materials[batch.material].colour, batch.isSkin),
@@ -95,39 +131,95 @@ SkinDrawing::SkinDrawing(const RenderSurface& surface) : charts_(chartEveryTrian
     glBindBuffer(GL_ARRAY_BUFFER, points_);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(SkinPoint), nullptr);
     glEnableVertexAttribArray(0);
+
+    glBindVertexArray(noAttributes_);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, seen_);
+
+    glBindVertexArray(wrinkleAttributes_);
+    glBindBuffer(GL_ARRAY_BUFFER, wrinkleCorners_);
+    glBindVertexBuffer(0, wrinkleCorners_, 0, sizeof(WrinkleSample));
+    for (GLuint column = 0; column < WrinkleSample::ColsAtCompileTime; ++column) {
+        glVertexAttribFormat(column, 4, GL_FLOAT, GL_FALSE, column * sizeof(Vec4f));
+        glVertexAttribBinding(column, 0);
+        glEnableVertexAttribArray(column);
+    }
 }
 
 void SkinDrawing::hide(const RenderSurface& surface, const std::set<std::string>& meshes) {
     for (MeshRun& run : runs_) run.isShown = !meshes.contains(surface.character.meshes[run.mesh].name);
 }
 
-void SkinDrawing::pose(const RenderSurface& surface, const Frame& frame, const std::vector<Vec4f>* paint) const {
-    const std::vector<Vec3f> normals = pointNormals(frame.shown(), surface.character.surface.triangles);
-    std::vector<SkinPoint> points(frame.shown().size());
-    for (int p = 0; p < count(points); ++p) points[p] = {frame.shown()[p].homogeneous(), normals[p].homogeneous()};
+void SkinDrawing::pose(const Model& model, const Frame& frame, const std::vector<Vec4f>* paint) {
+    const RenderSurface& surface = *model.surface;
+    posed_ = frame.shown();
+    wrinkles_ = model.wrinkles;
+    folds_ = wrinkleFolds(model, frame);
+    const std::vector<Vec3f> normals = pointNormals(posed_, surface.character.surface.triangles);
+    const std::vector<float> gains = surface.sampled(model.maps[kWrinkleMap]);
+    const std::vector<float> reserves = surface.sampled(model.maps[kReserveMap]);
+    std::vector<SkinPoint> points(posed_.size());
+    for (int p = 0; p < count(points); ++p) {
+        points[p] = {padded(posed_[p]), padded(normals[p])};
+        points[p].position.w() = gains[p];
+        points[p].normal.w() = reserves[p];
+    }
     points_.fill(points);
     relief_.update(surface, frame);
     strains_.fill(cornerStrains(surface.tension, charts_, frame.shown()));
     paint_.fill(paint != nullptr && paint->size() == points.size() ? *paint : std::vector(1, Vec4f(Vec4f::Zero())));
 }
 
-void SkinDrawing::draw(const std::function<void(int)>& prepare) const {
-    glBindVertexArray(noAttributes_);
+void SkinDrawing::drawWrinkled(std::span<const int> faces) const {
+    std::vector<std::array<WrinkleSample, 3>> corners;
+    corners.reserve(faces.size());
+    for (const int face : faces)
+        for (WrinkleSample& corner :
+             corners.emplace_back(wrinkleCorners(charts_[face].points, rest_, wrinkles_->waves(), folds_)))
+            corner(3, kCornerWeights) = static_cast<float>(face);
+    wrinkleCorners_.fill(corners);
+    glBindVertexArray(wrinkleAttributes_);
+    glDrawArrays(GL_TRIANGLES, 0, 3 * count(faces));
+}
+
+void SkinDrawing::draw(const SkinView& view, const std::function<void(int, bool)>& prepare) const {
+    constexpr float kShallowestShown = 0.12F;  // of a pixel
+    std::vector<int> beyond(posed_.size());
+    for (int p = 0; p < count(posed_); ++p) beyond[p] = sidesBeyond(view.viewProjection * posed_[p].homogeneous());
+    const auto showsWrinkles = [&](int p) {
+        return std::max(folds_[p][0].w(), folds_[p][1].w()) > kShallowestShown * view.pixel;
+    };
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, points_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, faces_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, strains_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 5, paint_);
     for (const MeshRun& run : runs_) {
         if (!run.isShown) continue;
-        prepare(run.batch);
-        glDrawArrays(GL_TRIANGLES, 3 * run.first, 3 * run.size);
+        // Back faces come last, when most of them are hidden and cost no shading.
+        std::vector<int> fronts, backs, wrinkled;
+        for (int face = run.first; face < run.first + run.size; ++face) {
+            const auto [a, b, c] = charts_[face].points;
+            if ((beyond[a] & beyond[b] & beyond[c]) != 0) continue;
+            const bool isFront = (posed_[b] - posed_[a]).cross(posed_[c] - posed_[a]).dot(view.eye - posed_[a]) > 0;
+            if (isFront && view.showsWrinkles && !folds_.empty() &&
+                std::ranges::any_of(charts_[face].points, showsWrinkles))
+                wrinkled.push_back(face);
+            else if (isFront || !isEnclosed_[a])
+                for (int corner = 0; corner < 3; ++corner) (isFront ? fronts : backs).push_back(3 * face + corner);
+        }
+        if (!wrinkled.empty()) prepare(run.batch, true), drawWrinkled(wrinkled);
+        fronts.insert(fronts.end(), backs.begin(), backs.end());
+        if (fronts.empty()) continue;
+        prepare(run.batch, false);
+        seen_.fill(fronts);
+        glBindVertexArray(noAttributes_);
+        glDrawElements(GL_TRIANGLES, count(fronts), GL_UNSIGNED_INT, nullptr);
     }
 }
 
-void SkinDrawing::drawPositions() const {
+void SkinDrawing::drawPositions(const std::function<bool(int)>& isWanted) const {
     glBindVertexArray(positions_);
     for (const MeshRun& run : runs_)
-        if (run.isShown)
+        if (run.isShown && isWanted(run.batch))
             glDrawElements(GL_TRIANGLES, 3 * run.size, GL_UNSIGNED_INT,
                            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
                            reinterpret_cast<const void*>(run.first * sizeof(Triangle)));

@@ -1,28 +1,75 @@
 #include "app/render/skin_textures.hpp"
 
+#include "engine/output/maps/height_layers.hpp"
 #include "engine/output/maps/tile_files.hpp"
 
 namespace sinew {
+namespace {
+
+struct LayerSpec {
+    const char* name;  ///< in shaders/material.glsl
+    int unit;
+    ImageTexture::Use use;
+    Path LookFiles::*file;  ///< that takes the place of the material's, on skin; may be null
+};
+
+/// In the order of TextureSlot, and then those that no material has.
+constexpr std::array<LayerSpec, kTextureSlots + 3> kLayerSpecs{
+    {{"colour", 5, ImageTexture::Use::Colour, &LookFiles::colour},
+     {"normal", 10, ImageTexture::Use::Normals, &LookFiles::normal},
+     {"roughness", 11, ImageTexture::Use::Red, nullptr},
+     {"opacity", 12, ImageTexture::Use::Cutout, nullptr},
+     {"height", 13, ImageTexture::Use::Red, &LookFiles::displacement},
+     {"compressed", 14, ImageTexture::Use::Red, &LookFiles::compressed},
+     {"stretched", 15, ImageTexture::Use::Red, &LookFiles::stretched},
+     {"mask", 6, ImageTexture::Use::Red, &LookFiles::mask}}};
+
+/// By the first material that has it, so that an image is read once.
+std::string embeddedName(const Character& character, const Texture& texture) {
+    for (int m = 0; m < count(character.materials); ++m)
+        for (int slot = 0; slot < kTextureSlots; ++slot)
+            if (character.materials[m].textures[slot].bytes == texture.bytes)
+                return fmt::format("{}, the {} of material {}", character.source, kLayerSpecs[slot].name, m);
+    return character.source;
+}
+
+}  // namespace
 
 SkinTextures::SkinTextures(const Character& character, std::span<const SkinBatch> batches, const LookSettings& settings,
                            const LookFiles& files, const SkinTextures* previous, const Warn& warn)
     : look_(settings, files, previous != nullptr ? &previous->look_ : nullptr) {
     for (const SkinBatch& batch : batches) {
-        Batch& textures = batches_.emplace_back(Batch{heightsOf(batch, previous), {}, {}});
         const Material& material = character.materials[batch.material];
-        if (batch.isSkin) textures.mask = imageOf(files.mask, batch.tile, false, nullptr, previous);
-        if (batch.isSkin) textures.colour = imageOf(files.colour, batch.tile, true, nullptr, previous);
-        if (textures.colour) continue;
-        try {
-            textures.colour =
-                imageOf(material.textureBytes ? fmt::format("{}, material {}", character.source, batch.material)
-                                              : material.texture,
-                        batch.tile, true, material.textureBytes.get(), previous);
-            textures.uvTransform = material.uvTransform;
-        } catch (const Error& error) {
-            if (previous == nullptr)
-                warn(fmt::format("{} Until then {} has a plain colour.", error.what(), material.name));
+        Batch& textures =
+            batches_.emplace_back(Batch{heightsOf(batch, previous), {}, material.opacity, material.roughness, {}});
+        for (int slot = 0; slot < count(kLayerSpecs); ++slot) {
+            const LayerSpec& spec = kLayerSpecs[slot];
+            Layer& layer = textures.layers[slot];
+            if (batch.isSkin && spec.file != nullptr)
+                layer.image = imageOf(files.*spec.file, batch.tile, spec.use, nullptr, previous);
+            if (layer.image || slot >= kTextureSlots) continue;
+            const Texture& own = material.textures[slot];
+            const ImageTexture::Use use = own.channel == 3   ? ImageTexture::Use::Alpha
+                                          : own.channel == 1 ? ImageTexture::Use::Green
+                                                             : spec.use;
+            try {
+                layer = {imageOf(own.bytes ? embeddedName(character, own) : own.file, batch.tile, use, own.bytes.get(),
+                                 previous),
+                         own.uvTransform};
+            } catch (const Error& error) {
+                if (previous == nullptr)
+                    warn(fmt::format("{} Until then {} has a plain {}.", error.what(), material.name, spec.name));
+            }
         }
+        if (Layer& bump = textures.layers[kNormalTexture]; bump.image && !bump.image->holdsNormals) {
+            if (!textures.layers[kHeightTexture].image) textures.layers[kHeightTexture] = bump;
+            bump = {};
+        }
+        for (int slot = 0; slot < count(kLayerSpecs); ++slot)
+            if (textures.layers[slot].image)
+                textures.defines += fmt::format("#define HAS_{}\n", kLayerSpecs[slot].name);
+        if (!isOpaque(count(batches_) - 1)) textures.defines += "#define CUTOUT\n";
+        if (batch.isSkin) textures.defines += "#define SKIN\n";
     }
     const bool isNew = previous == nullptr || previous->look_.files.height != files.height;
     if (isNew && !look_.isGenerated() && look_.isTooCoarse(finestTexel()))
@@ -46,18 +93,19 @@ SkinTextures::Heights SkinTextures::heightsOf(const SkinBatch& batch, const Skin
         const Grid<float>& map = look_.tile ? look_.tile->levels()[0] : read;
         heights = {std::make_shared<HeightTexture>(map), 1, map.width};
     }
-    if (look_.tile || !file.empty()) heights.texel = (look_.tile ? look_.tileSize : batch.metresPerUv) / heights.width;
+    if (look_.tile || !file.empty())
+        heights.texel = (look_.tile ? look_.tileSize : batch.metresPerUv()) / heights.width;
     return heights_[key] = heights;
 }
 
-std::shared_ptr<const ImageTexture> SkinTextures::imageOf(const Path& pattern, int tile, bool isColour,
+std::shared_ptr<const ImageTexture> SkinTextures::imageOf(const Path& pattern, int tile, ImageTexture::Use use,
                                                           const std::string* bytes, const SkinTextures* previous) {
-    const std::pair key(tile == 0 ? Path() : fileOfTile(pattern, tile), isColour);
+    const std::pair key(tile == 0 ? Path() : fileOfTile(pattern, tile), use);
     if (key.first.empty()) return nullptr;
     if (previous != nullptr && previous->images_.contains(key)) images_.insert(*previous->images_.find(key));
     if (!images_.contains(key)) {
         const auto image = bytes != nullptr ? openImageBytes(*bytes, key.first) : openImageReader(key.first);
-        images_.emplace(key, std::make_shared<ImageTexture>(*image, isColour));
+        images_.emplace(key, std::make_shared<ImageTexture>(*image, use));
     }
     return images_.at(key);
 }
@@ -71,10 +119,17 @@ double SkinTextures::finestTexel() const {
 void SkinTextures::use(const GlProgram& program, int batch) const {
     const Batch& textures = batches_[batch];
     textures.heights.texture->use(program, look_, textures.heights.texel);
-    glActiveTexture(GL_TEXTURE5);
-    glBindTexture(GL_TEXTURE_2D, textures.colour ? *textures.colour : white_);
-    glActiveTexture(GL_TEXTURE6);
-    glBindTexture(GL_TEXTURE_2D, textures.mask ? *textures.mask : white_);
+    for (int slot = 0; slot < count(kLayerSpecs); ++slot) {
+        const auto& [image, uvs] = textures.layers[slot];
+        if (!image) continue;
+        glActiveTexture(GL_TEXTURE0 + kLayerSpecs[slot].unit);
+        glBindTexture(GL_TEXTURE_2D, *image);
+        const std::string name = kLayerSpecs[slot].name;
+        // The shader's V points down.
+        program.set((name + "Place").c_str(),
+                    Eigen::Matrix<float, 2, 3>(Vec2f(1, -1).asDiagonal() * uvs * Vec3f(1, -1, 1).asDiagonal()));
+        program.set((name + "Scale").c_str(), heightScaleOf(image->holdsFloats, look_.settings));
+    }
     glActiveTexture(GL_TEXTURE0);
     Vec2 tilesPerMetre = Vec2::Zero();
     if (look_.tile)
@@ -83,11 +138,10 @@ void SkinTextures::use(const GlProgram& program, int batch) const {
     setCurves(program, look_.curves);
     program.set("tilesPerSkinMetre", Vec2f(tilesPerMetre.cast<float>()));
     program.set("shuffles", look_.tile && look_.tile->shuffles() ? 1 : 0);
-    // The shader's V points down.
-    const Eigen::Matrix<float, 2, 3>& uvs = textures.uvTransform;
-    program.set("colourU", Vec3f(uvs(0, 0), -uvs(0, 1), uvs(0, 2)));
-    program.set("colourV", Vec3f(-uvs(1, 0), uvs(1, 1), -uvs(1, 2)));
-    program.set("hasColourMap", textures.colour ? 1.0F : 0.0F);
+    program.set("opacity", textures.opacity);
+    program.set("ownRoughness", textures.roughness);
+    program.set("wrinkleMapGain", static_cast<float>(look_.settings.wrinkleStrength));
+    program.set("fullWrinkleStrain", kFullWrinkleStrain);
     program.set("microStrength", static_cast<float>(look_.settings.microStrength));
     program.set("baseAlpha", static_cast<float>(look_.settings.microRoughness * look_.settings.microRoughness));
 }

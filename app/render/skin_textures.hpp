@@ -1,4 +1,4 @@
-/// The height map, the mask and the colour of each batch of the skin.
+/// The microstructure and the material of each batch of the skin.
 #pragma once
 
 #include "app/render/micro_textures.hpp"
@@ -17,7 +17,12 @@ public:
     /// Binds a batch's textures, and sets all that `program` is told of the microstructure.
     void use(const GlProgram& program, int batch) const;
 
-    [[nodiscard]] bool hasImages() const { return !images_.empty(); }
+    /// What shaders/material.glsl must be told of a batch.
+    [[nodiscard]] const std::string& defines(int batch) const { return batches_[batch].defines; }
+
+    [[nodiscard]] bool isOpaque(int batch) const {
+        return batches_[batch].opacity == 1 && !batches_[batch].layers[kOpacityTexture].image;
+    }
     /// The finest that any height map has on the skin [m].
     [[nodiscard]] double finestTexel() const;
 
@@ -27,19 +32,26 @@ private:
         double texel = 1;  ///< [m]
         int width = 1;
     };
+    struct Layer {
+        std::shared_ptr<const ImageTexture> image;
+        Eigen::Matrix<float, 2, 3> uvTransform = Eigen::Matrix<float, 2, 3>::Identity();
+    };
+
     struct Batch {
         Heights heights;
-        std::shared_ptr<const ImageTexture> colour, mask;
-        Eigen::Matrix<float, 2, 3> uvTransform = Eigen::Matrix<float, 2, 3>::Identity();  ///< of the colour
+        std::array<Layer, kTextureSlots + 3> layers;  ///< the material's, the two wrinkle maps, and the mask
+        float opacity = 1;
+        float roughness = -1;
+        std::string defines;
     };
+
     [[nodiscard]] Heights heightsOf(const SkinBatch& batch, const SkinTextures* previous);
-    [[nodiscard]] std::shared_ptr<const ImageTexture> imageOf(const Path& pattern, int tile, bool isColour,
+    [[nodiscard]] std::shared_ptr<const ImageTexture> imageOf(const Path& pattern, int tile, ImageTexture::Use use,
                                                               const std::string* bytes, const SkinTextures* previous);
 
     MicroLook look_;
-    ImageTexture white_;
     std::map<Path, Heights> heights_;
-    std::map<std::pair<Path, bool>, std::shared_ptr<const ImageTexture>> images_;
+    std::map<std::pair<Path, ImageTexture::Use>, std::shared_ptr<const ImageTexture>> images_;
     std::vector<Batch> batches_;
 };
 

@@ -18,6 +18,7 @@ Frame linearlySkinned(const Model& model, Frame frame) {
                 .cast<float>();
     }
     frame.detail.clear();
+    frame.refined.clear();
     if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
     return frame;
 }

@@ -34,13 +34,25 @@ struct Polygons {
     void reverse();
 };
 
-struct Material {
-    std::string name;
-    Vec3f colour;                                          ///< linear
-    std::string texture = {};                              ///< the colour texture's file, or empty
-    std::shared_ptr<const std::string> textureBytes = {};  ///< its PNG or JPEG, where the character's file embeds it
+/// One of a material's images.
+struct Texture {
+    std::string file = {};
+    std::shared_ptr<const std::string> bytes = {};  ///< a PNG or JPEG, where the character's file embeds it
     /// From a mesh's UVs, with a 1 appended, to the texture's.
     Eigen::Matrix<float, 2, 3> uvTransform = Eigen::Matrix<float, 2, 3>::Identity();
+    int channel = 0;  ///< of a roughness or an opacity; an opacity of channel 0 is in alpha, if the image has that
+
+    [[nodiscard]] bool exists() const { return bytes || !file.empty(); }
+};
+
+enum TextureSlot { kColourTexture, kNormalTexture, kRoughnessTexture, kOpacityTexture, kHeightTexture, kTextureSlots };
+
+struct Material {
+    std::string name;
+    Vec3f colour;  ///< linear
+    std::array<Texture, kTextureSlots> textures = {};
+    float opacity = 1;
+    float roughness = -1;  ///< a factor on its texture's; negative if the file gives none
 };
 
 struct Mesh {

@@ -26,12 +26,22 @@ Material toMaterial(const aiScene& scene, const aiMaterial& source) {
     aiString name;
     source.Get(AI_MATKEY_NAME, name);
     Material material{name.C_Str(), {colour.r, colour.g, colour.b}};
-    if (source.GetTexture(aiTextureType_DIFFUSE, 0, &name) != AI_SUCCESS) return material;
-    material.texture = name.C_Str();
-    if (const aiTexture* embedded = scene.GetEmbeddedTexture(name.C_Str());
-        embedded != nullptr && embedded->mHeight == 0)
-        material.textureBytes =
-            std::make_shared<const std::string>(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth);
+    // An OBJ's `bump`, which Assimp calls a height, is as often a normal map; the image tells which.
+    constexpr std::array<std::pair<aiTextureType, TextureSlot>, 6> kSlots{
+        {{aiTextureType_DIFFUSE, kColourTexture},
+         {aiTextureType_HEIGHT, kNormalTexture},
+         {aiTextureType_NORMALS, kNormalTexture},
+         {aiTextureType_DIFFUSE_ROUGHNESS, kRoughnessTexture},
+         {aiTextureType_OPACITY, kOpacityTexture},
+         {aiTextureType_DISPLACEMENT, kHeightTexture}}};
+    for (const auto& [type, slot] : kSlots) {
+        if (source.GetTexture(type, 0, &name) != AI_SUCCESS) continue;
+        Texture& texture = material.textures[slot] = {name.C_Str()};
+        if (const aiTexture* embedded = scene.GetEmbeddedTexture(name.C_Str());
+            embedded != nullptr && embedded->mHeight == 0)
+            texture.bytes =
+                std::make_shared<const std::string>(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth);
+    }
     return material;
 }
 

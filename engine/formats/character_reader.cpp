@@ -76,7 +76,8 @@ Asset readAsset(const Path& path) {
     if (isGltfFile(path)) return readGltf(InputFile(path).whole(), path);
     Asset asset = extensionOf(path) == ".fbx" ? readFbx(InputFile(path).whole(), path) : readWithAssimp(path);
     for (Material& material : asset.materials)
-        if (!material.texture.empty()) material.texture = findTexture(material.texture, path.parent_path());
+        for (Texture& texture : material.textures)
+            if (!texture.file.empty()) texture.file = findTexture(texture.file, path.parent_path());
     return asset;
 }
 

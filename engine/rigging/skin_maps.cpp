@@ -4,6 +4,7 @@
 #include "engine/formats/image/image_reader.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/map_places.hpp"
+#include "engine/rigging/wrinkles/skin_regions.hpp"
 
 namespace sinew {
 namespace {
@@ -13,6 +14,7 @@ SkinMaps automaticMaps(const Body& body) {
     constexpr float kJointSliding = 0.8F;  // more than elsewhere
     SkinMaps maps;
     maps.fill(std::vector(body.figure.isSkin.size(), 1.0F));
+    maps[kReserveMap] = skinReserves(body.figure);
     const FleshRig& flesh = *body.flesh;
     if (flesh.isEmpty()) return maps;
     std::vector<float> nearness;

@@ -22,7 +22,7 @@ struct Frame {
     double fleshSeconds = 0;
     double skinSeconds = 0;
     std::vector<int> tangledJoints;  ///< around which the flesh tangled since the last frame, and was let go of
-    std::vector<Vec3f> refined;      ///< the shown surface's points, unless that is the character's own
+    std::vector<Vec3f> refined;      ///< the shown surface's points, unless those are `skin`
     std::vector<float> detail;  ///< the relief that those points cannot carry, by point of the ReliefRig [m]; or empty
     /// What the skin saw of the muscles at each step, if the simulator keeps that.
     std::shared_ptr<const std::vector<MuscleShapes>> muscleSteps;

@@ -6,6 +6,8 @@
 #include "engine/rigging/build_body.hpp"
 #include "engine/rigging/map_places.hpp"
 #include "engine/rigging/tissue.hpp"
+#include "engine/rigging/wrinkles/wrinkle_rig.hpp"
+#include "engine/runtime/wrinkles.hpp"
 
 namespace sinew {
 namespace {
@@ -14,6 +16,16 @@ bool changesStage(const SceneSettings& a, const SceneSettings& b, Stage stage) {
     return std::ranges::any_of(sceneParams(), [&](const auto& param) {
         return param.spec.invalidates <= stage && param.get(a) != param.get(b);
     });
+}
+
+bool simulateAlike(const SkinMaps& a, const SkinMaps& b) {
+    return std::equal(a.begin(), a.begin() + kWrinkleMap, b.begin());
+}
+
+bool carrySameWrinkles(const Model& a, const Model& b) {
+    if (!carriesWrinkles(a) || !carriesWrinkles(b)) return carriesWrinkles(a) == carriesWrinkles(b);
+    return a.settings.wrinkleStrength == b.settings.wrinkleStrength && a.settings.wrinkleAge == b.settings.wrinkleAge &&
+           a.maps[kWrinkleMap] == b.maps[kWrinkleMap];
 }
 
 std::vector<Vec3f> shapeDeltasOf(const Scene& scene, const Character& character) {
@@ -93,12 +105,13 @@ std::shared_ptr<const Model> assembleModel(const Scene& scene, std::shared_ptr<c
                              previous->settings.subdivision == model->settings.subdivision;
     model->surface =
         sameSurface ? previous->surface : buildSurface(*body, scene.actor().renderMesh, model->settings.subdivision);
+    model->wrinkles = sameSurface ? previous->wrinkles : std::make_shared<const WrinkleRig>(body, model->surface);
     model->firing = sameBody ? previous->firing : std::make_shared<const Firing>(body->figure, body->anatomy);
     model->maps = sameBody ? editedMaps(*previous, scene.actor().maps) : evaluateMaps(*body, scene.actor().maps);
-    model->tissue =
-        sameBody && model->maps == previous->maps && !changesStage(previous->settings, model->settings, Stage::Skin)
-            ? previous->tissue
-            : std::make_shared<const Tissue>(*body, model->maps, model->settings);
+    model->tissue = sameBody && simulateAlike(model->maps, previous->maps) &&
+                            !changesStage(previous->settings, model->settings, Stage::Skin)
+                        ? previous->tissue
+                        : std::make_shared<const Tissue>(*body, model->maps, model->settings);
     model->face =
         std::make_shared<const Face>(std::shared_ptr<const Figure>(body, &body->figure), scene, model->settings, warn,
                                      previous != nullptr ? previous->face.get() : nullptr);
@@ -123,7 +136,8 @@ bool Model::simulatesAs(const Model& other) const {
     return body == other.body && surface == other.surface && motion == other.motion && scene.fps == other.scene.fps &&
            scene.startFrame == other.scene.startFrame && scene.actor().shapes == other.scene.actor().shapes &&
            scene.actor().face == other.scene.actor().face && colliders == other.colliders && muscles == other.muscles &&
-           maps == other.maps && !changesStage(settings, other.settings, Stage::Skin);
+           simulateAlike(maps, other.maps) && !changesStage(settings, other.settings, Stage::Skin) &&
+           carrySameWrinkles(*this, other);
 }
 
 bool Model::movesMusclesAs(const Model& other) const {

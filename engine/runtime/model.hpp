@@ -11,6 +11,7 @@
 namespace sinew {
 
 class Face;
+class WrinkleRig;
 struct Tissue;
 struct ColliderMotion;
 
@@ -29,6 +30,7 @@ struct Model {
     std::shared_ptr<const Firing> firing;
     std::shared_ptr<const Motion> motion;
     std::shared_ptr<const Face> face;
+    std::shared_ptr<const WrinkleRig> wrinkles;
     SceneSettings settings{};
     std::vector<MuscleSettings> muscles;
     std::vector<Vec3f> shapeDeltas;  ///< by surface point, in the bind pose

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include "engine/rigging/relief_rig.hpp"
+#include "engine/rigging/wrinkles/wrinkle_rig.hpp"
 
 namespace sinew {
 namespace {
@@ -110,7 +111,8 @@ int Playback::ahead(int frame) const {
 int Playback::capacity() const {
     const Body& body = *model_->body;
     const std::size_t bytes =
-        (body.character().surface.points.size() + (model_->surface->isPlain() ? 0 : model_->surface->isSkin.size())) *
+        (body.character().surface.points.size() +
+         (model_->wrinkles->isCarried() ? model_->surface->isSkin.size() : 0)) *
             sizeof(Vec3f) +
         (model_->surface->relief ? model_->surface->relief->fine.mesh.points.size() * sizeof(float) : 0) +
         body.anatomy.restSections.size() * (sizeof(TubeSection) + sizeof(Vec3f)) * (2 + model_->substeps()) +

@@ -8,6 +8,7 @@
 #include "engine/rigging/roles/followers.hpp"
 #include "engine/runtime/relief.hpp"
 #include "engine/runtime/step.hpp"
+#include "engine/runtime/wrinkles.hpp"
 
 namespace sinew {
 namespace {
@@ -100,6 +101,7 @@ void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& fram
     frame.skin = skinWithFace(model, state().skin, pose);
     if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
     frame.detail = addRelief(model, pose, muscles, state().flesh, frame.refined.empty() ? frame.skin : frame.refined);
+    addCarriedWrinkles(model, frame);
     const Rigid toOrigin{Quat::Identity(), -pose.origin};
     frame.bones = pose.bones;
     for (int j = 0; j < count(pose.joints); ++j) frame.joints.push_back(toOrigin * pose.deformJoints[j]);

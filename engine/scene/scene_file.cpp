@@ -12,12 +12,20 @@ namespace {
 /// The scene's files, by key.
 template <class SceneType>
 auto filesOf(SceneType& scene) {
-    return std::array{
-        std::pair{"character", &scene.actor().rig.character},  std::pair{"skeleton", &scene.actor().rig.skeleton},
-        std::pair{"bones", &scene.actor().rig.bones},          std::pair{"muscles", &scene.actor().rig.muscles},
-        std::pair{"render_mesh", &scene.actor().renderMesh},   std::pair{"motion", &scene.actor().motion},
-        std::pair{"micro_height", &scene.actor().look.height}, std::pair{"micro_mask", &scene.actor().look.mask},
-        std::pair{"micro_curves", &scene.actor().look.curves}, std::pair{"colour_texture", &scene.actor().look.colour}};
+    return std::array{std::pair{"character", &scene.actor().rig.character},
+                      std::pair{"skeleton", &scene.actor().rig.skeleton},
+                      std::pair{"bones", &scene.actor().rig.bones},
+                      std::pair{"muscles", &scene.actor().rig.muscles},
+                      std::pair{"render_mesh", &scene.actor().renderMesh},
+                      std::pair{"motion", &scene.actor().motion},
+                      std::pair{"micro_height", &scene.actor().look.height},
+                      std::pair{"micro_mask", &scene.actor().look.mask},
+                      std::pair{"micro_curves", &scene.actor().look.curves},
+                      std::pair{"colour_texture", &scene.actor().look.colour},
+                      std::pair{"normal_texture", &scene.actor().look.normal},
+                      std::pair{"displacement", &scene.actor().look.displacement},
+                      std::pair{"compressed_wrinkles", &scene.actor().look.compressed},
+                      std::pair{"stretched_wrinkles", &scene.actor().look.stretched}};
 }
 
 Json settingsJson(const Scene& scene) {

@@ -16,7 +16,8 @@ struct Place {
     bool operator==(const Place& /*other*/) const { return true; }
 };
 
-enum SkinMap { kStiffnessMap, kSlidingMap, kFatMap, kDampingMap, kContactMap, kBlendMap };
+/// Those from kWrinkleMap on do not change the simulation.
+enum SkinMap { kStiffnessMap, kSlidingMap, kFatMap, kDampingMap, kContactMap, kBlendMap, kWrinkleMap, kReserveMap };
 
 struct SkinMapSpec {
     std::string_view name;
@@ -25,7 +26,8 @@ struct SkinMapSpec {
 };
 inline constexpr std::array kSkinMaps{SkinMapSpec{"stiffness", 2, 10}, SkinMapSpec{"sliding", 2, 10},
                                       SkinMapSpec{"fat", 2, 10},       SkinMapSpec{"damping", 2, 10},
-                                      SkinMapSpec{"contact", 1, 1},    SkinMapSpec{"blend", 1, 1}};
+                                      SkinMapSpec{"contact", 1, 1},    SkinMapSpec{"blend", 1, 1},
+                                      SkinMapSpec{"wrinkles", 2, 5},   SkinMapSpec{"reserve", 2, 5}};
 
 [[nodiscard]] inline std::vector<std::string> skinMapNames() {
     std::vector<std::string> names;

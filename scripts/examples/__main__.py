@@ -10,7 +10,6 @@ from zipfile import ZipFile
 from .arm import make_arm
 from .dog import TEXTURE, make_dog
 from .fbx import encode_fbx
-from .human import BUILDS, make_human
 from .range_of_motion import make_range_of_motion
 from .trot import make_trot
 
@@ -45,6 +44,8 @@ def fetch_figures(folder: Path) -> int:
         with (folder / "download.log").open("w") as log:
             subprocess.run([sys.executable, "-m", "pip", "download", *options], stdout=log, stderr=log, check=False)
     if people := pinned_wheel(folder, "anny"):
+        from .human import BUILDS, make_human  # it alone needs NumPy, and the build runs without that
+
         with ZipFile(people) as wheel:
             for name, build in BUILDS.items():
                 save(folder / f"{name}.fbx", encode_fbx(make_human(wheel, build)))

@@ -109,6 +109,25 @@ def geometry_nodes(mesh: Mesh, materials: list[str]) -> list[Node]:
     return [vectors("Vertices", mesh.points), array("PolygonVertexIndex", "i", corners), *elements, layer]
 
 
+def material_properties(colour: Vector, roughness: float | None) -> Node:
+    properties = vector_property("DiffuseColor", "Color", colour)
+    if roughness is not None:
+        properties.children.append(node("P", "ShininessExponent", "Number", "", "A", (10 - 10 * roughness) ** 2))
+    return properties
+
+
+def embed_images(document: Document, images: dict[tuple[str, str], bytes], materials: dict[str, bytes]) -> None:
+    textures: dict[bytes, bytes] = {}
+    for (material, slot), image in images.items():
+        if image not in textures:
+            name = f"{material}_{slot}"
+            file = node("RelativeFilename", f"{name}.jpg")
+            textures[image] = document.add("Texture", name, ("Texture", ""), file)
+            content = node("Content", b"R" + struct.pack("<I", len(image)) + image)
+            document.connect(document.add("Video", name, ("Video", "Clip"), file, content), textures[image])
+        document.connections.children.append(node("C", "OP", textures[image], materials[material], slot))
+
+
 def add_shapes(document: Document, mesh: Mesh, geometry: bytes) -> None:
     deformer = document.connect(
         document.add("Deformer", mesh.name, ("Deformer", "BlendShape"), node("Version", 100)), geometry
@@ -147,13 +166,14 @@ def encode_fbx(figure: Figure) -> bytes:
             name,
             ("Material", ""),
             node("ShadingModel", "phong"),
-            vector_property("DiffuseColor", "Color", colour),
+            material_properties(colour, figure.roughness.get(name)),
         )
         for name, colour in figure.materials.items()
     }
     for name, file in figure.textures.items():
         texture = document.add("Texture", name, ("Texture", ""), node("RelativeFilename", file))
         document.connections.children.append(node("C", "OP", texture, materials[name], "DiffuseColor"))
+    embed_images(document, figure.images, materials)
     for mesh in figure.meshes:
         model = document.connect(
             document.add("Model", mesh.name, ("Model", "Mesh"), node("Version", 232)), Document.ROOT

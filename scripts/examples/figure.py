@@ -45,3 +45,5 @@ class Figure:
     meshes: list[Mesh]
     materials: dict[str, Vector]  # linear colours
     textures: dict[str, str] = field(default_factory=dict)  # colour textures' files, by material
+    roughness: dict[str, float] = field(default_factory=dict)  # by material
+    images: dict[tuple[str, str], bytes] = field(default_factory=dict)  # embedded JPEGs, by material and property

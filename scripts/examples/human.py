@@ -1,13 +1,16 @@
 """The example people, from the CC0 MakeHuman base mesh, rig, weights and face shapes in NAVER's `anny` wheel."""
 
+import functools
 import gzip
 import json
 import math
 from pathlib import PurePosixPath
 from zipfile import ZipFile
 
+from .complexion import SKIN, eye_uv, make_complexion
 from .face import make_brows, make_teeth, strengthen
 from .figure import Face, Figure, Joint, Mesh, Uv, Vector, add, mean
+from .lashes import make_lashes
 
 DATA = "anny/data/mpfb2"
 FACE_UNITS = "anny/data/faceunits01/targets/faceunits/"
@@ -31,14 +34,13 @@ BUILDS = {
     },
 }
 MATERIALS = {
-    "skin": (0.56, 0.33, 0.23),
-    "sclera": (0.72, 0.68, 0.64),
-    "iris": (0.09, 0.05, 0.025),
-    "pupil": (0.004, 0.004, 0.004),
+    "skin": SKIN,
+    "eye": (0.6, 0.55, 0.5),
     "hair": (0.035, 0.02, 0.012),
-    "teeth": (0.78, 0.74, 0.64),
-    "tongue": (0.45, 0.13, 0.12),
+    "teeth": (0.66, 0.6, 0.48),
+    "tongue": (0.36, 0.09, 0.085),
 }
+ROUGHNESS = {"eye": 0.13, "hair": 0.7, "teeth": 0.3, "tongue": 0.35}
 # Mesh name, material, and groups of the base mesh.
 PARTS = [
     ("body", "skin", ["body"]),
@@ -108,8 +110,8 @@ def extract(name: str, material: str, faces: list[Face], whole: Mesh) -> Mesh:
     return mesh
 
 
-def make_eye(name: str, socket: list[int], whole: Mesh) -> Mesh:
-    """A smooth ball with an iris, in place of the base mesh's coarse stand-in, whose shapes it follows."""
+def make_eye(side: str, socket: list[int], whole: Mesh) -> Mesh:
+    """A smooth ball, in place of the base mesh's coarse stand-in, whose shapes it follows."""
     around = 24
     latitudes = [0.2, 6, 11, 20, 29, 40, 55, 70, 90, 115, 145, 179.8]  # degrees from the line of sight
     centre = mean([whole.points[p] for p in socket])
@@ -121,13 +123,16 @@ def make_eye(name: str, socket: list[int], whole: Mesh) -> Mesh:
         for turn in (math.tau * k / around for k in range(around))
     ]
     eye = Mesh(
-        name, [add(centre, offset) for offset in offsets], weights={"head": dict.fromkeys(range(len(offsets)), 1.0)}
+        f"eye_{side}",
+        [add(centre, offset) for offset in offsets],
+        weights={"head": dict.fromkeys(range(len(offsets)), 1.0)},
     )
-    for ring, latitude in enumerate(latitudes[1:]):
-        material = "pupil" if latitude <= 11 else "iris" if latitude <= 29 else "sclera"
+    uvs = [eye_uv(side, latitude, math.tau * k / around) for latitude in latitudes for k in range(around)]
+    for ring in range(len(latitudes) - 1):
         for k in range(around):
             a, b = ring * around + k, ring * around + (k + 1) % around
-            eye.faces.append(Face([a, a + around, b + around, b], [], material))
+            corners = [a, a + around, b + around, b]
+            eye.faces.append(Face(corners, [uvs[corner] for corner in corners], "eye"))
     for shape, moves in whole.shapes.items():
         if not any(p in moves for p in socket):
             continue
@@ -140,6 +145,17 @@ def make_eye(name: str, socket: list[int], whole: Mesh) -> Mesh:
             for number, offset in enumerate(offsets):
                 eye.shapes[shape][number] = add(eye.shapes[shape][number], slope, offset[axis])
     return eye
+
+
+@functools.cache
+def read_images(wheel: ZipFile) -> dict[tuple[str, str], bytes]:
+    """Every build has the base mesh's UVs, and so the same images."""
+    points, groups = read_base(wheel.read(f"{DATA}/3dobjs/base.obj").decode())
+    eyes = mean([points[p] for p in points_of(groups["helper-l-eye"] + groups["helper-r-eye"])])
+    colour, roughness = make_complexion(
+        points, groups["body"], eyes, lambda name: wheel.read(f"{DATA}/textures/mpfb_{name}.jpg")
+    )
+    return {("skin", "DiffuseColor"): colour, ("skin", "ShininessExponent"): roughness, ("eye", "DiffuseColor"): colour}
 
 
 def make_human(wheel: ZipFile, build: dict[str, float]) -> Figure:
@@ -162,6 +178,8 @@ def make_human(wheel: ZipFile, build: dict[str, float]) -> Figure:
     body, gums, _ = meshes
     meshes.append(make_teeth(gums, lower=set(gums.shapes["jawOpen"])))
     sockets = {side: points_of(groups[f"helper-{side}-eye"]) for side in "lr"}
-    meshes += [make_eye(f"eye_{side}", socket, whole) for side, socket in sockets.items()]
-    meshes.append(make_brows(body, [mean([whole.points[p] for p in socket]) for socket in sockets.values()]))
-    return Figure(read_joints(wheel, whole.points), meshes, MATERIALS)
+    eyes = {side: mean([whole.points[p] for p in socket]) for side, socket in sockets.items()}
+    meshes += [make_eye(side, socket, whole) for side, socket in sockets.items()]
+    meshes.append(make_brows(body, list(eyes.values())))
+    meshes.append(make_lashes(whole, groups, eyes))
+    return Figure(read_joints(wheel, whole.points), meshes, MATERIALS, roughness=ROUGHNESS, images=read_images(wheel))

@@ -120,20 +120,21 @@ float between(const Grid<float>& map, const Vec2f& place) {
 }
 
 Grid<float> generateHeights() {
-    const Grid<float> primary = carve(furrows({36, 44, 13, 29, 0.6F, 1}));
-    const Grid<float> secondary = carve(furrows({124, 104, 6, 12.5F, 0, 3}));
-    const Lattice broad(10, 10, 5), medium(52, 52, 6), fine(170, 170, 7), grain(330, 330, 8);
+    const Grid<float> primary = carve(furrows({36, 44, 13, 25, 0.6F, 1}));
+    const Grid<float> secondary = carve(furrows({124, 104, 6, 9, 0, 3}));
+    const Grid<float> tertiary = carve(furrows({216, 236, 3.8F, 19, 0, 11}));
+    const Lattice broad(10, 10, 5), bumps(17, 17, 9), medium(52, 52, 6), fine(170, 170, 7), grain(330, 330, 8);
     Grid<float> heights(kPoreMapTexels, kPoreMapTexels);
 #pragma omp parallel for
     for (int y = 0; y < heights.height; ++y) {
         const std::vector<Vec4f> slow = broad.noise(y), quick = medium.noise(y), rough = fine.noise(y),
-                                 cells = grain.noise(y);
+                                 cells = grain.noise(y), peel = bumps.noise(y);
         for (int x = 0; x < heights.width; ++x) {
             const Vec2f place = Eigen::Vector2i(x, y).cast<float>() + 7 * slow[x].head<2>() +
                                 2.6F * quick[x].head<2>() + 0.55F * rough[x].head<2>();
-            heights.at(x, y) = 2 * slow[x][2] + 1.5F * quick[x][3] + 1.2F * rough[x][2] + 0.8F * cells[x][0] -
-                               (1 + 0.2F * quick[x][2]) * between(primary, place) -
-                               (1 + 0.4F * slow[x][3]) * between(secondary, place);
+            heights.at(x, y) = 14 * slow[x][2] + 11 * peel[x][0] + 1.5F * quick[x][3] + 1.2F * rough[x][2] +
+                               0.8F * cells[x][0] - (1 + 0.2F * quick[x][2]) * between(primary, place) -
+                               (1 + 0.4F * slow[x][3]) * between(secondary, place) - between(tertiary, place);
         }
     }
     const double mean = std::accumulate(heights.cells.begin(), heights.cells.end(), 0.0) / count(heights.cells);

@@ -85,7 +85,7 @@ struct PatchPlace {
 };
 
 /// Overlapping patches are weighted so that their variances sum to that of one.
-void sampleShuffledRow(const Grid<float>& map, std::span<const MapLine> columns, const MapLine& row,
+void sampleShuffledRow(const Grid<float>& map, float mean, std::span<const MapLine> columns, const MapLine& row,
                        std::vector<float>& line, std::vector<float>& layer, float* out) {
     const auto acrossAt = [&](int x) { return PatchPlace(columns[x].patches + row.wave); };
     const auto downAt = [&](int x) { return PatchPlace(row.patches + columns[x].wave); };
@@ -94,7 +94,7 @@ void sampleShuffledRow(const Grid<float>& map, std::span<const MapLine> columns,
         const PatchPlace down = downAt(start);
         while (end < count(columns) && across.hasPatchesOf(acrossAt(end)) && down.hasPatchesOf(downAt(end))) ++end;
         const bool overlaps = across.next > 0 || down.next > 0;
-        std::fill(out + start, out + end, 0.0F);
+        std::fill(out + start, out + end, mean);
         for (int j = 0; j <= (down.next > 0 ? 1 : 0); ++j) {
             for (int i = 0; i <= (across.next > 0 ? 1 : 0); ++i) {
                 const std::uint32_t hash = patchHash(across.patch + i, down.patch + j);
@@ -103,7 +103,7 @@ void sampleShuffledRow(const Grid<float>& map, std::span<const MapLine> columns,
                           static_cast<int>((hash >> 24U) % kShifts) * map.width / kShifts, line,
                           overlaps ? &layer[start] : out + start);
                 for (int x = start; overlaps && x < end; ++x)
-                    out[x] += layer[x] * std::sqrt(acrossAt(x).share(i) * downAt(x).share(j));
+                    out[x] += (layer[x] - mean) * std::sqrt(acrossAt(x).share(i) * downAt(x).share(j));
             }
         }
     }
@@ -131,7 +131,7 @@ void TiledMap::sample(const TexelWindow& window, double tilesPerUv, float* out, 
         if (columns.empty())
             std::fill_n(out, window.width, map.cells[0]);
         else if (shuffles_)
-            sampleShuffledRow(map, columns, row, line, layer, out);
+            sampleShuffledRow(map, levels_.back().cells[0], columns, row, line, layer, out);
         else
             sampleRun(map, columns, row, 0, 0, line, out);
     }

@@ -8,7 +8,7 @@ namespace sinew {
 class TiledMap {
 public:
     /// A map that `shuffles` shows no repeat: it is cut into wavy patches of half its width, each from a place of its
-    /// own, which overlap at their edges. It must be square, with zero mean.
+    /// own, which overlap at their edges. It must be square.
     TiledMap(Grid<float> heights, bool shuffles);
 
     /// Writes the window's texels to `out`, on one thread. `tilesPerUv` is the number of repeats along U.

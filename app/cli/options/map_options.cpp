@@ -39,8 +39,10 @@ void addImageOptions(CLI::App& command, MapRequest& maps) {
     command.add_option("--map-mesh", maps.meshes, "Bakes only this mesh or material; repeats, and * matches names")
         ->type_name("NAME")
         ->allow_extra_args(false);
-    addChoice(command, "--compression", {"none", "zip", "piz"}, "Of the maps (default zip; none for heights in an EXR)",
+    addChoice(command, "--compression", {"none", "zip", "piz"},
+              "Of the maps (default zip; for micro maps none, or piz over 4096)",
               [&](auto choice) { maps.compression = static_cast<Compression>(choice); });
+    command.add_flag("--tiled", maps.isTiled, "Writes EXRs in tiles, with mip levels, as a renderer reads them");
     command.add_flag("--force", maps.force, "Bakes again the maps that an earlier run finished");
 }
 
@@ -50,7 +52,8 @@ void addMicroOptions(CLI::App& command, MapRequest& maps) {
     command
         .add_option("--roughness-maps", maps.roughness, "The microstructure as anisotropic roughness, for a distance")
         ->type_name("PATTERN");
-    addChoice(command, "--map-depth", {"half", "float"}, "Of heights in an EXR (default: what keeps all of the input)",
+    addChoice(command, "--map-depth", {"half", "float"},
+              "Of heights in an EXR (default: half over 4096, else what keeps all of the input)",
               [&](auto choice) { maps.depth = choice == 0 ? PixelFormat::ExrHalf : PixelFormat::ExrFloat; });
     addChoice(command, "--map-quality", {"standard", "fine"}, "Fine follows quick changes of tension more closely",
               [&](auto choice) { maps.quality = static_cast<MicroQuality>(choice); });
@@ -125,7 +128,9 @@ void addMicro(CLI::App& app) {
 }  // namespace
 
 void addMapOptions(CLI::App& command, MapRequest& maps) {
-    command.add_option("--detail-maps", maps.detail, "Heights of the relief that the mesh cannot carry, .exr or .png")
+    command
+        .add_option("--detail-maps", maps.detail,
+                    "Heights of the relief and wrinkles that the mesh cannot carry, .exr or .png")
         ->type_name("PATTERN");
     command
         .add_option("--tension-maps", maps.tension, "Tension images, .exr or .png; #### is the frame, <UDIM> the tile")

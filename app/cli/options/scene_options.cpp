@@ -49,6 +49,11 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
     addFile(command, "--micro-curves", scene.look.curves, "Your curves for the filter's alpha and sigma, as JSON");
     addFile(command, "--colour-texture", scene.look.colour,
             "The skin's colour, in place of the character's own texture");
+    addFile(command, "--normal-texture", scene.look.normal, "Likewise its tangent-space normals");
+    addFile(command, "--displacement", scene.look.displacement, "Likewise its heights, under wrinkles and pores");
+    addFile(command, "--compressed-wrinkles", scene.look.compressed,
+            "Your heights for compressed skin, in place of the generated wrinkles");
+    addFile(command, "--stretched-wrinkles", scene.look.stretched, "Your heights for stretched skin");
     command.add_option("--fps", scene.fps, "Frames a second, as 25, 23.976 or 24000/1001 (default 24)")->type_name("N");
     command.add_option("--start-frame", scene.startFrame, "The number of the motion's first frame (default 1)")
         ->check(CLI::Range(-kFarthestFrame, kFarthestFrame).description(""))

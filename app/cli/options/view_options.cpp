@@ -9,6 +9,8 @@ void addViewOptions(CLI::App& command, ViewArguments& view) {
     command.add_option("--camera", view.camera, "What to follow (default body)")
         ->transform(CLI::IsMember({"body", "face"}, CLI::ignore_case))
         ->type_name("");
+    command.add_option("--aim", view.aim, "Follows a joint, or a point of the bind pose in the character's units")
+        ->type_name("JOINT|X,Y,Z");
     command.add_option("--turn", view.turn, "Moves the camera round the figure; 180 shows its back")
         ->check(CLI::Range(-360.0, 360.0).description(""))
         ->type_name("DEGREES");

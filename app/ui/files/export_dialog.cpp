@@ -2,18 +2,33 @@
 
 #include <omp.h>
 
+#include <bit>
 #include "app/ui/widgets.hpp"
 #include "engine/core/text.hpp"
+#include "engine/output/maps/micro_look.hpp"
+#include "engine/output/maps/tile_files.hpp"
 
 namespace sinew {
 namespace {
 
-/// One of `words`, or empty for the character file's own.
-void overrideField(const char* id, const std::vector<std::string>& choices, std::string& word) {
-    std::vector<std::string> words{"As in the character's file"};
+/// One of `choices`, or empty for what `usual` says.
+void overrideField(const char* id, const std::vector<std::string>& choices, std::string& word,
+                   const char* usual = "As in the character's file") {
+    std::vector<std::string> words{usual};
     std::ranges::copy(choices, std::back_inserter(words));
     const auto chosen = static_cast<int>(std::ranges::find(words, word) - words.begin()) % count(words);
     if (const auto choice = listField(id, words, chosen)) word = *choice == 0 ? "" : words[*choice];
+}
+
+/// Of one tile of one frame, before compression.
+double mapBytes(const MapRequest& maps) {
+    const double heightBytes = maps.depth == PixelFormat::ExrFloat ? 4 : 2;
+    const auto bytes = [&](const Path& pattern, double inExr, double inPng) {
+        return pattern.empty() ? 0 : isExr(pattern) ? inExr * (maps.isTiled ? 4.0 / 3 : 1) : inPng;
+    };
+    return (bytes(maps.tension, 16, 3) + bytes(maps.detail, heightBytes, 2) + bytes(maps.micro, heightBytes, 2) +
+            bytes(maps.normal, 6, 6) + bytes(maps.roughness, 6, 6)) *
+           maps.size * maps.size;
 }
 
 }  // namespace
@@ -23,6 +38,11 @@ void ExportDialog::open(const Workbench& bench) {
     const FrameRange shot = bench.model().shot();
     if (shot.first != shot_.first || shot.last != shot_.last) frames_ = {shot.first, shot.last};
     shot_ = shot;
+    if (const std::vector<Mesh>& meshes = bench.model().surface->character.meshes;
+        std::ranges::find(meshes, mesh_, &Mesh::name) == meshes.end())
+        mesh_.clear();
+    metresPerUv_ = bench.model().surface->metresPerUv;
+    wantedTexel_ = 0.75 * readMicroCurves({}).widestSigma();
 }
 
 void ExportDialog::drawCacheFields() {
@@ -51,10 +71,10 @@ void ExportDialog::drawCacheFields() {
     overrideField("##up", {"y", "z"}, upAxis_);
 }
 
-void ExportDialog::drawMapFields() {
+void ExportDialog::drawMapFields(const Model& model) {
     rowLabel("Tension maps", "EXR or PNG. #### is the frame, and <UDIM> the tile.");
     textField("##tension", "None; for example out/tension.####.exr", tension_);
-    rowLabel("Detail maps", "The relief of the anatomy that the mesh cannot carry, as heights.");
+    rowLabel("Detail maps", "The relief and wrinkles that the mesh cannot carry, as heights.");
     textField("##detail", "None; for example out/detail.####.exr", detail_);
     rowLabel("Micro maps", "Micro-displacement as EXR or 16-bit PNG.");
     textField("##micro", "None; for example out/micro.####.exr", micro_);
@@ -66,6 +86,37 @@ void ExportDialog::drawMapFields() {
     ImGui::InputInt("##size", &mapSize_, 0);
     rowLabel("Map region", "A window of UV space. Microstructure needs texels of about 20 microns.");
     textField("##region", "Whole tiles; or U0,V0,U1,V1", region_);
+    if (tension_.empty() && detail_.empty() && micro_.empty() && normal_.empty() && roughness_.empty()) return;
+
+    std::vector<std::string> meshes;
+    for (const Mesh& mesh : model.surface->character.meshes) meshes.push_back(mesh.name);
+    rowLabel("Map mesh", "The one that the maps show.");
+    overrideField("##mesh", meshes, mesh_, "All");
+    rowLabel("Map depth", "Of heights in an EXR.");
+    overrideField("##depth", {"half", "float"}, depth_, "Automatic");
+    rowLabel("Compression", "Automatic compresses all but small micro maps.");
+    overrideField("##compression", {"none", "zip", "piz"}, compression_, "Automatic");
+    rowLabel("Tiled", "EXRs in tiles, with mip levels, as a renderer reads them.");
+    ImGui::Checkbox("##tiled", &isTiled_);
+}
+
+void ExportDialog::drawMapCost(const BakeRequest& request) {
+    const MapRequest& maps = request.maps;
+    if (maps.isEmpty()) return;
+    const double width = metresPerUv_ * (maps.region ? maps.region->sizes().maxCoeff() : 1);
+    const double bytes = mapBytes(maps) * (request.frames->size() + 2 * request.handles);
+    rowLabel("On disk", "For each UV tile, before compression.");
+    ImGui::TextUnformatted(
+        fmt::format("About {:.0f} MB; a texel covers {:.0f} microns", std::ceil(bytes / 1e6), 1e6 * width / maps.size)
+            .c_str());
+    const auto needed =
+        static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min(width / (1.5 * wantedTexel_), 1e6))));
+    if ((maps.micro.empty() && maps.normal.empty()) || needed <= maps.size) return;
+    rowLabel("", "");
+    if (needed > kLargestMap)
+        colouredText(kAccent, "No size shows the effect here. Give a region, or roughness maps.");
+    else if (toolButton(fmt::format("Use {}, which keeps the effect", needed), ""))
+        mapSize_ = needed;
 }
 
 BakeRequest ExportDialog::request() const {
@@ -84,6 +135,13 @@ BakeRequest ExportDialog::request() const {
     request.maps.normal = normal_;
     request.maps.roughness = roughness_;
     request.maps.detail = detail_;
+    request.maps.isTiled = isTiled_;
+    if (!mesh_.empty()) request.maps.meshes = {mesh_};
+    if (!depth_.empty()) request.maps.depth = depth_ == "half" ? PixelFormat::ExrHalf : PixelFormat::ExrFloat;
+    if (!compression_.empty())
+        request.maps.compression = compression_ == "none"  ? Compression::None
+                                   : compression_ == "zip" ? Compression::Zip
+                                                           : Compression::Piz;
     if (cache_.empty() && request.maps.isEmpty()) throw Error("Give a cache or a map to write.");
     return request;
 }
@@ -116,6 +174,10 @@ void ExportDialog::drawCommand(const Workbench& bench, const BakeRequest& reques
     if (!request.maps.isEmpty()) {
         add("--map-size", std::to_string(mapSize_));
         add("--map-region", region_);
+        add("--map-mesh", mesh_);
+        add("--map-depth", depth_);
+        add("--compression", compression_);
+        if (isTiled_) command += " --tiled";
     }
     rowLabel("Command line", "The same export, for a script or a farm.");
     if (toolButton(fmt::format("{}  Copy", icon::kCopy), "")) ImGui::SetClipboardText(command.c_str());
@@ -154,10 +216,11 @@ void ExportDialog::draw(Workbench& bench, bool enterPressed) {
     if (!beginDialog("Export", std::exchange(opening_, false))) return;
     drawCacheFields();
     ImGui::Dummy({0, em(0.4F)});
-    drawMapFields();
+    drawMapFields(bench.model());
     ImGui::Dummy({0, em(0.4F)});
     bool isValid = true;
     try {
+        drawMapCost(request());
         drawCommand(bench, request());
     } catch (const Error& error) {
         failureText(error.what());

@@ -23,7 +23,8 @@ public:
 
 private:
     void drawCacheFields();
-    void drawMapFields();
+    void drawMapFields(const Model& model);
+    void drawMapCost(const BakeRequest& request);
     /// Throws if the fields ask for something impossible.
     [[nodiscard]] BakeRequest request() const;
     void drawCommand(const Workbench& bench, const BakeRequest& request) const;
@@ -39,6 +40,12 @@ private:
     std::string region_;
     Layers layers_;
     int mapSize_ = MapRequest().size;
+    std::string depth_;        ///< empty for automatic
+    std::string compression_;  ///< likewise
+    std::string mesh_;
+    bool isTiled_ = false;
+    double metresPerUv_ = 0;  ///< of the skin, when the dialog was opened
+    double wantedTexel_ = 0;  ///< [m], for the microstructure
     FrameRange shot_{0, 0};
     std::array<int, 2> frames_{};
     int handles_ = 0;

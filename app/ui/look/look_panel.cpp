@@ -2,6 +2,7 @@
 
 #include "app/ui/look/look_overlays.hpp"
 #include "app/ui/widgets.hpp"
+#include "engine/output/maps/height_layers.hpp"
 #include "engine/output/maps/micro_look.hpp"
 #include "engine/output/maps/tile_files.hpp"
 #include "solvers/detail/pore_map.hpp"
@@ -23,13 +24,18 @@ void drawShowChoice(Display& display) {
     }
 }
 
-void drawLookParams(Workbench& bench) {
+/// Those whose keys start with `prefix`.
+void drawLookParams(Workbench& bench, std::string_view prefix) {
     const LookSettings settings = bench.document.scene().actor().settings();
     const Path& height = bench.document.scene().actor().look.height;
     for (const Param<LookSettings>& param : lookParams()) {
-        const double automatic = param.spec.key == "micro.tile_size" ? (height.empty() ? kPoreMapSize : 0)
-                                 : height.empty() || isExr(height)   ? 1e-6
-                                                                     : kWholeNumberSpan;
+        if (!param.spec.key.starts_with(prefix)) continue;
+        const double automatic =
+            param.spec.key == "displacement.scale"
+                ? heightScaleOf(isExr(bench.document.scene().actor().look.displacement), settings).x()
+            : param.spec.key == "micro.tile_size" ? (height.empty() ? kPoreMapSize : 0)
+            : height.empty() || isExr(height)     ? 1e-6
+                                                  : kWholeNumberSpan;
         if (const auto edit = paramRow(param.spec, param.get(settings), automatic))
             bench.document.set(std::string(param.spec.key), edit->value, edit->gesture);
     }
@@ -74,7 +80,7 @@ void LookPanel::draw(Workbench& bench) {
     Display& display = bench.display;
     if (section("Microstructure", true)) {
         drawShowChoice(display);
-        drawLookParams(bench);
+        drawLookParams(bench, "micro.");
         fileRow(bench, "Height map", "Generated", "Your static map: PNG, TIFF or EXR. The name may hold <UDIM>.",
                 &LookFiles::height);
         fileRow(bench, "Mask", "None", "An image that multiplies the strength.", &LookFiles::mask);
@@ -98,6 +104,15 @@ void LookPanel::draw(Workbench& bench) {
         sliderRow("Light up", "Above the horizon.", display.light.up, {-90, 90}, "%.0f°");
         fileRow(bench, "Colour map", "The character's", "The skin's colour texture. The name may hold <UDIM>.",
                 &LookFiles::colour);
+    }
+    if (section("Wrinkles", true)) {
+        drawLookParams(bench, "wrinkles.");
+        fileRow(bench, "Compressed", "Generated", "Your heights for compressed skin. The name may hold <UDIM>.",
+                &LookFiles::compressed);
+        fileRow(bench, "Stretched", "None", "Your heights for stretched skin.", &LookFiles::stretched);
+        fileRow(bench, "Displacement", "The character's", "Heights that do not change.", &LookFiles::displacement);
+        fileRow(bench, "Normal map", "The character's", "In tangent space, with green towards +V.", &LookFiles::normal);
+        drawLookParams(bench, "displacement.");
     }
     if (section("Tension", true))
         checkRow("Axis glyphs", "Strokes along the stretch and the compression.", display.glyphs);

@@ -18,6 +18,8 @@ constexpr std::array<std::pair<const char*, const char*>, kSkinMaps.size() + 1> 
      {"Damping", "A factor on how soon the skin's own motion dies away."},
      {"Bone contact", "At 1 the bones press through the skin."},
      {"Simulation", "At 0 the skin follows the animation, and at 1 the simulation."},
+     {"Wrinkles", "A factor on the depth of wrinkles."},
+     {"Reserve", "How much relief the skin has to give up. At 0 its sheen does not change with tension."},
      {"Lip zones", "How much the skin follows the lips. Paint 0 to protect a region."}}};
 
 constexpr ParamSpec kRadiusSpec{.key = "radius",

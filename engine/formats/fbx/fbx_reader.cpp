@@ -24,10 +24,30 @@ double declaredRate(const FbxObject& settings) {
     return rate >= 1 && rate <= 1000 ? usualFrameRate(rate) : 0;
 }
 
-/// The property that holds a colour texture, in the standard materials and in those of Maya and 3ds Max.
-bool isColourSlot(std::string_view property) {
-    return property == "DiffuseColor" || property.ends_with("|baseColor") || property.ends_with("|TEX_color_map") ||
-           property.ends_with("|base_color_map") || property.ends_with("|baseColorMap");
+/// What a texture on this property is, in the standard materials and in those of Maya, 3ds Max and Blender.
+std::optional<TextureSlot> slotOfProperty(std::string_view property) {
+    static const std::map<std::string_view, TextureSlot> kSlots{{"DiffuseColor", kColourTexture},
+                                                                {"baseColor", kColourTexture},
+                                                                {"TEX_color_map", kColourTexture},
+                                                                {"base_color_map", kColourTexture},
+                                                                {"baseColorMap", kColourTexture},
+                                                                {"NormalMap", kNormalTexture},
+                                                                {"Bump", kNormalTexture},
+                                                                {"normalCamera", kNormalTexture},
+                                                                {"TEX_normal_map", kNormalTexture},
+                                                                {"bump_map", kNormalTexture},
+                                                                {"ShininessExponent", kRoughnessTexture},
+                                                                {"specularRoughness", kRoughnessTexture},
+                                                                {"TEX_roughness_map", kRoughnessTexture},
+                                                                {"roughness_map", kRoughnessTexture},
+                                                                {"TransparentColor", kOpacityTexture},
+                                                                {"TransparencyFactor", kOpacityTexture},
+                                                                {"opacity", kOpacityTexture},
+                                                                {"cutout_map", kOpacityTexture},
+                                                                {"DisplacementColor", kHeightTexture},
+                                                                {"displacement_map", kHeightTexture}};
+    const auto found = kSlots.find(property.substr(property.rfind('|') + 1));
+    return found == kSlots.end() ? std::nullopt : std::optional(found->second);
 }
 
 class FbxReader {
@@ -108,15 +128,15 @@ private:
         }
     }
 
-    void readTexture(const FbxObject& texture, Material& material) {
+    void readTexture(const FbxObject& texture, Texture& read) {
         const std::string_view relative = texture["RelativeFilename"].text();
-        material.texture = relative.empty() ? texture["FileName"].text() : relative;
+        read.file = relative.empty() ? texture["FileName"].text() : relative;
         for (const FbxObject* video : texture.childrenOf("Video"))
-            material.textureBytes = embedded_[(*video)["RelativeFilename"].text()];
+            read.bytes = embedded_[(*video)["RelativeFilename"].text()];
         const Eigen::Affine2d transform = Eigen::Translation2d(texture.vector("Translation", 0).head<2>()) *
                                           Eigen::Rotation2Dd(texture.vector("Rotation", 0).z() * kDegree) *
                                           Eigen::Scaling(Vec2(texture.vector("Scaling", 1).head<2>()));
-        material.uvTransform = transform.affine().cast<float>();
+        read.uvTransform = transform.affine().cast<float>();
     }
 
     int materialNumber(const FbxObject& source) {
@@ -124,15 +144,19 @@ private:
         if (!isNew) return entry->second;
         const Vec3 colour = source.vector("DiffuseColor", 0.8) * source.real("DiffuseFactor", 1);
         asset.materials.push_back({source.name, colour.allFinite() ? Vec3f(colour.cast<float>()) : Vec3f::Ones()});
+        // As Blender writes a roughness.
+        if (const double shininess = source.real("ShininessExponent", -1); shininess >= 0)
+            asset.materials.back().roughness = static_cast<float>(std::max(1 - std::sqrt(shininess) / 10, 0.0));
         for (const FbxObject::Link& link : source.children) {
             const std::string name = excerpt(source.name);
-            if (link.property.ends_with("DisplacementColor"))
-                noteUnused(asset.unused, fmt::format("the displacement map of \"{}\"", name));
-            if (!isColourSlot(link.property)) continue;
-            if (link.object->kind() == "Texture") readTexture(*link.object, asset.materials.back());
+            if (link.property == "VectorDisplacementColor")
+                noteUnused(asset.unused, fmt::format("the vector displacement map of \"{}\"", name));
+            const std::optional<TextureSlot> slot = slotOfProperty(link.property);
+            if (!slot) continue;
+            if (link.object->kind() == "Texture") readTexture(*link.object, asset.materials.back().textures[*slot]);
             if (link.object->kind() != "LayeredTexture") continue;
             const std::vector<const FbxObject*> layers = link.object->childrenOf("Texture");
-            if (!layers.empty()) readTexture(*layers[0], asset.materials.back());
+            if (!layers.empty()) readTexture(*layers[0], asset.materials.back().textures[*slot]);
             if (layers.size() > 1) noteUnused(asset.unused, fmt::format("the further texture layers of \"{}\"", name));
         }
         return entry->second;

@@ -132,25 +132,43 @@ private:
         const GltfValue glossy = json.extension("KHR_materials_pbrSpecularGlossiness");
         const GltfValue metallic = json["pbrMetallicRoughness"];
         const GltfValue colour = glossy ? glossy["diffuseFactor"] : metallic["baseColorFactor"];
-        const GltfValue use = glossy ? glossy["diffuseTexture"] : metallic["baseColorTexture"];
-        asset.materials.push_back({json["name"].text(), Vec3(colour.numbers({1, 1, 1, 1}).data()).cast<float>()});
-        if (!use) return;
-        Material& material = asset.materials.back();
+        const Eigen::Vector4d factors(colour.numbers({1, 1, 1, 1}).data());
+        Material material{json["name"].text(), factors.head<3>().cast<float>()};
+        const auto read = [&](TextureSlot slot, const char* kind, const GltfValue& use) {
+            if (use)
+                material.textures[slot] =
+                    readTexture(use, fmt::format("the {} texture of \"{}\"", kind, excerpt(material.name)));
+        };
+        read(kColourTexture, "colour", glossy ? glossy["diffuseTexture"] : metallic["baseColorTexture"]);
+        read(kNormalTexture, "normal", json["normalTexture"]);
+        read(kRoughnessTexture, "roughness", metallic["metallicRoughnessTexture"]);
+        material.textures[kRoughnessTexture].channel = 1;
+        material.roughness = static_cast<float>(std::clamp(metallic["roughnessFactor"].number(-1), -1.0, 1.0));
+        if (const std::string mode = json["alphaMode"].text(); mode == "MASK" || mode == "BLEND") {
+            material.textures[kOpacityTexture] = material.textures[kColourTexture];
+            material.textures[kOpacityTexture].channel = 3;
+            material.opacity = static_cast<float>(std::clamp(factors.w(), 0.0, 1.0));
+        }
+        asset.materials.push_back(std::move(material));
+    }
+
+    Texture readTexture(const GltfValue& use, const std::string& what) {
         const GltfValue transform = use.extension("KHR_texture_transform");
         const GltfValue texture = file_["textures"].at(use["index"]);
-        const std::string what = fmt::format("the colour texture of \"{}\"", excerpt(material.name));
-        if (transform["texCoord"].whole(use["texCoord"].whole()) > 0)
-            return noteUnused(asset.unused, what + ", which is not on the first UV set");
+        if (transform["texCoord"].whole(use["texCoord"].whole()) > 0) {
+            noteUnused(asset.unused, what + ", which is not on the first UV set");
+            return {};
+        }
         const GltfValue image = texture["source"] ? file_["images"].at(texture["source"]) : texture["source"];
-        if (!image || image["mimeType"].text() == "image/webp")
-            return noteUnused(asset.unused, what + ", which is WebP, KTX or the like", "Export it as PNG or JPEG.");
-        material.uvTransform = uvTransformOf(transform);
+        if (!image || image["mimeType"].text() == "image/webp") {
+            noteUnused(asset.unused, what + ", which is WebP, KTX or the like", "Export it as PNG or JPEG.");
+            return {};
+        }
         auto& bytes = images_[texture["source"].whole()];
         if (!bytes && image["bufferView"]) bytes = std::make_shared<const std::string>(file_.view(image["bufferView"]));
         if (auto data = bytes ? std::nullopt : file_.embedded(image["uri"]))
             bytes = std::make_shared<const std::string>(*std::move(data));
-        material.textureBytes = bytes;
-        if (!bytes) material.texture = file_.fileOf(image["uri"]);
+        return {bytes ? std::string() : std::string(file_.fileOf(image["uri"])), bytes, uvTransformOf(transform)};
     }
 
     const AssetMesh& meshNumbered(int number) {

@@ -38,6 +38,7 @@ public:
         if (!pixels_) fail(stbi_failure_reason());
         setSize(width, height);
         hasColour = stride_ >= 3;
+        hasAlpha = stride_ % 2 == 0;
     }
 
 private:
@@ -61,7 +62,8 @@ void convertSamples(const void* samples, int stride, int channelStep, int channe
     }
     for (int c = 0; c < channels; ++c)
         for (std::size_t i = 0; i < pixels; ++i)
-            out[i * channels + c] = static_cast<float>(from[i * stride + c * channelStep]) / white;
+            out[i * channels + c] =
+                static_cast<float>(from[i * stride + (c == 3 ? stride - 1 : c * channelStep)]) / white;
 }
 
 bool allFinite(std::span<const float> values) {

@@ -16,8 +16,8 @@ class ImageReader {
 public:
     virtual ~ImageReader() = default;
 
-    /// The next whole rows, with `channels` interleaved: 1 for red or grey, 3 for RGB. Whole numbers become 0 to 1,
-    /// with no gamma applied. Throws at a value that is not a number.
+    /// The next whole rows, with `channels` interleaved: 1 for red or grey, 3 for RGB, and 4 if it `hasAlpha`. Whole
+    /// numbers become 0 to 1, with no gamma applied. Throws at a value that is not a number.
     void read(int channels, std::span<float> rows);
 
     /// Leaves rows unread, which only a reader that `skipsRows` may do.
@@ -27,6 +27,7 @@ public:
     int width = 0;
     int height = 0;
     bool hasColour = false;
+    bool hasAlpha = false;  ///< of a PNG or a TGA
     bool skipsRows = false;
     SampleType type = SampleType::Byte;
 

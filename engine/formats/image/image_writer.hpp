@@ -18,6 +18,8 @@ struct ImageLayout {
     PixelFormat format;
     Compression compression = Compression::Zip;  ///< a PNG takes Piz as Zip
     std::string note = {};                       ///< for the header
+    bool isTiled = false;                        ///< of an EXR: in tiles, with mip levels
+    int angleChannel = -1;                       ///< one that wraps, so that mip levels do not average it
 };
 
 class ImageWriter {

@@ -16,6 +16,7 @@ public:
         setSize(header_.width, header_.height);
         hasColour = (header_.color_type & SPNG_COLOR_TYPE_TRUECOLOR) != 0;
         stride_ = (hasColour ? 3 : 1) + ((header_.color_type & SPNG_COLOR_TYPE_GRAYSCALE_ALPHA) != 0 ? 1 : 0);
+        hasAlpha = stride_ % 2 == 0;
         type = header_.bit_depth == 16 ? SampleType::Word : SampleType::Byte;
     }
 

@@ -123,8 +123,11 @@ FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputS
     if (frames.first < saved.first || frames.last > saved.last)
         throw Error("{}: has only frames {}-{}. Change --frames.", skin->source, saved.first, saved.last);
     MapBaker maps(model, request.maps, frames, outputs, warn);
-    for (int frame = frames.first; frame <= frames.last; ++frame)
-        maps.write(frame, skin->points(skin->sampleNearest(frame)), {}, mapProgress(progress, frames, frame));
+    Frame frame;
+    for (frame.number = frames.first; frame.number <= frames.last; ++frame.number) {
+        frame.refined = skin->points(skin->sampleNearest(frame.number));
+        maps.write(frame, mapProgress(progress, frames, frame.number));
+    }
     return frames;
 }
 
@@ -155,7 +158,7 @@ ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest
     ShotStatistics statistics = simulateShot(
         model, frames, request.measuresPenetration, request.maps.isEmpty() ? progress : keepingMaps,
         [&](const Frame& before, const Frame& frame, const Frame& after) {
-            maps.write(frame.number, frame.shown(), frame.detail, mapProgress(progress, simulated, frame.number));
+            maps.write(frame, mapProgress(progress, simulated, frame.number));
             caches.write(before, frame, after, steps);
             if (observe) observe(frame);
         },

@@ -9,7 +9,8 @@ namespace sinew {
 void protectInputs(const Model& model, OutputSet& outputs) {
     protectInputs(model.scene, outputs);
     for (const Character* character : {&model.body->character(), &model.surface->character})
-        for (const Material& material : character->materials) outputs.protect(material.texture);
+        for (const Material& material : character->materials)
+            for (const Texture& texture : material.textures) outputs.protect(texture.file);
 }
 
 FrameRange resolveFrames(const Model& model, const std::optional<FrameRange>& wanted, const Warn& warn, int handles) {

@@ -63,7 +63,12 @@ void MapFiles::check(const Path& pattern, int firstFrame, int frameCount, std::s
 
 std::unique_ptr<MapFile> MapFiles::open(const Path& path, ImageLayout layout, Fingerprint inputs) {
     layout.compression = request_.compression.value_or(layout.compression);
-    const std::array shape{layout.width, layout.height, layout.channels, static_cast<int>(layout.format),
+    layout.isTiled = request_.isTiled;
+    const std::array shape{layout.isTiled ? 1 : 0,
+                           layout.width,
+                           layout.height,
+                           layout.channels,
+                           static_cast<int>(layout.format),
                            static_cast<int>(layout.compression)};
     layout.note = inputs.add(bytesOf(shape)).text();
     if (request_.force || !isImageWithNote(path, layout.note)) return std::make_unique<MapFile>(*this, path, layout);

@@ -23,7 +23,7 @@ public:
     [[nodiscard]] std::string text() const;
 
 private:
-    std::uint64_t hash_ = 1;  ///< raise it when the same inputs come to give other maps
+    std::uint64_t hash_ = 2;  ///< raise it when the same inputs come to give other maps
 };
 
 class MapFiles;

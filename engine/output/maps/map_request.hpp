@@ -19,6 +19,8 @@ using UvRegion = Eigen::AlignedBox2d;
 using MicroFilter = std::function<void(const MicroCurves&, const MicroBand&, Grid<float>&)>;
 
 inline constexpr int kLargestMap = 16384;
+/// Over this many texels a side, heights are by default stored small and not exactly.
+inline constexpr int kLargestExactMap = 4096;
 
 struct MapRequest {
     Path tension;  ///< patterns; empty for none
@@ -30,8 +32,9 @@ struct MapRequest {
     Path detail = {};
     bool sizeIsDefault = false;                   ///< so that micro maps may take the size of their input
     std::vector<std::string> meshes = {};         ///< or materials, with * for any text; empty for all
-    std::optional<Compression> compression = {};  ///< else ZIP, and none for heights in an EXR
-    std::optional<PixelFormat> depth = {};        ///< of heights in an EXR; else what loses nothing of the input
+    std::optional<Compression> compression = {};  ///< else ZIP; for heights in an EXR none, or PIZ if it is large
+    std::optional<PixelFormat> depth = {};  ///< of heights in an EXR; else half if it is large, or what loses nothing
+    bool isTiled = false;                   ///< EXRs have tiles and mip levels
     MicroQuality quality = MicroQuality::Standard;
     bool force = false;                            ///< bakes again what is finished
     std::function<MicroFilter()> makeFilter = {};  ///< empty for the CPU's; called on the thread that bakes

@@ -3,11 +3,21 @@
 #include <omp.h>
 
 #include "engine/output/maps/micro_pixels.hpp"
+#include "engine/output/maps/tile_sampler.hpp"
 
 namespace sinew {
 namespace {
 
 PixelFormat halfOrPng(const Path& path) { return isExr(path) ? PixelFormat::ExrHalf : PixelFormat::Png16; }
+
+/// Microstructure is nearly noise, so compressing it saves little and triples the time. A large map is worth that.
+ImageLayout heightLayout(const MapRequest& request, SampleType input, const TexelWindow& window) {
+    const bool isLarge = std::max(window.width, window.height) > kLargestExactMap;
+    const PixelFormat depth =
+        request.depth.value_or(isLarge || input == SampleType::Half ? PixelFormat::ExrHalf : PixelFormat::ExrFloat);
+    return {window.width, window.height, 1, isExr(request.micro) ? depth : PixelFormat::Png16,
+            isLarge ? Compression::Piz : Compression::None};
+}
 
 }  // namespace
 
@@ -29,6 +39,8 @@ MicroBaker::MicroBaker(const MapRequest& request, MicroLook look, const SkinSour
     files.protect(look_.files.height);
     files.protect(look_.files.mask);
     for (const Path& pattern : patterns) files.check(pattern, firstFrame, frameCount, numbers);
+    constexpr std::size_t kMostKeptTexels = 320 << 20U;  // one 16K map, with its margins
+    if (frameCount > 1) keepingRoom_ = kMostKeptTexels;
     warnIfCoarse();
     filter_ = request.makeFilter ? request.makeFilter() : MicroFilter(filterMicrostructure);
 }
@@ -57,7 +69,9 @@ void MicroBaker::addTile(int number, const SkinSource& skin, Eigen::Vector2i siz
     inputs.add(window).add(bytesOf(look_.curves.alpha)).add(bytesOf(look_.curves.sigma)).addFile(height).addFile(mask);
     inputs.add({look_.settings.microStrength, look_.tileSize, look_.metresPerUnit, skin.texel,
                 static_cast<double>(request_.quality), request_.makeFilter ? 1.0 : 0.0});
-    tiles_.push_back({number, window, sizes, look_.tile ? Path() : height, mask, inputs});
+    const std::map<int, Path> neighbours = neighbourTiles(look_.files.height, number, skin.charts);
+    for (const auto& [other, file] : neighbours) inputs.addFile(file);
+    tiles_.push_back({number, window, sizes, look_.tile ? Path() : height, mask, neighbours, inputs});
 }
 
 void MicroBaker::warnIfCoarse() const {
@@ -89,7 +103,10 @@ void MicroBaker::warnIfCoarse() const {
 std::unique_ptr<MapFile> MicroBaker::open(const Path& pattern, int frame, const Tile& tile, ImageLayout layout,
                                           Fingerprint inputs) {
     if (pattern.empty()) return nullptr;
-    if (&pattern == &request_.roughness) inputs.add({look_.settings.microRoughness});
+    if (&pattern == &request_.roughness) {
+        inputs.add({look_.settings.microRoughness});
+        layout.angleChannel = 2;
+    }
     return files_.open(PathPattern(pattern).at(frame, tile.number), std::move(layout), inputs);
 }
 
@@ -123,14 +140,8 @@ void MicroBaker::writeFiltered(int frame, const Tile& tile, const SkinSource& sk
                                const ShareDone& progress) {
     const TexelWindow& window = tile.window;
     const bool isPng = !isExr(request_.micro);
-    const PixelFormat lossless = look_.heightType == SampleType::Half ? PixelFormat::ExrHalf : PixelFormat::ExrFloat;
     const auto footprints = [](int texels) { return (texels - 1) / kRoughnessFootprint + 1; };
-    // Microstructure is nearly noise: compressing its floats saves a tenth of the file, and triples the time.
-    const auto heights =
-        open(request_.micro, frame, tile,
-             isPng ? ImageLayout{window.width, window.height, 1, PixelFormat::Png16}
-                   : ImageLayout{window.width, window.height, 1, request_.depth.value_or(lossless), Compression::None},
-             inputs);
+    const auto heights = open(request_.micro, frame, tile, heightLayout(request_, look_.heightType, window), inputs);
     const auto normals =
         open(request_.normal, frame, tile, {window.width, window.height, 3, halfOrPng(request_.normal)}, inputs);
     const auto roughness =
@@ -144,8 +155,7 @@ void MicroBaker::writeFiltered(int frame, const Tile& tile, const SkinSource& sk
     const bool centresHeights = isPng && look_.isGenerated();
     const auto metresPerUnit = static_cast<float>(look_.metresPerUnit);
     std::optional<SkinCells> cells;
-    std::optional<ImageSampler> image;
-    if (!look_.tile) image.emplace(tile.height, regionOfTile(tile.number));
+    std::optional<TileSampler> image;
     Grid<float> metresPerUv, heightRows, normalRows, roughnessRows;
     for (int top = 0; top < window.height; top += kBandRows) {
         progress(static_cast<double>(top) / window.height);
@@ -156,21 +166,32 @@ void MicroBaker::writeFiltered(int frame, const Tile& tile, const SkinSource& sk
             return window.part(-border - margin, top - border - margin, band_.width + 2 * margin,
                                band_.height + 2 * margin);
         };
+        // A band's size tells which border it was read with.
+        Grid<float>& kept = keptHeights_[{tile.number, top}];
+        const bool isKept = kept.width == band_.heights.width && kept.height == band_.heights.height;
+        if (!isKept && !look_.tile && !image) image.emplace(tile.height, tile.number, tile.neighbours);
+        if (isKept) std::swap(kept, band_.heights);
         // Decoding a PNG or a TIFF takes one thread, so the heights and the tension are read at once.
         auto sampling =
             std::async(image && top == 0 && omp_get_max_threads() > 1 ? std::launch::async : std::launch::deferred,
                        [&, threads = omp_get_max_threads()] {
                            omp_set_num_threads(threads);
-                           if (image) image->sample(withMargin(band_.heightMargin()), band_.heights);
+                           if (image && !isKept) image->sample(withMargin(band_.heightMargin()), band_.heights);
                        });
         if (!cells) cells.emplace(cellsOf(tile, skin, band_.cellSize()));
         cells->fill(withMargin(band_.cellMargin()).coarser(band_.cellSize()), band_.cells, metresPerUv);
         sampling.get();
-        if (!image)
+        if (look_.tile && !isKept)
             repeatHeights(withMargin(band_.heightMargin()), metresPerUv,
                           tile.sizes.typical / std::sqrt(window.texel.prod()));
         filter_(look_.curves, band_, filtered_);
 
+        if (isKept) {
+            std::swap(kept, band_.heights);
+        } else if (band_.heights.cells.size() <= keepingRoom_) {
+            keepingRoom_ -= band_.heights.cells.size();
+            kept = band_.heights;
+        }
         const FilteredBand band{band_, filtered_, border, window.width, rows};
         if (heights) {
             band.heightRows(centresHeights ? static_cast<float>(1e-6 / kWholeNumberSpan) : 1, centresHeights ? 0.5F : 0,

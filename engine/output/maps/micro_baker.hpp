@@ -1,6 +1,7 @@
 /// Writes displacement, normal and roughness maps, whatever the tension comes from.
 #pragma once
 
+#include <map>
 #include "engine/output/maps/micro_look.hpp"
 #include "engine/output/maps/skin_cells.hpp"
 #include "engine/output/maps/uv_layout.hpp"
@@ -25,6 +26,7 @@ private:
         TexelSizes sizes;
         Path height;  ///< empty if the heights repeat
         Path mask;
+        std::map<int, Path> neighbours;  ///< of its heights
         Fingerprint inputs;
     };
     void addTile(int number, const SkinSource& skin, Eigen::Vector2i size);
@@ -45,6 +47,9 @@ private:
     MicroFilter filter_;
     std::vector<Tile> tiles_;
     std::optional<SlopeGains> gains_;
+    /// The static heights of each band, by tile and first row, kept for the frames to come.
+    std::map<std::pair<int, int>, Grid<float>> keptHeights_;
+    std::size_t keepingRoom_ = 0;  ///< [texels]
     bool hasClipped_ = false;
     MicroBand band_;
     Grid<float> filtered_;

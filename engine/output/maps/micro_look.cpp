@@ -3,6 +3,7 @@
 #include "engine/core/json_document.hpp"
 #include "engine/output/maps/tile_files.hpp"
 #include "solvers/detail/pore_map.hpp"
+#include "solvers/detail/seamless_patch.hpp"
 
 namespace sinew {
 
@@ -21,6 +22,14 @@ std::vector<Vec2f> readKnots(const JsonValue& list, Range values, double unit) {
     }
     if (knots.empty() || count(knots) > kMostCurveKnots) list.fail(fmt::format("give 1 to {} knots.", kMostCurveKnots));
     return knots;
+}
+
+/// One that does not tile is scattered.
+std::shared_ptr<const TiledMap> readRepeatingMap(const Path& path) {
+    Grid<float> heights = readImage(path);
+    std::optional<Grid<float>> patch = seamlessPatch(heights);
+    return patch ? std::make_shared<TiledMap>(*std::move(patch), true)
+                 : std::make_shared<TiledMap>(std::move(heights), false);
 }
 
 }  // namespace
@@ -52,7 +61,8 @@ MicroLook::MicroLook(const LookSettings& wanted, const LookFiles& wantedFiles, c
         if (repeats && previous != nullptr && previous->tile && previous->files.height == files.height)
             tile = previous->tile;
         else if (repeats)
-            tile = std::make_shared<TiledMap>(readImage(image->source), false);
+            tile = readRepeatingMap(image->source);
+        if (tile) tileSize *= static_cast<double>(tile->levels()[0].width) / image->width;
     }
     if (settings.microHeightScale != kAutomatic) metresPerUnit = settings.microHeightScale;
 }

@@ -19,6 +19,10 @@ void SkinCells::fill(const TexelWindow& window, Grid<MicroCell>& cells, Grid<flo
                                         : rasteriseTension(source_.charts, source_.strains, window, kPaddingCells);
     Grid<float> mask(window.width, window.height, 1);
     if (mask_) mask_->sample(window, mask);
+    if (!source_.reserves.empty()) {
+        const Grid<TensionTexel> reserves = rasteriseTension(source_.charts, source_.reserves, window, kPaddingCells);
+        for (int i = 0; i < count(mask.cells); ++i) mask.cells[i] *= reserves.cells[i].strain.x();
+    }
     cells.reshape(window.width, window.height);
     metresPerUv.reshape(window.width, window.height);
 #pragma omp parallel for

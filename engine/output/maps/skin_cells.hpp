@@ -11,6 +11,7 @@ struct SkinSource {
     std::span<const CornerStrains> strains;
     Path tensionImage;  ///< in place of the strains, unless it is empty; it covers the map's window
     double texel = 0;   ///< [m]
+    std::span<const CornerStrains> reserves = {};  ///< factors on the strength, in each entry; empty for 1
 };
 
 /// Makes the cells of one map, band by band from the top.

@@ -52,9 +52,13 @@ void writeTensionImage(MapFiles& files, const Path& path, std::span<const Charte
                        const ShareDone& progress) {
     const bool isFloat = isExr(path);
     const int channels = isFloat ? 4 : 3;
-    const auto file =
-        files.open(path, {window.width, window.height, channels, isFloat ? PixelFormat::ExrFloat : PixelFormat::Png8},
-                   inputs.add(window));
+    const auto file = files.open(path,
+                                 {.width = window.width,
+                                  .height = window.height,
+                                  .channels = channels,
+                                  .format = isFloat ? PixelFormat::ExrFloat : PixelFormat::Png8,
+                                  .angleChannel = 2},
+                                 inputs.add(window));
     if (!file) return;
     Grid<float> pixels;
     for (int top = 0; top < window.height; top += kBandRows / 2) {

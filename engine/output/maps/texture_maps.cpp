@@ -8,39 +8,44 @@ namespace sinew {
 
 /// One of mapSets().
 struct MapBaker::Work {
-    Work(const Model& model, MapSet set, FrameRange frames, OutputSet& outputs, Warn warnings)
-        : surface(*model.surface),
+    Work(const Model& compiled, MapSet set, FrameRange frames, OutputSet& outputs, Warn warnings)
+        : model(compiled),
           request(std::move(set.request)),
           warn(std::move(warnings)),
           layout(std::move(set.layout)),
           files(request, outputs) {
         files.check(request.tension, frames.first, frames.size(), layout.tiles);
         files.check(request.detail, frames.first, frames.size(), layout.tiles);
+        const std::vector<float> byPoint = model.surface->sampled(model.maps[kReserveMap]);
+        for (const ChartedTriangle& chart : layout.charts)
+            reserves.push_back({Strain::Constant(byPoint[chart.points[0]]), Strain::Constant(byPoint[chart.points[1]]),
+                                Strain::Constant(byPoint[chart.points[2]])});
         if (request.wantsMicro())
             micro.emplace(request, MicroLook(model.settings, model.scene.actor().look),
                           SkinSource{layout.charts, {}, {}}, layout.tiles, Eigen::Vector2i::Constant(request.size),
                           frames.first, frames.size(), files, warn);
     }
 
-    void write(int frame, std::span<const Vec3f> shownPoints, std::span<const float> detail,
-               const ShareDone& progress) {
-        const std::vector<CornerStrains> strains = cornerStrains(surface.tension, layout.charts, shownPoints);
+    void write(const Frame& posed, const ShareDone& progress) {
+        const int frame = posed.number;
+        const std::vector<CornerStrains> strains = cornerStrains(model.surface->tension, layout.charts, posed.shown());
         const Fingerprint skin = Fingerprint().add(bytesOf(layout.shapeNumbers())).add(bytesOf(strains));
         const bool hasKept = files.kept > 0;
         const double tensionShare = request.tension.empty() ? 0 : micro ? 0.5 : 1;
         writeTensionImages(files, request, frame, layout, strains, skin,
                            [&](double share) { progress(tensionShare * share); });
-        writeDetailImages(files, request, frame, layout, surface, detail);
+        writeDetailImages(files, request, layout, model, posed, strains);
         const auto skinOf = [&](int /*tile*/, Fingerprint& inputs) {
-            inputs.add(skin);
-            return SkinSource{layout.charts, strains, {}};
+            inputs.add(skin).add(bytesOf(reserves));
+            return SkinSource{layout.charts, strains, {}, 0, reserves};
         };
         if (micro) micro->write(frame, skinOf, [&](double share) { progress(mix(tensionShare, 1.0, share)); });
         if (!hasKept && files.kept > 0)
             warn(fmt::format("frame {}: maps that are finished already are kept. --force bakes them again.", frame));
     }
 
-    const RenderSurface& surface;
+    const Model& model;
+    std::vector<CornerStrains> reserves;
     MapRequest request;
     Warn warn;
     UvLayout layout;
@@ -57,10 +62,9 @@ MapBaker::MapBaker(const Model& model, const MapRequest& request, FrameRange fra
 
 MapBaker::~MapBaker() = default;
 
-void MapBaker::write(int frame, std::span<const Vec3f> shownPoints, std::span<const float> detail,
-                     const ShareDone& progress) {
+void MapBaker::write(const Frame& frame, const ShareDone& progress) {
     for (int s = 0; s < count(sets_); ++s)
-        sets_[s]->write(frame, shownPoints, detail, [&](double share) { progress((s + share) / count(sets_)); });
+        sets_[s]->write(frame, [&](double share) { progress((s + share) / count(sets_)); });
 }
 
 }  // namespace sinew

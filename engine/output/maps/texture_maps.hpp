@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/output/maps/map_request.hpp"
+#include "engine/runtime/frame.hpp"
 #include "engine/runtime/model.hpp"
 
 namespace sinew {
@@ -13,7 +14,7 @@ public:
     ~MapBaker();
 
     /// Each file takes its name when it is whole. One that an earlier bake finished from the same inputs is kept.
-    void write(int frame, std::span<const Vec3f> shownPoints, std::span<const float> detail, const ShareDone& progress);
+    void write(const Frame& frame, const ShareDone& progress);
 
 private:
     struct Work;

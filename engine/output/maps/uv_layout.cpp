@@ -76,19 +76,18 @@ std::vector<float> UvLayout::shapeNumbers() const {
 TexelSizes texelSizes(std::span<const ChartedTriangle> charts, const TexelWindow& window) {
     constexpr int kProbes = 192;
     const Vec2 probe = window.texel.cwiseProduct(Vec2(window.width, window.height)) / kProbes;
-    std::vector<double> sides;
+    double area = 0;
     std::vector<double> shortest;
     for (const TensionTexel& texel : probeCharts(charts, {window.topLeft, probe, kProbes, kProbes}).cells) {
         if (texel.triangle < 0) continue;
         const Eigen::Matrix2d texelsPerMetre =
             window.texel.cwiseInverse().asDiagonal() * charts[texel.triangle].chart.uvPerMetre.cast<double>();
-        sides.push_back(1 / std::sqrt(std::abs(texelsPerMetre.determinant())));
+        area += 1 / std::abs(texelsPerMetre.determinant());
         shortest.push_back(1 / texelsPerMetre.rowwise().norm().maxCoeff());
     }
-    if (sides.empty()) return {};
-    std::ranges::sort(sides);
+    if (shortest.empty()) return {};
     std::ranges::sort(shortest);
-    return {sides[sides.size() / 2], shortest[shortest.size() / 100]};
+    return {std::sqrt(area / count(shortest)), shortest[shortest.size() / 100]};
 }
 
 }  // namespace sinew

@@ -33,7 +33,7 @@ struct UvLayout {
 
 /// The skin that a texel covers [m].
 struct TexelSizes {
-    double typical = 0;  ///< the median; 0 if the window holds no skin
+    double typical = 0;  ///< the side of one of the mean area; 0 if the window holds no skin
     double finest = 0;   ///< along any direction, but for one texel in a hundred
 };
 [[nodiscard]] TexelSizes texelSizes(std::span<const ChartedTriangle> charts, const TexelWindow& window);
