@@ -3,6 +3,7 @@ find_package(glfw3 REQUIRED)
 find_package(Python3 3.11 REQUIRED)
 pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui stb)
+find_library(SDL2 SDL2 REQUIRED)
 find_file(SINEW_TEXT_FONT Inter-Regular.otf PATHS /usr/share/fonts/opentype/inter REQUIRED)
 find_file(SINEW_BOLD_FONT Inter-SemiBold.otf PATHS /usr/share/fonts/opentype/inter REQUIRED)
 find_file(SINEW_ICON_FONT fontawesome-webfont.ttf PATHS /usr/share/fonts/truetype/font-awesome REQUIRED)
@@ -15,7 +16,7 @@ target_compile_definitions(sinew_app PRIVATE
   SINEW_BOLD_FONT="${SINEW_BOLD_FONT}" SINEW_ICON_FONT="${SINEW_ICON_FONT}")
 target_link_libraries(sinew_app
   PUBLIC sinew_engine PkgConfig::EPOXY PkgConfig::IMGUI
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glfw ${CMAKE_DL_LIBS})
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glfw ${SDL2} ${CMAKE_DL_LIBS})
 
 # shaders/pores.glsl becomes poresShader(), and shaders/skin.vert skinVertexShader().
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)

@@ -6,12 +6,19 @@ find_package(tinyobjloader REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(OPENSUBDIV osdCPU REQUIRED)
 pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET spng stb libtiff-4)
+pkg_check_modules(SOUND REQUIRED IMPORTED_TARGET sndfile samplerate)
+# Not as a target, since it lists a folder that Debian does not have.
+pkg_check_modules(SPEECH REQUIRED pocketsphinx)
+pkg_get_variable(SPEECH_MODELS pocketsphinx modeldir)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(sinew_engine STATIC ${sources})
 sinew_compile_by_folder(sinew_engine)
 target_link_libraries(sinew_engine
   PUBLIC sinew_solvers fmt::fmt
-  PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::IMAGES nlohmann_json::nlohmann_json
-          tinyobjloader::tinyobjloader meshoptimizer::meshoptimizer ZLIB::ZLIB ${DRACO} ${OPENSUBDIV})
+  PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::IMAGES PkgConfig::SOUND nlohmann_json::nlohmann_json
+          tinyobjloader::tinyobjloader meshoptimizer::meshoptimizer ZLIB::ZLIB ${DRACO} ${OPENSUBDIV}
+          pocketsphinx sphinxbase)
+target_include_directories(sinew_engine SYSTEM PRIVATE ${SPEECH_INCLUDE_DIRS})
+target_compile_definitions(sinew_engine PRIVATE SINEW_SPEECH_MODELS="${SPEECH_MODELS}")
 sinew_embed_assets(sinew_engine)

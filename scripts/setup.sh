@@ -7,6 +7,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config python3 python3-pip python3-numpy python3-pil
   libeigen3-dev libhwy-dev libassimp-dev libopenexr-dev libspng-dev nlohmann-json3-dev libcli11-dev libfmt-dev
   libdraco-dev libmeshoptimizer-dev
+  libpocketsphinx-dev libsphinxbase-dev pocketsphinx-en-us libsndfile1-dev libsamplerate0-dev libsdl2-dev
   libglfw3-dev libimgui-dev libstb-dev libepoxy-dev libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
   libosd-dev libtiff-dev libtinyobjloader-dev zlib1g-dev fonts-inter fonts-font-awesome doctest-dev librapidcheck-dev
 )

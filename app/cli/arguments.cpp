@@ -4,6 +4,7 @@
 #include "engine/content/face/facs.hpp"
 #include "engine/core/text.hpp"
 #include "engine/formats/character_reader.hpp"
+#include "engine/scene/face_channel.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -58,8 +59,19 @@ void addMapLayer(const std::string& argument, Scene& scene) {
     }
 }
 
+/// Keys and a held value take each other's place. Returns whether `text` was keys.
+bool keysOrHolds(FaceScene& face, const FaceChannel& channel, const std::string& text, const char* option) {
+    try {
+        setKeys(face, channel, isKeys(text) ? text : "none");
+    } catch (const Error& error) {
+        throw Error("{}: {}: {}", option, excerpt(channel.name), error.what());
+    }
+    return isKeys(text);
+}
+
 void addFace(const SceneArguments& arguments, FaceScene& face) {
-    if (!arguments.faceTrack.empty()) face.track = arguments.faceTrack;
+    if (!arguments.faceTrack.empty()) setTrack(face, arguments.faceTrack);
+    if (!arguments.script.empty()) face.script = arguments.script;
     if (!arguments.landmarks.empty()) {
         face.landmarks = arguments.landmarks;
         face.lipPoints.clear();
@@ -72,9 +84,14 @@ void addFace(const SceneArguments& arguments, FaceScene& face) {
     for (const std::string& text : arguments.units) {
         const auto [name, weight] = splitAssignment(text, "--au", "N=WEIGHT, as in 12=0.8");
         const UnitSide unit = parseUnit(name);
-        if (!unit.side)
-            for (const Side side : kSides) face.units.erase(UnitSide{unit.unit, side}.key());
-        face.units[unit.key()] = numberWithin(weight, {0, 1}, "--au");
+        for (const Side side : kSides) {
+            if (unit.side) continue;
+            face.units.erase(UnitSide{unit.unit, side}.key());
+            face.keys.erase(UnitSide{unit.unit, side}.key());
+        }
+        face.units.erase(unit.key());
+        if (!keysOrHolds(face, {FaceChannel::Kind::Unit, unit.key()}, weight, "--au"))
+            face.units[unit.key()] = numberWithin(weight, {0, 1}, "--au");
     }
 }
 
@@ -106,7 +123,9 @@ Scene SceneArguments::scene() const {
     if (startFrame) scene.moveStartTo(*startFrame);
     for (const std::string& shape : shapes) {
         const auto [name, weight] = splitAssignment(shape, "--shape", "NAME=WEIGHT");
-        scene.actor().shapes[name] = numberWithin(weight, kShapeRange, "--shape");
+        scene.actor().shapes.erase(name);
+        if (!keysOrHolds(scene.actor().face, {FaceChannel::Kind::Shape, name}, weight, "--shape"))
+            scene.actor().shapes[name] = numberWithin(weight, kShapeRange, "--shape");
     }
     for (const std::string& text : roles) {
         const auto [mesh, role] = splitAssignment(text, "--role", "MESH=ROLE, as in shirt=follow");

@@ -15,6 +15,7 @@ struct SceneArguments {
     std::string take;
     std::string species;
     std::string faceTrack;
+    std::string script;
     std::string landmarks;
     std::vector<std::string> expressions;
     std::vector<std::string> units;

@@ -13,7 +13,8 @@ void printActionUnits(const Face& face) {
     std::map<Face::Drive, std::vector<int>> units;
     for (int u = 0; u < count(actionUnits()); ++u) units[face.driveOf(u)].push_back(u);
     if (units.size() == 1 && units.contains(Face::Drive::Nothing)) return;
-    constexpr std::array kHeadings{"from shapes", "from the lip curve", "from the eyeballs", "that the rig lacks"};
+    constexpr std::array kHeadings{"from shapes",       "from joints",      "from the lip curve",
+                                   "from the eyeballs", "that are made up", "that the rig lacks"};
     for (const auto& [drive, driven] : units)
         fmt::print("action units {}: {}\n", kHeadings[static_cast<int>(drive)], unitList(driven));
 }
@@ -40,9 +41,12 @@ void runRig(const SceneArguments& arguments, const Path& output, const Path& spe
         if (std::ranges::any_of(scene.actor().maps[m], needsThisModel))
             scene.actor().maps[m] = {sampledLayer(*model->body, model->maps[m])};
     // The mapping is spelt out so that it can be edited.
-    for (int u = 0; u < count(actionUnits()); ++u)
-        if (!model->face->mapping().links(u).empty())
-            model->face->mapping().spell(u, model->body->character(), scene.actor().face.mapping);
+    const FaceDrives& drives = model->face->drives();
+    for (int c = 0; c < count(faceControls()); ++c) {
+        if (!drives.mapping().links(c).empty())
+            drives.mapping().spell(c, model->body->character(), scene.actor().face.mapping);
+        if (anyJoints(drives.jointsOf(c))) drives.spellJoints(c, scene.actor().face.joints);
+    }
     const Path backup = saveScene(scene, output, superseded, outputs);
     if (!speciesOutput.empty())
         writeText(outputs, speciesOutput, speciesTextOf(*model->body, scene.actor().rig, model->settings));

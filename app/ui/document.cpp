@@ -6,6 +6,7 @@
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/character_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"
+#include "engine/scene/face_channel.hpp"
 #include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 
@@ -62,7 +63,7 @@ bool Document::takesAsProp(const Path& file) const {
 void Document::open(const Path& file) {
     Scene scene = now_.scene;
     if (isFaceTrack(file)) {
-        scene.actor().face.track = file;
+        setTrack(scene.actor().face, file);
         edit(scene);
     } else if (extensionOf(file) == ".json") {
         edit(readScene(file));
@@ -80,6 +81,11 @@ void Document::open(const Path& file) {
         fresh.actor().jointMap = scene.actor().jointMap;
         chooseMotion(*model_, fresh.actor());
         fresh.actor().face.track = scene.actor().face.track;
+        fresh.actor().face.script = scene.actor().face.script;
+        fresh.actor().face.keys = scene.actor().face.keys;
+        std::erase_if(fresh.actor().face.keys, [](const auto& keyed) {
+            return FaceChannel::parse(keyed.first).kind != FaceChannel::Kind::Unit;
+        });
         fresh.actor().face.clips = scene.actor().face.clips;
         fresh.actor().maps = scene.actor().maps;
         fresh.colliders = scene.colliders;

@@ -60,6 +60,7 @@ public:
     Comparison comparison;
     bool mirrorsEdits = true;
     bool showsCurves = false;
+    std::string faceChannel = "1";  ///< that the curve editor keys, as FaceChannel::key() gives it
     double drawSeconds = 0;
 
 private:

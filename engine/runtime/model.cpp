@@ -30,15 +30,8 @@ bool carrySameWrinkles(const Model& a, const Model& b) {
 
 std::vector<Vec3f> shapeDeltasOf(const Scene& scene, const Character& character) {
     std::vector<Vec3f> moves(character.surface.points.size(), Vec3f::Zero());
-    std::vector<std::string> names;
-    for (const Shape& shape : character.shapes) names.push_back(shape.name);
-    for (const auto& [name, weight] : scene.actor().shapes) {
-        const auto shape = std::ranges::find(character.shapes, name, &Shape::name);
-        if (shape == character.shapes.end())
-            throw Error("{}: has no shape named \"{}\".{} `sinew info` lists its shapes.", character.source, name,
-                        didYouMean(name, names));
-        shape->set(static_cast<float>(weight), moves);
-    }
+    for (const auto& [name, weight] : scene.actor().shapes)
+        character.shapes[shapeNamed(character, name)].set(static_cast<float>(weight), moves);
     return moves;
 }
 
@@ -141,7 +134,8 @@ bool Model::simulatesAs(const Model& other) const {
 }
 
 bool Model::movesMusclesAs(const Model& other) const {
-    return muscles == other.muscles && !changesStage(settings, other.settings, Stage::Muscles);
+    return muscles == other.muscles && !changesStage(settings, other.settings, Stage::Muscles) &&
+           face->turnsHeadAs(*other.face);
 }
 
 std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,

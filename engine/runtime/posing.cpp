@@ -1,5 +1,6 @@
 #include "engine/runtime/posing.hpp"
 
+#include "engine/animation/face/face.hpp"
 #include "engine/rigging/skin/skin_rig.hpp"
 
 namespace sinew {
@@ -7,6 +8,12 @@ namespace {
 
 constexpr double kVelocityInterval = 0.01;  // [s]
 constexpr double kSettlingShare = 0.45;     // of the pre-roll, which is left once the pose is reached
+
+LocalPose sampleWithHead(const Model& model, const Take& take, double time) {
+    LocalPose pose = model.motion->sample(take, time);
+    model.face->turnHead(time, pose);
+    return pose;
+}
 
 JointEfforts effortsAt(const Model& model, const ShotSegment& segment, double time) {
     // A difference this wide passes the body's own accelerations and not the capture's noise.
@@ -25,12 +32,12 @@ JointEfforts effortsAt(const Model& model, const ShotSegment& segment, double ti
 ShotSegment::ShotSegment(const Model& model, double startTime)
     : take_(model.motion->takeAt(startTime)),
       start_(startTime),
-      first_(model.motion->sample(take_, startTime)),
-      soonAfter_(model.motion->sample(take_, startTime + kVelocityInterval)) {}
+      first_(sampleWithHead(model, take_, startTime)),
+      soonAfter_(sampleWithHead(model, take_, startTime + kVelocityInterval)) {}
 
 Pose ShotSegment::pose(const Model& model, double time) const {
     const Skeleton& skeleton = model.body->character().skeleton;
-    if (time >= start_) return toPose(skeleton, model.motion->sample(take_, time));
+    if (time >= start_) return toPose(skeleton, sampleWithHead(model, take_, time));
     constexpr double kWindUp = 0.08;  // [s]; joints gather their speed over about this long
     const double before = time - start_;
     const double arrived = smoothstep(-1.0, -kSettlingShare, before / model.settings.preroll);

@@ -22,15 +22,12 @@ std::vector<Vec3f> dressedSkin(const Model& model, const SkinSystem& skin, const
     return points;
 }
 
-/// The face has no dynamics, so it is laid over a finished step and the cloth never sees it.
-std::vector<Vec3f> skinWithFace(const Model& model, const SkinSystem& skin, StepPose& pose) {
+/// The face is laid over a finished step, so the body's cloth never sees it.
+std::vector<Vec3f> skinWithFace(const Model& model, const SkinSystem& skin, const FaceSystem& shaken, StepPose& pose) {
     const Face& face = *model.face;
-    if (face.isStill()) return dressedSkin(model, skin, pose);
-    const FacePose facePose = face.poseAt(pose.time);
-    face.addDeltas(facePose, pose.shapeDeltas);
-    std::vector<Vec3f> points = dressedSkin(model, skin, pose);
-    face.pullLips(facePose, pose.skinning, points);
-    return points;
+    if (!face.isStill()) face.addDeltas(face.poseAt(pose.time), pose.shapeDeltas);
+    shaken.addDeltas(model, pose.shapeDeltas);
+    return dressedSkin(model, skin, pose);
 }
 
 /// Times one frame's stages, and records its muscles' steps or replays them.
@@ -98,7 +95,7 @@ void Simulator::takeMuscles(Simulator&& other) {
 void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const {
     const Model& model = *model_;
     frame.origin = pose.origin;
-    frame.skin = skinWithFace(model, state().skin, pose);
+    frame.skin = skinWithFace(model, state().skin, state().face, pose);
     if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
     frame.detail = addRelief(model, pose, muscles, state().flesh, frame.refined.empty() ? frame.skin : frame.refined);
     addCarriedWrinkles(model, frame);

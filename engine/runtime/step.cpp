@@ -14,6 +14,7 @@ void resetState(const Model& model, const ShotSegment& segment, double time, Ste
     });
     state.flesh.reset(model, pose, muscles, velocity);
     state.skin.reset(model, pose, state.flesh);
+    state.face.reset();
 }
 
 const MuscleShapes& step(const Model& model, const ShotSegment& segment, const StepPlace& place, StepObserver& observer,
@@ -31,6 +32,7 @@ const MuscleShapes& step(const Model& model, const ShotSegment& segment, const S
     observer.finished(kFleshStage);
 
     state.skin.step(model, pose, state.flesh);
+    state.face.step(model, pose);
     observer.finished(kSkinStage);
     return muscles;
 }

@@ -2,6 +2,7 @@
 /// state.
 #pragma once
 
+#include "engine/runtime/face_system.hpp"
 #include "engine/runtime/skin_system.hpp"
 
 namespace sinew {
@@ -11,6 +12,7 @@ struct State {
     MuscleSystem muscles;
     FleshSystem flesh;
     SkinSystem skin;
+    FaceSystem face;
 };
 
 /// The stages, in order. A frame keeps the time spent in each.

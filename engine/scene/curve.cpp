@@ -6,7 +6,7 @@
 
 namespace sinew {
 
-Curve::Curve(std::string_view text) {
+Curve::Curve(std::string_view text, double low, double high) {
     if (lowerCase(trimmed(text)) == "none") return;
     for (std::string_view pair : split(text, " \t;")) {
         if (pair.ends_with(',')) pair.remove_suffix(1);
@@ -15,12 +15,26 @@ Curve::Curve(std::string_view text) {
         const std::optional<double> y = parts.size() == 2 ? parseNumber(parts[1]) : std::nullopt;
         if (!x || !y)
             throw Error(R"("{}" is not a point. Give pairs between spaces, such as "10:0 14:1 20:0".)", excerpt(pair));
-        if (*y < 0 || *y > 1) throw Error("in \"{}\", the activation is out of range. Give 0 to 1.", excerpt(pair));
+        if (*y < low || *y > high)
+            throw Error("in \"{}\", the value is out of range. Give {} to {}.", excerpt(pair), low, high);
         points_.emplace_back(*x, *y);
     }
     std::sort(points_.begin(), points_.end());
     const auto twin = std::ranges::adjacent_find(points_, {}, &std::pair<double, double>::first);
     if (twin != points_.end()) throw Error("there are two points at {}. Keep one.", twin->first);
+}
+
+std::string Curve::text() const {
+    std::vector<std::string> pairs;
+    pairs.reserve(points_.size());
+    for (const auto& [x, y] : points_) pairs.push_back(fmt::format("{}:{}", x, y));
+    return joined(pairs, " ");
+}
+
+Curve Curve::shifted(double by) const {
+    Curve moved = *this;
+    for (auto& point : moved.points_) point.first += by;
+    return moved;
 }
 
 double Curve::slopeAt(std::size_t i) const {

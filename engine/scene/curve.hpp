@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,10 +10,15 @@ namespace sinew {
 class Curve {
 public:
     Curve() = default;
-    /// Reads pairs such as "0:0 0.3:0.8 1:1", with values from 0 to 1, or "none". Throws an Error that says what is
-    /// wrong.
-    explicit Curve(std::string_view text);
+    /// Reads pairs such as "0:0 0.3:0.8 1:1", with values from `low` to `high`, or "none". Throws an Error that says
+    /// what is wrong.
+    explicit Curve(std::string_view text, double low = 0, double high = 1);
+    /// `points` rise.
+    explicit Curve(std::vector<std::pair<double, double>> points) : points_(std::move(points)) {}
 
+    /// What the constructor reads back.
+    [[nodiscard]] std::string text() const;
+    [[nodiscard]] Curve shifted(double by) const;
     [[nodiscard]] bool empty() const { return points_.empty(); }
     [[nodiscard]] double operator()(double x) const;
     [[nodiscard]] const std::vector<std::pair<double, double>>& points() const { return points_; }

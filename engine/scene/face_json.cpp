@@ -2,6 +2,7 @@
 
 #include "engine/content/face/facs.hpp"
 #include "engine/core/text.hpp"
+#include "engine/scene/face_channel.hpp"
 #include "engine/scene/json_numbers.hpp"
 #include "engine/scene/scene.hpp"
 
@@ -15,7 +16,7 @@ const std::vector<std::string> kClipActions{"show_expression", "stop_expression"
 
 /// What `read` returns; its Error gets the value's place.
 template <class Read>
-std::string nameAt(const JsonValue& json, const Read& read) {
+auto nameAt(const JsonValue& json, const Read& read) {
     try {
         return read();
     } catch (const Error& error) {
@@ -42,11 +43,13 @@ FaceClip readFaceClip(const JsonValue& json) {
         json.allowOnly({"frame", "action", "duration"});
         return clip;
     }
-    json.allowOnly({"frame", "action", "expression", "duration", "apex", "intensity"});
+    json.allowOnly({"frame", "action", "expression", "duration", "apex", "intensity", "variant"});
     const std::string typed = json.at("expression").text();
     clip.expression = nameAt(json.at("expression"), [&] { return emotionNamed(typed).name; });
     if (const auto apex = json.find("apex")) clip.apex = apex->number(0, kLongestClip);
     if (const auto intensity = json.find("intensity")) clip.intensity = intensity->number(0, 1);
+    if (const auto variant = json.find("variant"))
+        clip.variant = variant->whole(0, count(emotionNamed(typed).variants));
     return clip;
 }
 
@@ -55,7 +58,26 @@ Json faceClipJson(const FaceClip& clip) {
         {"frame", clip.frame}, {"action", kClipActions[static_cast<int>(clip.action)]}, {"duration", clip.duration}};
     if (clip.action == FaceClip::Action::ShowExpression)
         json.update({{"expression", clip.expression}, {"apex", clip.apex}, {"intensity", clip.intensity}});
+    if (clip.variant > 0) json["variant"] = clip.variant;
     return json;
+}
+
+FaceJointPoses readJointPoses(const JsonValue& json) {
+    FaceJointPoses poses;
+    for (const JsonValue& joint : json.members()) {
+        joint.allowOnly({"turn", "move"});
+        FaceJointPose& pose = poses[joint.key()];
+        if (const auto turn = joint.find("turn")) pose.turn = readPosition(*turn);
+        if (const auto move = joint.find("move")) pose.move = readPosition(*move);
+    }
+    return poses;
+}
+
+void readFaceKeys(const JsonValue& json, FaceScene& face) {
+    for (const JsonValue& channel : json.members()) {
+        const std::string text = channel.text();
+        nameAt(channel, [&] { setKeys(face, FaceChannel::parse(channel.key()), text); });
+    }
 }
 
 void readLips(const JsonValue& json, FaceScene& face) {
@@ -87,10 +109,11 @@ std::vector<std::array<double, 3>> readPositions(const JsonValue& json) {
 }
 
 FaceScene readFaceScene(const JsonValue& json, const Path& folder) {
-    json.allowOnly(
-        {"track", "units", "expressions", "clips", "mapping", "landmarks", "lip_points", "lip_drags", "zones"});
+    json.allowOnly({"track", "script", "units", "expressions", "keys", "clips", "mapping", "joints", "landmarks",
+                    "lip_points", "lip_drags", "zones"});
     FaceScene face;
-    for (const auto& [key, file] : {std::pair{"track", &face.track}, std::pair{"landmarks", &face.landmarks}})
+    for (const auto& [key, file] :
+         {std::pair{"track", &face.track}, std::pair{"script", &face.script}, std::pair{"landmarks", &face.landmarks}})
         if (const auto name = json.find(key); name && !name->text().empty()) *file = pathFrom(folder, name->text());
     const auto unitKey = [](const JsonValue& member) {
         return nameAt(member, [&] { return parseUnit(member.key()).key(); });
@@ -105,9 +128,13 @@ FaceScene readFaceScene(const JsonValue& json, const Path& folder) {
     if (const auto mapping = json.find("mapping")) {
         for (const JsonValue& unit : mapping->members()) {
             NamedWeights& shapes = face.mapping[unitKey(unit)];
-            for (const JsonValue& shape : unit.members()) shapes[shape.key()] = shape.number(0, kShapeRange.high);
+            for (const JsonValue& shape : unit.members())
+                shapes[shape.key()] = shape.number(kShapeRange.low, kShapeRange.high);
         }
     }
+    if (const auto joints = json.find("joints"))
+        for (const JsonValue& unit : joints->members()) face.joints[unitKey(unit)] = readJointPoses(unit);
+    if (const auto keys = json.find("keys")) readFaceKeys(*keys, face);
     readLips(json, face);
     return face;
 }
@@ -115,13 +142,19 @@ FaceScene readFaceScene(const JsonValue& json, const Path& folder) {
 Json faceJson(const FaceScene& face, const std::function<std::string(const Path&)>& spell) {
     Json json = Json::object();
     if (!face.track.empty()) json["track"] = spell(face.track);
+    if (!face.script.empty()) json["script"] = spell(face.script);
     if (!face.units.empty()) json["units"] = face.units;
     if (!face.expressions.empty()) json["expressions"] = face.expressions;
+    for (const auto& [channel, curve] : face.keys) json["keys"][channel] = curve.text();
     for (const FaceClip& clip : face.clips) json["clips"].push_back(faceClipJson(clip));
-    for (const ActionUnit& unit : actionUnits())
-        for (const char* side : {"", "L", "R"})
+    for (const ActionUnit& unit : faceControls())
+        for (const char* side : {"", "L", "R", "_L", "_R"})
             if (const auto shapes = face.mapping.find(unit.id + side); shapes != face.mapping.end())
                 json["mapping"][shapes->first] = shapes->second;
+    for (const auto& [unit, poses] : face.joints) {
+        Json& joints = json["joints"][unit] = Json::object();
+        for (const auto& [joint, pose] : poses) joints[joint] = {{"turn", pose.turn}, {"move", pose.move}};
+    }
     if (!face.landmarks.empty()) json["landmarks"] = spell(face.landmarks);
     if (!face.lipPoints.empty()) json["lip_points"] = face.lipPoints;
     for (const LipDrag& drag : face.lipDrags) json["lip_drags"].push_back({{"along", drag.along}, {"move", drag.move}});

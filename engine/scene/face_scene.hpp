@@ -6,6 +6,7 @@
 #include <map>
 
 #include "engine/core/files.hpp"
+#include "engine/scene/curve.hpp"
 
 namespace sinew {
 
@@ -19,6 +20,7 @@ struct FaceClip {
     std::string expression = {};
     double apex = 1;  ///< how long the expression holds before the next may start [s]
     double intensity = 1;
+    int variant = 0;  ///< of the expression, from 1; 0 takes the nearest
 
     bool operator==(const FaceClip&) const = default;
 };
@@ -40,15 +42,27 @@ struct LipDrag {
     bool operator==(const LipDrag&) const = default;
 };
 
+/// What a joint does at a unit's full weight, before its parent moves.
+struct FaceJointPose {
+    std::array<double, 3> turn{};  ///< axis times angle, about the joint [degrees]
+    std::array<double, 3> move{};
+
+    bool operator==(const FaceJointPose&) const = default;
+};
+using FaceJointPoses = std::map<std::string, FaceJointPose>;  ///< by the joint's name
+
 using NamedWeights = std::map<std::string, double>;
 
 /// A unit's key is its number, with L or R after it for one side.
 struct FaceScene {
     Path track;
+    Path script;               ///< the words of a track that is a recording
     NamedWeights units;        ///< held for the whole shot
     NamedWeights expressions;  ///< likewise
     std::vector<FaceClip> clips;
-    std::map<std::string, NamedWeights> mapping;  ///< a unit's shapes, in place of the automatic ones
+    std::map<std::string, NamedWeights> mapping;   ///< a unit's shapes, in place of the automatic ones
+    std::map<std::string, FaceJointPoses> joints;  ///< likewise its joints, in place of the guessed ones
+    std::map<std::string, Curve> keys;             ///< over frames, by FaceChannel::key(); none is empty
     Path landmarks;
     std::vector<std::array<double, 3>> lipPoints;  ///< picked, in any order; they win over landmarks and shapes
     std::vector<LipDrag> lipDrags;

@@ -5,6 +5,7 @@
 
 #include "engine/core/error.hpp"
 #include "engine/core/text.hpp"
+#include "engine/scene/face_channel.hpp"
 
 namespace sinew {
 
@@ -78,6 +79,8 @@ void Actor::set(const std::string& key, const std::string& value, const std::str
     try {
         MuscleSettings muscle{};
         SceneSettings scene{};
+        if (key.starts_with("face.lip_") && isKeys(value))
+            return setKeys(face, FaceChannel::parse(key.substr(5)), value);
         if (const std::optional<MuscleKey> parts = asMuscleKey(key))
             assign(muscle, parts->setting, value);
         else
@@ -95,13 +98,11 @@ void Actor::unset(const std::string& prefix) {
 
 void Actor::shiftKeys(int frames) {
     for (FaceClip& clip : face.clips) clip.frame += frames;
+    for (auto& [channel, curve] : face.keys) curve = curve.shifted(frames);
     for (Assignment& assignment : assignments_) {
         const std::optional<MuscleKey> key = asMuscleKey(assignment.key);
         if (frames == 0 || !key || (key->setting != "keys" && key->setting != "boost")) continue;
-        const Curve curve(assignment.value);
-        std::vector<std::string> pairs;
-        for (const auto& [frame, value] : curve.points()) pairs.push_back(fmt::format("{}:{}", frame + frames, value));
-        assignment.value = joined(pairs, " ");
+        assignment.value = Curve(assignment.value).shifted(frames).text();
     }
 }
 

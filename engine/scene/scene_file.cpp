@@ -168,7 +168,8 @@ void writeScene(const Scene& scene, const Path& path, OutputSet& outputs) {
 void protectInputs(const Scene& scene, OutputSet& outputs) {
     for (const auto& [key, file] : filesOf(scene)) outputs.protect(*file);
     for (const Collider& collider : scene.colliders) outputs.protect(collider.file);
-    for (const Path& file : {scene.actor().face.track, scene.actor().face.landmarks, scene.actor().rig.savedSpecies})
+    for (const Path& file : {scene.actor().face.track, scene.actor().face.script, scene.actor().face.landmarks,
+                             scene.actor().rig.savedSpecies})
         outputs.protect(file);
     for (const std::vector<MapLayer>& layers : scene.actor().maps)
         for (const MapLayer& layer : layers) outputs.protect(layer.texture.empty() ? layer.selection : layer.texture);

@@ -1,10 +1,13 @@
 """The face from the command line: it reaches every export, and the tension."""
 
+import csv
 import json
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from gltf_files import Gltf
 from pxr import Usd, UsdGeom
 from readers import alembic_meshes, at, read_exr, read_mdd, read_obj, read_pc2, vectors
 
@@ -91,3 +94,113 @@ def test_mistakes_are_named(sinew):
     assert "missing.tsv" in error("--face", "missing.tsv")
     assert not Path("a.pc2").exists()
     assert "lacks action unit 4" in sinew("bake", "arm", "--au", "4=1", "-o", "a.pc2").stderr
+    assert "Give 0 to 1" in error("--au", "12=1:0 9:5")
+    assert "is not a point" in error("--au", "12=1:0 9")
+    assert "no shape named" in error("--shape", "grin=1:0 9:1")
+    assert "no face curves" in error("--face-curves", "a.csv")
+
+
+def curves(name):
+    with open(name, newline="") as file:
+        rows = list(csv.DictReader(file))
+    return {column: np.array([float(row[column]) for row in rows]) for column in rows[0]}
+
+
+def test_keys_layer_over_a_track_set_the_length_and_move_with_the_start_frame(sinew, head):
+    keys = ["--shape", "jawLeft=1:0.5 5:-0.5", "--set", "face.lip_width=3:0 7:1"]
+    sinew("rig", head, *keys, "--au", "12=0.25", "--au", "12L=1:0 9:1", "--face", "line.tsv", "-o", "s.json")
+    sinew("bake", "s.json", "--start-frame", 101, "--face-curves", "a.csv")
+    table = curves("a.csv")
+    assert list(table["frame"]) == list(range(101, 110))
+    smile = table.get("mouthSmile_L", table.get("mouthSmileLeft"))
+    assert smile[8] == 1
+    assert smile[4] == pytest.approx(0.75 * 0.7, abs=1e-6)  # it gives way to speech
+    assert list(table["jawLeft"][[0, 2, 4, 8]]) == [0.5, 0, -0.5, -0.5]
+    assert list(table["lip_width"][[0, 4, 8]]) == [0, 0.5, 1]
+    assert table["jawOpen"][4] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("name", ["head/ict_head.glb", "head/scan/lps.obj"])
+def test_curves_read_back_to_the_same_cache(sinew, data, name):
+    Path("take.csv").write_text("Timecode,JawOpen,EyeLookInLeft,HeadYaw\n0:0:0:0,0,0,0\n0:0:0:15,0.8,0.5,0.4\n")
+    face = {
+        "track": "take.csv",
+        "expressions": {"anger": 0.6},
+        "keys": {"2L": "1:0 5:1", "lip_pucker": "1:1 6:0", "lip_drag:0.75": "2:0 4:1"},
+        "lip_drags": [{"along": 0.75, "move": [0, -0.004, 0.002]}],
+        "clips": [{"frame": 1, "action": "start_speaking", "duration": 0}],
+    }
+    Path("s.json").write_text(json.dumps({"sinew_scene": 2, "character": str(data / name), "face": face}))
+    sinew("bake", "s.json", "--frames", "2-7", "-o", "a.pc2", "--face-curves", "a.csv")
+    sinew("bake", data / name, "--face", "a.csv", "--frames", "2-7", "-o", "b.pc2")
+    points = read_pc2("a.pc2")[1]
+    assert Path("a.pc2").read_bytes() == Path("b.pc2").read_bytes()
+    nose, base = points[0, :, 2].argmax(), points[0, :, 1].argmin()
+    assert points[-1, nose, 0] - points[0, nose, 0] < -0.025
+    assert farthest(points[-1, base], points[0, base]) < 1e-3
+
+
+def test_a_take_turns_a_bodys_head_and_is_trimmed(sinew, data):
+    Path("take.csv").write_text("Timecode,JawOpen,HeadYaw\n0:0:0:0,0,0\n0:0:1:0,0,0\n0:0:1:5,0,0.5\n0:0:3:0,0,0.5\n")
+    trim = ["--set", "face.track_start=1", "--set", "face.track_end=1.125", "--set", "solver.preroll=0.1"]
+    sinew("bake", data / "figures/rocketbox.fbx", "--species", "none", "--face", "take.csv", *trim, "-o", "a.pc2")
+    points = read_pc2("a.pc2")[1]
+    nose = np.argmax(np.where(points[0, :, 1] > 160, points[0, :, 2], 0))
+    assert len(points) == 4
+    assert points[-1, nose, 0] == pytest.approx(points[0, nose, 0] - 14.5 * np.sin(0.5), abs=1)
+
+
+@pytest.mark.parametrize("version", [0, 1])
+def test_a_vrms_expressions_speak_blink_and_smile(sinew, version):
+    gltf = Gltf(nodes=[{"mesh": 0, "name": "face"}], scenes=[{"nodes": [0]}])
+    part = gltf.primitive(np.eye(3), [[0, 1, 2]])
+    part["targets"] = [{"POSITION": gltf.accessor(np.tile(0.01 * axis, (3, 1)))} for axis in np.eye(3)]
+    gltf.add("meshes", primitives=[part])
+    table = {("a", "aa"): {0: 1}, ("blink", "blink"): {1: 1}, ("joy", "happy"): {1: 0.5, 2: 1}}
+    groups = [
+        {"presetName": names[0], "binds": [{"mesh": 0, "index": i, "weight": 100 * w} for i, w in binds.items()]}
+        for names, binds in table.items()
+    ]
+    presets = {
+        names[1]: {"morphTargetBinds": [{"node": 0, "index": i, "weight": w} for i, w in binds.items()]}
+        for names, binds in table.items()
+    }
+    gltf.json["extensions"] = [
+        {"VRM": {"blendShapeMaster": {"blendShapeGroups": groups}}},
+        {"VRMC_vrm": {"expressions": {"preset": presets}}},
+    ][version]
+    gltf.write("a.vrm")
+    Path("line.tsv").write_text("0\tD\n9\tX\n")
+    for options, move in (
+        (["--face", "line.tsv", "--frames", 9], [0.01, 0, 0]),
+        (["--au", "45=1"], [0, 0.01, 0]),
+        (["--expression", "happiness"], [0, 0.005, 0.01]),
+    ):
+        sinew("bake", "a.vrm", *options, "-o", "a.pc2")
+        assert np.allclose(read_pc2("a.pc2")[1][0], np.eye(3) + move, atol=1e-6)
+
+
+def ffmpeg(*arguments):
+    return subprocess.run(["ffmpeg", "-loglevel", "error", *map(str, arguments)], capture_output=True, check=True).stdout
+
+
+@pytest.mark.parametrize(("name", "rate", "channels"), [("a.flac", 44100, 2), ("a.ogg", 22050, 1), ("a.wav", 96000, 2)])
+def test_a_recording_in_any_common_form_closes_the_lips_on_time(sinew, data, name, rate, channels):
+    ffmpeg("-i", data / "speech/arctic_a0009.wav", "-t", 1.15, "-ar", rate, "-ac", channels, name)
+    Path("line.txt").write_text("\ufeffHe turned sharply,\r\n")
+    speech = [data / "head/ict_head.glb", "--face", name, "--script", "line.txt", "--fps", 100]
+    assert "line.txt" not in sinew("bake", *speech, "--face-curves", "a.csv").stderr
+    table = curves("a.csv")
+    shut = np.flatnonzero((table["jawOpen"] == 0) & (table["mouthPress_L"] > 0.5)) / 100
+    assert shut[0] == pytest.approx(0.815, abs=0.04)
+    assert shut[-1] == pytest.approx(0.905, abs=0.04)
+
+
+def test_a_movie_carries_the_sound_of_its_frames(sinew):
+    ffmpeg("-f", "lavfi", "-i", "aevalsrc='sin(3000*t)*between(t,0.5,0.6)/2':d=1", "beep.wav")
+    shot = ["--face", "beep.wav", "--set", "face.track_delay=0.25", "--frames", "17-22", "--size", "32x32"]
+    assert "the mouth stays closed" in sinew("render", "arm", *shot, "-o", "a.mp4").stderr
+    heard = np.frombuffer(ffmpeg("-i", "a.mp4", "-f", "f32le", "-ar", 8000, "-"), np.float32)
+    loud = np.flatnonzero(np.abs(heard) > 0.2) / 8000
+    assert [loud[0], loud[-1]] == pytest.approx([0.75 - 16 / 24, 0.85 - 16 / 24], abs=0.005)
+    assert sorted(path.name for path in Path().iterdir()) == ["a.mp4", "beep.wav"]

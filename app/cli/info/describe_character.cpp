@@ -105,9 +105,9 @@ Json describeUnrigged(const Character& character) { return describeModel(charact
 Json recognisedShapes(const Model& model) {
     const std::vector<Shape>& shapes = model.body->character().shapes;
     std::vector<Json> units(shapes.size());
-    for (int unit = 0; unit < count(actionUnits()); ++unit)
+    for (int unit = 0; unit < count(faceControls()); ++unit)
         for (const ShapeLink& link : model.face->mapping().links(unit))
-            units[link.shape].push_back(actionUnits()[unit].id);
+            units[link.shape].push_back(faceControls()[unit].id);
     Json recognised = Json::array();
     for (int s = 0; s < count(shapes); ++s)
         if (!units[s].empty()) recognised.push_back({{"name", shapes[s].name}, {"action_units", units[s]}});

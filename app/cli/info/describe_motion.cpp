@@ -3,6 +3,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/info/descriptions.hpp"
 #include "engine/animation/clip_motion.hpp"
+#include "engine/animation/face/lip_sync.hpp"
 #include "engine/animation/retarget/animal_performer.hpp"
 #include "engine/animation/retarget/capture_repair.hpp"
 #include "engine/formats/cache/alembic_scene.hpp"
@@ -136,9 +137,9 @@ Json describeCache(const Path& path, int sample) {
 }
 
 Json describeFaceTrack(const Path& path) {
-    const FaceTrack track = readFaceTrack(path, std::nullopt);
+    const FaceTrack track = loadFaceTrack(path, {}, std::nullopt);
     for (const std::string& warning : track.warnings) printWarning(warning);
-    Json info{{"seconds", track.duration},
+    Json info{{track.isCurves ? "last_frame" : "seconds", track.duration},
               {"cues", track.cues.size()},
               {"samples", track.times.size()},
               {"columns", Json::array()}};
@@ -148,6 +149,11 @@ Json describeFaceTrack(const Path& path) {
             peak = std::max(peak, track.weights[at]);
         info["columns"].push_back({{"name", track.columns[c]}, {"peak", peak}});
     }
+    if (!track.sound) return info;
+    info["sample_rate"] = track.sound->rate;
+    info["words"] = Json::array();
+    for (const SpokenWord& word : track.words)
+        info["words"].push_back({{"name", word.text}, {"start", word.start}, {"end", word.end}});
     return info;
 }
 

@@ -36,13 +36,17 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
     addRepeated(command, "--collider", "FILE", scene.colliders, "A mesh that flesh presses on, still or animated");
     addRepeated(command, "--map", "NAME=FILE", scene.maps,
                 "Sets a skin map from a texture, a mesh of selected faces, or a number");
-    addFile(command, "--face", scene.faceTrack,
-            "A face track: Rhubarb TSV or JSON, Moho .dat, Live Link Face or OpenFace CSV");
+    addFile(
+        command, "--face", scene.faceTrack,
+        "A recording (WAV, FLAC, Ogg), Rhubarb or Moho cues, or CSV from Live Link Face, OpenFace or --face-curves");
+    addFile(command, "--script", scene.script, "The recording's words, as plain text. Without it they are recognised");
     addRepeated(command, "--expression", "NAME[=INTENSITY]", scene.expressions,
                 "Holds happiness, sadness, surprise, fear, anger, disgust or neutral for the whole shot");
-    addRepeated(command, "--au", "N=WEIGHT", scene.units, "Holds an action unit, such as 12, or one side, such as 12L");
-    addFile(command, "--landmarks", scene.landmarks, "68 face landmarks as JSON, which place the lip curve");
-    addRepeated(command, "--shape", "NAME=WEIGHT", scene.shapes, "Holds a blend shape for the whole shot");
+    addRepeated(command, "--au", "N=WEIGHT", scene.units,
+                "Holds an action unit, such as 12, or one side, such as 12L. '12=1:0 9:1' keys it");
+    addFile(command, "--landmarks", scene.landmarks, "68 face landmarks as JSON, which place the lips, lids and brows");
+    addRepeated(command, "--shape", "NAME=WEIGHT", scene.shapes,
+                "Holds a blend shape for the whole shot, or keys it as --au does");
     addFile(command, "--micro-height", scene.look.height,
             "Your static microstructure, in place of the generated one: PNG, TIFF or EXR");
     addFile(command, "--micro-mask", scene.look.mask, "An image that multiplies micro.strength");

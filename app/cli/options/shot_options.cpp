@@ -75,6 +75,8 @@ void addBake(CLI::App& app) {
     addCacheOptions(command, bake->request);
     addTextureOptions(command, *shot, bake->request.maps);
     addFile(command, "--activations", bake->request.activations, "Writes each muscle's activation by frame, as a .csv");
+    addFile(command, "--face-curves", bake->request.faceCurves,
+            "Writes the face's shape weights by frame, as a .csv that --face reads");
     addFile(command, "--save-skin", bake->request.savedSkin, "Keeps what --from-skin needs, as a .pc2");
     CLI::Option* source =
         addFile(command, "--from-skin", bake->request.skinSource, "Bakes the same maps without simulating again");

@@ -17,7 +17,7 @@ void runBake(const ShotArguments& shot, const BakeArguments& arguments) {
     constexpr int kStills = 4;
     const BakeRequest request = requestOf(shot, arguments);
     if (request.caches.empty() && request.maps.isEmpty() && request.savedSkin.empty() && request.activations.empty() &&
-        arguments.stills.empty() && shot.report.empty())
+        request.faceCurves.empty() && arguments.stills.empty() && shot.report.empty())
         throw Error("bake: there is nothing to write. Give -o, --tension-maps, --micro-maps or --report.");
     const Progress progress = consoleProgress("Baking");
     ShotJob job(shot);

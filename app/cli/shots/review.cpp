@@ -1,8 +1,10 @@
 #include "app/cli/shots/review.hpp"
 
+#include "engine/content/sound.hpp"
 #include "engine/core/bytes.hpp"
 #include "engine/core/text.hpp"
 #include "engine/formats/image/image_writer.hpp"
+#include "engine/output/bake/sound_track.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -22,6 +24,7 @@ std::vector<std::string> changedSettings(const Scene& scene) {
     std::ranges::reverse(changed);  // the latest first, in case they do not all fit
     for (const auto& [unit, weight] : scene.actor().face.units)
         changed.push_back(fmt::format("AU{}={:.3g}", unit, weight));
+    for (const auto& [channel, curve] : scene.actor().face.keys) changed.push_back(channel + "=" + curve.text());
     for (const NamedWeights* held : {&scene.actor().face.expressions, &scene.actor().shapes})
         for (const auto& [name, weight] : *held) changed.push_back(fmt::format("{}={:.3g}", name, weight));
     return changed.empty() ? std::vector<std::string>{"default settings"} : changed;
@@ -42,20 +45,57 @@ std::vector<std::string> captionOf(const Scene& scene, const std::string& view) 
     return lines;
 }
 
-std::vector<std::string> encoderCommand(const StagedPath& path, std::pair<int, int> size, double fps) {
-    return {"ffmpeg", "-xerror", "-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size",
-            fmt::format("{}x{}", size.first, size.second), "-framerate", fmt::format("{}", fps), "-i", "-",
-            // H.264 needs even sizes, and players assume Rec. 709.
-            "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-colorspace", "bt709", "-c:v",
-            "libx264", "-crf", "16", "-pix_fmt", "yuv420p", "-f", extensionOf(path.target).substr(1),
-            "file:" + path.temporary.string()};
+/// The options that add the face's recording, if it has one, from a file that lasts as long as `scratch`.
+std::vector<std::string> soundOptions(const Model& model, FrameRange frames, const Path& movie, OutputSet& scratch) {
+    const Sound* sound = soundOf(model);
+    if (sound == nullptr) return {};
+    const StagedPath path = scratch.stage(movie.string() + ".sound");
+    OutputFile file(path);
+    const auto sampleOf = [&](int frame) {
+        return std::llround((frame - frames.first) * (sound->rate / model.scene.fps));
+    };
+    for (int frame = frames.first; frame <= frames.last; ++frame)
+        file.write(
+            bytesOf(soundFrom(model, model.timeOf(frames.first) + static_cast<double>(sampleOf(frame)) / sound->rate,
+                              sampleOf(frame + 1) - sampleOf(frame))));
+    file.close();
+    return {"-f",   "s16le", "-ar", std::to_string(sound->rate),
+            "-ac",  "1",     "-i",  "file:" + path.temporary.string(),
+            "-c:a", "aac",   "-ar", "48000",
+            "-b:a", "160k"};
+}
+
+std::vector<std::string> encoderCommand(const StagedPath& path, std::pair<int, int> size, double fps,
+                                        std::span<const std::string> sound) {
+    std::vector<std::string> command{"ffmpeg",
+                                     "-xerror",
+                                     "-loglevel",
+                                     "error",
+                                     "-y",
+                                     "-f",
+                                     "rawvideo",
+                                     "-pixel_format",
+                                     "rgb24",
+                                     "-video_size",
+                                     fmt::format("{}x{}", size.first, size.second),
+                                     "-framerate",
+                                     fmt::format("{}", fps),
+                                     "-i",
+                                     "-"};
+    command.insert(command.end(), sound.begin(), sound.end());
+    // H.264 needs even sizes, and players assume Rec. 709.
+    command.insert(command.end(), {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-colorspace",
+                                   "bt709", "-c:v", "libx264", "-crf", "16", "-pix_fmt", "yuv420p", "-f",
+                                   extensionOf(path.target).substr(1), "file:" + path.temporary.string()});
+    return command;
 }
 
 }  // namespace
 
-Review::Movie::Movie(const StagedPath& path, std::pair<int, int> size, double fps)
+Review::Movie::Movie(const StagedPath& path, std::pair<int, int> size, const Model& model, FrameRange frames)
     : target(path.target),
-      encoder(encoderCommand(path, size, fps), Process::Pipe::Input, "Install it, or write frames as .####.png.") {}
+      encoder(encoderCommand(path, size, model.scene.fps, soundOptions(model, frames, path.target, scratch)),
+              Process::Pipe::Input, "Install it, or write frames as .####.png.") {}
 
 Review::Review(ShotJob& job, const RenderArguments& arguments, FrameRange frames, const std::optional<Layers>& layers,
                const std::optional<UvRegion>& region)
@@ -68,7 +108,7 @@ Review::Review(ShotJob& job, const RenderArguments& arguments, FrameRange frames
             job.outputs.reserve(patterns_.back());
             job.outputs.probe(patterns_.back().at(frames.first));
         } else if (extension == ".mp4" || extension == ".mov") {
-            movies_.emplace_back(job.outputs.stage(path), size_, scene.fps);
+            movies_.emplace_back(job.outputs.stage(path), size_, *job.model, frames);
         } else {
             throw Error("{}: unknown picture format. End the name in .png, .mp4 or .mov.", path.string());
         }

@@ -23,9 +23,10 @@ public:
 
 private:
     struct Movie {
-        Movie(const StagedPath& path, std::pair<int, int> size, double fps);
+        Movie(const StagedPath& path, std::pair<int, int> size, const Model& model, FrameRange frames);
 
         Path target;
+        OutputSet scratch;  ///< never committed
         Process encoder;
     };
     void burnIn(int frame, Picture& picture) const;

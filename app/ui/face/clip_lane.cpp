@@ -1,5 +1,6 @@
 #include "app/ui/face/clip_lane.hpp"
 
+#include "app/ui/face/sound_lane.hpp"
 #include "app/ui/mouse.hpp"
 
 namespace sinew {
@@ -46,11 +47,14 @@ void ClipLane::draw(Workbench& bench, const Ruler& ruler, float top, float botto
     // Speech and the track take a strip under the expressions, when there are any.
     const bool isShared =
         !std::ranges::all_of(clips, isSpeech) && (track != nullptr || std::ranges::any_of(clips, isSpeech));
-    const float strip = bottom - em(0.38F);
+    const bool hasWords = track != nullptr && !track->words.empty();
+    const float strip = bottom - em(hasWords ? 0.85F : 0.38F);
     if (track != nullptr) {
         const ImVec2 low(xAt(model.settings.trackDelay), isShared ? strip : top);
-        list.AddRectFilled(low, {xAt(model.settings.trackDelay + track->duration), bottom}, kFill);
-        if (clips.empty())
+        list.AddRectFilled(low, {xAt(model.face->trackRange().high - model.face->trackOffset()), bottom},
+                           hasWords ? kPanel : kFill);
+        drawSpokenWords(model, ruler, low.y, bottom);
+        if (clips.empty() && !hasWords)
             list.AddText(nullptr, em(0.85F), {low.x + em(0.4F), (top + bottom - em(0.85F)) / 2}, kText,
                          model.scene.actor().face.track.filename().c_str());
     }

@@ -1,6 +1,7 @@
 #include "app/ui/face/face_panel.hpp"
 
 #include "app/ui/face/clip_lane.hpp"
+#include "app/ui/face/face_curves.hpp"
 #include "app/ui/face/lips_page.hpp"
 #include "app/ui/face/perform_page.hpp"
 #include "app/ui/face/units_page.hpp"
@@ -17,6 +18,7 @@ struct FacePanel::Pages {
     UnitsPage units;
     LipsPage lips;
     ClipLane lane;
+    FaceCurves curves;
 };
 
 FacePanel::FacePanel() : pages_(std::make_unique<Pages>()) {}
@@ -43,5 +45,7 @@ bool FacePanel::drawOverlay(Workbench& bench, const ViewSpace& view) {
 void FacePanel::drawLane(Workbench& bench, const Ruler& ruler, float top, float bottom) {
     pages_->lane.draw(bench, ruler, top, bottom, pages_->selectedClip);
 }
+
+void FacePanel::drawCurves(Workbench& bench, const Ruler& ruler) { pages_->curves.draw(bench, ruler); }
 
 }  // namespace sinew

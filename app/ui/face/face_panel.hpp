@@ -19,6 +19,8 @@ public:
     [[nodiscard]] bool drawOverlay(Workbench& bench, const ViewSpace& view);
     /// The face's clips, in a lane of the timeline.
     void drawLane(Workbench& bench, const Ruler& ruler, float top, float bottom);
+    /// In the curve editor's panel.
+    void drawCurves(Workbench& bench, const Ruler& ruler);
 
 private:
     struct Pages;

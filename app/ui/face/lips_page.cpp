@@ -1,8 +1,11 @@
 #include "app/ui/face/lips_page.hpp"
 
+#include <utility>
+
 #include "app/ui/setting_rows.hpp"
 #include "app/ui/weight_ramp.hpp"
 #include "engine/rigging/editing/places.hpp"
+#include "engine/scene/face_channel.hpp"
 
 namespace sinew {
 namespace {
@@ -116,7 +119,10 @@ void LipsPage::draw(Workbench& bench) {
         drawSceneParams(bench, {"face.lip_"});
         if (!bench.document.scene().actor().face.lipDrags.empty() &&
             toolButton("Release dragged points", "", false, columnWidth(1)))
-            editFace(bench, [](FaceScene& face) { face.lipDrags.clear(); });
+            editFace(bench, [](FaceScene& face) {
+                for (const LipDrag& drag : std::exchange(face.lipDrags, {}))
+                    face.keys.erase(FaceChannel::of(drag).key());
+            });
     }
     if (section("Falloff", true)) drawFalloff(bench);
     if (section("Zones", true)) drawZones(bench);

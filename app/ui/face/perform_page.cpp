@@ -2,7 +2,9 @@
 
 #include <numeric>
 
+#include "app/ui/face/face_curves.hpp"
 #include "app/ui/setting_rows.hpp"
+#include "engine/scene/face_channel.hpp"
 
 namespace sinew {
 namespace {
@@ -52,6 +54,22 @@ std::optional<int> drawTiming(FaceClip& clip) {
         }
     }
     return gesture;
+}
+
+/// Returns whether another was chosen.
+bool drawVariant(FaceClip& clip) {
+    if (clip.action != FaceClip::Action::ShowExpression) return false;
+    std::vector<std::string> choices{"The nearest"};
+    for (const UnitWeights& variant : emotionNamed(clip.expression).variants) {
+        std::vector<int> units;
+        for (int u = 0; u < count(actionUnits()); ++u)
+            if (variant(0, u) > 0) units.push_back(u);
+        choices.push_back(fmt::format("{}: AU {}", choices.size(), unitList(units)));
+    }
+    rowLabel("Variant", "Pins one of the emotion's sets of units, whatever the face shows before it.", em(1.7F));
+    const std::optional<int> chosen = listField("##variant", choices, clip.variant);
+    clip.variant = chosen.value_or(clip.variant);
+    return chosen.has_value();
 }
 
 /// A clip's row: its colour, its name, and its frame or what it is doing at the playhead.
@@ -104,7 +122,9 @@ void drawQueue(Workbench& bench, int& selected) {
         drawQueueRow(bench, c, selected);
         if (selected == c && c < count(bench.document.scene().actor().face.clips)) {
             FaceClip clip = bench.document.scene().actor().face.clips[c];
-            if (const auto gesture = drawTiming(clip))
+            std::optional<int> gesture = drawTiming(clip);
+            if (drawVariant(clip)) gesture = 0;
+            if (gesture)
                 editFace(
                     bench, [&](FaceScene& face) { face.clips[c] = clip; }, *gesture);
         }
@@ -116,9 +136,15 @@ void drawQueue(Workbench& bench, int& selected) {
 
 /// Drags the held units of gaze. The dot goes where the eyes look, as they are seen from the front.
 void drawGazePad(Workbench& bench) {
-    const NamedWeights& units = bench.document.scene().actor().face.units;
-    const auto held = [&](const char* key) { return units.contains(key) ? static_cast<float>(units.at(key)) : 0.0F; };
-    rowLabel("Gaze", "Drag to turn the eyes for the whole shot.", em(1.7F));
+    const FaceScene& scene = bench.document.scene().actor().face;
+    const auto held = [&](const char* key) {
+        return static_cast<float>(scene.keys.contains(key)    ? scene.keys.at(key)(bench.playhead())
+                                  : scene.units.contains(key) ? scene.units.at(key)
+                                                              : 0);
+    };
+    const bool isKeyed = std::ranges::any_of(std::array{"61", "62", "63", "64"},
+                                             [&](const char* key) { return scene.keys.contains(key); });
+    rowLabel("Gaze", "Drag to turn the eyes: for the whole shot or, once they have keys, on this frame.", em(1.7F));
     const ImVec2 half(ImGui::CalcItemWidth() / 2, em(2.4F));
     const ImVec2 centre(ImGui::GetCursorScreenPos().x + half.x, ImGui::GetCursorScreenPos().y + half.y);
     const ImVec2 reach(half.x - em(0.6F), half.y - em(0.6F));
@@ -141,10 +167,17 @@ void drawGazePad(Workbench& bench) {
         if (flatButton(icon::kReset, "Look straight ahead", kAccent))
             std::tie(gaze, gesture) = std::pair(Vec2f(0, 0), 0);
     }
-    if (gaze == was) return;
+    const std::array weights{std::pair{"62", -gaze.x()}, std::pair{"63", -gaze.y()}, std::pair{"64", gaze.y()},
+                             std::pair{"61", gaze.x()}};
+    const bool keys = toolButton(fmt::format("{} Key the gaze", icon::kKey), "Keys where the eyes look on this frame",
+                                 false, columnWidth(2));
+    if (keys || (isKeyed && gaze != was))
+        for (const auto& [key, weight] : weights)
+            keyFaceChannel(bench, key, std::round(100 * std::max(weight, 0.0F)) / 100.0,
+                           keys || gesture == 0 ? ImGui::GetFrameCount() : gesture);
+    if (keys || isKeyed || gaze == was) return;
     const auto turn = [&](FaceScene& face) {
-        for (const auto& [key, weight] :
-             {std::pair{"61", gaze.x()}, {"62", -gaze.x()}, {"64", gaze.y()}, {"63", -gaze.y()}}) {
+        for (const auto& [key, weight] : weights) {
             face.units.erase(key);
             if (weight > 0) face.units[key] = std::round(100 * weight) / 100.0;
         }
@@ -196,22 +229,51 @@ void PerformPage::drawSpeech(Workbench& bench) const {
     drawSceneParams(bench, {"face.speech_"});
 }
 
+void PerformPage::drawFileRow(Workbench& bench, bool isScript) {
+    const auto member = isScript ? &FaceScene::script : &FaceScene::track;
+    const FaceScene& scene = bench.document.scene().actor().face;
+    const Path file = scene.*member;
+    ImGui::PushID(isScript ? "script" : "track");
+    if (isScript)
+        rowLabel("Script", "The recording's words, as plain text. Without it they are recognised.", em(1.7F));
+    else
+        rowLabel("Track",
+                 "A recording, lip sync from Rhubarb or Moho, a capture from Live Link Face or OpenFace, or curves.",
+                 em(1.7F));
+    if (toolButton((file.empty() ? "Open..." : file.filename().string()) + "###file", file.string(), false,
+                   ImGui::CalcItemWidth())) {
+        choosesScript_ = isScript;
+        trackDialog_.open((scene.track.empty() ? std::filesystem::current_path()
+                                               : std::filesystem::absolute(scene.track).parent_path()) /
+                          "");
+    }
+    if (!file.empty()) ImGui::SameLine(0, 0);
+    if (!file.empty() && flatButton(kRemoveIcon, "Remove it", kQuietText))
+        editFace(bench, [&](FaceScene& face) { isScript ? face.script.clear() : setTrack(face, {}); });
+    ImGui::PopID();
+}
+
 void PerformPage::drawTrack(Workbench& bench) {
-    const Path track = bench.document.scene().actor().face.track;
-    rowLabel("Track", "Lip sync from Rhubarb, Moho or Papagayo, or a capture from Live Link Face or OpenFace.",
-             em(1.7F));
-    if (toolButton((track.empty() ? "Open..." : track.filename().string()) + "###track", track.string(), false,
-                   ImGui::CalcItemWidth()))
-        trackDialog_.open(
-            (track.empty() ? std::filesystem::current_path() : std::filesystem::absolute(track).parent_path()) / "");
-    if (track.empty()) return;
-    ImGui::SameLine(0, 0);
-    if (flatButton(kRemoveIcon, "Remove the track", kQuietText))
-        editFace(bench, [](FaceScene& face) { face.track.clear(); });
-    drawSceneParams(bench, {"face.track_delay"});
-    const FaceTrack* read = bench.model().face->track();
-    if (read != nullptr && read->frameRate > 0) drawAutomatic(bench, "face.track_fps", read->frameRate);
-    if (read != nullptr && read->cues.empty()) drawSceneParams(bench, {"face.track_mirror"});
+    drawFileRow(bench, false);
+    const Face& face = *bench.model().face;
+    const FaceTrack* read = face.track();
+    if (read == nullptr) return;
+    if (read->sound) drawFileRow(bench, true);
+    drawSceneParams(bench, {"face.track_delay", "face.track_start"});
+    drawAutomatic(bench, "face.track_end", read->duration);
+    if (read->frameRate > 0) drawAutomatic(bench, "face.track_fps", read->frameRate);
+    if (!read->cues.empty()) return;
+    drawSceneParams(bench, {"face.track_gain", "face.track_smoothing", "face.track_neutral", "face.track_head",
+                            "face.track_mirror"});
+    if (toolButton("Neutral here", "Calibrates the take on the playhead's frame, at which the face is at rest", false,
+                   columnWidth(2)))
+        bench.document.set("face.track_neutral",
+                           fmt::format("{}", std::clamp(bench.model().timeOf(bench.playhead()) + face.trackOffset(),
+                                                        0.0, kLongestTrack)),
+                           0);
+    ImGui::SameLine(0, 2);
+    if (toolButton("Curves", "Shows the take's curves (K)", bench.showsCurves, columnWidth(2)))
+        bench.showsCurves = !bench.showsCurves;
 }
 
 void PerformPage::draw(Workbench& bench, int& selectedClip) {
@@ -232,8 +294,9 @@ void PerformPage::draw(Workbench& bench, int& selectedClip) {
         ImGui::PopID();
         if (bench.model().motion->duration() == 0) drawAutomatic(bench, "face.length", bench.model().face->duration());
     }
+    if (section("Flesh", false)) drawSceneParams(bench, {"face.jiggle", "face.contact"});
     if (const auto file = trackDialog_.draw(ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter))))
-        editFace(bench, [&](FaceScene& face) { face.track = *file; });
+        editFace(bench, [&](FaceScene& face) { choosesScript_ ? void(face.script = *file) : setTrack(face, *file); });
 }
 
 }  // namespace sinew

@@ -13,11 +13,13 @@ public:
 private:
     void drawExpressions(Workbench& bench);
     void drawSpeech(Workbench& bench) const;
+    void drawFileRow(Workbench& bench, bool isScript);
     void drawTrack(Workbench& bench);
 
     FaceClip next_;  ///< the timing and intensity that the buttons give
     bool holds_ = false;
     FileDialog trackDialog_{FileDialog::Purpose::Open};
+    bool choosesScript_ = false;  ///< in that dialog
 };
 
 }  // namespace sinew

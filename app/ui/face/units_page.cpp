@@ -1,6 +1,9 @@
 #include "app/ui/face/units_page.hpp"
 
+#include "app/ui/face/face_curves.hpp"
+#include "app/ui/face/joint_rows.hpp"
 #include "app/ui/setting_rows.hpp"
+#include "engine/scene/face_channel.hpp"
 
 namespace sinew {
 namespace {
@@ -29,7 +32,7 @@ std::optional<double> weightSlider(const char* id, const char* format, float wid
 void drawMapping(Workbench& bench, int unit) {
     const Character& character = bench.body().character();
     const Face& compiled = *bench.model().face;
-    const std::string id = actionUnits()[unit].id;
+    const std::string id = faceControls()[unit].id;
     const auto isOwn = [&](const auto& entry) { return parseUnit(entry.first).unit == unit; };
     std::map<std::string, NamedWeights> spelt;
     std::ranges::copy_if(bench.document.scene().actor().face.mapping, std::inserter(spelt, spelt.end()), isOwn);
@@ -56,6 +59,7 @@ void drawMapping(Workbench& bench, int unit) {
     }
     if (compiled.driveOf(unit) == Face::Drive::LipCurve) hint("With no shape, it moves the lip curve.");
     if (compiled.driveOf(unit) == Face::Drive::Eyeballs) hint("With no shape, it turns the eyeballs alone.");
+    if (compiled.driveOf(unit) == Face::Drive::MadeUp) hint("With no shape, it is made up from the landmarks.");
     ImGui::SetNextItemWidth(em(9));
     if (!character.shapes.empty() &&
         ImGui::BeginCombo("##add", "Add a shape...", ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge)) {
@@ -72,6 +76,7 @@ void drawMapping(Workbench& bench, int unit) {
         ImGui::SameLine();
         if (toolButton("Automatic", "Map this unit from the shapes' names again")) edited.clear();
     }
+    drawJointRows(bench, unit);
     ImGui::Unindent(em(1.5F));
     ImGui::Spacing();
     if (edited == spelt) return;
@@ -83,7 +88,7 @@ void drawMapping(Workbench& bench, int unit) {
 }
 
 void holdUnit(FaceScene& face, int unit, const Eigen::Array2d& weights) {
-    face.units.erase(actionUnits()[unit].id);
+    face.units.erase(faceControls()[unit].id);
     for (const Side side : kSides) {
         face.units.erase(UnitSide{unit, side}.key());
         if (weights[side] > 0)
@@ -92,46 +97,69 @@ void holdUnit(FaceScene& face, int unit, const Eigen::Array2d& weights) {
     }
 }
 
+/// The sliders of a unit that has keys set a key at the playhead. `weights` are what its held values and keys come to.
+void drawUnitSliders(Workbench& bench, int unit, bool sidesApart, const Eigen::Array2d& weights,
+                     const UnitWeights& live) {
+    const auto keyOf = [&](std::optional<Side> side) { return UnitSide{unit, side}.key(); };
+    const auto hasKeys = [&](std::optional<Side> side) {
+        return bench.document.scene().actor().face.keys.contains(keyOf(side));
+    };
+    const bool isKeyed = hasKeys(std::nullopt) || hasKeys(kLeft) || hasKeys(kRight);
+    const bool isApart =
+        hasKeys(kLeft) || hasKeys(kRight) || (!isKeyed && (sidesApart || weights[kLeft] != weights[kRight]));
+    // The face's right is on the left of the picture.
+    const auto sides = isApart ? std::vector<std::optional<Side>>{kRight, kLeft} : std::vector<std::optional<Side>>(1);
+    const float width = (ImGui::GetContentRegionAvail().x - em(1.7F)) / static_cast<float>(sides.size()) - 2;
+    for (const std::optional<Side>& side : sides) {
+        ImGui::PushID(keyOf(side).c_str());
+        const auto next = weightSlider("##weight",
+                                       !side           ? "%.2f"
+                                       : side == kLeft ? "L %.2f"
+                                                       : "R %.2f",
+                                       width, static_cast<float>(weights[side.value_or(kLeft)]),
+                                       side ? live(*side, unit) : live.col(unit).maxCoeff());
+        const int gesture = gestureOfItem();
+        ImGui::PopID();
+        ImGui::SameLine(0, 2);
+        if (!next) continue;
+        Eigen::Array2d both = side ? weights : Eigen::Array2d(*next, *next);
+        both[side.value_or(kLeft)] = *next;
+        if (isKeyed)
+            keyFaceChannel(bench, keyOf(side), *next, gesture);
+        else
+            editFace(
+                bench, [&](FaceScene& face) { holdUnit(face, unit, both); }, gesture);
+    }
+    if (!flatButton(icon::kKey, "Key it on this frame. Its slider then sets keys.", isKeyed ? kAccent : kQuietText))
+        return;
+    editFace(
+        bench,
+        [&](FaceScene& face) {
+            holdUnit(face, unit, {0, 0});
+        },
+        ImGui::GetFrameCount());
+    for (const std::optional<Side>& side : sides)
+        keyFaceChannel(bench, keyOf(side), weights[side.value_or(kLeft)], ImGui::GetFrameCount());
+}
+
 }  // namespace
 
 void UnitsPage::drawUnit(Workbench& bench, int unit, const UnitWeights& held, const UnitWeights& live) {
-    const ActionUnit& about = actionUnits()[unit];
-    const bool lacks = bench.model().face->driveOf(unit) == Face::Drive::Nothing;
+    const ActionUnit& about = faceControls()[unit];
+    const bool isUnit = unit < count(actionUnits());
+    const bool lacks = isUnit && bench.model().face->driveOf(unit) == Face::Drive::Nothing;
     const ImVec2 at(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y + ImGui::GetStyle().FramePadding.y);
     if (ImGui::InvisibleButton("name", {em(9), ImGui::GetFrameHeight()})) mapped_ = mapped_ == unit ? -1 : unit;
     const ImU32 colour = mapped_ == unit || ImGui::IsItemHovered() ? kAccent : lacks ? kQuietText : kText;
-    tooltip("Click to edit the shapes that it drives.");
-    ImGui::GetWindowDrawList()->AddText(at, kQuietText, about.id.c_str());
+    tooltip("Click to edit the shapes and joints that it drives.");
+    if (isUnit) ImGui::GetWindowDrawList()->AddText(at, kQuietText, about.id.c_str());
     ImGui::GetWindowDrawList()->AddText({at.x + em(1.5F), at.y}, colour, about.name.c_str());
     ImGui::SameLine(0, 0);
-    const float width = ImGui::GetContentRegionAvail().x;
-    const Eigen::Array2d weights = (100 * held.col(unit).cast<double>()).round() / 100;
     if (lacks) {
         ImGui::AlignTextToFramePadding();
         colouredText(kQuietText, "Not on this rig");
-    } else if (sidesApart_ || weights[kLeft] != weights[kRight]) {
-        // The face's right is on the left of the picture.
-        for (const Side side : {kRight, kLeft}) {
-            if (side == kLeft) ImGui::SameLine(0, 2);
-            const auto next = weightSlider(side == kLeft ? "##left" : "##right", side == kLeft ? "L %.2f" : "R %.2f",
-                                           width / 2 - 1, held(side, unit), live(side, unit));
-            const int gesture = gestureOfItem();
-            Eigen::Array2d both = weights;
-            both[side] = next.value_or(both[side]);
-            if (next)
-                editFace(
-                    bench, [&](FaceScene& face) { holdUnit(face, unit, both); }, gesture);
-        }
     } else {
-        const auto next = weightSlider("##both", "%.2f", width, held(kLeft, unit), live.col(unit).maxCoeff());
-        const int gesture = gestureOfItem();
-        if (next)
-            editFace(
-                bench,
-                [&](FaceScene& face) {
-                    holdUnit(face, unit, {*next, *next});
-                },
-                gesture);
+        drawUnitSliders(bench, unit, sidesApart_, (100 * held.col(unit).min(1).cast<double>()).round() / 100, live);
     }
     if (mapped_ == unit) drawMapping(bench, unit);
 }
@@ -157,16 +185,20 @@ void UnitsPage::draw(Workbench& bench) {
     UnitWeights held = neutralUnits();
     for (const auto& [key, weight] : bench.document.scene().actor().face.units)
         parseUnit(key).set(held, static_cast<float>(weight));
+    for (const auto& [key, curve] : bench.document.scene().actor().face.keys)
+        if (FaceChannel::parse(key).kind == FaceChannel::Kind::Unit)
+            parseUnit(key).set(held, static_cast<float>(curve(bench.playhead())));
     const UnitWeights live = face.poseAt(bench.model().timeOf(bench.playhead())).units;
-    for (const char* region : {"brows", "eyes", "cheeks", "mouth", "jaw", "gaze"}) {
-        if (!section(displayName(region).c_str(), true)) continue;
-        for (int u = 0; u < count(actionUnits()); ++u) {
-            if (actionUnits()[u].region != region) continue;
+    for (const char* region : {"brows", "eyes", "cheeks", "mouth", "jaw", "gaze", "visemes"}) {
+        if (!section(displayName(region).c_str(), region != std::string_view("visemes"))) continue;
+        for (int u = 0; u < count(faceControls()); ++u) {
+            if (faceControls()[u].region != region) continue;
             ImGui::PushID(u);
             drawUnit(bench, u, held, live);
             ImGui::PopID();
         }
     }
+    drawSceneParams(bench, {"face.made_up"});
 }
 
 }  // namespace sinew

@@ -69,6 +69,8 @@ void ExportDialog::drawCacheFields() {
     overrideField("##units", exportUnitNames(), units_);
     rowLabel("Up axis", "Of the cache.");
     overrideField("##up", {"y", "z"}, upAxis_);
+    rowLabel("Face curves", "The face's shape weights by frame, which open again as a track.");
+    textField("##face", "None; for example out/face.csv", faceCurves_);
 }
 
 void ExportDialog::drawMapFields(const Model& model) {
@@ -132,6 +134,7 @@ BakeRequest ExportDialog::request() const {
     request.subframes = subframes_;
     request.units = units_;
     request.upAxis = upAxis_;
+    request.faceCurves = faceCurves_;
     request.maps.normal = normal_;
     request.maps.roughness = roughness_;
     request.maps.detail = detail_;
@@ -142,7 +145,7 @@ BakeRequest ExportDialog::request() const {
         request.maps.compression = compression_ == "none"  ? Compression::None
                                    : compression_ == "zip" ? Compression::Zip
                                                            : Compression::Piz;
-    if (cache_.empty() && request.maps.isEmpty()) throw Error("Give a cache or a map to write.");
+    if (cache_.empty() && faceCurves_.empty() && request.maps.isEmpty()) throw Error("Give a cache or a map to write.");
     return request;
 }
 
@@ -166,6 +169,7 @@ void ExportDialog::drawCommand(const Workbench& bench, const BakeRequest& reques
     if (subframes_ > 1) add("--subframes", std::to_string(subframes_));
     add("--units", units_);
     add("--up-axis", upAxis_);
+    add("--face-curves", faceCurves_);
     add("--tension-maps", tension_);
     add("--micro-maps", micro_);
     add("--normal-maps", normal_);

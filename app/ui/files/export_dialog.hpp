@@ -32,6 +32,7 @@ private:
 
     bool opening_ = false;
     std::string cache_ = "out/shot.abc";
+    std::string faceCurves_;
     std::string tension_;
     std::string micro_;
     std::string normal_;

@@ -3,6 +3,7 @@
 #include "app/examples.hpp"
 #include "app/ui/widgets.hpp"
 #include "engine/rigging/build_body.hpp"
+#include "engine/scene/face_channel.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -20,7 +21,7 @@ constexpr std::array kImports{
                scene.actor().take.clear();
                scene.actor().jointMap.clear();
            }},
-    Import{"Import a face track...", [](Scene& scene, const Path& file) { scene.actor().face.track = file; }},
+    Import{"Import a face track...", [](Scene& scene, const Path& file) { setTrack(scene.actor().face, file); }},
     Import{"Import a collider...", [](Scene& scene, const Path& file) { scene.addCollider(file); }},
     Import{"Import a render mesh...", [](Scene& scene, const Path& file) { scene.actor().renderMesh = file; }},
     Import{"Import a saved species...", [](Scene& scene, const Path& file) { scene.actor().rig.setSpecies(file); }},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ui/key_plot.hpp"
 #include "app/ui/view_space.hpp"
 
 namespace sinew {
@@ -11,18 +12,14 @@ public:
     void draw(Workbench& bench, const Ruler& ruler);
 
 private:
-    using Keys = std::vector<std::pair<double, double>>;
-    struct Plot;
     [[nodiscard]] Keys keysOf(const Workbench& bench) const;
     void setKeys(Workbench& bench, const Keys& keys, int gesture) const;
     /// Returns its index. The first boost comes with a key of 0 on each side, so that it stays local.
     int addKey(const Workbench& bench, Keys& keys, double frame, double value) const;
     void drawControls(Workbench& bench);
-    void editKeys(Workbench& bench, const Plot& plot);
 
     bool replaces_ = false;  ///< the automatic activation; else it boosts it
-    int dragged_ = -1;
-    int gesture_ = 0;
+    KeyDragger dragger_;
 };
 
 }  // namespace sinew

@@ -173,7 +173,7 @@ void Screen::draw(std::span<const KeyPress> keys) {
           [&] { frames = drawTimeline(bench_, face_); });
     if (bench_.showsCurves)
         panel("curves", {0, bottom}, {size.x, ruler + 1}, kPanel, {padding.x, em(0.5F)},
-              [&] { curves_.draw(bench_, frames); });
+              [&] { tab_ == kFaceTab ? face_.drawCurves(bench_, frames) : curves_.draw(bench_, frames); });
     panel("status", {0, status}, {size.x, size.y}, kBar, {padding.x, em(0.35F)}, [&] { drawStatus(bench_); });
     panel("viewport", {left, bar}, {right, bottom}, kBar, {0, 0},
           [&] { viewport_.draw(bench_, [&](const ViewSpace& view) { return drawOverlays(view); }); });

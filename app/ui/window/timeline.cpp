@@ -1,5 +1,6 @@
 #include "app/ui/window/timeline.hpp"
 
+#include "app/ui/face/sound_lane.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace sinew {
@@ -29,7 +30,8 @@ void drawTransport(Workbench& bench) {
 
 void drawRange(Workbench& bench) {
     const FrameRange shot = bench.model().shot();
-    if (toolButton(icon::kCurves, "The selected muscle's curves and keys (K)", bench.showsCurves, em(2.2F)))
+    if (toolButton(icon::kCurves, "The curves and keys of the selected muscle, or of the face (K)", bench.showsCurves,
+                   em(2.2F)))
         bench.showsCurves = !bench.showsCurves;
     ImGui::SameLine(0, em(0.5F));
     if (toolButton(icon::kLoop, "Play a part of the shot only. Shift+drag on the ruler sets it too.",
@@ -82,6 +84,7 @@ Ruler drawRuler(Workbench& bench, FacePanel& face) {
     list.PushClipRect(low, high, true);
     if (const FrameRange loop = bench.playRange(); bench.loop)
         list.AddRectFilled({xOf(loop.first), low.y}, {xOf(loop.last + 1), high.y}, IM_COL32(255, 255, 255, 22));
+    drawWaveform(bench.model(), ruler, low.y, high.y - em(0.3F));
     const int interval = roundInterval(em(3.5F) / frameWidth);
     for (int frame = shot.first / interval * interval; frame <= shot.last; frame += interval) {
         const float x = std::round(xOf(frame) + frameWidth / 2);

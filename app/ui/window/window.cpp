@@ -5,6 +5,7 @@
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
+#include "app/ui/window/sound_player.hpp"
 
 namespace sinew {
 namespace {
@@ -128,6 +129,7 @@ void runWindow(const Scene& scene, const Path& scenePath) {
     Workbench bench(scene, scenePath);
     Window window;
     Screen screen(bench);
+    SoundPlayer sound;
     std::string title;
     for (int settling = kSettlingFrames; !screen.files.hasQuit(); --settling) {
         const double started = glfwGetTime();
@@ -141,6 +143,7 @@ void runWindow(const Scene& scene, const Path& scenePath) {
         glfwSetWindowShouldClose(window.handle, GLFW_FALSE);
         for (const Path& file : std::exchange(window.dropped, {})) screen.files.drop(file);
         bench.update(glfwGetTime());
+        sound.follow(bench);
         window.show(screen);
         if (title != titleOf(bench.document))
             glfwSetWindowTitle(window.handle, (title = titleOf(bench.document)).c_str());

@@ -1,21 +1,16 @@
 /// A scene's face, compiled: constant, and a function of time alone.
 #pragma once
 
-#include <future>
-
 #include "engine/animation/face/capture_binding.hpp"
+#include "engine/animation/face/face_drives.hpp"
 #include "engine/animation/face/performance.hpp"
-#include "engine/rigging/face/lip_rig.hpp"
-#include "engine/rigging/face/unit_mapping.hpp"
 #include "engine/scene/scene.hpp"
-#include "solvers/skin/centred_skinning.hpp"
 
 namespace sinew {
 
 class Face {
 public:
-    /// What carries out an action unit on this rig.
-    enum class Drive { Shapes, LipCurve, Eyeballs, Nothing };
+    using Drive = FaceDrives::Drive;
 
     /// Takes from `previous` what the scene's changes leave valid, and does not repeat its warnings.
     Face(std::shared_ptr<const Figure> figure, const Scene& scene, const FaceSettings& settings, const Warn& warn,
@@ -23,52 +18,69 @@ public:
 
     /// Whether it never moves, so that a frame can skip it.
     [[nodiscard]] bool isStill() const { return isStill_; }
-    /// Of a shot that shows all its clips and its track [s].
+    /// Of a shot that shows all its clips, its keys and its track [s].
     [[nodiscard]] double duration() const { return duration_; }
 
-    /// Held units and expressions, clips and the track, with speech layered over them. `time` is as in Model::timeOf().
+    /// The track, clips, held units and keys, with speech layered over them, and the shapes' weights that they come to.
+    /// `time` is as in Model::timeOf().
     [[nodiscard]] FacePose poseAt(double time) const;
-    /// Before skinning: adds the shapes and the turn of the eyeballs, by surface point in the bind pose.
+    /// Before skinning, by surface point: the shapes, then the joints and the jaw, then the lip curve and its contacts.
     void addDeltas(const FacePose& pose, std::span<Vec3f> moves) const;
-    /// After skinning: shapes the lip curve, and pulls the skin after it.
-    void pullLips(const FacePose& pose, const CentredSkinning& skinning, std::span<Vec3f> points) const;
+    /// Adds a capture's turn of the head to the skeleton. Without one, addDeltas() turns it.
+    void turnHead(double time, LocalPose& pose) const;
+    [[nodiscard]] bool turnsHeadAs(const Face& other) const;
 
-    [[nodiscard]] const Head& head() const { return *head_; }
-    [[nodiscard]] const UnitMapping& mapping() const { return *mapping_; }
-    [[nodiscard]] Drive driveOf(int unit) const;
+    [[nodiscard]] const FaceRig& rig() const { return *rig_; }
+    [[nodiscard]] const Head& head() const { return rig_->head; }
+    [[nodiscard]] const FaceDrives& drives() const { return *drives_; }
+    [[nodiscard]] const UnitMapping& mapping() const { return drives_->mapping(); }
+    [[nodiscard]] Drive driveOf(int unit) const { return drives_->driveOf(unit); }
     [[nodiscard]] const Performance::Span& spanOf(int clip) const { return performance_.spans()[calls_[clip]]; }
-    /// Null without one.
-    [[nodiscard]] const FaceTrack* track() const { return track_.get(); }
     /// Null if no lips were found. They are set up when they are first needed.
-    [[nodiscard]] const LipRig* lips() const { return lips_.get().get(); }
+    [[nodiscard]] const LipRig* lips() const { return rig_->lips(); }
     /// By follower of lips().
     [[nodiscard]] const std::vector<float>& falloff() const { return falloff_.get(); }
 
-private:
-    void perform(const Scene& scene);
-    void setUpLips(const Face* previous);
-    void checkUnits(const Warn& warn, const Face* previous);
-    [[nodiscard]] bool leavesToLips(int unit) const;
-    void turnEyes(const UnitWeights& units, std::span<Vec3f> moves) const;
+    /// With the face.track_ settings applied. Null without one.
+    [[nodiscard]] const FaceTrack* track() const { return track_.get(); }
+    /// The track's time less the shot's [s].
+    [[nodiscard]] double trackOffset() const { return settings_.trackStart - settings_.trackDelay; }
+    /// The part of the track that plays, in its own time [s].
+    [[nodiscard]] Range trackRange() const;
+    /// Whether poseAt() may turn the head, or set the lip curve's sliders.
+    [[nodiscard]] bool hasHeadAngles() const { return hasHeadAngles_; }
+    [[nodiscard]] bool hasLipSliders() const { return hasLipSliders_; }
 
-    std::shared_ptr<const Figure> figure_;
+private:
+    void loadTrack(const Scene& scene, const Warn& warn, const Face* previous);
+    void bindKeys();
+    void perform(const Scene& scene);
+    void setUpFalloff();
+    void checkUnits(const Warn& warn, const Face* previous);
+    [[nodiscard]] FacePose capturedAt(double time) const;
+    [[nodiscard]] FacePose spokenAt(double time) const;
+    void pullLips(const FacePose& pose, LipControls controls, std::span<Vec3f> moves) const;
+    void turnBust(const Vec3f& angles, std::span<Vec3f> moves) const;
+
     FaceScene scene_;
     FaceSettings settings_;
-    double frameTime_;
-    std::shared_ptr<const Head> head_;
-    std::shared_ptr<const UnitMapping> mapping_;
+    double fps_;
+    int startFrame_;
+    std::shared_ptr<const FaceRig> rig_;
+    std::shared_ptr<const FaceDrives> drives_;
+    std::shared_ptr<const FaceTrack> source_;  ///< as it was read
     std::shared_ptr<const FaceTrack> track_;
     CaptureBinding capture_;
     UnitWeights held_;
     Performance performance_;
     std::vector<int> calls_;  ///< by clip
-    std::shared_future<std::shared_ptr<const LipRig>> lips_;
+    /// Each adds a keyed channel's value at a frame.
+    std::vector<std::function<void(double, FacePose&)>> keys_;
+    UnitWeights keyedUnits_ = neutralUnits();  ///< 1 for those that have keys
     std::shared_future<std::vector<float>> falloff_;
-    LipControls heldLips_;
-    std::vector<LipCurve::Drag> drags_;
-    std::vector<bool> eyesTurnedBy_;  ///< by unit: its shapes turn the eyeballs already
-    std::string lacks_;               ///< the warning about units that are asked for in vain
-    bool usesLips_ = false;
+    std::string lacks_;  ///< the warning about units that are asked for in vain
+    bool hasHeadAngles_ = false;
+    bool hasLipSliders_ = false;
     bool isStill_ = true;
     double duration_ = 0;
 };

@@ -15,8 +15,8 @@ float lidsAt(double sinceStart, double duration, double frameTime) {
 
 }  // namespace
 
-Performance::Performance(const FaceSettings& settings, double frameTime, UnitWeights held)
-    : settings_(settings), frameTime_(frameTime), held_(std::move(held)) {}
+Performance::Performance(const FaceSettings& settings, double frameTime, UnitWeights held, const ControlSet& sculpted)
+    : settings_(settings), frameTime_(frameTime), held_(std::move(held)), sculpted_(sculpted) {}
 
 template <class Value>
 Value Performance::valueAt(const std::vector<Ease<Value>>& eases, double time, const Value& atFirst) const {
@@ -29,10 +29,18 @@ Value Performance::valueAt(const std::vector<Ease<Value>>& eases, double time, c
     return mix(ease.from, ease.to, static_cast<float>(smoothstep(span.start, span.eased, time)));
 }
 
-void Performance::showExpression(double now, const Emotion& emotion, double duration, double apex, double intensity) {
+void Performance::showExpression(double now, const Emotion& emotion, double duration, double apex, double intensity,
+                                 int variant) {
     const double start = expressions_.empty() ? now : std::max(now, spans_[expressions_.back().call].end);
     const UnitWeights from = valueAt(expressions_, start, neutralUnits());
-    const UnitWeights to = nearestVariant(emotion, static_cast<float>(intensity), (from + held_).min(1));
+    const auto strength = static_cast<float>(intensity);
+    UnitWeights to = neutralUnits();
+    if (variant > 0)
+        to = strength * emotion.variants.at(variant - 1);
+    else if (sculpted_[emotion.control])
+        to.col(emotion.control) = strength;
+    else
+        to = nearestVariant(emotion, strength, (from + held_).min(1));
     spans_.push_back({now, start, start + duration, start + duration + apex});
     expressions_.push_back({count(spans_) - 1, from, to});
 }
@@ -121,7 +129,7 @@ UnitWeights Performance::peaks() const {
     UnitWeights most = neutralUnits();
     if (!blinks_.empty() || settings_.blinkRate > 0) parseUnit("blink").set(most, 1);
     for (const Ease<UnitWeights>& ease : expressions_) most = most.max(ease.to);
-    for (const Cue& cue : words_) most = most.max(cue.viseme->units);
+    for (const Cue& cue : words_) most.col(cue.viseme->control) = 1;
     return most;
 }
 

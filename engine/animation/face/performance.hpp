@@ -20,11 +20,14 @@ public:
         bool dropped = false;  ///< a stop came while it was waiting
     };
 
-    /// `held` counts towards the current weights when an emotion's variant is chosen.
-    Performance(const FaceSettings& settings, double frameTime, UnitWeights held);
+    /// `held` counts towards the current weights when an emotion's variant is chosen. The rig has a shape of its own
+    /// for the emotions that are `sculpted`.
+    Performance(const FaceSettings& settings, double frameTime, UnitWeights held, const ControlSet& sculpted = {});
 
-    /// Eases to the emotion's nearest variant, and stays there. Later calls wait until it has held for `apex`.
-    void showExpression(double now, const Emotion& emotion, double duration, double apex, double intensity);
+    /// Eases to the emotion's `variant`, from 1, or else to its nearest, and stays there. Later calls wait until it has
+    /// held for `apex`.
+    void showExpression(double now, const Emotion& emotion, double duration, double apex, double intensity,
+                        int variant = 0);
     /// Eases to neutral from wherever the face is now, and drops the calls that are waiting.
     void stopExpression(double now, double duration);
     /// Eases into made-up speech, which goes on until it is stopped.
@@ -56,6 +59,7 @@ private:
     FaceSettings settings_;
     double frameTime_;
     UnitWeights held_;
+    ControlSet sculpted_;
     std::vector<Span> spans_;
     std::vector<Ease<UnitWeights>> expressions_;
     std::vector<Ease<float>> speech_;

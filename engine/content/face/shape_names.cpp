@@ -42,6 +42,13 @@ std::optional<Side> sideOfName(std::string_view name) {
 ShapeName::ShapeName(std::string_view name) : side_(sideOfName(name)) {
     const std::vector<std::string> words = nameWords(name);
     letters_ = joined(words, "");
+    // Daz marks a shape's level of subdivision, and its high detail.
+    for (const std::string_view mark : {"div2", "hd"})
+        if (letters_.ends_with(mark)) letters_.resize(letters_.size() - mark.size());
+    std::string_view own = name.substr(name.find_last_of(".:|") + 1);
+    if (const std::size_t bars = own.rfind("__"); bars != std::string_view::npos) own.remove_prefix(bars);
+    // "smile.R" is a side, and not the viseme R.
+    if (own.size() == name.size() || !sideOfWord(lowerCase(own))) whole_ = joined(nameWords(own), "");
     int numbers = 0;  // "AU1_2" and "AU12_AU25" correct a pair of units, and stand for neither
     for (std::size_t w = 1; w < words.size(); ++w) {
         if (!isNumeral(words[w][0]) || (numbers == 0 && !words[w - 1].ends_with("au"))) continue;
@@ -50,6 +57,9 @@ ShapeName::ShapeName(std::string_view name) : side_(sideOfName(name)) {
 }
 
 std::optional<ShapeName::Match> ShapeName::match(std::string_view stem) const {
+    if (stem.starts_with('=')) return lowerCase(stem.substr(1)) == whole_ ? std::optional(Match{}) : std::nullopt;
+    if (const std::size_t colon = stem.find(':'); colon != std::string_view::npos)
+        return match(stem.substr(0, colon)) ? std::optional(Match{sideOfName(stem.substr(colon))}) : std::nullopt;
     if (stem.starts_with("au")) return stem == number_ ? std::optional(Match{side_}) : std::nullopt;
     if (const std::size_t bar = stem.find('_'); bar != std::string_view::npos) {
         const std::optional<Match> found = match(stem.substr(0, bar));

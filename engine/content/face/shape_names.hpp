@@ -23,13 +23,14 @@ public:
 
     explicit ShapeName(std::string_view name);
 
-    /// `stem` is an ARKit name without its side ("mouthSmile"), with one that is required ("eyeLookIn_L"), or a unit's
-    /// number ("au12").
+    /// `stem` is the end of a name without its side ("mouthSmile"), with one that is required ("eyeLookIn_L") or with
+    /// one that it is given ("eyeRLookL:R"); a whole name less its prefix ("=aa"); or a unit's number ("au12").
     [[nodiscard]] std::optional<Match> match(std::string_view stem) const;
     [[nodiscard]] bool contains(std::string_view stem) const;
 
 private:
     std::string letters_;  ///< its words, joined
+    std::string whole_;    ///< likewise, without a mesh's or a namespace's prefix
     std::string number_;   ///< as "au12", if it names one unit
     std::optional<Side> side_;
 };

@@ -5,25 +5,68 @@
 #include "engine/core/text.hpp"
 
 namespace sinew {
+namespace {
+
+/// As far as the pose's seal says.
+void closeLips(FacePose& pose) {
+    static const int kClosed = visemeNamed("PP").control;
+    pose.units *= 1 - pose.seal;
+    pose.units.col(kClosed) += pose.seal;
+}
+
+}  // namespace
 
 FacePose speechAt(std::span<const Cue> cues, double time, double frameTime) {
     constexpr double kFade = 0.06;  // on either side of a cue's start [s]
     const double reach = 2 * kFade + frameTime;
     const auto after = std::ranges::upper_bound(cues, time - reach, {}, &Cue::start);
     FacePose pose;
-    const Viseme* closed = nullptr;
     for (auto cue = after == cues.begin() ? after : after - 1; cue != cues.end() && cue->start < time + reach; ++cue) {
         const double end = cue + 1 == cues.end() ? std::max(time, cue->start) + reach : (cue + 1)->start;
         const auto share =
             static_cast<float>(smoothstep(-kFade, kFade, time - cue->start) - smoothstep(-kFade, kFade, time - end));
-        pose.units += share * cue->stress * cue->viseme->units;
+        pose.units.col(cue->viseme->control) += share * cue->stress;
         if (cue->viseme != &visemes().front()) pose.speaking += share;
         if (!cue->viseme->seals || end == cue->start) continue;
         const double outside = std::abs(time - (cue->start + end) / 2) - std::max(end - cue->start, frameTime) / 2;
         pose.seal = std::max(pose.seal, static_cast<float>(smoothstep(kFade, 0.0, outside)));
-        closed = cue->viseme;
     }
-    if (closed != nullptr) pose.units += pose.seal * (closed->units - pose.units);
+    closeLips(pose);
+    return pose;
+}
+
+FacePose coarticulatedAt(std::span<const Cue> cues, double time, double frameTime) {
+    constexpr double kLongestRamp = 0.04;  // of a sound's own time, in which it is not yet at its full strength [s]
+    constexpr double kClosing = 0.07;      // [s]
+    constexpr double kOpening = 0.05;      // [s]
+    constexpr double kWindow = 0.25;       // more than any viseme's reach [s]
+    const double ahead = time + kLipLead;
+    const double window = kWindow + frameTime;
+    const auto after = std::ranges::upper_bound(cues, ahead - window, {}, &Cue::start);
+    FacePose pose;
+    float total = 0;
+    for (auto cue = after == cues.begin() ? after : after - 1; cue != cues.end() && cue->start < ahead + window;
+         ++cue) {
+        const Viseme& viseme = *cue->viseme;
+        const double end = cue + 1 == cues.end() ? std::max(ahead, cue->start) + window : (cue + 1)->start;
+        const double ramp = std::min((end - cue->start) / 2, kLongestRamp);
+        const double outside = std::max(cue->start + ramp - ahead, ahead - end + ramp);
+        const auto nearness = static_cast<float>(smoothstep(viseme.reach + ramp, 0.0, outside));
+        const float dominance = viseme.dominance * nearness * nearness;
+        pose.units.col(viseme.control) += dominance * cue->stress;
+        if (&viseme != &visemes().front()) pose.speaking += dominance;
+        total += dominance;
+        if (!viseme.seals) continue;
+        // The lips meet as the sound begins, and its last part is their release.
+        const double shut = cue->start - kLipLead / 2;
+        const double opens = std::max(end - kLipLead, shut + frameTime);
+        pose.seal = std::max(pose.seal, static_cast<float>(smoothstep(shut - kClosing, shut, time) *
+                                                           smoothstep(opens + kOpening, opens, time)));
+    }
+    if (total == 0) return pose;
+    pose.units /= total;
+    pose.speaking /= total;
+    closeLips(pose);
     return pose;
 }
 

@@ -100,17 +100,22 @@ struct CaptureColumn {
     std::string name;
     int column;
     double gain = 1;
+    bool isWeight = true;  ///< and so from 0 to 1
 };
 
 /// A row that comes with or just before the one above it is a recorder's stutter, and is left out.
 void addCaptureRow(const CaptureTable& table, std::span<const CaptureColumn> columns, double time, FaceTrack& track) {
     constexpr double kStutter = 0.25;  // [s]
+    constexpr double kWidest = 100;
     if (!track.times.empty() && time < track.duration - kStutter)
         table.fail("this row's time is before that of the row above. Keep one take in a file, in order.");
     if (!track.times.empty() && time <= track.duration) return;
     track.times.push_back(track.duration = time);
-    for (const CaptureColumn& each : columns)
-        track.weights.push_back(static_cast<float>(std::clamp(each.gain * table.number(each.column), 0.0, 1.0)));
+    for (const CaptureColumn& each : columns) {
+        const double value = each.gain * table.number(each.column);
+        track.weights.push_back(
+            static_cast<float>(each.isWeight ? std::clamp(value, 0.0, 1.0) : std::clamp(value, -kWidest, kWidest)));
+    }
 }
 
 struct Timecode {
@@ -152,7 +157,7 @@ FaceTrack readLiveLink(CaptureTable& table, int timecode, std::optional<double> 
     const std::optional<int> shapeCount = table.column("blendshapecount");
     for (int c = 0; c < count(table.names); ++c) {
         if (!hasNumbers[c] || c == shapeCount || table.names[c].empty()) continue;
-        columns.push_back({table.names[c], c});
+        columns.push_back({table.names[c], c, 1, !headAngleOf(table.names[c])});
         track.columns.push_back(table.names[c]);
     }
     if (columns.empty()) table.fail("has no column of weights. Give a take from Live Link Face.");
@@ -181,25 +186,61 @@ FaceTrack readLiveLink(CaptureTable& table, int timecode, std::optional<double> 
 
 std::vector<CaptureColumn> openFaceColumns(const CaptureTable& table) {
     constexpr double kStrongest = 5;
-    constexpr double kFullGaze = 30 * kDegree;
     std::vector<CaptureColumn> columns;
     for (const ActionUnit& unit : actionUnits())
         if (const auto c = table.column(fmt::format("au{:0>2}_r", unit.id)))
             columns.push_back({"AU" + unit.id, *c, 1 / kStrongest});
-    if (columns.empty()) return columns;
-    // OpenFace's angles are positive to the subject's left, and down.
-    if (const auto c = table.column("gaze_angle_x"))
-        columns.insert(columns.end(), {{"AU61", *c, 1 / kFullGaze}, {"AU62", *c, -1 / kFullGaze}});
-    if (const auto c = table.column("gaze_angle_y"))
-        columns.insert(columns.end(), {{"AU64", *c, 1 / kFullGaze}, {"AU63", *c, -1 / kFullGaze}});
     return columns;
 }
+
+/// The columns of OpenFace's head and gaze. Both are against its camera, whose X is to the subject's left, whose Y is
+/// down and whose Z is behind the subject.
+class OpenFaceAngles {
+public:
+    explicit OpenFaceAngles(const CaptureTable& table)
+        : columns_{table.column("pose_rx"), table.column("pose_ry"), table.column("pose_rz"),
+                   table.column("gaze_angle_x"), table.column("gaze_angle_y")} {}
+
+    [[nodiscard]] std::vector<std::string> names() const {
+        std::vector<std::string> all;
+        if (hasGaze()) all = {"AU61", "AU62", "AU63", "AU64"};
+        if (hasHead()) all.insert(all.end(), kHeadColumns.begin(), kHeadColumns.end());
+        return all;
+    }
+
+    /// Of the table's row, by name. The gaze is then against the head.
+    [[nodiscard]] std::vector<float> values(const CaptureTable& table) const {
+        constexpr double kFullGaze = 30 * kDegree;
+        const auto angle = [&](int c) { return columns_[c] ? table.number(*columns_[c]) : 0; };
+        const Mat3 head = (Eigen::AngleAxisd(angle(0), Vec3::UnitX()) * Eigen::AngleAxisd(-angle(1), Vec3::UnitY()) *
+                           Eigen::AngleAxisd(-angle(2), Vec3::UnitZ()))
+                              .toRotationMatrix();
+        const Vec3 gaze = head.transpose() * Vec3(std::tan(angle(3)), -std::tan(angle(4)), 1);
+        const double left = std::atan2(gaze.x(), gaze.z()) / kFullGaze;
+        const double up = std::atan2(gaze.y(), gaze.z()) / kFullGaze;
+        std::vector<float> all;
+        for (const double share : {left, -left, up, -up})
+            if (hasGaze()) all.push_back(static_cast<float>(std::clamp(share, 0.0, 1.0)));
+        for (const double turn : {-std::atan2(head(0, 2), head(2, 2)), std::asin(std::clamp(head(1, 2), -1.0, 1.0)),
+                                  std::atan2(head(1, 0), head(1, 1))})
+            if (hasHead()) all.push_back(static_cast<float>(turn));
+        return all;
+    }
+
+private:
+    [[nodiscard]] bool hasHead() const { return columns_[0] || columns_[1] || columns_[2]; }
+    [[nodiscard]] bool hasGaze() const { return columns_[3] || columns_[4]; }
+
+    std::array<std::optional<int>, 5> columns_;
+};
 
 FaceTrack readOpenFace(CaptureTable& table, int timestamp, std::optional<double> frameRate) {
     FaceTrack track;
     const std::vector<CaptureColumn> columns = openFaceColumns(table);
     if (columns.empty()) table.fail("has no columns such as AU12_r. Run OpenFace with -aus.");
     for (const CaptureColumn& column : columns) track.columns.push_back(column.name);
+    const OpenFaceAngles angles(table);
+    std::ranges::copy(angles.names(), std::back_inserter(track.columns));
     const std::optional<int> success = table.column("success");
     const std::optional<int> face = table.column("face_id");
     const std::optional<int> frame = frameRate ? table.column("frame") : std::nullopt;
@@ -209,6 +250,7 @@ FaceTrack readOpenFace(CaptureTable& table, int timestamp, std::optional<double>
             if (c) (void)table.number(*c);
         if (success && table.number(*success) == 0) return;
         for (const CaptureColumn& column : columns) (void)table.number(column.column);
+        (void)angles.values(table);
     });
     table.warnOfDamage(track);
     std::optional<double> firstTime;
@@ -221,6 +263,8 @@ FaceTrack readOpenFace(CaptureTable& table, int timestamp, std::optional<double>
         if (success && table.number(*success) == 0) continue;
         if (face && table.number(*face) != (firstFace = firstFace.value_or(table.number(*face)))) continue;
         addCaptureRow(table, columns, time - *firstTime, track);
+        if (track.weights.size() < track.times.size() * track.columns.size())
+            std::ranges::copy(angles.values(table), std::back_inserter(track.weights));
         ++tracked;
     }
     if (tracked == 0) throw Error("{}: OpenFace found no face in any row. Check the footage.", table.source);
@@ -228,6 +272,35 @@ FaceTrack readOpenFace(CaptureTable& table, int timestamp, std::optional<double>
         throw Error("{}: all its rows have one timestamp, as from still images. Give their rate as face.track_fps.",
                     table.source);
     return track;
+}
+
+/// As --face-curves writes them: the frame, and then a column for each shape.
+FaceTrack readCurves(CaptureTable& table) {
+    constexpr double kFarthest = 1e7;  // frames
+    FaceTrack track;
+    track.isCurves = true;
+    std::vector<CaptureColumn> columns;
+    for (int c = 1; c < count(table.names); ++c) {
+        columns.push_back({table.names[c], c, 1, false});
+        track.columns.push_back(table.names[c]);
+    }
+    table.keepSoundRows([&] {
+        for (int c = 0; c < count(table.names); ++c) (void)table.number(c);
+        if (std::abs(table.number(0)) > kFarthest) table.fail("this frame is out of range.");
+    });
+    table.warnOfDamage(track);
+    for (const TrackLine& row : table.rows) {
+        table.read(row);
+        addCaptureRow(table, columns, table.number(0), track);
+    }
+    return track;
+}
+
+/// A list of cues may have a header that starts with "frame" too, but its rows hold a mouth's name.
+bool holdsCurves(const CaptureTable& table) {
+    if (table.column("frame") != 0 || table.names.size() < 2 || table.rows.empty()) return false;
+    const std::string_view row = table.rows[0].text;
+    return table.names.size() > 2 || parseNumber(split(row, " \t,;\"").back());
 }
 
 }  // namespace
@@ -239,6 +312,7 @@ std::optional<FaceTrack> parseCapture(std::span<const TrackLine> lines, const st
         CaptureTable table(lines.subspan(header), source);
         const std::optional<int> timecode = table.column("timecode");
         const std::optional<int> timestamp = table.column("timestamp");
+        if (!timecode && !timestamp && holdsCurves(table)) return readCurves(table);
         // Two columns are a title, or a list of cues.
         if ((!timecode && !timestamp) || table.names.size() < 3) continue;
         if (table.rows.empty()) table.fail("has a header and no rows. Record the take again.");

@@ -1,3 +1,4 @@
+#include "engine/content/face/shape_names.hpp"
 #include "engine/core/text.hpp"
 #include "engine/formats/face_tracks/track_formats.hpp"
 
@@ -31,6 +32,13 @@ std::vector<float> FaceTrack::weightsAt(double time) const {
     return row;
 }
 
+float FaceTrack::loudnessAt(double time) const {
+    const double place = std::clamp(time / duration, 0.0, 1.0) * (count(loudness) - 1);
+    const auto before = static_cast<int>(place);
+    return mix(loudness[before], loudness[std::min(before + 1, count(loudness) - 1)],
+               static_cast<float>(place - before));
+}
+
 FaceTrack parseFaceTrack(std::string_view text, const std::string& source, std::optional<double> frameRate) {
     std::optional<FaceTrack> track;
     if (trimmed(text).starts_with('{')) {
@@ -42,10 +50,10 @@ FaceTrack parseFaceTrack(std::string_view text, const std::string& source, std::
     }
     if (!track)
         throw Error(
-            "{}: is not a face track. Give Rhubarb TSV or JSON, a Moho .dat, or CSV from Live Link Face or OpenFace, "
-            "saved as UTF-8.",
+            "{}: is not a face track. Give a recording, Rhubarb TSV or JSON, a Moho .dat, or CSV from Live Link Face, "
+            "OpenFace or --face-curves, saved as UTF-8.",
             source);
-    if (track->duration > kLongestTrack)
+    if (!track->isCurves && track->duration > kLongestTrack)
         throw Error("{}: lasts over {} hours. Check its times.", source, kLongestTrack / 3600);
     return std::move(*track);
 }
@@ -54,11 +62,24 @@ FaceTrack readFaceTrack(const Path& path, std::optional<double> frameRate) {
     return parseFaceTrack(readText(path, kMostTrackMegabytes), path.string(), frameRate);
 }
 
+bool isSoundFile(const Path& path) {
+    return std::ranges::count(split(".wav .wave .bwf .flac .ogg .oga .opus .aif .aiff .mp3", " "), extensionOf(path)) >
+           0;
+}
+
+std::optional<int> headAngleOf(std::string_view column) {
+    const std::string letters = joined(nameWords(column), "");
+    for (int angle = 0; angle < count(kHeadColumns); ++angle)
+        if (letters == lowerCase(kHeadColumns[angle])) return angle;
+    return std::nullopt;
+}
+
 bool isFaceTrack(const Path& path) {
     const std::string extension = extensionOf(path);
     if (extension == ".json")
         return lowerCase(readText(path, kMostTrackMegabytes)).find("\"mouthcues\"") != std::string::npos;
-    return extension == ".tsv" || extension == ".csv" || extension == ".dat" || extension == ".txt";
+    return isSoundFile(path) || extension == ".tsv" || extension == ".csv" || extension == ".dat" ||
+           extension == ".txt";
 }
 
 }  // namespace sinew

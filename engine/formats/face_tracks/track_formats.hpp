@@ -17,7 +17,7 @@ struct TrackLine {
 [[nodiscard]] std::optional<FaceTrack> parseCueList(std::span<const TrackLine> lines, const std::string& source,
                                                     std::optional<double> frameRate);
 
-/// Live Link Face or OpenFace. Nothing if no line is the header of either.
+/// Live Link Face, OpenFace or curves by frame. Nothing if no line is the header of one.
 [[nodiscard]] std::optional<FaceTrack> parseCapture(std::span<const TrackLine> lines, const std::string& source,
                                                     std::optional<double> frameRate);
 

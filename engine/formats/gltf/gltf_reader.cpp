@@ -7,6 +7,7 @@
 #include "engine/core/text.hpp"
 #include "engine/formats/gltf/gltf_mesh.hpp"
 #include "engine/formats/gltf/gltf_primitive.hpp"
+#include "engine/formats/gltf/vrm_expressions.hpp"
 
 namespace sinew {
 namespace {
@@ -51,6 +52,7 @@ public:
         for (int n = 1; n < count(asset.nodes); ++n)
             if (const GltfValue node = file_["nodes"].at(sources_[n]); node["mesh"]) placeMesh(node, n);
         for (int a = 0; a < file_["animations"].size(); ++a) readTake(file_["animations"].at(a), a);
+        addVrmExpressions(file_, sources_, asset);
     }
 
     Asset asset;

@@ -2,6 +2,7 @@
 
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/output/bake/activation_table.hpp"
+#include "engine/output/bake/face_curve_table.hpp"
 #include "engine/output/maps/cache_scale.hpp"
 
 namespace sinew {
@@ -41,6 +42,7 @@ public:
                 model.body->character().source);
         for (const Path& path : request.caches) caches_.push_back(openCache(path, sampler_.layout(), outputs));
         if (!request.activations.empty()) activations_.emplace(request.activations, model.body->muscleNames, outputs);
+        if (!request.faceCurves.empty()) faceCurves_.emplace(request.faceCurves, model, outputs);
         if (request.savedSkin.empty()) return;
         if (extensionOf(request.savedSkin) != ".pc2")
             throw Error("{}: a saved skin's name ends in .pc2.", request.savedSkin.string());
@@ -51,6 +53,7 @@ public:
     void write(const Frame& before, const Frame& frame, const Frame& after, std::span<const Frame> steps) {
         if (skin_) skin_->write(std::vector<MeshSample>{{frame.shown(), {}, {}, {}}});
         if (activations_) activations_->write(frame);
+        if (faceCurves_) faceCurves_->write(frame.number);
         if (caches_.empty()) return;
         const std::vector<MeshSample> whole = sampler_.sample(before, frame, after, 1 / model_.scene.fps);
         const int subframes = frame.number < frames_.last ? sampler_.layout().samplesPerFrame : 1;
@@ -66,6 +69,7 @@ public:
         for (const auto& cache : caches_) cache->finish();
         if (skin_) skin_->finish();
         if (activations_) activations_->finish();
+        if (faceCurves_) faceCurves_->finish();
     }
 
 private:
@@ -92,6 +96,7 @@ private:
     std::vector<std::unique_ptr<CacheWriter>> caches_;
     std::unique_ptr<CacheWriter> skin_;
     std::optional<ActivationTable> activations_;
+    std::optional<FaceCurveTable> faceCurves_;
 };
 
 /// Reports the share of one frame's maps as a part of the frames from `range.first` on.
@@ -105,7 +110,8 @@ ShareDone mapProgress(const Progress& progress, FrameRange range, int frame) {
 
 FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputSet& outputs, const Progress& progress,
                          const Warn& warn) {
-    if (!request.caches.empty() || !request.savedSkin.empty() || !request.activations.empty() || request.maps.isEmpty())
+    if (!request.caches.empty() || !request.savedSkin.empty() || !request.activations.empty() ||
+        !request.faceCurves.empty() || request.maps.isEmpty())
         throw Error("{}: a saved skin gives maps and nothing else. Ask for maps, and for no cache.",
                     request.skinSource.string());
     if (!request.maps.detail.empty())

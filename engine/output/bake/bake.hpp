@@ -23,7 +23,8 @@ struct BakeRequest {
     std::string upAxis = {};  ///< "y" or "z"; likewise
     Path savedSkin = {};      ///< a .pc2 to write, from which the maps can be baked later, to the bit
     Path activations = {};    ///< a .csv to write
-    Path skinSource = {};     ///< such a file, to read in place of simulating
+    Path faceCurves = {};     ///< likewise
+    Path skinSource = {};     ///< a saved skin, to read in place of simulating
 };
 
 /// Sees each frame that is written.

@@ -57,6 +57,18 @@ std::vector<Eyeball> findEyes(std::span<const Vec3f> points, const Head& head) {
     return {};
 }
 
+/// Without the shoulders, if the model is as much wider than its crown as a bust is.
+Box3f headOfBust(std::span<const Vec3f> points, const Box3f& whole) {
+    Box3f crown;
+    for (const Vec3f& point : points)
+        if (point.y() > whole.max().y() - whole.sizes().y() / 4) crown.extend(point);
+    const float width = crown.sizes().x();
+    if (whole.sizes().x() < 1.8F * width || whole.sizes().y() < 1.8F * width || whole.sizes().y() > 4 * width)
+        return whole;
+    return {Vec3f(crown.min().x() - width / 8, whole.max().y() - 1.8F * width, whole.min().z()),
+            Vec3f(crown.max().x() + width / 8, whole.max().y(), whole.max().z())};
+}
+
 }  // namespace
 
 Quat bindFacing(const Figure& figure) {
@@ -93,6 +105,7 @@ Head::Head(const Figure& figure) : joint(headJoint(figure)), facing(bindFacing(f
     }
 
     eyes = findEyes(points, *this);
+    if (eyes.empty() && character.skeleton.empty()) bounds = headOfBust(points, bounds);
     for (Eyeball& eye : eyes) {
         // An iris or a cornea lies within the ball and about its line of sight; lashes and tear lines do not.
         std::erase_if(pieces, [&](const std::vector<int>& piece) {

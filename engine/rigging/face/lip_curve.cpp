@@ -40,13 +40,13 @@ LipCurve::LipCurve(std::span<const Vec3f> surface, const Quatf& headFacing, std:
     centre += facing * Vec3f(x(points[0]) + halfWidth, 0, 0);
 }
 
-std::vector<Vec3f> LipCurve::changes(const LipControls& controls, std::span<const Drag> drags) const {
+std::vector<Vec3f> LipCurve::changes(const LipControls& controls, std::span<const LipPull> drags) const {
     constexpr float kDragReach = 0.22F;  // of the way round
     std::vector<Vec3f> moves;
     for (const float place : along) {
         const bool isUpper = place <= 0.5F;
         Vec3f move = facing * shapedLip(controls, isUpper ? 4 * place - 1 : 3 - 4 * place, isUpper) * halfWidth;
-        for (const Drag& drag : drags)
+        for (const LipPull& drag : drags)
             move += smoothstep(kDragReach, 0.0F, std::abs(std::remainder(place - drag.along, 1.0F))) * drag.move;
         moves.push_back(move);
     }

@@ -1,22 +1,16 @@
 /// The closed curve through the outer points of the lips, and the ways to shape it.
 #pragma once
 
-#include "engine/content/face/facs.hpp"
+#include "engine/content/face/face_pose.hpp"
 
 namespace sinew {
 
 struct LipCurve {
-    /// A LipDrag, in metres with Y up.
-    struct Drag {
-        float along;
-        Vec3f move;
-    };
-
     /// `lipPoints` index `surface`, in any order. There are at least four.
     LipCurve(std::span<const Vec3f> surface, const Quatf& headFacing, std::vector<int> lipPoints);
 
     /// By lip point, in the bind pose [m].
-    [[nodiscard]] std::vector<Vec3f> changes(const LipControls& controls, std::span<const Drag> drags) const;
+    [[nodiscard]] std::vector<Vec3f> changes(const LipControls& controls, std::span<const LipPull> drags) const;
     /// How the lower teeth move: a little less than the opening moves the middle of the lower lip.
     [[nodiscard]] Vec3f jawDrop(const LipControls& controls) const;
 

@@ -8,7 +8,7 @@
 namespace sinew {
 
 /// From where a shape that opens the jaw parts the skin or, without one, from where two places close together in front
-/// lie far apart along the surface. Nothing if the lips do not part.
+/// lie far apart along the surface. Lips that are welded together are found from the profile.
 [[nodiscard]] std::optional<LipCurve> findLips(const Figure& figure, const Head& head);
 
 /// Through the skin's points nearest to `positions`, which are in the character file's units. Throws an Error that
@@ -16,7 +16,11 @@ namespace sinew {
 [[nodiscard]] LipCurve lipsThrough(const Figure& figure, const Head& head,
                                    std::span<const std::array<double, 3>> positions, const std::string& place);
 
-/// The outer lips among 68 Multi-PIE landmarks in a JSON list, which may stand under the key "positions".
-[[nodiscard]] std::vector<std::array<double, 3>> readLipLandmarks(const Path& path);
+/// 68 Multi-PIE landmarks in a JSON list, which may stand under the key "positions".
+[[nodiscard]] std::vector<std::array<double, 3>> readLandmarks(const Path& path);
+[[nodiscard]] inline std::span<const std::array<double, 3>> outerLipsOf(
+    std::span<const std::array<double, 3>> landmarks) {
+    return landmarks.subspan(48, 12);
+}
 
 }  // namespace sinew

@@ -47,6 +47,14 @@ std::vector<ShapeName> shapeNames(std::span<const Shape> shapes) {
     return names;
 }
 
+int shapeNamed(const Character& character, const std::string& name) {
+    if (const int shape = shapeIndex(character, name); shape < count(character.shapes)) return shape;
+    std::vector<std::string> names;
+    for (const Shape& shape : character.shapes) names.push_back(shape.name);
+    throw Error("{}: has no shape named \"{}\".{} `sinew info` lists its shapes.", character.source, name,
+                didYouMean(name, names));
+}
+
 std::vector<ShapeLink> shapesNamed(std::span<const ShapeName> names, std::string_view stem) {
     return linksOf(names, {{std::string(stem), 1.0F}});
 }
@@ -56,13 +64,31 @@ UnitMapping::UnitMapping(const Character& character, const std::map<std::string,
     const std::vector<ShapeName> names = shapeNames(character.shapes);
     // ICT's set has ARKit's names, but splits the inner brows by side.
     const bool isIct = !shapesNamed(names, "browInnerUp_L").empty() && !shapesNamed(names, "mouthShrugUpper").empty();
-    for (const ActionUnit& unit : actionUnits()) {
+    for (const ActionUnit& unit : faceControls()) {
+        std::vector<Recipe> recipes{{{"au" + unit.id, 1.0F}}, isIct ? unit.ict : unit.arkit};
+        recipes.insert(recipes.end(), unit.others.begin(), unit.others.end());
+        // The first that the rig has in full, or else the first that it has a part of.
+        const auto isWhole = [&](const Recipe& recipe) {
+            return !recipe.empty() && std::ranges::none_of(recipe, [&](const auto& part) {
+                return shapesNamed(names, part.first).empty();
+            });
+        };
+        if (const auto whole = std::ranges::find_if(recipes, isWhole); whole != recipes.end())
+            recipes = {Recipe(*whole)};
         std::vector<ShapeLink>& links = links_.emplace_back();
-        for (const Recipe& recipe : {Recipe{{"au" + unit.id, 1.0F}}, isIct ? unit.ict : unit.arkit, unit.like})
+        for (const Recipe& recipe : recipes)
             if (links.empty()) links = linksOf(names, recipe);
     }
+    // An emotion's units can blend and vary, so its own shape serves only a rig that lacks most of them.
+    for (const Emotion& emotion : emotions()) {
+        int balance = 0;
+        for (int u = 0; u < count(actionUnits()); ++u)
+            if (emotion.variants[0](0, u) > 0) balance += links_[u].empty() ? -1 : 1;
+        if (balance > 0) links_[emotion.control].clear();
+    }
     for (const ShapeName& name : names)
-        opensJaw_.push_back(name.match("jawOpen") || name.match("au26") || name.match("au27"));
+        opensJaw_.push_back(name.match("jawOpen") || name.match("mouthOpen") || name.match("au26") ||
+                            name.match("au27"));
 
     std::vector<std::string> missing;
     for (const auto& [key, shapes] : edits) {

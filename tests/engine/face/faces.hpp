@@ -3,6 +3,7 @@
 
 #include "engine/animation/face/face.hpp"
 #include "engine/core/text.hpp"
+#include "engine/formats/character_reader.hpp"
 #include "tests/support/shots.hpp"
 
 namespace sinew::test {
@@ -63,6 +64,51 @@ inline float lipGap(std::span<const Vec3f> moves) {
 inline float weightOf(const UnitWeights& weights, const char* key) {
     const UnitSide unit = parseUnit(key);
     return weights(unit.side.value_or(kLeft), unit.unit);
+}
+
+/// A face on a figure alone, with no body to build and nothing to simulate.
+class BareFace {
+public:
+    /// Heads of one file share what is fitted to them.
+    BareFace(const Path& file, const FaceScene& own, const Assignments& settings = {}) {
+        static std::map<Path, std::shared_ptr<const Face>> latest;
+        Scene scene;
+        scene.actor().face = own;
+        for (const auto& [key, value] : settings) scene.actor().set(key, value);
+        std::shared_ptr<const Face>& last = latest[file];
+        face = last = std::make_shared<const Face>(
+            last ? last->rig().figure : std::make_shared<const Figure>(readCharacter(file, ignoreWarning)), scene,
+            scene.actor().settings(), [&](const std::string& text) { warnings += text; }, last.get());
+    }
+
+    [[nodiscard]] const Figure& figure() const { return *face->rig().figure; }
+    [[nodiscard]] std::vector<Vec3f> movesAt(double time) const {
+        std::vector<Vec3f> moves(figure().character.surface.points.size(), Vec3f::Zero());
+        face->addDeltas(face->poseAt(time), moves);
+        return moves;
+    }
+    /// The lip point nearest to a place on the curve.
+    [[nodiscard]] int lipPoint(float along) const {
+        const LipCurve& curve = face->lips()->curve;
+        return curve
+            .points[std::ranges::min_element(curve.along, {}, [&](float own) { return std::abs(own - along); }) -
+                    curve.along.begin()];
+    }
+    /// How much farther apart the middles of the lips are than at rest [m].
+    [[nodiscard]] float gapAt(double time) const {
+        const std::vector<Vec3f> moves = movesAt(time);
+        return moves[lipPoint(0.25F)].y() - moves[lipPoint(0.75F)].y();
+    }
+
+    std::shared_ptr<const Face> face;
+    std::string warnings;
+};
+
+/// One with ICT's shapes, one with joints, a bare scan, and one with ARKit's shapes.
+inline std::vector<Path> fourHeads() {
+    std::vector<Path> heads{data("head/ict_head.glb"), data("figures/rocketbox.fbx"), data("head/scan/lps.obj")};
+    if (std::filesystem::exists(example("human.fbx"))) heads.push_back(example("human.fbx"));
+    return heads;
 }
 
 }  // namespace sinew::test

@@ -49,7 +49,7 @@ DATA_TEST_CASE("face: shapes, bare geometry, landmarks and four picks all find t
                            positionOf(landmark(51))};
     for (const std::optional<LipCurve>& curve :
          {findLips(figure, head), findLips(Figure(bare), head), std::optional(lipsThrough(figure, head, picks, "")),
-          std::optional(lipsThrough(figure, head, readLipLandmarks(data("head/landmarks.json")), ""))}) {
+          std::optional(lipsThrough(figure, head, outerLipsOf(readLandmarks(data("head/landmarks.json"))), ""))}) {
         REQUIRE(curve);
         MESSAGE("lip points within ", 1e3 * farthestFromOuterLips(*curve), " mm of the landmarks' outline");
         CHECK(curve->points.size() >= 10);
@@ -100,13 +100,13 @@ DATA_TEST_CASE("face: the upper lip never follows the lower, and no point moves 
     Dice dice(3);
     for (int trial = 0; trial < 5; ++trial) {
         face.lipDrags.clear();
-        std::vector<LipCurve::Drag> drags;
+        std::vector<LipPull> drags;
         for (int i = 0; i < 3; ++i) {
             drags.push_back({static_cast<float>(std::abs(dice.number())), (0.01 * dice.vector()).cast<float>()});
             face.lipDrags.push_back({drags.back().along, positionOf(drags.back().move)});
             face.zones.push_back({positionOf(landmark(trial + i)), 0.08, 1});
         }
-        const auto model = faceModel(ictHead(), face);
+        const auto model = faceModel(ictHead(), face, {{"face.contact", "off"}});
         const LipRig& rig = *model->face->lips();
         const std::vector<Vec3f> changes = rig.curve.changes(LipControls::Zero(), drags);
         const std::vector<Vec3f> moves = movesOf(model);

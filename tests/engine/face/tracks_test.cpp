@@ -1,5 +1,6 @@
 #include <rapidcheck.h>
 
+#include "engine/animation/face/take_edits.hpp"
 #include "tests/engine/face/faces.hpp"
 
 namespace sinew::test {
@@ -90,6 +91,41 @@ TEST_CASE("face: a capture's columns reach shapes by name, or else units, and ca
     CHECK(weightOf(pose.units, "62L") == 0.75F);
     CHECK(pose.units.sum() == 1.75F);
     CHECK(CaptureBinding(track, shapes, true).pose(track.weightsAt(0)).shapes == std::vector{0.0F, 0.5F, 0.25F, 0.0F});
+}
+
+TEST_CASE("face: OpenFace's gaze is taken against the head, whose turn is kept") {
+    // The head turns 0.3 rad to its left and nods, while the eyes stay on the camera.
+    const FaceTrack track = parseFaceTrack(
+        "frame,timestamp,gaze_angle_x,gaze_angle_y,pose_Rx,pose_Ry,pose_Rz,AU12_r\n1,0,0,0,0,-0.3,0,0\n2,1,0,0,0.2,0,0,"
+        "0\n3,2,0.3,0,0,-0.3,0,0\n",
+        "a.csv", std::nullopt);
+    const auto at = [&](double time, bool mirrors = false) {
+        return CaptureBinding(track, {}, mirrors).pose(track.weightsAt(time));
+    };
+    CHECK(weightOf(at(0).units, "62") == near(0.3 / (30 * kDegree), 1e-5));
+    CHECK((headRotation(at(0).headAngles) * Vec3f::UnitZ()).x() == near(std::sin(0.3), 1e-5));
+    CHECK((headRotation(at(0, true).headAngles) * Vec3f::UnitZ()).x() == near(-std::sin(0.3), 1e-5));
+    CHECK(weightOf(at(1).units, "63") == near(0.2 / (30 * kDegree), 1e-5));
+    CHECK((headRotation(at(1).headAngles) * Vec3f::UnitZ()).y() == near(-std::sin(0.2), 1e-5));
+    CHECK(at(2).units.maxCoeff() < 1e-6);
+}
+
+TEST_CASE("face: a take is calibrated on its neutral frame, scaled and smoothed") {
+    const FaceTrack track = parseFaceTrack(
+        "Timecode,JawOpen,HeadYaw\n0:0:0:0,0.2,-0.1\n0:0:0:6,0.2,-0.1\n0:0:0:12,0.6,0.3\n0:0:0:18,0.2,-0.1\n0:0:0:24,0."
+        "2,-0.1\n",
+        "a.csv", std::nullopt);
+    const auto edited = [&](const Assignments& settings, double time) {
+        Scene scene;
+        for (const auto& [key, value] : settings) scene.actor().set(key, value);
+        return editedTake(track, scene, scene.actor().settings()).weightsAt(time);
+    };
+    CHECK(edited({}, 0) == std::vector{0.2F, -0.1F});
+    CHECK(edited({{"face.track_neutral", "0"}}, 0.1) == std::vector{0.0F, 0.0F});
+    CHECK(edited({{"face.track_neutral", "0"}, {"face.track_gain", "1.5"}}, 0.2)[0] == near(0.75, 1e-5));
+    CHECK(edited({{"face.track_neutral", "0"}, {"face.track_head", "0.5"}}, 0.2)[1] == near(0.2, 1e-5));
+    CHECK(edited({{"face.track_smoothing", "100"}}, 0.2)[0] ==
+          near(0.2 + 0.4 / (1 + 2 * std::exp(-0.5) + 2 * std::exp(-2)), 1e-5));
 }
 
 TEST_CASE("face: a damaged track is read or refused, and never gives a weight out of range") {

@@ -41,6 +41,36 @@ TEST_CASE("face: a unit finds its shapes in any style, prefix or letter case, an
           std::vector{1.0F, 1.0F, 0.0F});
 }
 
+TEST_CASE("face: the names of Character Creator, MetaHuman, Daz, VRM and Oculus are known") {
+    // The first of each is the one that the unit drives.
+    for (const auto& [unit, line] : std::vector<std::pair<std::string, std::string_view>>{
+             {"1L", "Brow_Raise_Inner_L Brow_Raise_Inner_R Brow_Raise_Outer_L"},
+             {"6R", "CC_Base_Body.Cheek_Raise_R Cheek_Raise_L"},
+             {"61R", "Eye_R_Look_L Eye_L_Look_L Eye_R_Look_R"},
+             {"12L", "CTRL_expressions_mouthCornerPullL CTRL_expressions_mouthCornerPullR"},
+             {"9R", "head_lod0_mesh__nose_wrinkle_right head_lod0_mesh__nose_wrinkle_left"},
+             {"22L", "CTRL_expressions_mouthFunnelUL CTRL_expressions_mouthFunnelUR CTRL_expressions_mouthFunnelDR"},
+             {"45L", "Genesis8Female__eCTRLEyesClosedL Genesis8Female__eCTRLEyesClosed"},
+             {"12R", "facs_bs_MouthSmileRight_div2 facs_bs_MouthSmileLeft_div2"},
+             {"45R", "Fcl_EYE_Close_R Fcl_EYE_Close_L"},
+             {"45L", "expression.blinkLeft expression.blink"},
+             {"viseme_PP", "viseme_PP viseme_FF"},
+             {"viseme_PP", "V_Explosive V_Open"},
+             {"viseme_ou", "V_Tight V_Tight_O"},
+             {"viseme_aa", "vrc.v_aa vrc.v_ch"},
+             {"viseme_E", "head.eCTRLvEH head.eCTRLvER"},
+             {"viseme_oh", "Fcl_MTH_O Fcl_MTH_A"},
+             {"emotion_anger", "expression.angry expression.happy"}}) {
+        CAPTURE(line);
+        const std::vector<std::string_view> names = split(line, " ");
+        std::vector<float> first(names.size(), 0.0F);
+        first[0] = 1;
+        CHECK(driven({names.begin(), names.end()}, {{unit, 1}}) == first);
+    }
+    CHECK(driven({"eCTRLMouthCornerUp-DownL"}, {{"15", 1}})[0] == -1);
+    CHECK(driven({"smile.R", "Body", "Tree"}, {{"viseme_RR", 1}, {"viseme_E", 1}}) == std::vector{0.0F, 0.0F, 0.0F});
+}
+
 TEST_CASE("face: units add up on a shape as far as 1, and the jaw takes the largest") {
     CHECK(driven({"mouthPress"}, {{"23", 1}, {"24", 0.5}})[0] == near(0.9, 1e-6));
     CHECK(driven({"mouthPress"}, {{"23", 1}, {"24", 1}})[0] == 1);
@@ -104,9 +134,14 @@ TEST_CASE("face: any face comes back from its scene file") {
         face.landmarks = "/show/marks.json";
         face.units = {{"12L", share()}, {"4", share()}};
         face.expressions = {{"fear", share()}};
-        face.clips = {{FaceClip::Action::ShowExpression, 100 * dice.number(), share(), "anger", share(), share()},
+        face.clips = {{FaceClip::Action::ShowExpression, 100 * dice.number(), share(), "anger", share(), share(), 2},
                       {FaceClip::Action::StopSpeaking, 7, share()}};
         face.mapping = {{"12", {{"a \"grin\"", share()}}}, {"1R", {}}};
+        face.script = "/show/takes/line 1.txt";
+        face.keys = {{"12L", Curve({{dice.number(), share()}, {9, 1}})},
+                     {"shape:a: b", Curve("1:-2", -2)},
+                     {"lip_drag:0.25", Curve("3:1")}};
+        face.joints = {{"viseme_aa_L", {{"jaw", {{dice.number(), 0, 0}, {0, 1, 2}}}}}, {"2", {}}};
         face.lipPoints = {{dice.number(), 1, 2}};
         face.lipDrags = {{share(), {dice.number(), 0, 1}}};
         face.zones = {{{dice.number(), 1, 2}, 1 + share(), dice.number()}};
@@ -126,6 +161,9 @@ TEST_CASE("face: a scene with the most clips and zones can be read again, and a 
         });
     };
     CHECK_MENTIONS(errorIn(R"({"units": {"3": 1}})"), "s.json:2: face/units/3: \"3\" is not an action unit");
+    CHECK_MENTIONS(errorIn(R"({"keys": {"12": "1:0 9:2"}})"),
+                   "s.json:2: face/keys/12: in \"9:2\", the value is out of range");
+    CHECK_MENTIONS(errorIn(R"({"keys": {"smile": "1:0"}})"), "shape:NAME");
     CHECK_MENTIONS(errorIn(R"({"expressions": {"angre": 1}})"), "Did you mean \"anger\"?");
     CHECK_MENTIONS(errorIn(R"({"clips": [{"frame": 1, "action": "speak"}]})"), "start_speaking");
 }
