@@ -13,6 +13,7 @@ struct Example {
     const char* clip;
 };
 inline constexpr std::array kExamples{Example{"human", "Human", "range_of_motion"},
+                                      Example{"dressed", "Human, dressed", "range_of_motion"},
                                       Example{"heavy", "Heavy man", "range_of_motion"}, Example{"dog", "Dog", "trot"},
                                       Example{"arm", "Arm", "range_of_motion"}};
 

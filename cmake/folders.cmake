@@ -13,3 +13,8 @@ function(sinew_compile_by_folder target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
   endforeach()
 endfunction()
+
+# For code that no frame's time goes into, which then compiles in little over half the time.
+function(sinew_compile_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()

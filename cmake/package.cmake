@@ -8,7 +8,7 @@ file(CREATE_LINK ${home_from_bin}/sinew ${PROJECT_BINARY_DIR}/link/sinew SYMBOLI
 
 install(TARGETS sinew DESTINATION ${home})
 install(FILES ${PROJECT_BINARY_DIR}/link/sinew TYPE BIN)
-install(DIRECTORY ${examples}/ DESTINATION ${home}/examples FILES_MATCHING REGEX "\\.(fbx|bvh|json|tsv|png)$")
+install(DIRECTORY ${examples}/ DESTINATION ${home}/examples FILES_MATCHING REGEX "\\.(fbx|bvh|obj|gltf|json|tsv|png)$")
 install(FILES packaging/sinew.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES packaging/sinew.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(FILES README.md CREDITS.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sinew)

@@ -4,7 +4,9 @@
 #include "engine/content/face/facs.hpp"
 #include "engine/core/text.hpp"
 #include "engine/formats/character_reader.hpp"
+#include "engine/output/bake/sculpt_import.hpp"
 #include "engine/scene/face_channel.hpp"
+#include "engine/scene/rig_file.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -69,6 +71,31 @@ bool keysOrHolds(FaceScene& face, const FaceChannel& channel, const std::string&
     return isKeys(text);
 }
 
+/// A name that the scene lacks adds an actor, if it comes with a character.
+void takeActorInHand(const SceneArguments& arguments, bool isScene, Scene& scene) {
+    const int index = isScene ? scene.findActor(arguments.actor) : 0;
+    if (index < 0 && arguments.rig.character.empty() && arguments.rigFile.empty())
+        throw Error("--actor: {} has no actor \"{}\". Give one of {}, or add it with --character or --rig.",
+                    arguments.file, excerpt(arguments.actor), joined(scene.actorLabels(), ", "));
+    scene.lead.index = index < 0 ? count(scene.actors) : index;
+    if (scene.lead.index == kMostActors)
+        throw Error("--actor: a scene holds {} actors at most. Split the shot.", kMostActors);
+    if (index < 0) scene.actors.emplace_back();
+    if (index < 0 || !isScene || !arguments.rig.character.empty() || !arguments.rigFile.empty())
+        scene.actor().name = arguments.actor;
+}
+
+void addSculpts(std::span<const std::string> sculpts, Scene& scene) {
+    if (sculpts.empty()) return;
+    const std::shared_ptr<const Model> model = compile(scene, [](const std::string&) {});
+    for (const std::string& text : sculpts) {
+        const auto [file, frame] = splitAssignment(text, "--sculpt", "FILE=FRAME");
+        const std::optional<int> number = wholeWithin(frame, -kFarthestFrame, kFarthestFrame);
+        if (!number) throw Error("--sculpt: \"{}\" is not a frame. Write FILE=FRAME.", excerpt(frame));
+        scene.actor().addFix(fixFromSculpt(model, file, *number));
+    }
+}
+
 void addFace(const SceneArguments& arguments, FaceScene& face) {
     if (!arguments.faceTrack.empty()) setTrack(face, arguments.faceTrack);
     if (!arguments.script.empty()) face.script = arguments.script;
@@ -102,13 +129,16 @@ Scene SceneArguments::scene() const {
     if (!isScene && !file.empty() && !rig.character.empty())
         throw Error("{}: --character names a character too. Give one, or a scene.", file);
     Scene scene = isScene ? readScene(file) : Scene();
+    if (!actor.empty()) takeActorInHand(*this, isScene, scene);
+    if (!rigFile.empty()) scene.actor() = withShotOf(readRig(rigFile), scene.actor());
+    if (!camera.empty()) scene.camera = camera;
     if (!isScene && !file.empty()) scene.actor().rig.character = characterPath(file);
     if (!rig.character.empty()) scene.actor().rig.character = characterPath(rig.character);
     if (scene.actor().rig.character.empty()) {
         scene.actor().rig.character = characterPath("human");
         scene.actor().motion = motionPath(kExamples[0].clip);
     }
-    for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles})
+    for (const auto member : {&RigSource::skeleton, &RigSource::bones, &RigSource::muscles, &RigSource::groom})
         if (!(rig.*member).empty()) scene.actor().rig.*member = rig.*member;
     for (const auto member :
          {&LookFiles::height, &LookFiles::mask, &LookFiles::curves, &LookFiles::colour, &LookFiles::normal,
@@ -141,6 +171,7 @@ Scene SceneArguments::scene() const {
         scene.actor().set(key, value);
     }
     for (const std::string& map : maps) addMapLayer(map, scene);
+    addSculpts(sculpts, scene);
     return scene;
 }
 

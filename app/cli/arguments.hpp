@@ -7,7 +7,11 @@
 namespace sinew {
 
 struct SceneArguments {
-    std::string file;  ///< a scene or a character
+    std::string file;   ///< a scene or a character
+    std::string actor;  ///< the one that the other options apply to
+    Path rigFile;
+    Path camera;
+    std::vector<std::string> sculpts;
     RigSource rig;
     Path renderMesh;
     LookFiles look;

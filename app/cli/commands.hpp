@@ -23,10 +23,14 @@ struct BakeArguments {
     ViewArguments view;
 };
 
+struct RigOutputs {
+    Path scene, species, rig;
+};
+
 struct RenderArguments {
     std::vector<Path> outputs;
     bool omitsCaption = false;
-    std::string size = "1280x720";
+    std::string size;  ///< empty for the usual
     ViewArguments view;
 };
 
@@ -34,6 +38,6 @@ struct RenderArguments {
 
 void runBake(const ShotArguments& shot, const BakeArguments& arguments);
 void runRender(const ShotArguments& shot, const RenderArguments& arguments);
-void runRig(const SceneArguments& arguments, const Path& output, const Path& speciesOutput);
+void runRig(const SceneArguments& arguments, const RigOutputs& wanted);
 
 }  // namespace sinew

@@ -28,6 +28,13 @@ void ShotJob::finish(const ShotStatistics& statistics) {
     std::map<std::string, std::vector<int>> tangles;
     for (const auto& [joint, numbers] : statistics.tangles)
         tangles[model->body->character().skeleton[joint].name] = numbers;
+    Json morphs = Json::array();
+    for (const MorphFit& fit : statistics.morphs)
+        if (fit.targets > 0)
+            morphs.push_back({{"file", fit.file.string()},
+                              {"targets", fit.targets},
+                              {"rms_mm", 1e3 * fit.rms},
+                              {"worst_mm", 1e3 * fit.worst}});
     report_.write({{"frames", {range.first, range.last}},
                    {"fps", model->scene.fps},
                    {"cuts", statistics.cuts},
@@ -38,6 +45,9 @@ void ShotJob::finish(const ShotStatistics& statistics) {
                    {"flesh_ms_per_frame", statistics.fleshSeconds * perFrame},
                    {"flesh_tangles", tangles},
                    {"skin_ms_per_frame", statistics.skinSeconds * perFrame},
+                   {"garment_ms_per_frame", statistics.garmentSeconds * perFrame},
+                   {"morph_targets", morphs},
+                   {"gpu", gpu},
                    {"linear_solves", statistics.solver.solves},
                    {"gmres_iterations", statistics.solver.gmresIterations},
                    {"worst_residual", statistics.solver.worstResidual},
@@ -49,6 +59,10 @@ void ShotJob::finish(const ShotStatistics& statistics) {
     const std::vector<Path> written = outputs.commit();
     removeAbandoned(written, startedAt_);
     printWritten(written);
+    for (const MorphFit& fit : statistics.morphs)
+        if (fit.targets > 0)
+            fmt::print("{}: {} morph targets leave {:.2f} mm RMS, and {:.1f} mm at worst\n", fit.file.string(),
+                       fit.targets, 1e3 * fit.rms, 1e3 * fit.worst);
 }
 
 }  // namespace sinew

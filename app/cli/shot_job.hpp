@@ -23,6 +23,7 @@ public:
     std::optional<Layers> layers;
     OutputSet outputs;
     std::shared_ptr<const Model> model;
+    std::string gpu;  ///< that drew its pictures, if it has any
 
 private:
     std::filesystem::file_time_type startedAt_ = std::filesystem::file_time_type::clock::now();

@@ -1,4 +1,5 @@
 #include "app/cli/shot_view.hpp"
+
 #include "engine/core/text.hpp"
 
 namespace sinew {
@@ -36,7 +37,10 @@ void aimOrbit(const Figure& figure, const std::string& aim, Orbit& orbit) {
 
 ShotView::ShotView(const Model& model, const ViewArguments& arguments, const std::optional<Layers>& layers,
                    const std::optional<UvRegion>& region, double aspect, const Warn& warn)
-    : model_(model), space_(model) {
+    : model_(model),
+      space_(model),
+      usesShotCamera_(model.camera && arguments.leavesCameraAlone()),
+      others_(model.others.begin(), model.others.end()) {
     const Body& body = *model.body;
     const Subject subject = arguments.camera == "face" ? Subject::Face : Subject::Body;
     if (arguments.view == "muscles" && body.anatomy.muscles.empty())
@@ -47,6 +51,8 @@ ShotView::ShotView(const Model& model, const ViewArguments& arguments, const std
     if (arguments.view == "tension") display_.look = SkinLook::Tension;
     if (arguments.view == "micro") display_.look = SkinLook::Micro;
     if (arguments.view == "height") display_.look = SkinLook::Height;
+    if (arguments.view == "distance") display_.overlay = SkinOverlay::Distance;
+    if (arguments.view == "contact") display_.overlay = SkinOverlay::Contact;
     if (arguments.micro == "none") display_.micro = MicroShow::None;
     if (arguments.micro == "static") display_.micro = MicroShow::Static;
     if (arguments.micro == "split") display_.micro = MicroShow::Split;
@@ -68,10 +74,16 @@ ShotView::ShotView(const Model& model, const ViewArguments& arguments, const std
 }
 
 void ShotView::draw(const Frame& frame, const Canvas& canvas) {
-    if (closeUp_)
-        renderer_.drawCloseUp(model_, frame, *closeUp_, display_, canvas);
-    else
-        renderer_.draw(model_, space_, frame, orbit_.camera(*model_.body, space_, frame), display_, canvas);
+    if (closeUp_) return renderer_.drawCloseUp(model_, frame, *closeUp_, display_, canvas);
+    std::vector<ShownFrame> others;
+    others.reserve(others_.size());
+    for (int a = 0; a < count(others_); ++a)
+        others.push_back({model_.others[a], std::make_shared<const Frame>(others_[a].at(frame.number))});
+    const double aspect = static_cast<double>(canvas.width()) / canvas.height();
+    renderer_.draw(
+        model_, space_, frame,
+        usesShotCamera_ ? shotCameraAt(model_, space_, frame, aspect) : orbit_.camera(*model_.body, space_, frame),
+        display_, canvas, others);
 }
 
 }  // namespace sinew

@@ -2,6 +2,7 @@
 
 #include "app/cli/view_arguments.hpp"
 #include "app/render/renderer.hpp"
+#include "engine/output/bake/shot_runner.hpp"
 
 namespace sinew {
 
@@ -19,6 +20,8 @@ private:
     Display display_;
     std::optional<SkinPatch> closeUp_;
     Orbit orbit_;
+    bool usesShotCamera_;
+    std::vector<ShotRunner> others_;  ///< which keep step with the frames that it is given
     Renderer renderer_;
 };
 

@@ -10,14 +10,14 @@ Eigen::Matrix4d viewFrom(const Vec3& eye, const Quat& orientation) {
 }  // namespace
 
 Vec3 Camera::ray(const Vec2& screen, double aspect) const {
-    return orientation * Vec3((2 * screen.x() - 1) * kHalfHeight * aspect, (2 * screen.y() - 1) * kHalfHeight, -1);
+    return orientation * Vec3((2 * screen.x() - 1) * halfHeight * aspect, (2 * screen.y() - 1) * halfHeight, -1);
 }
 
 Eigen::Matrix4f Camera::viewProjection(double aspect) const {
     const double near = depthRange.x();
     const double far = depthRange.y();
     Eigen::Matrix4d projection =
-        Eigen::Vector4d(1 / (kHalfHeight * aspect), 1 / kHalfHeight, (near + far) / (near - far), 0).asDiagonal();
+        Eigen::Vector4d(1 / (halfHeight * aspect), 1 / halfHeight, (near + far) / (near - far), 0).asDiagonal();
     projection(2, 3) = 2 * near * far / (near - far);
     projection(3, 2) = -1;
     return (projection * viewFrom(eye(), orientation)).cast<float>();

@@ -6,12 +6,13 @@ namespace sinew {
 
 /// Looks along its own -Z at `target`, which is relative to the frame's origin.
 struct Camera {
-    static constexpr double kHalfHeight = 0.25;  ///< of the view, at unit distance
+    static constexpr double kHalfHeight = 0.25;  ///< of the usual view, at unit distance
 
     Vec3 target = Vec3::Zero();
     Quat orientation = Quat::Identity();
     double distance = 1;  ///< [m]
     Vec2 depthRange{0.01, 100};
+    double halfHeight = kHalfHeight;
 
     [[nodiscard]] Vec3 eye() const { return target + orientation * Vec3(0, 0, distance); }
     /// `screen` runs from (0, 0) at the bottom left to (1, 1). The ray is one unit deep.

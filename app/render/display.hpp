@@ -11,6 +11,9 @@ namespace sinew {
 enum class SkinLook { Shaded, Tension, Micro, Height };
 /// Split shows the other three, from left to right.
 enum class MicroShow { None, Static, Dynamic, Split };
+/// Colours over shaded skin: its distance from plain skinning, or where it touches.
+enum class SkinOverlay { None, Distance, Contact };
+inline constexpr float kDistanceSpan = 0.02F;  ///< at which its colour is full [adult m]
 enum class MuscleColour { Tissue, Activation, Length };
 
 /// The colours of tension and of a muscle's strain, as displayed, and the strain at which they are full.
@@ -34,6 +37,7 @@ struct Display {
     Layers layers;                       ///< skin over muscles or bones is see-through
     std::set<std::string> hiddenMeshes;  ///< of the skin layer, by name
     SkinLook look = SkinLook::Shaded;
+    SkinOverlay overlay = SkinOverlay::None;
     std::optional<SkinPatch> loupe;  ///< shown magnified in a corner
     bool loupeFills = false;         ///< or as the whole picture
     MicroShow micro = MicroShow::Dynamic;

@@ -1,7 +1,8 @@
 #include "app/render/framing.hpp"
 
+#include "engine/animation/shot_camera.hpp"
+#include "engine/rigging/face/face_frame.hpp"
 #include "engine/rigging/face/head.hpp"
-#include "engine/rigging/wrinkles/face_frame.hpp"
 
 namespace sinew {
 namespace {
@@ -23,9 +24,11 @@ ShotSpace::ShotSpace(const Model& model) {
     const Body& body = *model.body;
     const Character& character = body.character();
     const int stride = count(character.surface.points) / kPoints + 1;
+    constexpr double kFarthestPartner = 4;  // [adult m]
+    Box3 partners;
     Vec3 facing = Vec3::Zero();
     for (int i = 0; i <= kPoses; ++i) {
-        const double time = model.motion->duration() * i / kPoses;
+        const double time = model.duration * i / kPoses;
         const Pose pose = toPose(character.skeleton, model.motion->sample(model.motion->takeAt(time), time));
         const Rigid root = pose.empty() ? Rigid() : pose[body.rootJoint];
         const Vec3 travel =
@@ -33,8 +36,16 @@ ShotSpace::ShotSpace(const Model& model) {
         for (int p = 0; p < count(character.surface.points); p += stride)
             bounds.extend(skinLinearly(pose, character.weights[p], character.surface.points[p].cast<double>()) -
                           travel);
+        for (const std::shared_ptr<const Model>& other : model.others) {
+            const Skeleton& skeleton = other->body->character().skeleton;
+            for (const Vec3& joint :
+                 jointPositions(skeleton, toPose(skeleton, other->motion->sample(other->motion->takeAt(time), time))))
+                if (const Vec3 near = joint - travel; near.norm() < kFarthestPartner * body.figure.size)
+                    partners.extend(near);
+        }
         facing += root.rotation * bindFacing(body.figure) * Vec3::UnitZ();
     }
+    if (!partners.isEmpty()) bounds.extend(partners);
     heading = std::atan2(facing.x(), facing.z());
     // A lone arm or a bust has nothing to stand on.
     if (!body.figure.tetrapod.isComplete() &&
@@ -67,6 +78,19 @@ Camera Orbit::camera(const Body& body, const ShotSpace& space, const Frame& fram
     const Quat turn =
         mount.rotation * fromRotationVector(yaw * Vec3::UnitY()) * fromRotationVector(-pitch * Vec3::UnitX());
     return {mount.translation + pan, turn, distance, {distance / 20, distance + 4 * space.bounds.diagonal().norm()}};
+}
+
+Camera shotCameraAt(const Model& model, const ShotSpace& space, const Frame& frame, double aspect) {
+    const CameraSample sample = model.camera->at(frame.number, model.scene.startFrame, model.scene.fps);
+    const Vec3 eye = sample.placement.translation / model.motion->scale - frame.origin;
+    const double size = space.bounds.diagonal().norm();
+    const double distance = std::max(eye.norm(), 0.1 * size);
+    const Quat& turn = sample.placement.rotation;
+    return {eye - turn * Vec3(0, 0, distance),
+            turn,
+            distance,
+            {distance / 30, distance + 8 * size},
+            sample.halfWidth / aspect};
 }
 
 SkinPatch SkinPatch::usual(const Model& model, Subject subject) {

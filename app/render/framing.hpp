@@ -33,6 +33,9 @@ struct Orbit {
     bool operator==(const Orbit&) const = default;
 };
 
+/// The shot's camera, in a picture of that `aspect`, which its frame fills from side to side.
+[[nodiscard]] Camera shotCameraAt(const Model& model, const ShotSpace& space, const Frame& frame, double aspect);
+
 /// A square of skin, for a close-up.
 struct SkinPatch {
     int triangle = 0;  ///< of the shown surface

@@ -1,5 +1,7 @@
 #include "app/render/gl.hpp"
 
+#include <bit>
+
 #include "app/render/shaders.hpp"
 #include "engine/core/error.hpp"
 
@@ -129,5 +131,7 @@ void allocateTexture(const GlObject& texture, GLint format, int width, int heigh
     for (const GLenum name : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
         glTexParameteri(GL_TEXTURE_2D, name, GL_CLAMP_TO_EDGE);
 }
+
+std::string gpuName() { return std::bit_cast<const char*>(glGetString(GL_RENDERER)); }
 
 }  // namespace sinew

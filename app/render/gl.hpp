@@ -5,6 +5,7 @@
 
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "solvers/math.hpp"
@@ -63,5 +64,8 @@ private:
 
 /// Binds `texture` to the active unit, and gives it new storage that is clamped at its edges.
 void allocateTexture(const GlObject& texture, GLint format, int width, int height, GLint filter);
+
+/// As the driver of the current context gives it; "llvmpipe" draws in software.
+[[nodiscard]] std::string gpuName();
 
 }  // namespace sinew

@@ -69,4 +69,10 @@ void ReliefTexture::update(const RenderSurface& surface, const Frame& frame) con
     glActiveTexture(GL_TEXTURE0);
 }
 
+void ReliefTexture::bind() const {
+    glActiveTexture(GL_TEXTURE9);
+    glBindTexture(GL_TEXTURE_2D, texture_);
+    glActiveTexture(GL_TEXTURE0);
+}
+
 }  // namespace sinew

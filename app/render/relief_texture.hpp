@@ -10,8 +10,9 @@ namespace sinew {
 
 class ReliefTexture {
 public:
-    /// Leaves it bound for shaders/skin.frag.
     void update(const RenderSurface& surface, const Frame& frame) const;
+    /// For shaders/skin.frag.
+    void bind() const;
 
     /// The triangle's first texel and its edges' length in texels, for shaders/skin.vert. A triangle without relief
     /// gets a texel that is always zero.

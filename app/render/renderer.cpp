@@ -1,9 +1,10 @@
 #include "app/render/renderer.hpp"
 
-#include "app/render/drawings.hpp"
+#include <utility>
+
+#include "app/render/figure_drawing.hpp"
 #include "app/render/lighting.hpp"
 #include "app/render/shaders.hpp"
-#include "app/render/skin_textures.hpp"
 
 namespace sinew {
 namespace {
@@ -32,11 +33,13 @@ void drawDividers(const Canvas& canvas) {
 }  // namespace
 
 struct Renderer::Stage {
-    void load(const Model& model, bool forgives, const Warn& tell);
-    void castShadows(const Lighting& lighting, const Layers& layers) const;
+    /// The first of `models` is the one in hand.
+    void load(std::span<const Model* const> models, bool forgives, const Warn& tell);
+    void castShadows(const Lighting& lighting) const;
+    void drawUnderSkin(const FigureDrawing& figure, const Lighting& lighting) const;
     /// `pixel` is the size of one on the nearest skin [m]. `marker` is a ring's centre and radius.
-    void drawSkin(const Lighting& lighting, const Display& display, double pixel, const Vec2f& size,
-                  const Vec4f& marker);
+    void drawSkin(const FigureDrawing& figure, const Lighting& lighting, const Display& display, double pixel,
+                  const Vec2f& size, const Vec4f& marker);
     void drawLoupes(const Frame& frame, const Display& display, const Canvas& canvas);
     void finish(const Lighting& lighting, const Camera& camera, const Vec4f& floor, float occlusionRadius,
                 const Canvas& canvas) const;
@@ -50,78 +53,72 @@ struct Renderer::Stage {
     GlProgram muscleProgram{{muscleVertexShader()}, {lightingShader(), tensionShader(), muscleFragmentShader()}};
     GlProgram boneProgram{{boneVertexShader()}, {lightingShader(), boneFragmentShader()}};
     GlProgram colliderProgram{{colliderVertexShader()}, {lightingShader(), colliderFragmentShader()}};
+    GlProgram strandProgram{{strandVertexShader()}, {lightingShader(), strandFragmentShader()}};
     GlProgram finishProgram{{screenVertexShader()}, {lightingShader(), finishFragmentShader()}};
     GlProgram skinShadow{{shadowVertexShader()}, {}};
     GlProgram muscleShadow{{muscleVertexShader()}, {}};
     GlProgram boneShadow{{boneVertexShader()}, {}};
 
-    std::shared_ptr<const RenderSurface> surface;
-    std::optional<SkinDrawing> skin;
-    std::optional<MuscleDrawing> muscles;
-    std::optional<BoneDrawing> bones;
+    std::vector<std::unique_ptr<FigureDrawing>> figures;
     ColliderDrawing colliders;
-    std::unique_ptr<SkinTextures> textures;
-    std::pair<LookSettings, LookFiles> look{};  ///< that the textures were asked for
 };
 
-void Renderer::Stage::load(const Model& model, bool forgives, const Warn& tell) {
-    if (surface != model.surface) {
-        surface = model.surface;
-        skin.emplace(*surface);
-        muscles.emplace(model.body->anatomy);
-        bones.emplace(model.body->anatomy);
-        textures.reset();
-    }
-    if (const std::pair<LookSettings, LookFiles> wanted(model.settings, model.scene.actor().look);
-        !textures || wanted != look) {
-        look = wanted;
-        const auto read = [&](const LookFiles& files) {
-            textures = std::make_unique<SkinTextures>(surface->character, skin->batches(), look.first, files,
-                                                      textures.get(), tell);
-        };
-        try {
-            read(look.second);
-        } catch (const Error& error) {
-            if (!forgives) throw;
-            tell(error.what());
-            read({});
-        }
+void Renderer::Stage::load(std::span<const Model* const> models, bool forgives, const Warn& tell) {
+    std::vector<std::unique_ptr<FigureDrawing>> spare = std::exchange(figures, {});
+    for (const Model* model : models) {
+        const auto kept = std::ranges::find_if(
+            spare, [&](const auto& figure) { return figure && figure->surface == model->surface; });
+        figures.push_back(kept != spare.end() ? std::move(*kept) : std::make_unique<FigureDrawing>(*model));
+        figures.back()->load(*model, forgives, tell);
     }
     keyShadows.bind();
     rimShadows.bind();
     glEnable(GL_DEPTH_TEST);
 }
 
-void Renderer::Stage::castShadows(const Lighting& lighting, const Layers& layers) const {
+void Renderer::Stage::castShadows(const Lighting& lighting) const {
     const auto cast = [&](const ShadowMap& map, const Eigen::Matrix4f& toMap) {
         const auto aim = [&](const GlProgram& program) {
             glUseProgram(program);
             program.set("viewProjection", toMap);
         };
         map.begin();
-        if (layers == Layers())
-            aim(skinShadow), skin->drawPositions([&](int batch) { return textures->isOpaque(batch); });
-        if (layers.muscles) aim(muscleShadow), muscles->draw();
-        if (layers.bones) aim(boneShadow), bones->draw();
+        aim(skinShadow), colliders.draw();
+        for (const std::unique_ptr<FigureDrawing>& figure : figures) {
+            const Layers& layers = figure->shown.layers;
+            if (layers == Layers())
+                aim(skinShadow),
+                    figure->skin.drawPositions([&](int batch) { return figure->textures->isOpaque(batch); });
+            if (layers.muscles) aim(muscleShadow), figure->muscles.draw();
+            if (layers.bones) aim(boneShadow), figure->bones.draw();
+        }
     };
     cast(keyShadows, lighting.toShadow);
     if (lighting.hasRimShadows) cast(rimShadows, lighting.toRimShadow);
 }
 
-void Renderer::Stage::drawSkin(const Lighting& lighting, const Display& display, double pixel, const Vec2f& size,
-                               const Vec4f& marker) {
+void Renderer::Stage::drawUnderSkin(const FigureDrawing& figure, const Lighting& lighting) const {
+    const Layers& layers = figure.shown.layers;
+    muscleProgram.set("colouring", static_cast<int>(figure.shown.muscleColour));
+    if (layers.muscles) lighting.use(muscleProgram), figure.muscles.draw();
+    if (layers.bones) lighting.use(boneProgram), figure.bones.draw();
+    if (layers == Layers()) lighting.use(strandProgram), figure.strands.draw();
+}
+
+void Renderer::Stage::drawSkin(const FigureDrawing& figure, const Lighting& lighting, const Display& display,
+                               double pixel, const Vec2f& size, const Vec4f& marker) {
     constexpr std::array kVariants{"SHADED", "TENSION", "MICRO", "HEIGHT"};
     constexpr double kCoarsestRelief = 64;  // texels a pixel
     const bool isGhost = display.layers != Layers();
     std::string defines = fmt::format("#define {}\n", isGhost ? "GHOST" : kVariants.at(static_cast<int>(display.look)));
     if (lighting.hasRimShadows) defines += "#define RIM_SHADOWS\n";
     if (display.paint || display.wireframe) defines += "#define OVERLAY\n";
-    const bool hasDetail = !isGhost && pixel < kCoarsestRelief * textures->finestTexel();
+    const bool hasDetail = !isGhost && pixel < kCoarsestRelief * figure.textures->finestTexel();
     constexpr float kBeyond = 1e9F;
     const std::array<Vec2f, 4> edges{{{kBeyond, kBeyond}, {0, kBeyond}, {0, 0}, {size.x() / 3, size.x() * 2 / 3}}};
     const auto prepare = [&](int batch, bool isWrinkled) {
-        const std::string own = fmt::format("{}{}{}{}", defines, textures->defines(batch),
-                                            hasDetail && skin->batches()[batch].isSkin ? "#define DETAIL\n" : "",
+        const std::string own = fmt::format("{}{}{}{}", defines, figure.textures->defines(batch),
+                                            hasDetail && figure.skin.batches()[batch].isSkin ? "#define DETAIL\n" : "",
                                             isWrinkled ? "#define WRINKLES\n" : "");
         using Parts = std::initializer_list<std::string_view>;
         const GlProgram& program =
@@ -136,7 +133,7 @@ void Renderer::Stage::drawSkin(const Lighting& lighting, const Display& display,
         program.set("marker", marker);
         program.set("showsGlyphs", display.glyphs ? 1.0F : 0.0F);
         program.set("showsWires", display.wireframe ? 1.0F : 0.0F);
-        textures->use(program, batch);
+        figure.textures->use(program, batch);
     };
     if (isGhost) {
         glEnable(GL_BLEND);
@@ -145,7 +142,7 @@ void Renderer::Stage::drawSkin(const Lighting& lighting, const Display& display,
         glDepthMask(GL_FALSE);
     }
     const bool showsWrinkles = !isGhost && (display.look == SkinLook::Shaded || display.look == SkinLook::Micro);
-    skin->draw({lighting.viewProjection, lighting.eye, static_cast<float>(pixel), showsWrinkles}, prepare);
+    figure.skin.draw({lighting.viewProjection, lighting.eye, static_cast<float>(pixel), showsWrinkles}, prepare);
     glDisable(GL_BLEND);
     glDisable(GL_CULL_FACE);
     glDepthMask(GL_TRUE);
@@ -154,11 +151,12 @@ void Renderer::Stage::drawSkin(const Lighting& lighting, const Display& display,
 Lighting Renderer::Stage::patchLighting(const Frame& frame, const SkinPatch& patch, const Display& display,
                                         double aspect, bool hasShadows) const {
     constexpr double kLeastShadowRadius = 0.1;  // [m]; a sharper map would show the facets
-    const Camera camera = patch.camera(*surface, frame);
+    const RenderSurface& surface = *figures[0]->surface;
+    const Camera camera = patch.camera(surface, frame);
     constexpr float kTowardsEye =
         0.62F;  // a patch is nearly flat, so a light that is far to one side gives it no sheen
     // The camera faces the triangle. Lights that turn twice as far as the shading normal does keep the same sheen.
-    const std::vector<Triangle>& triangles = surface->character.surface.triangles;
+    const std::vector<Triangle>& triangles = surface.character.surface.triangles;
     const std::vector<Vec3f> normals = pointNormals(frame.shown(), triangles);
     Vec3f normal = Vec3f::Zero();
     for (int c = 0; c < 3; ++c) normal += patch.weights[c] * normals[triangles[patch.triangle][c]];
@@ -183,7 +181,7 @@ void Renderer::Stage::drawLoupes(const Frame& frame, const Display& display, con
         fillRectangle(place.left - 2, bottom - 2, place.side + 4, place.side + 4, {1, 0.62F, 0.25F});
         fillRectangle(place.left, bottom, place.side, place.side, Vec3f::Constant(0.15F));
         glViewport(place.left, bottom, place.side, place.side);
-        drawSkin(patchLighting(frame, *display.loupe, part, 1, false), part, 0,
+        drawSkin(*figures[0], patchLighting(frame, *display.loupe, part, 1, false), part, 0,
                  Vec2f::Constant(static_cast<float>(place.side)), Vec4f::Zero());
     }
 }
@@ -211,52 +209,61 @@ Renderer::Renderer() : stage_(std::make_unique<Stage>()) {}
 
 Renderer::~Renderer() = default;
 
-void Renderer::load(const Model& model) { stage_->load(model, false, warn); }
+void Renderer::load(const Model& model) {
+    std::vector models{&model};
+    for (const std::shared_ptr<const Model>& other : model.others) models.push_back(other.get());
+    stage_->load(models, false, warn);
+}
 
 void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& frame, const Camera& camera,
-                    const Display& display, const Canvas& canvas) {
+                    const Display& display, const Canvas& canvas, std::span<const ShownFrame> others) {
     if (display.loupe && display.loupeFills) return drawCloseUp(model, frame, *display.loupe, display, canvas);
     Stage& stage = *stage_;
-    stage.load(model, true, warn);
+    std::vector models{&model};
+    for (const ShownFrame& other : others) models.push_back(other.model.get());
+    stage.load(models, true, warn);
     const Body& body = *model.body;
-    Display shown = display;
-    Layers& layers = shown.layers;
-    layers.muscles = layers.muscles && !body.anatomy.muscles.empty();
-    layers.bones = layers.bones && !body.anatomy.bones.empty();
-    stage.skin->hide(*model.surface, display.hiddenMeshes);
-    if (layers.skin || display.loupe) stage.skin->pose(model, frame, display.paint.get());
-    if (layers.muscles) stage.muscles->pose(model, frame, display);
-    if (layers.bones) stage.bones->pose(frame);
+    stage.figures[0]->pose(model, frame, display);
+    const Layers& layers = stage.figures[0]->shown.layers;
+    Box3 bounds = boundsOf(frame.skin).cast<double>();
+    Display general = display;
+    general.hiddenMeshes.clear();
+    general.selectedMuscles.clear();
+    general.paint.reset();
+    for (int a = 0; a < count(others); ++a) {
+        const Frame near = seenFrom(*others[a].frame, frame.origin);
+        stage.figures[a + 1]->pose(*others[a].model, near, general);
+        bounds.extend(boundsOf(near.skin).cast<double>());
+    }
     stage.colliders.pose(model, frame);
 
     const Vec3 right = camera.orientation * Vec3::UnitX();
     Lighting lighting(camera, aspectOf(canvas), fromRotationVector(std::atan2(-right.z(), right.x()) * Vec3::UnitY()),
                       display.light);
-    const Box3 bounds = boundsOf(frame.skin).cast<double>();
     const double radius = 0.55 * std::max(space.bounds.diagonal().norm(), bounds.diagonal().norm());
     const double seen =
-        std::max(1.2 * camera.distance * Camera::kHalfHeight * std::hypot(aspectOf(canvas), 1), 0.1 * radius);
+        std::max(1.2 * camera.distance * camera.halfHeight * std::hypot(aspectOf(canvas), 1), 0.1 * radius);
     if (seen < radius / 2)
         lighting.aimShadows(camera.target, seen, 2 * radius);
     else
         lighting.aimShadows(bounds.center(), radius, radius);
-    stage.castShadows(lighting, layers);
+    stage.castShadows(lighting);
 
     canvas.beginFigure();
-    stage.muscleProgram.set("colouring", static_cast<int>(display.muscleColour));
-    if (layers.muscles) lighting.use(stage.muscleProgram), stage.muscles->draw();
-    if (layers.bones) lighting.use(stage.boneProgram), stage.bones->draw();
+    for (const std::unique_ptr<FigureDrawing>& figure : stage.figures) stage.drawUnderSkin(*figure, lighting);
     lighting.use(stage.colliderProgram), stage.colliders.draw();
     if (layers.skin) {
-        const double pixelPerMetre = 2 * Camera::kHalfHeight / canvas.height();
+        const double pixelPerMetre = 2 * camera.halfHeight / canvas.height();
         Vec4f marker = Vec4f::Zero();
         if (display.loupe)
             marker << display.loupe->centre(*model.surface, frame),
                 static_cast<float>(7 * camera.distance * pixelPerMetre);
         float nearest = std::numeric_limits<float>::max();
         for (const Vec3f& point : frame.skin) nearest = std::min(nearest, (point - lighting.eye).squaredNorm());
-        stage.drawSkin(lighting, shown, std::min<double>(std::sqrt(nearest), camera.distance) * pixelPerMetre,
-                       Eigen::Vector2i(canvas.width(), canvas.height()).cast<float>(), marker);
+        for (const std::unique_ptr<FigureDrawing>& figure : stage.figures)
+            stage.drawSkin(*figure, lighting, figure->shown,
+                           std::min<double>(std::sqrt(nearest), camera.distance) * pixelPerMetre,
+                           Eigen::Vector2i(canvas.width(), canvas.height()).cast<float>(), marker);
     }
     const double size = body.figure.size;
     const Eigen::Vector4d floor(std::fmod(frame.origin.x(), 1), std::fmod(frame.origin.z(), 1),
@@ -273,23 +280,24 @@ void Renderer::drawCloseUp(const Model& model, const Frame& frame, const SkinPat
                            const Canvas& canvas) {
     constexpr double kNarrowestShadowed = 0.015;  // [m]; a smaller patch would be all lit or all dark
     Stage& stage = *stage_;
-    stage.load(model, true, warn);
-    stage.skin->hide(*model.surface, display.hiddenMeshes);
-    stage.skin->pose(model, frame, display.paint.get());
+    stage.load(std::array{&model}, true, warn);
     Display part = display;
     part.layers = {};
+    stage.figures[0]->pose(model, frame, part);
+    stage.colliders.pose(model, frame);
     if (display.loupe) part.look = SkinLook::Shaded;
     const int parts = isSplit(part) ? 3 : 1;
     const int width = (canvas.width() + parts - 1) / parts;
     const bool hasShadows = patch.width > kNarrowestShadowed;
     const Lighting lighting =
         stage.patchLighting(frame, patch, display, static_cast<double>(width) / canvas.height(), hasShadows);
-    if (hasShadows) stage.castShadows(lighting, {});
+    if (hasShadows) stage.castShadows(lighting);
     canvas.beginFigure();
     for (int i = 0; i < parts; ++i) {
         if (parts > 1) part.micro = kSplitParts.at(i);
         glViewport(canvas.width() * i / parts, 0, width, canvas.height());
-        stage.drawSkin(lighting, part, 0, Eigen::Vector2i(width, canvas.height()).cast<float>(), Vec4f::Zero());
+        stage.drawSkin(*stage.figures[0], lighting, part, 0, Eigen::Vector2i(width, canvas.height()).cast<float>(),
+                       Vec4f::Zero());
     }
     stage.finish(lighting, patch.camera(*model.surface, frame), Vec4f::Zero(), 0, canvas);
     if (parts > 1) drawDividers(canvas);

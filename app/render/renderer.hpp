@@ -20,8 +20,9 @@ public:
     /// reads them, and on a fault warns and does without.
     void load(const Model& model);
 
+    /// `others` are the other actors. What `display` selects, hides or paints is of the first alone.
     void draw(const Model& model, const ShotSpace& space, const Frame& frame, const Camera& camera,
-              const Display& display, const Canvas& canvas);
+              const Display& display, const Canvas& canvas, std::span<const ShownFrame> others = {});
     /// The patch alone, filling the picture; in a split view, each third of it.
     void drawCloseUp(const Model& model, const Frame& frame, const SkinPatch& patch, const Display& display,
                      const Canvas& canvas);

@@ -20,6 +20,8 @@ std::string_view muscleVertexShader();
 std::string_view muscleFragmentShader();
 std::string_view boneVertexShader();
 std::string_view boneFragmentShader();
+std::string_view strandVertexShader();
+std::string_view strandFragmentShader();
 std::string_view colliderVertexShader();
 std::string_view colliderFragmentShader();
 std::string_view screenVertexShader();

@@ -1,7 +1,7 @@
 #include "app/render/skin_drawing.hpp"
 
 #include "engine/output/maps/uv_layout.hpp"
-#include "engine/rigging/wrinkles/wrinkle_rig.hpp"
+#include "engine/rigging/wrinkle_rig.hpp"
 #include "engine/runtime/wrinkles.hpp"
 
 namespace sinew {
@@ -192,6 +192,7 @@ void SkinDrawing::draw(const SkinView& view, const std::function<void(int, bool)
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, faces_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, strains_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 5, paint_);
+    relief_.bind();
     for (const MeshRun& run : runs_) {
         if (!run.isShown) continue;
         // Back faces come last, when most of them are hidden and cost no shading.

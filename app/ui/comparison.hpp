@@ -5,14 +5,6 @@
 
 namespace sinew {
 
-/// A frame with the model that it belongs to.
-struct ShownFrame {
-    std::shared_ptr<const Model> model;
-    std::shared_ptr<const Frame> frame;
-
-    bool operator==(const ShownFrame&) const = default;
-};
-
 /// What the viewport can be flipped to: plain skinning, or the scene as it was last saved.
 class Comparison {
 public:

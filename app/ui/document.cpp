@@ -1,5 +1,7 @@
 #include "app/ui/document.hpp"
 
+#include <utility>
+
 #include "app/examples.hpp"
 #include "app/messages.hpp"
 #include "engine/content/quadruped.hpp"
@@ -7,6 +9,7 @@
 #include "engine/formats/character_reader.hpp"
 #include "engine/formats/face_tracks/face_track.hpp"
 #include "engine/scene/face_channel.hpp"
+#include "engine/scene/rig_file.hpp"
 #include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 
@@ -54,16 +57,26 @@ void Document::set(const std::string& key, const std::string& value, int gesture
     edit(std::move(scene), gesture);
 }
 
-bool Document::takesAsProp(const Path& file) const {
-    if (!isCharacterFile(file) || isMotionFile(file) || model_->body->character().skeleton.empty()) return false;
-    const Character mesh = readProp(file, model_->body->character(), [](const std::string&) {});
-    return mesh.shapes.empty() && count(mesh.weights.items()) <= count(mesh.surface.points);
+void Document::addActor(const Path& file) {
+    constexpr double kApart = 1;  // [m]
+    Scene scene = now_.scene;
+    Actor actor = isRigFile(file) ? readRig(file) : Actor();
+    if (actor.rig.character.empty()) actor.rig.character = file;
+    const Path& character = actor.rig.character;
+    if (!isCacheFile(character) && !readAsset(character).takes.empty()) actor.motion = character;
+    if (!readCharacter(character, [](const std::string&) {}).skeleton.empty())
+        actor.set("place.x", fmt::format("{} m", kApart * count(scene.actors)));
+    scene.addActor(std::move(actor));
+    edit(std::move(scene));
 }
 
 void Document::open(const Path& file) {
     Scene scene = now_.scene;
     if (isFaceTrack(file)) {
         setTrack(scene.actor().face, file);
+        edit(scene);
+    } else if (isRigFile(file)) {
+        scene.actor() = withShotOf(readRig(file), scene.actor());
         edit(scene);
     } else if (extensionOf(file) == ".json") {
         edit(readScene(file));
@@ -88,11 +101,13 @@ void Document::open(const Path& file) {
         });
         fresh.actor().face.clips = scene.actor().face.clips;
         fresh.actor().maps = scene.actor().maps;
-        fresh.colliders = scene.colliders;
-        fresh.fps = scene.fps;
-        fresh.startFrame = scene.startFrame;
-        edit(fresh);
-        if (fresh.actor().rig != scene.actor().rig) now_.file = std::make_shared<File>(Path(), fresh);
+        for (const Assignment& assignment : scene.actor().assignments())
+            if (assignment.key.starts_with("place.")) fresh.actor().set(assignment.key, assignment.value);
+        if (scene.actors.size() > 1) fresh.actor().name = scene.actor().label();
+        const bool isOther = fresh.actor().rig != scene.actor().rig;
+        scene.actor() = fresh.actor();
+        edit(scene);
+        if (isOther) now_.file = std::make_shared<File>(Path(), scene);
     }
 }
 
@@ -138,7 +153,7 @@ void Document::travel(std::vector<Version>& from, std::vector<Version>& to) {
 void Document::update(const Warn& warn) {
     std::erase_if(abandoned_,
                   [](const auto& job) { return job.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
-    if (!loading_.valid() && now_.scene != model_->scene) {
+    if (!loading_.valid() && !isCompiled()) {
         loading_ = std::async(std::launch::async, [scene = now_.scene, previous = model_] {
             Loaded loaded;
             loaded.model = compile(

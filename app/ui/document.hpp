@@ -16,8 +16,12 @@ public:
     /// Edits with one `gesture` other than 0, one after another, undo together.
     void edit(Scene scene, int gesture = 0);
     void set(const std::string& key, const std::string& value, int gesture = 0);
-    /// A scene replaces this one; a clip, a face track or a character replaces this scene's.
+    /// A scene replaces this one; a clip, a face track, a rig or a character replaces this scene's.
     void open(const Path& file);
+    /// A character, with its own clip if it has one, or a rig, beside those that the scene has.
+    void addActor(const Path& file);
+    /// That is no edit, and is not undone.
+    void takeInHand(int actor) { now_.scene.lead.index = actor; }
     /// Takes up unsaved work on the scene at `path`, if it had one.
     void recover(const Scene& scene, const Path& path);
     /// Goes back to the scene that was last loaded.
@@ -37,14 +41,15 @@ public:
     [[nodiscard]] const Scene& savedScene() const { return now_.file->saved; }
     /// The clip of the last scene that failed to load, if it was a new one.
     [[nodiscard]] const Path& refusedMotion() const { return refusedMotion_; }
+    [[nodiscard]] bool isCompiled() const {
+        return now_.scene == model_->scene && now_.scene.lead.index == model_->scene.lead.index;
+    }
     [[nodiscard]] bool isLoading() const { return loading_.valid(); }
     [[nodiscard]] bool isSaved() const { return now_.scene == now_.file->saved; }
     /// Whether `path` is its file, and something else has written that since it was opened or saved.
     [[nodiscard]] bool hasChangedOnDisk(const Path& path) const;
     /// Whether open() would drop changes that are not saved.
     [[nodiscard]] bool losesWorkTo(const Path& file) const;
-    /// Whether `file` is a mesh with no skin weights and no shapes, beside a character that has a skeleton.
-    [[nodiscard]] bool takesAsProp(const Path& file) const;
     [[nodiscard]] bool canUndo() const { return !past_.empty(); }
     [[nodiscard]] bool canRedo() const { return !future_.empty(); }
 

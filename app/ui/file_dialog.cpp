@@ -30,7 +30,7 @@ void FileDialog::list(const Path& folder) {
 
 std::optional<Path> FileDialog::draw(bool enterPressed) {
     const bool saves = purpose_ != Purpose::Open;
-    constexpr std::array kTitles{"Choose a file", "Save the scene", "Save the species"};
+    constexpr std::array kTitles{"Choose a file", "Save the scene", "Save the species", "Save the rig"};
     if (!beginDialog(kTitles[static_cast<int>(purpose_)], std::exchange(opening_, false))) return std::nullopt;
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);

@@ -7,10 +7,10 @@
 
 namespace sinew {
 
-/// Chooses a file to open, or a name to save a scene or a species under.
+/// Chooses a file to open, or a name to save a scene, a species or a rig under.
 class FileDialog {
 public:
-    enum class Purpose { Open, Save, SaveSpecies };
+    enum class Purpose { Open, Save, SaveSpecies, SaveRig };
 
     explicit FileDialog(Purpose purpose) : purpose_(purpose) {}
 

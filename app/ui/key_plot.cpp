@@ -37,7 +37,9 @@ ImVec2 KeyPlot::at(double frame, double value) const {
 }
 
 double KeyPlot::valueAt(float y) const {
-    return std::round(1e3 * mix(values.low, values.high, std::clamp((bottom - y) / (bottom - top), 0.0F, 1.0F))) / 1e3;
+    const double steps = values.high - values.low < 0.1 ? 1e6 : 1e3;
+    return std::clamp(std::round(steps * mix(values.low, values.high, (bottom - y) / (bottom - top))) / steps,
+                      values.low, values.high);
 }
 
 void KeyPlot::stroke(ImU32 colour, const std::function<double(double)>& valueOf) const {

@@ -27,6 +27,10 @@ std::optional<int> segmentsAcross(float rowWidth, std::span<const std::string> l
 std::optional<double> choiceField(const ParamSpec& spec, double value) {
     std::vector<std::string> labels;
     for (const std::string_view word : split(spec.choices, " ")) labels.push_back(displayName(std::string(word)));
+    const float room = ImGui::CalcItemWidth() / static_cast<float>(labels.size()) - em(0.4F);
+    if (std::ranges::any_of(labels,
+                            [&](const std::string& label) { return ImGui::CalcTextSize(label.c_str()).x > room; }))
+        return listField("##choice", labels, static_cast<int>(value));
     return segmentsAcross(ImGui::CalcItemWidth(), labels, static_cast<int>(value));
 }
 
@@ -56,6 +60,27 @@ std::optional<double> sliderField(const ParamSpec& spec, double value, bool auto
     ImGui::PopStyleColor(3);
     if (!moved || !std::isfinite(shown)) return std::nullopt;
     return std::clamp((spec.whole ? std::round(shown) : shown) * spec.unit.size, spec.valid.low, spec.valid.high);
+}
+
+bool isEscapePressed() {
+#if IMGUI_VERSION_NUM < 18700
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+#else
+    return ImGui::IsKeyPressed(ImGuiKey_Escape);
+#endif
+}
+
+bool keyDiamond(KeyMark mark) {
+    ImGui::SameLine(0, 0);
+    const bool isClicked = ImGui::InvisibleButton("key", {em(1.1F), ImGui::GetFrameHeight()});
+    const ImVec2 centre{ImGui::GetItemRectMin().x + em(0.65F), ImGui::GetItemRectMin().y + ImGui::GetFrameHeight() / 2};
+    const ImU32 colour = mark != KeyMark::Unkeyed ? kAccent : ImGui::IsItemHovered() ? kText : kQuietText;
+    if (mark == KeyMark::OnKey)
+        ImGui::GetWindowDrawList()->AddNgonFilled(centre, em(0.36F), colour, 4);
+    else
+        ImGui::GetWindowDrawList()->AddNgon(centre, em(0.32F), colour, 4);
+    tooltip(mark == KeyMark::OnKey ? "Removes the key on this frame" : "Keys it on this frame");
+    return isClicked;
 }
 
 }  // namespace
@@ -174,21 +199,21 @@ bool beginDialog(const char* title, bool opens, float widthInEms) {
 
 void endDialog(const char* cancel) {
     ImGui::SameLine();
-    if (toolButton(cancel, "", false, em(6)) || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
-        ImGui::CloseCurrentPopup();
+    if (toolButton(cancel, "", false, em(6)) || isEscapePressed()) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 
-std::optional<ParamEdit> paramRow(const ParamSpec& spec, double value, double automatic) {
+std::optional<ParamEdit> paramRow(const ParamSpec& spec, double value, double automatic, KeyMark mark) {
     const std::string key(spec.key);
     ImGui::PushID(key.c_str());
-    rowLabel(spec.label, spec.tooltip, em(1.7F));
+    rowLabel(spec.label, spec.tooltip, em(mark == KeyMark::None ? 1.7F : 2.7F));
     const bool changed = std::abs(value - spec.initial) > 1e-9 * std::abs(spec.initial);
     const bool isAutomatic = spec.canBeAutomatic() && !changed;
     std::optional<double> next = spec.choices.empty()
                                      ? sliderField(spec, isAutomatic ? automatic : value, isAutomatic, changed)
                                      : choiceField(spec, value);
     int gesture = spec.choices.empty() ? gestureOfItem() : 0;
+    const bool togglesKey = mark != KeyMark::None && keyDiamond(mark);
     if (changed) {
         ImGui::SameLine(0, 0);
         if (flatButton(icon::kReset, "Reset to " + spec.format(spec.initial), kAccent)) {
@@ -197,6 +222,7 @@ std::optional<ParamEdit> paramRow(const ParamSpec& spec, double value, double au
         }
     }
     ImGui::PopID();
+    if (togglesKey) return ParamEdit{spec.format(isAutomatic ? automatic : value), 0, true};
     if (!next) return std::nullopt;
     return ParamEdit{spec.format(*next), gesture};
 }

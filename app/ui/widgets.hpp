@@ -37,11 +37,16 @@ void endDialog(const char* cancel = "Cancel");
 
 struct ParamEdit {
     std::string value;
-    int gesture;  ///< the same throughout one drag
+    int gesture;              ///< the same throughout one drag
+    bool togglesKey = false;  ///< its diamond was clicked
 };
 
+/// A row's diamond: none, or whether the value has keys, and one on this frame.
+enum class KeyMark { None, Unkeyed, Between, OnKey };
+
 /// While `value` is automatic the row shows `automatic`.
-[[nodiscard]] std::optional<ParamEdit> paramRow(const ParamSpec& spec, double value, double automatic = 0);
+[[nodiscard]] std::optional<ParamEdit> paramRow(const ParamSpec& spec, double value, double automatic = 0,
+                                                KeyMark mark = KeyMark::None);
 
 /// Call it right after an item: the same number throughout one drag of that item.
 [[nodiscard]] int gestureOfItem();

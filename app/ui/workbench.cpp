@@ -1,6 +1,7 @@
 #include "app/ui/workbench.hpp"
 
 #include "engine/core/text.hpp"
+#include "engine/runtime/fixes.hpp"
 
 namespace sinew {
 namespace {
@@ -10,11 +11,45 @@ constexpr std::size_t kFrameBudget = std::size_t{1000} << 20U;  // [bytes]
 }  // namespace
 
 Workbench::Workbench(const Scene& scene, const Path& scenePath)
-    : document(scene, scenePath),
-      model_(document.model()),
-      space_(*model_),
-      playback_(model_, kFrameBudget),
-      playhead_(model_->shot().first) {}
+    : document(scene, scenePath), model_(document.model()), space_(*model_), playhead_(model_->shot().first) {
+    looksThroughCamera = model_->camera != nullptr;
+    startPlaybacks();
+}
+
+void Workbench::startPlaybacks() {
+    const std::vector<std::shared_ptr<const Model>> cast = castOf(model_);
+    if (playbacks_.size() != cast.size()) {
+        playbacks_.clear();
+        for (const std::shared_ptr<const Model>& actor : cast)
+            playbacks_.push_back(std::make_unique<Playback>(actor, kFrameBudget, count(cast)));
+        fixed_ = simulated_ = std::vector<ShownFrame>(cast.size());
+    }
+    for (int a = 0; a < count(cast); ++a) {
+        playbacks_[a]->setModel(cast[a]);
+        if (simulated_[a].model && simulated_[a].model->surface != cast[a]->surface) fixed_[a] = simulated_[a] = {};
+    }
+}
+
+void Workbench::takeFrames() {
+    const std::vector<std::shared_ptr<const Model>> cast = castOf(model_);
+    for (int a = 0; a < count(cast); ++a) {
+        const std::shared_ptr<const Frame> cached = playbacks_[a]->at(playhead_).frame;
+        const ShownFrame now{cast[a], cached ? cached : simulated_[a].frame};
+        if (std::exchange(simulated_[a], now) == now) continue;
+        fixed_[a] = now;
+        if (!now.frame || now.model->fixes.empty()) continue;
+        Frame frame = *now.frame;
+        applyFixes(*now.model, frame.number, frame);
+        fixed_[a].frame = std::make_shared<const Frame>(std::move(frame));
+    }
+}
+
+std::vector<ShownFrame> Workbench::others() const {
+    std::vector<ShownFrame> shown;
+    for (int a = 0; a < count(fixed_); ++a)
+        if (a != model_->scene.lead.index && fixed_[a].frame) shown.push_back(fixed_[a]);
+    return shown;
+}
 
 bool Workbench::attempt(const std::function<void()>& action) {
     try {
@@ -42,6 +77,7 @@ void Workbench::edit(const std::function<void(Scene&)>& change, int gesture) {
 
 void Workbench::select(int muscle, bool toggles) {
     if (!toggles) display.selectedMuscles.clear();
+    if (muscle >= 0) channel.reset();
     if (std::erase(display.selectedMuscles, muscle) == 0 && muscle >= 0) display.selectedMuscles.push_back(muscle);
 }
 
@@ -68,16 +104,16 @@ FrameRange Workbench::playRange() const {
 
 void Workbench::seek(int frame) {
     playhead_ = std::clamp(frame, model_->shot().first, model_->shot().last);
-    playback_.setPlayhead(playhead_, playing);
+    for (const std::unique_ptr<Playback>& playback : playbacks_) playback->setPlayhead(playhead_, playing);
 }
 
 void Workbench::adoptModel() {
     const std::shared_ptr<const Model> previous = std::exchange(model_, document.model());
-    playback_.setModel(model_);
-    if (model_->surface != previous->surface) {
-        frame_.reset();
-        display.loupe.reset();
-    }
+    startPlaybacks();
+    const bool isOtherActor = model_->scene.lead.index != previous->scene.lead.index;
+    std::optional<KeyChannel> kept = isOtherActor ? std::nullopt : channel;
+    if (model_->surface != previous->surface) display.loupe.reset();
+    if (model_->scene.camera != previous->scene.camera) looksThroughCamera = model_->camera != nullptr;
     const std::vector<std::string>& names = model_->body->muscleNames;
     std::vector<std::string> selected;
     for (const int muscle : std::exchange(display.selectedMuscles, {}))
@@ -86,8 +122,11 @@ void Workbench::adoptModel() {
     for (const std::string& name : selected)
         if (const auto found = std::ranges::find(names, name); found != names.end())
             select(static_cast<int>(found - names.begin()), true);
-    if (model_->body != previous->body || model_->motion != previous->motion) space_ = ShotSpace(*model_);
-    seek(model_->scene.actor().motion == previous->scene.actor().motion ? playhead_ : model_->shot().first);
+    channel = std::move(kept);
+    if (model_->body != previous->body || model_->motion != previous->motion || model_->partners != previous->partners)
+        space_ = ShotSpace(*model_);
+    const bool keepsTime = isOtherActor || model_->scene.actor().motion == previous->scene.actor().motion;
+    seek(model_->shot().first + (keepsTime ? playhead_ - previous->shot().first : 0));
 }
 
 void Workbench::advance(double now) {
@@ -97,7 +136,8 @@ void Workbench::advance(double now) {
     for (shownAt_ = std::max(shownAt_, now - 0.5); now - shownAt_ >= interval; shownAt_ += interval) {
         const int next = playhead_ >= shot.last || playhead_ < shot.first ? shot.first : playhead_ + 1;
         const bool entersLoop = playhead_ > shot.last || playhead_ < shot.first;
-        if (!entersLoop && (!playback_.isPlayable(next) || !comparison.isReadyAt(playhead_))) {
+        const auto isPlayable = [&](const std::unique_ptr<Playback>& playback) { return playback->isPlayable(next); };
+        if (!entersLoop && (!std::ranges::all_of(playbacks_, isPlayable) || !comparison.isReadyAt(playhead_))) {
             shownAt_ = now - interval;
             break;
         }
@@ -106,20 +146,29 @@ void Workbench::advance(double now) {
 }
 
 void Workbench::update(double now) {
-    attempt([&] { document.update([&](const std::string& text) { notice = {Notice::Kind::Warning, text}; }); });
-    if (document.model() != model_) adoptModel();
-    playback_.setLoop(playRange());
+    std::optional<Notice> warning;
+    attempt([&] { document.update([&](const std::string& text) { warning = {Notice::Kind::Warning, text}; }); });
+    if (document.model() != model_) {
+        if (notice && notice->kind == Notice::Kind::Failure && failure_.empty())
+            notice.reset();  // an edit has gone through
+        adoptModel();
+    }
+    if (warning) notice = warning;
+    for (const std::unique_ptr<Playback>& playback : playbacks_) playback->setLoop(playRange());
     seek(playhead_);
     advance(now);
-    if (const Playback::Cached cached = playback_.at(playhead_); cached.frame) frame_ = cached.frame;
-    if (const std::string failure = playback_.failure(); failure != failure_) {
+    takeFrames();
+    std::string failure;
+    for (const std::unique_ptr<Playback>& playback : playbacks_)
+        if (failure.empty()) failure = playback->failure();
+    if (failure != failure_) {
         failure_ = failure;
         notice.reset();
         if (!failure.empty()) fail(failure);
     }
-    if (frame_) picture_ = {model_, frame_};
+    if (frame()) picture_ = {model_, frame()};
     attempt([&] {
-        if (const ShownFrame other = comparison.update(document, {model_, frame_}, playhead_, playing); other.frame)
+        if (const ShownFrame other = comparison.update(document, {model_, frame()}, playhead_, playing); other.frame)
             picture_ = other;
     });
 }
@@ -127,9 +176,12 @@ void Workbench::update(double now) {
 double Workbench::idleTime(double now) const {
     const double untilDue = shownAt_ + 1 / model_->scene.fps - now;
     if (playing && model_->shot().size() > 1) return untilDue > 0 ? untilDue : 0.02;
-    const Playback::Cached cached = playback_.at(playhead_);
-    const bool waits = failure_.empty() && (!cached.frame || cached.stale || cached.frame != frame_);
-    return waits || !comparison.isReadyAt(playhead_) || document.scene() != model_->scene ? 0.04 : 0.5;
+    bool waits = false;
+    for (int a = 0; a < count(playbacks_) && failure_.empty(); ++a) {
+        const Playback::Cached cached = playbacks_[a]->at(playhead_);
+        waits = waits || !cached.frame || cached.stale || cached.frame != simulated_[a].frame;
+    }
+    return waits || !comparison.isReadyAt(playhead_) || !document.isCompiled() ? 0.04 : 0.5;
 }
 
 }  // namespace sinew

@@ -12,6 +12,15 @@ struct Notice {
     std::string text;
 };
 
+/// Something that takes keys over the shot's frames.
+struct KeyChannel {
+    std::string label;
+    Range range;
+    std::function<Curve(const Scene&)> get;
+    /// Without keys it holds `held`.
+    std::function<void(Scene&, const Curve& keys, double held)> set;
+};
+
 class Workbench {
 public:
     Workbench(const Scene& scene, const Path& scenePath);
@@ -43,10 +52,16 @@ public:
     [[nodiscard]] const Model& model() const { return *model_; }
     [[nodiscard]] const Body& body() const { return *model_->body; }
     [[nodiscard]] const ShotSpace& space() const { return space_; }
-    [[nodiscard]] const Playback& playback() const { return playback_; }
+    [[nodiscard]] const Playback& playback() const { return *playbacks_[model_->scene.lead.index]; }
     [[nodiscard]] int playhead() const { return playhead_; }
     /// The playhead's frame, or else the last that was shown; null while a new body has none.
-    [[nodiscard]] const std::shared_ptr<const Frame>& frame() const { return frame_; }
+    [[nodiscard]] const std::shared_ptr<const Frame>& frame() const { return fixed_[model_->scene.lead.index].frame; }
+    /// The same, without its fixes.
+    [[nodiscard]] const std::shared_ptr<const Frame>& simulated() const {
+        return simulated_[model_->scene.lead.index].frame;
+    }
+    /// The other actors, as far as they have frames.
+    [[nodiscard]] std::vector<ShownFrame> others() const;
     /// What the viewport draws: that frame, its comparison, or the last of the body before.
     [[nodiscard]] const ShownFrame& picture() const { return picture_; }
     /// Seconds until the picture is next due to change by itself.
@@ -60,19 +75,24 @@ public:
     Comparison comparison;
     bool mirrorsEdits = true;
     bool showsCurves = false;
-    std::string faceChannel = "1";  ///< that the curve editor keys, as FaceChannel::key() gives it
+    std::string faceChannel = "1";      ///< that the curve editor keys, as FaceChannel::key() gives it
+    std::optional<KeyChannel> channel;  ///< that it keys on the other tabs, in place of the selected muscle
+    bool looksThroughCamera = false;
     double drawSeconds = 0;
+    std::string gpu;
 
 private:
     void adoptModel();
+    void startPlaybacks();
+    void takeFrames();
     void advance(double now);
 
     std::shared_ptr<const Model> model_;
     ShotSpace space_;
-    Playback playback_;
+    std::vector<std::unique_ptr<Playback>> playbacks_;  ///< by actor, as are the next two
+    std::vector<ShownFrame> simulated_, fixed_;
     int playhead_;
     double shownAt_ = 0;  ///< when the playhead's frame was due [s]
-    std::shared_ptr<const Frame> frame_;
     ShownFrame picture_;
     std::string awaitedMuscle_;
     std::string failure_;

@@ -11,6 +11,8 @@ namespace sinew {
 struct ColliderMotion {
     TriangleTree rest;                                   ///< in world space [m]
     std::function<std::vector<Vec3f>(double)> pointsAt;  ///< given the time [s]; null if it stands still
+    /// By point, of another actor: from 0 where it is as hard as a prop to 1 where its flesh gives way freely.
+    std::vector<float> softness = {};
 };
 
 /// A mesh file, or an Alembic cache. It starts with the shot. A format that declares no units takes the character's.

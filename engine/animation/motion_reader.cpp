@@ -90,7 +90,8 @@ MotionPointer playCache(const Path& path, const std::shared_ptr<const CacheReade
 
 /// A motion that starts at frame 0 or 1 has no numbers of its own to keep. `rate` is 0 if it is not known.
 void warnOfTiming(const Path& path, double firstFrame, double rate, const Scene& scene, const Warn& warn) {
-    if (rate > 0 && std::abs(rate / scene.fps - 1) > 1e-5)
+    const bool isFineCapture = extensionOf(path) == ".bvh" && rate > 2 * scene.fps;  // whose frames are no shot's
+    if (rate > 0 && !isFineCapture && std::abs(rate / scene.fps - 1) > 1e-5)
         warn(
             fmt::format("{0}: has {1:.5g} frames a second, and plays at its own speed in a shot of {2:.5g}. Give --fps "
                         "{1:.5g} to keep its frames.",

@@ -102,6 +102,15 @@ struct AssetMesh {
 /// Roughly, for AssetLimits.
 [[nodiscard]] double numbersIn(const AssetMesh& mesh);
 
+/// It looks along the -Z of `axes`, in its node's space.
+struct AssetCamera {
+    int node;
+    Quat axes;
+    double aspect;  ///< width over height
+    int channel;  ///< of AssetPose::weights: its focal length over 100 [mm], or else its field of view in height [rad]
+    double filmWidth;  ///< [mm]; 0 if the channel is a field of view
+};
+
 struct AssetPose {
     std::vector<LocalTransform> nodes;
     std::vector<double> weights;  ///< by channel
@@ -127,6 +136,7 @@ struct Asset {
     std::vector<AssetNode> nodes;   ///< the first is the root of all
     std::vector<AssetMesh> meshes;  ///< in the order of their nodes
     std::vector<Material> materials;
+    std::vector<AssetCamera> cameras;
     std::vector<double> savedWeights;  ///< by channel
     std::vector<AssetTake> takes;
     std::vector<std::string> unused;  ///< as in Character

@@ -24,6 +24,7 @@ public:
     /// "file:line"
     [[nodiscard]] std::string place() const;
     [[nodiscard]] std::string key() const { return pointer_.empty() ? "" : pointer_.back(); }
+    [[nodiscard]] const Json& json() const { return json_; }
     [[noreturn]] void fail(const std::string& what) const;
 
     // Each of these throws an Error if the value is of another kind.

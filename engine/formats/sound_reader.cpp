@@ -2,6 +2,7 @@
 
 #include <samplerate.h>
 #include <sndfile.h>
+
 #include <algorithm>
 #include <cmath>
 #include <memory>

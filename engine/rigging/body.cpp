@@ -1,6 +1,7 @@
 #include "engine/rigging/body.hpp"
 
 #include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/garments/wardrobe.hpp"
 
 namespace sinew {
 namespace {
@@ -16,7 +17,7 @@ TubeContacts makeContacts(const Anatomy& anatomy) {
 
 }  // namespace
 
-Body::Body(Figure builtFigure, Anatomy builtAnatomy)
+Body::Body(Figure builtFigure, Anatomy builtAnatomy, Groom groom)
     : figure(std::move(builtFigure)),
       anatomy(std::move(builtAnatomy)),
       batches(batchMuscles({anatomy.muscles.begin(), anatomy.muscles.end()}, jointPositions(character().skeleton))),
@@ -24,7 +25,9 @@ Body::Body(Figure builtFigure, Anatomy builtAnatomy)
       skin(std::make_shared<const SkinRig>(figure)),
       envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)),
       flesh(std::make_shared<const FleshRig>(figure, *skin)),
-      underlay(std::make_shared<const Underlay>(figure, anatomy, *flesh)) {
+      underlay(std::make_shared<const Underlay>(figure, anatomy, *flesh)),
+      wardrobe(
+          std::make_shared<const Wardrobe>(figure, std::move(groom), flesh->boundary.mesh, flesh->boundary.sources)) {
     for (const Muscle& muscle : anatomy.muscles) muscleNames.push_back(muscle.name);
     if (!character().skeleton.empty())
         rootJoint = figure.tetrapod.isComplete()

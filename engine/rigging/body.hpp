@@ -1,6 +1,7 @@
 /// Everything that is built once from a rig and never changes while it moves.
 #pragma once
 
+#include "engine/content/groom.hpp"
 #include "engine/rigging/anatomy/anatomy.hpp"
 #include "solvers/muscle/envelope.hpp"
 #include "solvers/muscle/muscle_batch.hpp"
@@ -10,9 +11,10 @@ namespace sinew {
 struct SkinRig;
 struct FleshRig;
 struct Underlay;
+struct Wardrobe;
 
 struct Body {
-    Body(Figure builtFigure, Anatomy builtAnatomy);
+    Body(Figure builtFigure, Anatomy builtAnatomy, Groom groom = {});
 
     Figure figure;
     Anatomy anatomy;
@@ -23,6 +25,7 @@ struct Body {
     Envelope envelope;
     std::shared_ptr<const FleshRig> flesh;
     std::shared_ptr<const Underlay> underlay;
+    std::shared_ptr<const Wardrobe> wardrobe;
     int rootJoint = -1;  ///< it and the joints above it place the figure in the shot
 
     [[nodiscard]] const Character& character() const { return figure.character; }

@@ -3,6 +3,7 @@
 #include "engine/content/loose_bones.hpp"
 #include "engine/content/winding.hpp"
 #include "engine/formats/character_reader.hpp"
+#include "engine/formats/groom_reader.hpp"
 #include "engine/rigging/anatomy/declared_muscles.hpp"
 #include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/anatomy/modelled_bones.hpp"
@@ -92,6 +93,7 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
     faceOutward(character);
     Anatomy anatomy;
     anatomy.bones = articulate(character, source, warn);
+    Groom groom = source.groom.empty() ? Groom() : readGroom(source.groom, character);
     Figure figure(std::move(character), source.roles);
     for (Bone& bone : anatomy.bones) bindToLimb(figure, bone);
     addSpecies(figure, source, settings.fat * figure.size, anatomy);
@@ -100,7 +102,7 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
     if (!source.muscles.empty()) addModelledMuscles(figure, readParts(source.muscles, figure.character, warn), anatomy);
     for (const DeclaredMuscle& declared : source.declaredMuscles) addDeclared(figure, declared, anatomy);
     anatomy = editedAnatomy(figure, std::move(anatomy), source.muscleEdits);
-    return std::make_shared<const Body>(std::move(figure), std::move(anatomy));
+    return std::make_shared<const Body>(std::move(figure), std::move(anatomy), std::move(groom));
 }
 
 std::shared_ptr<const RenderSurface> buildSurface(const Body& body, const Path& renderMesh, int subdivisions) {

@@ -3,8 +3,9 @@
 #include "engine/formats/character_reader.hpp"
 #include "engine/formats/image/image_reader.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/garments/wardrobe.hpp"
 #include "engine/rigging/map_places.hpp"
-#include "engine/rigging/wrinkles/skin_regions.hpp"
+#include "engine/rigging/skin_regions.hpp"
 
 namespace sinew {
 namespace {
@@ -15,6 +16,7 @@ SkinMaps automaticMaps(const Body& body) {
     SkinMaps maps;
     maps.fill(std::vector(body.figure.isSkin.size(), 1.0F));
     maps[kReserveMap] = skinReserves(body.figure);
+    body.wardrobe->guessHolds(maps[kHoldMap]);
     const FleshRig& flesh = *body.flesh;
     if (flesh.isEmpty()) return maps;
     std::vector<float> nearness;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "engine/runtime/posing.hpp"
-#include "solvers/skin/cloth.hpp"
+#include "solvers/skin/cheeks.hpp"
 
 namespace sinew {
 
@@ -21,10 +21,8 @@ public:
 private:
     int stepsTaken_ = 0;
     std::array<Rigid, 2> earlier_;          ///< the head at the last step, and at the one before
-    ClothState state_;                      ///< empty until the head first accelerates
+    std::optional<CheekSolver> cheeks_;     ///< empty until the head first accelerates
     std::shared_ptr<const SoftFace> soft_;  ///< that it is the state of
-    std::vector<ClothAnchor> anchors_;
-    ClothSolver solver_;
 };
 
 }  // namespace sinew

@@ -128,8 +128,8 @@ void FleshSystem::step(const Model& model, const StepPose& pose, const MuscleSha
             foreseen[p] += duration * binding.weights[k] * velocities[binding.nodes[k]].head<3>();
         soundness[p] = smoothstep(-0.15F, 0.05F, solver_.soundness(rig.lattice.places[rig.boundary.sources[p]].cell));
     }
-    contacts_.start(touch_.find(model, pose, {boundary_, foreseen, soundness, contactOrigin_}), rig.bindings, boundary_,
-                    travels, solver_.positions(), static_cast<float>(model.settings.skinFriction));
+    contacts_.start(touch_.find(model, pose, {boundary_, foreseen, skinned_, soundness, contactOrigin_}), rig.bindings,
+                    boundary_, travels, solver_.positions(), static_cast<float>(model.settings.skinFriction));
     const int steps = static_cast<int>(std::ceil(duration * static_cast<float>(model.settings.fleshRate) - 0.01F));
     solver_.step(*model.tissue->flesh, drive_, duration, std::max(steps, 1), &contacts_);
     placeBoundary(model, pose);

@@ -11,6 +11,7 @@ constexpr float kContactStiffness = 5e6F;   // [Pa/m], for each side
 constexpr float kObstacleStiffness = 4e7F;  // [Pa/m]
 constexpr float kMostSkinPressure = 6e4F;   // [Pa]
 constexpr float kMostObstaclePressure = 2e5F;
+constexpr float kHardestFlesh = 0.1F;  // softer flesh of another actor does not lie where its skinning does
 // [adult m]
 constexpr float kColliderGap = 0.0015F;
 constexpr float kColliderReach = 0.1F;
@@ -57,13 +58,17 @@ void FleshTouch::findObstacleContacts(const Model& model, const StepPose& pose, 
             if (!hit) continue;
             const float area = rig.boundaryAreas[p] * rig.onBoundary.freedom[p] * motion.soundness[p];
             const Vec3f travel = (hit->travel - originTravel) * rig.scale;
+            // Two actors share the depth by which their plain skinnings overlap, so that they meet on one surface.
+            const float overlap =
+                hit->normal.dot(motion.end[p] - rig.scale * motion.skinned[p]) - hit->distance * rig.scale;
+            const float yielded = std::max(overlap, 0.0F) * hit->softness / (hit->softness + rig.onBoundary.freedom[p]);
             facing_.push_back({p,
                                {-1, -1, -1},
                                Vec3f::Zero(),
                                points_[p] - hit->distance * rig.scale * hit->normal - kSearchTime * travel,
                                travel,
                                hit->normal,
-                               kColliderGap,
+                               kColliderGap - yielded,
                                kObstacleStiffness * area,
                                kMostObstaclePressure * area * pose.arrival * pose.arrival});
         }
@@ -74,7 +79,7 @@ std::optional<ObstacleHit> FleshTouch::nearestObstacle(const Vec3& point, float 
     std::optional<ObstacleHit> nearest;
     for (int obstacle = 0; obstacle < obstacles_.size(); ++obstacle) {
         std::optional<ObstacleHit> hit = obstacles_.nearest(obstacle, point, reach);
-        if (!hit) continue;
+        if (!hit || hit->softness > kHardestFlesh) continue;
         hit->distance -= (1 - kSearchTime) * hit->travel.dot(hit->normal);
         if (!nearest || hit->distance < nearest->distance) nearest = hit;
     }

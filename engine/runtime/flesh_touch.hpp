@@ -11,6 +11,7 @@ namespace sinew {
 struct BoundaryMotion {
     std::span<const Vec3f> start;
     std::span<const Vec3f> end;        ///< as far as it can be foreseen
+    std::span<const Vec3f> skinned;    ///< where the skeleton alone would end it [m]
     std::span<const float> soundness;  ///< from 1, falling to 0 where the lattice is crushed and can push no more
     Vec3 startOrigin;                  ///< in world space [m]
 };

@@ -21,6 +21,10 @@ struct Frame {
     double muscleSeconds = 0;           ///< spent simulating it
     double fleshSeconds = 0;
     double skinSeconds = 0;
+    double garmentSeconds = 0;
+    std::vector<Vec3f> strands;      ///< the groom's points
+    std::vector<Vec3f> unswung;      ///< the loose points of cloth and hair, as they would follow the skin
+    std::vector<float> headroom;     ///< as FleshSystem gives it
     std::vector<int> tangledJoints;  ///< around which the flesh tangled since the last frame, and was let go of
     std::vector<Vec3f> refined;      ///< the shown surface's points, unless those are `skin`
     std::vector<float> detail;  ///< the relief that those points cannot carry, by point of the ReliefRig [m]; or empty
@@ -28,6 +32,16 @@ struct Frame {
     std::shared_ptr<const std::vector<MuscleShapes>> muscleSteps;
 
     [[nodiscard]] const std::vector<Vec3f>& shown() const { return refined.empty() ? skin : refined; }
+};
+
+struct Model;
+
+/// A frame with the model that it belongs to.
+struct ShownFrame {
+    std::shared_ptr<const Model> model;
+    std::shared_ptr<const Frame> frame;
+
+    bool operator==(const ShownFrame&) const = default;
 };
 
 }  // namespace sinew

@@ -4,20 +4,23 @@
 
 namespace sinew {
 
-Obstacles::Obstacles(const Model& model, double time, float progress) : floor_(model.floor) {
-    for (const auto& collider : model.colliders) {
-        PosedCollider& posed = colliders_.emplace_back(PosedCollider{{collider, &collider->rest}, {}});
-        if (!collider->pointsAt) continue;
-        std::vector<Vec3f> points = collider->pointsAt(time - model.stepTime());
-        posed.travels = collider->pointsAt(time);
-        for (int p = 0; p < count(points); ++p) {
-            posed.travels[p] -= points[p];
-            points[p] += progress * posed.travels[p];
-        }
-        auto moved = std::make_shared<TriangleTree>(collider->rest);
-        moved->move(std::move(points));
-        posed.tree = std::move(moved);
+void Obstacles::add(const std::shared_ptr<const ColliderMotion>& collider, double from, double to, float progress) {
+    PosedCollider& posed = colliders_.emplace_back(PosedCollider{{collider, &collider->rest}, {}, collider->softness});
+    if (!collider->pointsAt) return;
+    std::vector<Vec3f> points = collider->pointsAt(from);
+    posed.travels = collider->pointsAt(to);
+    for (int p = 0; p < count(points); ++p) {
+        posed.travels[p] -= points[p];
+        points[p] += progress * posed.travels[p];
     }
+    auto moved = std::make_shared<TriangleTree>(collider->rest);
+    moved->move(std::move(points));
+    posed.tree = std::move(moved);
+}
+
+Obstacles::Obstacles(const Model& model, double time, float progress) : floor_(model.floor) {
+    for (const auto* kind : {&model.colliders, &model.partners})
+        for (const auto& collider : *kind) add(collider, time - model.stepTime(), time, progress);
 }
 
 std::optional<ObstacleHit> Obstacles::nearest(int obstacle, const Vec3& point, float reach) const {
@@ -25,7 +28,7 @@ std::optional<ObstacleHit> Obstacles::nearest(int obstacle, const Vec3& point, f
         const auto height = static_cast<float>(point.y() - floor_.value_or(0));
         return height < reach ? std::optional(ObstacleHit{Vec3f::UnitY(), height, Vec3f::Zero()}) : std::nullopt;
     }
-    const auto& [tree, travels] = colliders_[obstacle];
+    const auto& [tree, travels, softnesses] = colliders_[obstacle];
     const std::optional<SurfaceHit> hit = tree->nearestWithin(point.cast<float>(), reach);
     if (!hit) return std::nullopt;
     const std::vector<Vec3f>& points = tree->mesh().points;
@@ -38,7 +41,9 @@ std::optional<ObstacleHit> Obstacles::nearest(int obstacle, const Vec3& point, f
             : Vec3f(apart / hit->distance);
     Vec3f travel = Vec3f::Zero();
     for (int k = 0; k < 3 && !travels.empty(); ++k) travel += hit->weights[k] * travels[corners[k]];
-    return ObstacleHit{normal, normal.dot(apart), travel};
+    float softness = 0;
+    for (int k = 0; k < 3 && !softnesses.empty(); ++k) softness += hit->weights[k] * softnesses[corners[k]];
+    return ObstacleHit{normal, normal.dot(apart), travel, softness};
 }
 
 }  // namespace sinew

@@ -6,9 +6,10 @@
 namespace sinew {
 
 struct ObstacleHit {
-    Vec3f normal;    ///< out of the obstacle
-    float distance;  ///< along it; negative inside [m]
-    Vec3f travel;    ///< of the obstacle there, over the step [m]
+    Vec3f normal;        ///< out of the obstacle
+    float distance;      ///< along it; negative inside [m]
+    Vec3f travel;        ///< of the obstacle there, over the step [m]
+    float softness = 0;  ///< as in ColliderMotion
 };
 
 class Obstacles {
@@ -17,7 +18,7 @@ public:
     /// As they stand at `progress`, from 0 to 1, through the step that ends at `time`.
     Obstacles(const Model& model, double time, float progress);
 
-    /// The colliders, and then the floor.
+    /// The props, the other actors, and then the floor.
     [[nodiscard]] int size() const { return count(colliders_) + (floor_ ? 1 : 0); }
     /// `point` is in world space, and `reach` in metres.
     [[nodiscard]] std::optional<ObstacleHit> nearest(int obstacle, const Vec3& point, float reach) const;
@@ -26,7 +27,10 @@ private:
     struct PosedCollider {
         std::shared_ptr<const TriangleTree> tree;
         std::vector<Vec3f> travels;  ///< by point [m]; empty if it stands still
+        std::span<const float> softness;
     };
+    void add(const std::shared_ptr<const ColliderMotion>& collider, double from, double to, float progress);
+
     std::vector<PosedCollider> colliders_;
     std::optional<double> floor_;
 };

@@ -2,8 +2,9 @@
 
 #include <omp.h>
 
+#include "engine/rigging/garments/wardrobe.hpp"
 #include "engine/rigging/relief_rig.hpp"
-#include "engine/rigging/wrinkles/wrinkle_rig.hpp"
+#include "engine/rigging/wrinkle_rig.hpp"
 
 namespace sinew {
 namespace {
@@ -15,11 +16,11 @@ constexpr std::chrono::milliseconds kEditingTime(1000);
 
 }  // namespace
 
-Playback::Playback(std::shared_ptr<const Model> model, std::size_t budgetBytes)
-    : budgetBytes_(budgetBytes),
+Playback::Playback(std::shared_ptr<const Model> model, std::size_t budgetBytes, int sharers)
+    : budgetBytes_(budgetBytes / sharers),
       model_(std::move(model)),
       playhead_(model_->shot().first),
-      worker_([this, threads = omp_get_max_threads()] {
+      worker_([this, threads = std::max(omp_get_max_threads() / sharers, 1)] {
           omp_set_num_threads(threads);
           work();
       }) {}
@@ -40,7 +41,9 @@ void Playback::setModel(std::shared_ptr<const Model> model) {
         model->scene.fps != model_->scene.fps)
         frames_.clear();
     const bool keepsMuscles = model->movesMusclesAs(*model_);
+    const bool keepsBody = model->movesBodyAs(*model_);
     for (auto& [number, cached] : frames_) {
+        cached.bodyIsStale |= !keepsBody;
         cached.stale = true;
         cached.musclesAreStale |= !keepsMuscles;
     }
@@ -80,6 +83,11 @@ std::shared_ptr<const Frame> Playback::keptMuscles(int frame) const {
     return found == frames_.end() || found->second.musclesAreStale ? nullptr : found->second.frame;
 }
 
+std::shared_ptr<const Frame> Playback::keptBody(int frame) const {
+    const auto found = frames_.find(frame);
+    return found == frames_.end() || found->second.bodyIsStale || !model_->drape ? nullptr : found->second.frame;
+}
+
 bool Playback::isPlayable(int frame) const {
     const std::lock_guard lock(mutex_);
     return frames_.contains(frame) && (!frames_.at(frame).stale || newest_ == frame);
@@ -114,6 +122,7 @@ int Playback::capacity() const {
         (body.character().surface.points.size() +
          (model_->wrinkles->isCarried() ? model_->surface->isSkin.size() : 0)) *
             sizeof(Vec3f) +
+        (body.wardrobe->loosePoints.size() + body.wardrobe->groom.points.size()) * sizeof(Vec3f) +
         (model_->surface->relief ? model_->surface->relief->fine.mesh.points.size() * sizeof(float) : 0) +
         body.anatomy.restSections.size() * (sizeof(TubeSection) + sizeof(Vec3f)) * (2 + model_->substeps()) +
         (body.anatomy.bones.size() + body.character().skeleton.size()) * sizeof(Rigid);
@@ -135,7 +144,8 @@ std::optional<int> Playback::wantedFrame() const {
 /// Leaves `simulator` at or shortly before `wanted`, or with no state if a pre-roll is as quick.
 void Playback::resumeNear(int wanted, Simulator& simulator) const {
     const auto gap = [&](const Simulator& from) {
-        return (from.hasMuscles() || keptMuscles(wanted)) && from.nextFrame() && *from.nextFrame() <= wanted
+        return (from.hasMuscles() || keptMuscles(wanted)) && (from.hasFlesh() || keptBody(wanted)) &&
+                       from.nextFrame() && *from.nextFrame() <= wanted
                    ? wanted - *from.nextFrame()
                    : kFarthestFrame;
     };
@@ -147,7 +157,9 @@ void Playback::resumeNear(int wanted, Simulator& simulator) const {
 
 void Playback::keep(Frame frame, const Simulator& simulator) {
     const int next = frame.number + 1;
-    if (next % kCheckpointInterval == 0 || next == playhead_) {
+    if (!simulator.hasFlesh()) {
+        if (checkpoints_.contains(next)) checkpoints_.at(next).takeGarments(simulator);
+    } else if (next % kCheckpointInterval == 0 || next == playhead_) {
         Simulator checkpoint = simulator;
         if (!simulator.hasMuscles() && checkpoints_.contains(next))
             checkpoint.takeMuscles(std::move(checkpoints_.at(next)));
@@ -175,12 +187,15 @@ void Playback::work() {
         const std::shared_ptr<const Model> model = model_;
         const int number = simulator.nextFrame().value_or(*wanted);
         const std::shared_ptr<const Frame> kept = keptMuscles(*wanted) ? keptMuscles(number) : nullptr;
+        const std::shared_ptr<const Frame> body = keptBody(*wanted) ? keptBody(number) : nullptr;
         lock.unlock();
         std::optional<Frame> frame;
         std::string message;
         try {
-            frame = kept && (kept->startsSegment || simulator.nextFrame()) ? simulator.replay(*kept)
-                                                                           : simulator.simulate(number);
+            frame = body ? simulator.redress(*body)
+                    : kept && (kept->startsSegment || (simulator.nextFrame() && simulator.hasFlesh()))
+                        ? simulator.replay(*kept)
+                        : simulator.simulate(number);
         } catch (const std::exception& error) {
             message = error.what();
         }
@@ -192,7 +207,8 @@ void Playback::work() {
             newest_ = number;
             keep(std::move(*frame), simulator);
             if (frames_.contains(number))
-                frames_[number] = {frames_[number].frame, model != model_, !model->movesMusclesAs(*model_)};
+                frames_[number] = {frames_[number].frame, model != model_, !model->movesMusclesAs(*model_),
+                                   model != model_ && !model->movesBodyAs(*model_)};
         }
     }
 }

@@ -17,9 +17,11 @@ public:
         std::shared_ptr<const Frame> frame;  ///< null if it has not been simulated
         bool stale = false;                  ///< it was simulated before the last edit
         bool musclesAreStale = false;        ///< and that edit reached its muscles too
+        bool bodyIsStale = false;            ///< or more than its cloth and hair
     };
 
-    Playback(std::shared_ptr<const Model> model, std::size_t budgetBytes);
+    /// With `sharers`, as many playbacks run side by side, and share the threads and the budget.
+    Playback(std::shared_ptr<const Model> model, std::size_t budgetBytes, int sharers = 1);
     Playback(const Playback&) = delete;
     Playback& operator=(const Playback&) = delete;
     ~Playback();
@@ -48,6 +50,8 @@ private:
     [[nodiscard]] FrameRange range() const;
     /// The frame, if its muscles still hold.
     [[nodiscard]] std::shared_ptr<const Frame> keptMuscles(int frame) const;
+    /// Likewise, if all of it but its cloth and hair does.
+    [[nodiscard]] std::shared_ptr<const Frame> keptBody(int frame) const;
     void resumeNear(int wanted, Simulator& simulator) const;
     void keep(Frame frame, const Simulator& simulator);
     /// Frames from the playhead to `frame`, going round the end of the loop.

@@ -84,6 +84,7 @@ void Simulator::setModel(std::shared_ptr<const Model> model) {
     const bool continues = model->body == model_->body && model->motion == model_->motion &&
                            model->stepTime() == model_->stepTime() && model->timeOf(0) == model_->timeOf(0);
     if (!continues) lastNumber_.reset();
+    if (model != model_) keyed_.reset();
     model_ = std::move(model);
 }
 
@@ -93,7 +94,7 @@ void Simulator::takeMuscles(Simulator&& other) {
 }
 
 void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const {
-    const Model& model = *model_;
+    const Model& model = *keyed_;
     frame.origin = pose.origin;
     frame.skin = skinWithFace(model, state().skin, state().face, pose);
     if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
@@ -104,10 +105,32 @@ void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& fram
     for (int j = 0; j < count(pose.joints); ++j) frame.joints.push_back(toOrigin * pose.deformJoints[j]);
     frame.sections = muscles.resolved;
     frame.activations = muscles.activations;
+    frame.headroom = state().flesh.headroom();
+}
+
+void Simulator::takeGarments(const Simulator& other) { state().garments = other.state().garments; }
+
+void Simulator::dress(Frame& frame, bool leadsIn) {
+    if (!keyed_->drape) return;
+    const double start = omp_get_wtime();
+    state().garments.dress(*keyed_, segment_, leadsIn, frame);
+    frame.garmentSeconds = omp_get_wtime() - start;
+}
+
+Frame Simulator::redress(const Frame& kept) {
+    keyed_ = keyedAt(model_, kept.number, keyed_.get());
+    const bool leadsIn = kept.startsSegment || lastNumber_ != kept.number - 1;
+    if (leadsIn) segment_ = ShotSegment(*keyed_, keyed_->timeOf(kept.number));
+    hasMuscles_ = hasFlesh_ = false;
+    Frame frame = kept;
+    dress(frame, leadsIn);
+    lastNumber_ = kept.number;
+    return frame;
 }
 
 Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* between) {
-    const Model& model = *model_;
+    keyed_ = keyedAt(model_, number, keyed_.get());
+    const Model& model = *keyed_;
     const double time = model.timeOf(number);
     Frame frame;
     frame.number = number;
@@ -117,6 +140,7 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
     lastNumber_.reset();  // a failed step leaves nothing to go on from
 
     hasMuscles_ = kept == nullptr;
+    hasFlesh_ = true;
     FrameRecorder recorder(frame, kept, keepsMuscleSteps_);
 
     const int substeps = model.substeps();
@@ -138,6 +162,10 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
             capture(pose, muscles, between->emplace_back());
     }
     recorder.close();
+    dress(frame, frame.startsSegment);
+    for (int s = 1; between != nullptr && model.drape && s < substeps && !frame.startsSegment; ++s)
+        state().garments.dressBetween(model, static_cast<float>(s) / static_cast<float>(substeps),
+                                      between->end()[s - substeps]);
     if (!std::ranges::all_of(frame.skin, [](const Vec3f& point) { return point.allFinite(); }))
         throw Error(
             "frame {}: the skin's simulation diverged. Try raising solver.substeps, and check the clip around this "

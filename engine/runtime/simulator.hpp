@@ -23,6 +23,12 @@ public:
 
     /// Steps the skin alone, over the muscles of `kept`, which is the next frame or starts a segment.
     [[nodiscard]] Frame replay(const Frame& kept) { return advance(kept.number, &kept, nullptr); }
+    /// Steps cloth and hair alone, over the body of `kept`. Unless that is the next frame, they lead in to it.
+    [[nodiscard]] Frame redress(const Frame& kept);
+    /// After redress() it has none, and only that can go on without a pre-roll.
+    [[nodiscard]] bool hasFlesh() const { return hasFlesh_; }
+    /// From a simulator at the same frame.
+    void takeGarments(const Simulator& other);
     /// After replay() it has none, and simulate() would start from a pre-roll.
     [[nodiscard]] bool hasMuscles() const { return hasMuscles_; }
     /// From a simulator at the same frame.
@@ -41,11 +47,14 @@ private:
     [[nodiscard]] State& state();
     [[nodiscard]] const State& state() const;
     [[nodiscard]] Frame advance(int number, const Frame* kept, std::vector<Frame>* between);
+    void dress(Frame& frame, bool leadsIn);
     /// Fills in what the step to `pose` has left.
     void capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const;
 
     std::shared_ptr<const Model> model_;
+    std::shared_ptr<const Model> keyed_;  ///< that model on the frame in hand
     bool keepsMuscleSteps_;
+    bool hasFlesh_ = true;
     bool hasMuscles_ = true;
     std::optional<int> lastNumber_;
     ShotSegment segment_;

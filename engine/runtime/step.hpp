@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/runtime/face_system.hpp"
+#include "engine/runtime/garment_system.hpp"
 #include "engine/runtime/skin_system.hpp"
 
 namespace sinew {
@@ -12,6 +13,7 @@ struct State {
     MuscleSystem muscles;
     FleshSystem flesh;
     SkinSystem skin;
+    GarmentSystem garments;  ///< steps once a frame is finished
     FaceSystem face;
 };
 

@@ -1,6 +1,6 @@
 #include "engine/runtime/wrinkles.hpp"
 
-#include "engine/rigging/wrinkles/wrinkle_rig.hpp"
+#include "engine/rigging/wrinkle_rig.hpp"
 
 namespace sinew {
 namespace {

@@ -26,9 +26,6 @@ struct FaceChannel {
     std::string name;
 };
 
-/// Whether a value is FRAME:VALUE pairs, and not one number.
-[[nodiscard]] inline bool isKeys(std::string_view text) { return text.find(':') != std::string_view::npos; }
-
 /// Replaces a channel's keys by those in `text`, or with "none" removes them. Throws an Error that says what is wrong.
 void setKeys(FaceScene& face, const FaceChannel& channel, std::string_view text);
 

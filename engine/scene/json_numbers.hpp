@@ -3,7 +3,9 @@
 
 #include <array>
 
+#include "engine/core/error.hpp"
 #include "engine/core/json_document.hpp"
+#include "engine/scene/curve.hpp"
 
 namespace sinew {
 
@@ -23,5 +25,14 @@ template <std::size_t Size>
 }
 
 [[nodiscard]] inline double readRadius(const JsonValue& json) { return json.number(1e-9, kFarthestPlace); }
+
+[[nodiscard]] inline Curve readWeightKeys(const JsonValue& json) {
+    const std::string text = json.text();
+    try {
+        return Curve(text);
+    } catch (const Error& error) {
+        json.fail(error.what());
+    }
+}
 
 }  // namespace sinew

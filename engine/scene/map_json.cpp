@@ -26,7 +26,7 @@ std::vector<std::array<float, 4>> readSamples(const JsonValue& json, double most
 }
 
 MapLayer readLayer(const JsonValue& json, const SkinMapSpec& spec, const Path& folder) {
-    json.allowOnly({"value", "texture", "selection", "sphere", "mesh", "points", "faces", "samples"});
+    json.allowOnly({"value", "texture", "selection", "sphere", "mesh", "points", "faces", "samples", "keys"});
     if (std::ranges::count_if(std::array{"texture", "selection", "sphere", "points", "faces", "samples"},
                               [&](const char* key) { return json.find(key).has_value(); }) > 1)
         json.fail(
@@ -54,14 +54,18 @@ MapLayer readLayer(const JsonValue& json, const SkinMapSpec& spec, const Path& f
         if (list->empty()) numbers->fail("give at least one number.");
     }
     if (const auto samples = json.find("samples")) layer.samples = readSamples(*samples, spec.most);
+    if (const auto keys = json.find("keys")) {
+        if (&spec >= &kSkinMaps[kWrinkleMap]) keys->fail("this map cannot change during a shot. Leave the keys out.");
+        layer.keys = readWeightKeys(*keys);
+    }
     return layer;
 }
 
 Json layerJson(const MapLayer& layer, const std::function<std::string(const Path&)>& spell) {
     std::vector<std::string> samples;
     for (const auto& [x, y, z, value] : layer.samples) samples.push_back(fmt::format("{} {} {} {}", x, y, z, value));
-    if (!samples.empty()) return {{"samples", joined(samples, "; ")}};
-    Json json{{"value", layer.value}};
+    Json json = samples.empty() ? Json{{"value", layer.value}} : Json{{"samples", joined(samples, "; ")}};
+    if (!layer.keys.empty()) json["keys"] = layer.keys.text();
     if (!layer.texture.empty()) json["texture"] = spell(layer.texture);
     if (!layer.selection.empty()) json["selection"] = spell(layer.selection);
     if (layer.sphere) json["sphere"] = *layer.sphere;
@@ -73,13 +77,10 @@ Json layerJson(const MapLayer& layer, const std::function<std::string(const Path
 
 }  // namespace
 
-MapLayers readMaps(const JsonValue& json, const Path& folder) {
-    json.allowOnly(skinMapNames());
-    MapLayers maps;
-    for (std::size_t m = 0; m < maps.size(); ++m)
-        if (const auto layers = json.find(std::string(kSkinMaps[m].name)))
-            for (const JsonValue& layer : layers->elements()) maps[m].push_back(readLayer(layer, kSkinMaps[m], folder));
-    return maps;
+std::vector<MapLayer> readMapLayers(const JsonValue& list, int map, const Path& folder) {
+    std::vector<MapLayer> layers;
+    for (const JsonValue& layer : list.elements()) layers.push_back(readLayer(layer, kSkinMaps[map], folder));
+    return layers;
 }
 
 Json mapsJson(const MapLayers& maps, const std::function<std::string(const Path&)>& spell) {

@@ -7,7 +7,7 @@
 namespace sinew {
 
 /// Paths start from `folder`.
-[[nodiscard]] MapLayers readMaps(const JsonValue& json, const Path& folder);
+[[nodiscard]] std::vector<MapLayer> readMapLayers(const JsonValue& list, int map, const Path& folder);
 
 [[nodiscard]] Json mapsJson(const MapLayers& maps, const std::function<std::string(const Path&)>& spell);
 

@@ -13,8 +13,8 @@ enum class MeshRole {
     Skin,    ///< bounds the flesh, and is simulated
     Follow,  ///< moves with the skin beneath it
     Rigid,   ///< moves in one piece with its joints
-    Cloth,   ///< follows
-    Hair,    ///< follows
+    Cloth,   ///< hangs and swings on the skin
+    Hair,    ///< swings from its roots
     Ignore,  ///< keeps the file's own skinning
 };
 

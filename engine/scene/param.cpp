@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "engine/core/error.hpp"
 #include "engine/core/text.hpp"
@@ -57,6 +58,29 @@ std::string ParamSpec::format(double value) const {
     if (!choices.empty()) return std::string(split(choices, " ").at(static_cast<std::size_t>(value)));
     if (canBeAutomatic() && value == kAutomatic) return "auto";
     return fmt::format("{:.12g}{}{}", value / unit.size, unit.symbol.empty() ? "" : " ", unit.symbol);
+}
+
+Curve ParamSpec::parseKeys(std::string_view text) const {
+    if (!takesKeys()) throw Error("cannot change during a shot. Give {}.", allowed());
+    std::map<double, double> keys;
+    for (std::string_view pair : split(text, " \t;")) {
+        if (pair.ends_with(',')) pair.remove_suffix(1);
+        const std::vector<std::string_view> parts = split(pair, ":");
+        const std::optional<double> frame = parts.size() == 2 ? parseNumber(parts[0]) : std::nullopt;
+        if (!frame || lowerCase(parts[1]) == "auto")
+            throw Error(R"("{}" is not a key. Give frames and values, with no space in a pair, such as "10:1 24:0.2".)",
+                        excerpt(pair));
+        if (!keys.emplace(*frame, parse(parts[1])).second)
+            throw Error("there are two keys on frame {}. Keep one.", *frame);
+    }
+    return Curve(std::vector<std::pair<double, double>>(keys.begin(), keys.end()));
+}
+
+std::string ParamSpec::formatKeys(const Curve& keys) const {
+    std::vector<std::string> pairs;
+    for (const auto& [frame, value] : keys.points())
+        pairs.push_back(fmt::format("{}:{:.6g}", frame, value / unit.size));
+    return joined(pairs, " ");
 }
 
 }  // namespace sinew

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/scene/curve.hpp"
+
 namespace sinew {
 
 /// How a value is shown and typed. Declarations and settings hold SI.
@@ -22,7 +24,7 @@ inline constexpr Unit kSecond{"s"};
 inline constexpr Unit kNewtonPerMetre{"N/m"};
 
 /// What an edit makes out of date; each stage includes those after it. Skin and face never push the muscles.
-enum class Stage { Rig, Motion, Surface, Muscles, Skin, Look };
+enum class Stage { Rig, Motion, Place, Surface, Muscles, Skin, Garments, Look };
 
 struct Range {
     double low;
@@ -31,6 +33,9 @@ struct Range {
 
 /// The value of a parameter that is set to "auto".
 inline constexpr double kAutomatic = -1;
+
+/// Whether a setting's text holds keys, and not one value.
+[[nodiscard]] inline bool isKeys(std::string_view text) { return text.find(':') != std::string_view::npos; }
 
 struct ParamSpec {
     std::string_view key;
@@ -48,6 +53,14 @@ struct ParamSpec {
 
     /// A bare number is in `unit`. Throws an Error that says what is allowed.
     [[nodiscard]] double parse(std::string_view text) const;
+    /// Whether it may change during a shot.
+    [[nodiscard]] bool takesKeys() const {
+        return invalidates >= Stage::Muscles && invalidates <= Stage::Garments && choices.empty() && !whole &&
+               !key.starts_with("solver.") && !key.starts_with("face.");
+    }
+    /// Pairs of a frame and a value, as in "10:1 24:0.2". Throws as parse() does.
+    [[nodiscard]] Curve parseKeys(std::string_view text) const;
+    [[nodiscard]] std::string formatKeys(const Curve& keys) const;
     /// What parse() reads back, with its unit.
     [[nodiscard]] std::string format(double value) const;
     [[nodiscard]] std::string allowed() const;

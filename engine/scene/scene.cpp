@@ -32,10 +32,15 @@ std::optional<MuscleKey> asMuscleKey(const std::string& key) {
     return MuscleKey{key.substr(kMusclePrefix.size(), dot - kMusclePrefix.size()), key.substr(dot + 1)};
 }
 
-void assign(MuscleSettings& settings, const std::string& key, const std::string& value) {
+double valueOf(const ParamSpec& spec, const std::string& text, std::optional<double> frame) {
+    return isKeys(text) ? spec.parseKeys(text)(frame.value_or(-std::numeric_limits<double>::max())) : spec.parse(text);
+}
+
+void assign(MuscleSettings& settings, const std::string& key, const std::string& value,
+            std::optional<double> frame = {}) {
     std::vector<std::string> known;
     for (const auto& param : muscleParams()) {
-        if (param.spec.key == key) return param.set(settings, param.spec.parse(value));
+        if (param.spec.key == key) return param.set(settings, valueOf(param.spec, value, frame));
         known.emplace_back(param.spec.key);
     }
     for (const CurveParam& param : muscleCurveParams()) {
@@ -45,10 +50,11 @@ void assign(MuscleSettings& settings, const std::string& key, const std::string&
     throw Error("unknown setting \"{}\".{} `sinew settings` lists them all.", excerpt(key), didYouMean(key, known));
 }
 
-void assign(SceneSettings& settings, const std::string& key, const std::string& value) {
+void assign(SceneSettings& settings, const std::string& key, const std::string& value,
+            std::optional<double> frame = {}) {
     std::vector<std::string> known{"preset"};
     for (const auto& param : sceneParams()) {
-        if (param.spec.key == key) return param.set(settings, param.spec.parse(value));
+        if (param.spec.key == key) return param.set(settings, valueOf(param.spec, value, frame));
         known.emplace_back(param.spec.key);
     }
     for (const auto& param : muscleParams()) known.push_back(fmt::format("{}*.{}", kMusclePrefix, param.spec.key));
@@ -56,6 +62,16 @@ void assign(SceneSettings& settings, const std::string& key, const std::string& 
 }
 
 }  // namespace
+
+const ParamSpec* keyedSpecOf(const Assignment& assignment) {
+    if (!isKeys(assignment.value)) return nullptr;
+    const auto specIn = [](const auto& params, const std::string& key) -> const ParamSpec* {
+        const auto found = std::ranges::find_if(params, [&](const auto& param) { return param.spec.key == key; });
+        return found == params.end() ? nullptr : &found->spec;
+    };
+    const std::optional<MuscleKey> key = asMuscleKey(assignment.key);
+    return key ? specIn(muscleParams(), key->setting) : specIn(sceneParams(), assignment.key);
+}
 
 void Scene::addCollider(const Path& file) {
     if (std::ranges::count(colliders, file, &Collider::file) == 0) colliders.push_back({file});
@@ -88,7 +104,7 @@ void Actor::set(const std::string& key, const std::string& value, const std::str
     } catch (const Error& error) {
         throw Error("{}: {}: {}", place, key.substr(0, 200), error.what());
     }
-    std::erase_if(assignments_, [&](const Assignment& earlier) { return earlier.key == key; });
+    unsetKey(key);
     assignments_.push_back({key, value, {place}});
 }
 
@@ -98,8 +114,13 @@ void Actor::unset(const std::string& prefix) {
 
 void Actor::shiftKeys(int frames) {
     for (FaceClip& clip : face.clips) clip.frame += frames;
+    for (Fix& fix : fixes) fix.keys = fix.keys.shifted(frames);
+    for (std::vector<MapLayer>& layers : maps)
+        for (MapLayer& layer : layers) layer.keys = layer.keys.shifted(frames);
     for (auto& [channel, curve] : face.keys) curve = curve.shifted(frames);
     for (Assignment& assignment : assignments_) {
+        if (const ParamSpec* spec = keyedSpecOf(assignment); spec != nullptr && frames != 0)
+            assignment.value = spec->formatKeys(spec->parseKeys(assignment.value).shifted(frames));
         const std::optional<MuscleKey> key = asMuscleKey(assignment.key);
         if (frames == 0 || !key || (key->setting != "keys" && key->setting != "boost")) continue;
         assignment.value = Curve(assignment.value).shifted(frames).text();
@@ -111,14 +132,17 @@ void Scene::moveStartTo(int frame) {
     startFrame = frame;
 }
 
-SceneSettings Actor::settings() const {
+SceneSettings Actor::settings(std::optional<double> frame) const {
     SceneSettings settings = initialSettings(sceneParams());
     for (const Assignment& assignment : assignments_)
-        if (!asMuscleKey(assignment.key)) assign(settings, assignment.key, assignment.value);
+        if (!asMuscleKey(assignment.key)) assign(settings, assignment.key, assignment.value, frame);
+    constexpr double kSettlingPreroll = 2.5;  // [s]; a heavy belly is still within the last half of it
+    if (settings.poses > 0) settings.preroll = std::max(settings.preroll, kSettlingPreroll);
     return settings;
 }
 
-std::vector<MuscleSettings> Actor::muscleSettings(std::span<const std::string> names) const {
+std::vector<MuscleSettings> Actor::muscleSettings(std::span<const std::string> names,
+                                                  std::optional<double> frame) const {
     std::vector<MuscleSettings> all(names.size(), initialSettings(muscleParams()));
     for (const Assignment& assignment : assignments_) {
         const std::optional<MuscleKey> key = asMuscleKey(assignment.key);
@@ -126,7 +150,7 @@ std::vector<MuscleSettings> Actor::muscleSettings(std::span<const std::string> n
         bool matched = key->pattern == "*";
         for (std::size_t m = 0; m < names.size(); ++m) {
             if (!matchesPattern(names[m], key->pattern)) continue;
-            assign(all[m], key->setting, assignment.value);
+            assign(all[m], key->setting, assignment.value, frame);
             matched = true;
         }
         if (!matched)
@@ -145,6 +169,43 @@ void RigSource::setSpecies(const std::string& text, const Path& folder) {
             excerpt(text));
     species = isFile ? SpeciesChoice::Automatic : static_cast<SpeciesChoice>(word - kSpeciesChoices.begin());
     savedSpecies = isFile ? pathFrom(folder, text) : Path();
+}
+
+void Actor::addFix(Fix fix) {
+    const std::string stem = fix.name;
+    for (int number = 2; std::ranges::count(fixes, fix.name, &Fix::name) > 0; ++number)
+        fix.name = fmt::format("{} {}", stem, number);
+    fixes.push_back(std::move(fix));
+}
+
+/// Names that differ only in what a file's name cannot hold count as one.
+int Scene::findActor(const std::string& label) const {
+    for (int a = 0; a < count(actors); ++a)
+        if (lowerCase(safeName(actors[a].label())) == lowerCase(safeName(label))) return a;
+    return -1;
+}
+
+std::vector<std::string> Scene::actorLabels() const {
+    std::vector<std::string> labels;
+    labels.reserve(actors.size());
+    for (const Actor& each : actors) labels.push_back(each.label());
+    return labels;
+}
+
+void Scene::addActor(Actor added) {
+    if (count(actors) == kMostActors) throw Error("a scene holds {} actors at most. Split the shot.", kMostActors);
+    const std::string stem = added.label();
+    for (int number = 2; findActor(added.label()) >= 0; ++number) added.name = fmt::format("{}_{}", stem, number);
+    lead.index = count(actors);
+    actors.push_back(std::move(added));
+}
+
+void Scene::removeActor(int index) {
+    std::erase_if(colliders, [&](const Collider& prop) {
+        return !prop.joint.empty() && (prop.actor.empty() ? 0 : findActor(prop.actor)) == index;
+    });
+    actors.erase(actors.begin() + index);
+    lead.index = 0;
 }
 
 }  // namespace sinew

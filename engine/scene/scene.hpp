@@ -6,6 +6,7 @@
 
 #include "engine/core/files.hpp"
 #include "engine/scene/face_scene.hpp"
+#include "engine/scene/fix.hpp"
 #include "engine/scene/mesh_roles.hpp"
 #include "engine/scene/rig_edits.hpp"
 #include "engine/scene/settings.hpp"
@@ -45,6 +46,7 @@ struct RigSource {
     Path skeleton;  ///< a BVH whose first frame is the rest pose, for a character without joints
     Path bones;     ///< modelled bones, in place of the built-in ones
     Path muscles;   ///< modelled muscles, likewise
+    Path groom;     ///< Alembic curves, as hair
     SpeciesChoice species = SpeciesChoice::Automatic;
     Path savedSpecies;  ///< an edited anatomy, which names its own species
     std::vector<DeclaredMuscle> declaredMuscles;
@@ -65,9 +67,13 @@ struct Assignment {
     bool operator==(const Assignment&) const = default;
 };
 
+/// The declaration of the setting, if the assignment gives it keys; else null.
+[[nodiscard]] const ParamSpec* keyedSpecOf(const Assignment& assignment);
+
 /// A character, its motion, and all that a TD has set for it.
 class Actor {
 public:
+    std::string name;  ///< empty for that of the character's file
     RigSource rig;
     Path renderMesh;                       ///< drawn and exported in place of the character's own meshes
     Path motion;                           ///< empty for the bind pose
@@ -77,6 +83,13 @@ public:
     MapLayers maps;                        ///< over the automatic values, in order
     FaceScene face;
     LookFiles look;
+    std::vector<Fix> fixes;
+    Path rigFile;                  ///< the saved tuning that it starts from, if any
+    std::vector<Actor> inherited;  ///< what that file held, as one actor
+
+    [[nodiscard]] std::string label() const { return name.empty() ? rig.character.stem().string() : name; }
+    /// Adds a fix, under the first free name that starts with the one that it has.
+    void addFix(Fix fix);
 
     /// Sets a key of settingsReference(), or "preset". In a muscle's name `*` matches anything, and a later assignment
     /// wins. Throws an Error that begins with `place`, and then changes nothing.
@@ -85,13 +98,18 @@ public:
     /// Takes back the assignments whose keys start with `prefix`.
     void unset(const std::string& prefix);
 
-    /// Moves the muscles' keys and the face's clips.
+    void unsetKey(const std::string& key) {
+        std::erase_if(assignments_, [&](const Assignment& assignment) { return assignment.key == key; });
+    }
+    /// Moves every key and the face's clips.
     void shiftKeys(int frames);
 
     [[nodiscard]] const std::vector<Assignment>& assignments() const { return assignments_; }
-    [[nodiscard]] SceneSettings settings() const;
+    /// Keyed settings are as on `frame`, or else at their first keys.
+    [[nodiscard]] SceneSettings settings(std::optional<double> frame = {}) const;
     /// Throws if an assignment names none of the muscles.
-    [[nodiscard]] std::vector<MuscleSettings> muscleSettings(std::span<const std::string> names) const;
+    [[nodiscard]] std::vector<MuscleSettings> muscleSettings(std::span<const std::string> names,
+                                                             std::optional<double> frame = {}) const;
 
     bool operator==(const Actor&) const = default;
 
@@ -102,6 +120,11 @@ private:
 /// A mesh that flesh presses on, still or animated.
 struct Collider {
     Path file;
+    std::array<double, 3> position = {};  ///< from the world's centre, or from its joint [m]
+    std::array<double, 3> turn = {};      ///< about X, then Y, then Z [degrees]
+    double scale = 1;
+    std::string joint = {};  ///< that carries it, if any
+    std::string actor = {};  ///< whose joint that is; empty for the first
 
     bool operator==(const Collider&) const = default;
 };
@@ -112,10 +135,24 @@ struct Scene {
     double fps = 24;
     int startFrame = 1;
 
-    /// The first, to which options and keys apply unless they name another.
-    [[nodiscard]] Actor& actor() { return actors.front(); }
-    [[nodiscard]] const Actor& actor() const { return actors.front(); }
+    Path camera;
 
+    /// Which actor is in hand. It is not saved, and takes no part in comparisons.
+    struct Lead {
+        int index = 0;
+        bool operator==(const Lead& /*other*/) const { return true; }
+    } lead;
+
+    /// The one in hand, to which options and edits apply.
+    [[nodiscard]] Actor& actor() { return actors[lead.index]; }
+    [[nodiscard]] const Actor& actor() const { return actors[lead.index]; }
+    /// By its label, in any letter case; -1 if there is none.
+    [[nodiscard]] int findActor(const std::string& label) const;
+    [[nodiscard]] std::vector<std::string> actorLabels() const;
+    /// Takes it in hand, under a name that no other has.
+    void addActor(Actor added);
+    /// With the props that it carries.
+    void removeActor(int index);
     /// All that is keyed moves with the motion.
     void moveStartTo(int frame);
 
@@ -126,6 +163,7 @@ struct Scene {
 };
 
 inline constexpr std::array kSpeciesChoices{"auto", "plain", "none"};
+inline constexpr int kMostActors = 32;
 inline constexpr Range kFpsRange{1, 1000};
 inline constexpr Range kShapeRange{-10, 10};
 inline constexpr int kFarthestFrame = 10'000'000;

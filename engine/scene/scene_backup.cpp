@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "engine/core/error.hpp"
+#include "engine/scene/rig_file.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -14,11 +15,12 @@ std::string textOnDisk(const Path& path) {
     return text.str();
 }
 
-Path saveScene(const Scene& scene, const Path& path, std::string_view superseded, OutputSet& outputs) {
-    const Path file = linkTarget(path);
-    writeScene(scene, file, outputs);
+namespace {
+
+Path saveKeepingBackup(const std::string& text, const Path& file, std::string_view superseded, OutputSet& outputs) {
+    writeText(outputs, file, text);
     const std::string old = textOnDisk(file);
-    if (old.empty() || old == superseded || old == sceneText(scene, file)) return {};
+    if (old.empty() || old == superseded || old == text) return {};
     for (int number = 1;; ++number) {
         Path backup = fmt::format("{}.{}.bak", file.string(), number);
         if (std::filesystem::exists(backup)) continue;
@@ -26,6 +28,21 @@ Path saveScene(const Scene& scene, const Path& path, std::string_view superseded
                                    std::filesystem::copy_options::overwrite_existing);
         return backup;
     }
+}
+
+}  // namespace
+
+Path saveScene(const Scene& scene, const Path& path, std::string_view superseded, OutputSet& outputs) {
+    const Path file = linkTarget(path);
+    if (extensionOf(file) != ".json") throw Error("{}: a scene's name ends in .json.", file.string());
+    return saveKeepingBackup(sceneText(scene, file), file, superseded, outputs);
+}
+
+Path saveRig(Actor& actor, const Path& path, OutputSet& outputs) {
+    const std::string text = rigText(actor, path);
+    Path backup = saveKeepingBackup(text, linkTarget(path), {}, outputs);
+    actor = withShotOf(parseRig(text, path), actor);
+    return backup;
 }
 
 }  // namespace sinew

@@ -12,4 +12,7 @@ namespace sinew {
 /// other work, is first copied to NAME.1.bak or the next free number. Returns the copy's name, if there is one.
 Path saveScene(const Scene& scene, const Path& path, std::string_view superseded, OutputSet& outputs);
 
+/// Likewise for the actor's tuning, from which the actor then starts.
+Path saveRig(Actor& actor, const Path& path, OutputSet& outputs);
+
 }  // namespace sinew

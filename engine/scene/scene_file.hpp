@@ -5,9 +5,6 @@
 
 namespace sinew {
 
-inline constexpr int kSceneVersion = 2;
-inline constexpr int kMostSceneMegabytes = 100;
-
 /// `path` names the file in messages, and relative paths start from its folder, or from that of the file it links to.
 [[nodiscard]] Scene parseScene(std::string_view text, const Path& path);
 [[nodiscard]] Scene readScene(const Path& path);
@@ -16,7 +13,7 @@ inline constexpr int kMostSceneMegabytes = 100;
 [[nodiscard]] std::string sceneText(const Scene& scene, const Path& path);
 void writeScene(const Scene& scene, const Path& path, OutputSet& outputs);
 
-/// Keeps `outputs` from writing over the files that the scene reads.
-void protectInputs(const Scene& scene, OutputSet& outputs);
+/// Keeps `outputs` from writing over the files that the scene reads, but for the rig file `replaced`.
+void protectInputs(const Scene& scene, OutputSet& outputs, const Path& replaced = {});
 
 }  // namespace sinew

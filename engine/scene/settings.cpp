@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "solvers/math.hpp"
+
 namespace sinew {
 namespace {
 
@@ -183,6 +185,56 @@ const std::array kSceneParams{
          .choices = "auto open relaxed fist",
          .tooltip =
              "Holds the fingers in this pose. On auto they follow the clip's, or stay as modelled if it has none."}},
+    Param<S>{&S::placeX,
+             {.key = "place.x",
+              .label = "Move X",
+              .unit = {"m"},
+              .slider = {-3, 3},
+              .valid = {-1e4, 1e4},
+              .invalidates = Stage::Place,
+              .tooltip = "Moves the actor, with its motion, along X."}},
+    Param<S>{&S::placeY,
+             {.key = "place.y",
+              .label = "Move Y",
+              .unit = {"m"},
+              .slider = {-1, 1},
+              .valid = {-1e4, 1e4},
+              .invalidates = Stage::Place,
+              .tooltip = "Likewise upward."}},
+    Param<S>{&S::placeZ,
+             {.key = "place.z",
+              .label = "Move Z",
+              .unit = {"m"},
+              .slider = {-3, 3},
+              .valid = {-1e4, 1e4},
+              .invalidates = Stage::Place,
+              .tooltip = "Likewise along Z."}},
+    Param<S>{&S::placeTurn,
+             {.key = "place.turn",
+              .label = "Turn",
+              .unit = {"deg", kDegree},
+              .slider = {-kPi, kPi},
+              .valid = {-2 * kPi, 2 * kPi},
+              .invalidates = Stage::Place,
+              .tooltip = "Turns it about the upright through the world's centre, before it is moved."}},
+    Param<S>{&S::cycles,
+             {.key = "motion.cycles",
+              .label = "Cycles",
+              .slider = {0, 8},
+              .valid = {0, 1000},
+              .invalidates = Stage::Place,
+              .whole = true,
+              .tooltip = "Plays the clip as a cycle, this many times. The last frame then repeats the first, with no "
+                         "seam. At 0 it plays once."}},
+    Param<S>{&S::poses,
+             {.key = "motion.poses",
+              .label = "Random poses",
+              .slider = {0, 200},
+              .valid = {0, 100000},
+              .invalidates = Stage::Place,
+              .whole = true,
+              .tooltip = "In place of the clip, this many random poses within the joints' ranges, each settled, for "
+                         "training a deformer."}},
     Param<S>{&S::substeps,
              {.key = "solver.substeps",
               .label = "Substeps",
@@ -251,6 +303,7 @@ std::span<const Param<SceneSettings>> sceneParams() {
             for (const auto& param : params) all.emplace_back(param);
         };
         add(skinParams());
+        add(garmentParams());
         add(lookParams());
         add(faceParams());
         add(kSceneParams);

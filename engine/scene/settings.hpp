@@ -5,6 +5,7 @@
 
 #include "engine/scene/curve.hpp"
 #include "engine/scene/face_settings.hpp"
+#include "engine/scene/garment_settings.hpp"
 #include "engine/scene/look_settings.hpp"
 #include "engine/scene/skin_settings.hpp"
 #include "solvers/dynamics/time_scheme.hpp"
@@ -30,12 +31,14 @@ struct MuscleSettings {
 };
 
 /// The settings that hold for the whole figure.
-struct SceneSettings : SkinSettings, LookSettings, FaceSettings {
+struct SceneSettings : SkinSettings, GarmentSettings, LookSettings, FaceSettings {
     double firingLead;
     double fat;
     HandPose hands;
     int subdivision;
     UpAxis upAxis;
+    double placeX, placeY, placeZ, placeTurn;
+    int cycles, poses;
     int substeps, fleshRate, skinSweeps;
     TimeScheme scheme;
     double preroll, tolerance;

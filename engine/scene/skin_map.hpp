@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/core/files.hpp"
+#include "engine/scene/curve.hpp"
 #include "engine/scene/param.hpp"
 
 namespace sinew {
@@ -17,7 +18,18 @@ struct Place {
 };
 
 /// Those from kWrinkleMap on do not change the simulation.
-enum SkinMap { kStiffnessMap, kSlidingMap, kFatMap, kDampingMap, kContactMap, kBlendMap, kWrinkleMap, kReserveMap };
+enum SkinMap {
+    kStiffnessMap,
+    kSlidingMap,
+    kFatMap,
+    kDampingMap,
+    kContactMap,
+    kBlendMap,
+    kHoldMap,
+    kReachMap,
+    kWrinkleMap,
+    kReserveMap
+};
 
 struct SkinMapSpec {
     std::string_view name;
@@ -27,6 +39,7 @@ struct SkinMapSpec {
 inline constexpr std::array kSkinMaps{SkinMapSpec{"stiffness", 2, 10}, SkinMapSpec{"sliding", 2, 10},
                                       SkinMapSpec{"fat", 2, 10},       SkinMapSpec{"damping", 2, 10},
                                       SkinMapSpec{"contact", 1, 1},    SkinMapSpec{"blend", 1, 1},
+                                      SkinMapSpec{"hold", 1, 1},       SkinMapSpec{"reach", 2, 10},
                                       SkinMapSpec{"wrinkles", 2, 5},   SkinMapSpec{"reserve", 2, 5}};
 
 [[nodiscard]] inline std::vector<std::string> skinMapNames() {
@@ -46,6 +59,7 @@ struct MapLayer {
     std::vector<int> points;
     std::vector<int> faces;
     std::vector<std::array<float, 4>> samples;  ///< position and value; each point takes the nearest
+    Curve keys;                                 ///< how much of it shows, by frame; without keys, all
     Place place;
 
     bool operator==(const MapLayer&) const = default;

@@ -10,10 +10,20 @@ from zipfile import ZipFile
 from .arm import make_arm
 from .dog import TEXTURE, make_dog
 from .fbx import encode_fbx
+from .outfit import dress
+from .punch import make_box, make_camera, make_punch, make_sit
 from .range_of_motion import make_range_of_motion
 from .trot import make_trot
 
 PINNED = Path(__file__).with_name("requirements.txt")
+TEXTS = {
+    "range_of_motion.bvh": make_range_of_motion,
+    "trot.bvh": make_trot,
+    "punch.bvh": make_punch,
+    "sit.bvh": make_sit,
+    "box.obj": make_box,
+    "camera.gltf": make_camera,
+}
 
 
 def save(path: Path, data: bytes) -> None:
@@ -48,7 +58,10 @@ def fetch_figures(folder: Path) -> int:
 
         with ZipFile(people) as wheel:
             for name, build in BUILDS.items():
-                save(folder / f"{name}.fbx", encode_fbx(make_human(wheel, build)))
+                human = make_human(wheel, build)
+                save(folder / f"{name}.fbx", encode_fbx(human))
+                if name == "human":
+                    save(folder / "dressed.fbx", encode_fbx(dress(human)))
     if animals := pinned_wheel(folder, "dm_control"):
         with ZipFile(animals) as wheel:
             dog, texture = make_dog(wheel)
@@ -66,8 +79,8 @@ def main() -> int:
     if arguments.which == "downloaded":
         return fetch_figures(arguments.folder)
     save(arguments.folder / "arm.fbx", encode_fbx(make_arm()))
-    save(arguments.folder / "range_of_motion.bvh", make_range_of_motion().encode())
-    save(arguments.folder / "trot.bvh", make_trot().encode())
+    for name, make in TEXTS.items():
+        save(arguments.folder / name, make().encode())
     return 0
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 
 from .figure import Vector
@@ -75,8 +76,8 @@ SKELETON: list[tuple[str, str, Vector]] = [
 ]
 
 
-def pose_at(time: float) -> Pose:
-    (start, first), (end, second) = next(pair for pair in itertools.pairwise(KEYS) if time <= pair[1][0])
+def eased_pose(keys: list[tuple[float, Pose]], time: float) -> Pose:
+    (start, first), (end, second) = next(pair for pair in itertools.pairwise(keys) if time <= pair[1][0])
     t = (time - start) / (end - start)
     eased = t * t * (3 - 2 * t)
     if end == TAKE_OFF:  # the legs are at their fastest as they leave the floor, and as they meet it
@@ -159,18 +160,26 @@ def describe(parent: str, depth: int, order: list[str]) -> list[str]:
     return lines
 
 
-def make_range_of_motion() -> str:
+def make_clip(seconds: float, frame_at: Callable[[float], tuple[Pose, Pose, Vector]]) -> str:
+    """`frame_at` gives the left side's pose, the right's, and the root's position."""
     order = ["Hips"]
     channels = "  CHANNELS 6 Xposition Yposition Zposition Yrotation Zrotation Xrotation"
     lines = ["HIERARCHY", "ROOT Hips", "{", "  OFFSET 0 0 0", channels, *describe("Hips", 1, order), "}"]
-    frames = round(KEYS[-1][0] * FPS) + 1
+    frames = round(seconds * FPS) + 1
     lines += ["MOTION", f"Frames: {frames}", f"Frame Time: {1 / FPS:.8f}"]
     for frame in range(frames):
-        pose = pose_at(frame / FPS)
-        sides = [rotations(striding(pose, frame / FPS, is_right)) for is_right in (False, True)]
-        values = list(root_position(pose, frame / FPS))
+        left, right, root = frame_at(frame / FPS)
+        sides, values = [rotations(left), rotations(right)], list(root)
         for joint in order:
             y, z, x = sides[joint.startswith("Right")][joint.replace("Right", "Left")]
             values += (-y, -z, x) if joint.startswith("Right") else (y, z, x)
         lines.append(" ".join(f"{value:.4f}" for value in values))
     return "\n".join(lines) + "\n"
+
+
+def make_range_of_motion() -> str:
+    def frame_at(time: float) -> tuple[Pose, Pose, Vector]:
+        pose = eased_pose(KEYS, time)
+        return striding(pose, time, False), striding(pose, time, True), root_position(pose, time)
+
+    return make_clip(KEYS[-1][0], frame_at)

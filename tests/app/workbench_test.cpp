@@ -144,7 +144,7 @@ TEST_CASE("a bad file is named, and the scene, its file and its history stay as 
     for (const Path& file : {scratch.write("bad.bvh", "HIERARCHY"), scratch.write("bad.glb", "glTF"),
                              scratch.write("bad.json", R"({"sinew_scene": 1, "character": "bad.glb"})")}) {
         bench.notice.reset();
-        bench.document.open(file);
+        bench.attempt([&] { bench.document.open(file); });
         runUntil(bench, [&] { return bench.notice.has_value(); });
         CHECK_MENTIONS(bench.notice->text, "bad.");
         CHECK(bench.document.scene() == before);

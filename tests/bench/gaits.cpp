@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "tests/bench/benchmarks.hpp"
 #include "tests/support/animal_measures.hpp"
 

@@ -10,7 +10,7 @@ nlohmann::json race(std::span<const std::string> words) {
     const int threads = omp_get_max_threads();
     omp_set_num_threads(1);
     if (is("beams", 0)) return raceBeams();
-    if (is("tube", 2)) return raceTube(words[1], words[2]);
+    if (is("garment", 2)) return raceGarment(words[1], words[2]);
     if (is("micro", 0)) return raceMicro();
     omp_set_num_threads(threads);
     return is("human", 2) ? raceHuman(words[1], words[2]) : nlohmann::json();
@@ -19,15 +19,19 @@ nlohmann::json race(std::span<const std::string> words) {
 void printTable(std::span<const std::string> words) {
     const std::string table = words.size() > 1 ? words[0] : "";
     if (table != "poses" && table != "clips" && table != "faults" && table != "drift" && table != "flesh" &&
-        table != "convergence" && table != "gaits")
+        table != "convergence" && table != "gaits" && table != "garments")
         throw Error(
-            "Usage: sinew_bench poses|clips|faults|drift|flesh|convergence|gaits CHARACTER [CLIP]... [KEY=VALUE]...\n"
-            "       sinew_bench beams | tube SCENE POINTS | micro | human CHARACTER CLIP");
+            "Usage: sinew_bench poses|clips|faults|drift|flesh|convergence|gaits|garments CHARACTER [CLIP]... "
+            "[KEY=VALUE]...\n"
+            "       sinew_bench beams | garment SCENE POINTS | micro | human CHARACTER CLIP");
     Scene scene;
     scene.actor().rig.character = words[1];
     std::vector<Path> clips;
     for (const std::string& word : words.subspan(2)) {
-        if (const std::size_t equals = word.find('='); equals != std::string::npos)
+        const std::size_t equals = word.find('=');
+        if (word.ends_with("=cloth") || word.ends_with("=hair"))
+            assignRole(scene.actor().rig.roles, word.substr(0, equals), word.substr(equals + 1), "role");
+        else if (equals != std::string::npos)
             scene.actor().set(word.substr(0, equals), word.substr(equals + 1));
         else
             clips.emplace_back(word);
@@ -38,6 +42,7 @@ void printTable(std::span<const std::string> words) {
     if (table == "flesh") measureFlesh(scene, clips);
     if (table == "convergence") measureConvergence(scene, clips);
     if (table == "gaits") measureGaits(scene, clips);
+    if (table == "garments") measureGarments(scene, clips);
     if (table == "drift") measureDrift(scene);
 }
 

@@ -25,8 +25,8 @@ template <class Work>
 
 /// As peers/mujoco_beams.py.
 [[nodiscard]] nlohmann::json raceBeams();
-/// For peers/tube.py, which makes the scene and judges the points.
-[[nodiscard]] nlohmann::json raceTube(const Path& sceneFile, const Path& pointsFile);
+/// For peers/garment.py, which makes the scene and judges the points.
+[[nodiscard]] nlohmann::json raceGarment(const Path& sceneFile, const Path& pointsFile);
 [[nodiscard]] nlohmann::json raceMicro();
 /// The whole clip, with tension, on two threads and on one.
 [[nodiscard]] nlohmann::json raceHuman(const Path& character, const Path& clip);

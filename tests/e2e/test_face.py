@@ -101,7 +101,7 @@ def test_mistakes_are_named(sinew):
 
 
 def curves(name):
-    with open(name, newline="") as file:
+    with Path(name).open(newline="") as file:
         rows = list(csv.DictReader(file))
     return {column: np.array([float(row[column]) for row in rows]) for column in rows[0]}
 
@@ -141,13 +141,15 @@ def test_curves_read_back_to_the_same_cache(sinew, data, name):
 
 
 def test_a_take_turns_a_bodys_head_and_is_trimmed(sinew, data):
-    Path("take.csv").write_text("Timecode,JawOpen,HeadYaw\n0:0:0:0,0,0\n0:0:1:0,0,0\n0:0:1:5,0,0.5\n0:0:3:0,0,0.5\n")
+    Path("take.csv").write_text("Timecode,JawOpen,HeadYaw\n0:0:0:0,0,0\n0:0:1:0,0,0\n0:0:1:2,0,0.5\n0:0:3:0,0,0.5\n")
     trim = ["--set", "face.track_start=1", "--set", "face.track_end=1.125", "--set", "solver.preroll=0.1"]
     sinew("bake", data / "figures/rocketbox.fbx", "--species", "none", "--face", "take.csv", *trim, "-o", "a.pc2")
     points = read_pc2("a.pc2")[1]
-    nose = np.argmax(np.where(points[0, :, 1] > 160, points[0, :, 2], 0))
+    ears = [np.argmax(np.where(points[0, :, 1] > 165, side * points[0, :, 0], 0)) for side in (1, -1)]
+    across = points[:, ears[0]] - points[:, ears[1]]
+    yaws = np.arctan2(across[:, 2], across[:, 0])
     assert len(points) == 4
-    assert points[-1, nose, 0] == pytest.approx(points[0, nose, 0] - 14.5 * np.sin(0.5), abs=1)
+    assert yaws[-1] - yaws[0] == pytest.approx(0.5, abs=0.02)
 
 
 @pytest.mark.parametrize("version", [0, 1])
@@ -181,7 +183,9 @@ def test_a_vrms_expressions_speak_blink_and_smile(sinew, version):
 
 
 def ffmpeg(*arguments):
-    return subprocess.run(["ffmpeg", "-loglevel", "error", *map(str, arguments)], capture_output=True, check=True).stdout
+    return subprocess.run(
+        ["ffmpeg", "-loglevel", "error", *map(str, arguments)], capture_output=True, check=True
+    ).stdout
 
 
 @pytest.mark.parametrize(("name", "rate", "channels"), [("a.flac", 44100, 2), ("a.ogg", 22050, 1), ("a.wav", 96000, 2)])

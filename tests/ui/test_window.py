@@ -14,6 +14,7 @@ from PIL import ImageGrab
 VIEWPORT = (276, 74, 1108, 756)
 SLIDERS = {"activation": 146, "stiffness": 204, "damping": 233}  # the rows' heights in the window
 TIMELINE = 782
+MENU = {"actor": 122, "prop": 164, "camera": 185}
 
 
 def until(condition):
@@ -57,11 +58,23 @@ class Window:
         for words in (("mousemove", *start), ("mousedown", 1), ("mousemove", *end), ("mouseup", 1)):
             self.do(*words, "sleep", 0.6)
 
+    def click(self, *place):
+        self.do("mousemove", *place, "sleep", 0.4, "mousedown", 1, "sleep", 0.3, "mouseup", 1, "sleep", 0.5)
+
+    def enter(self, text):
+        self.do("type", "--", text)
+        self.do("sleep", 0.6, "key", "Return", "sleep", 0.6)
+
+    def choose(self, item, file):
+        """Gives a file to an item of the File menu."""
+        self.click(30, 20)
+        self.click(80, MENU[item])
+        self.enter(file)
+
     def answer(self, keys, text, box=VIEWPORT):
         """Types into the field that `keys` bring up, and confirms."""
         self.key(keys, box)
-        self.do("type", text)
-        self.do("sleep", 0.6, "key", "Return", "sleep", 0.6)
+        self.enter(text)
 
     def edited_by(self, action):
         """Saves what `action` changes in a saved scene."""
@@ -177,10 +190,10 @@ def test_a_picked_muscle_is_tuned_undone_saved_reopened_and_exported_as_the_comm
 def test_the_export_dialog_has_the_command_lines_handles_subframes_units_and_up_axis(launch, sinew):
     window = launch("arm")
     window.key("ctrl+e")
-    for height, number in ((231, 2), (318, 3)):
+    for height, number in ((216, 2), (303, 3)):
         window.drag((760, height), (760, height))
         window.do("type", number)
-    for height in (347, 399, 368, 441):  # each list, then its entry
+    for height in (332, 384, 353, 426):  # each list, then its entry
         window.drag((760, height), (760, height))
     window.do("key", "Return")
     assert until(Path("out/shot.abc").exists)
@@ -219,6 +232,65 @@ def test_keys_and_paint_are_saved_and_outlive_a_kill(window, launch, tmp_path):
     assert 0 < values.count(0) < len(values) / 4
     assert own_settings() == {key: pairs}
     assert until(lambda: not list(tmp_path.glob("state/sinew/unsaved*")))
+
+
+def test_a_shot_gets_an_actor_a_prop_a_fix_keys_and_a_camera_and_exports_as_the_command_line_would(
+    sinew, launch, program
+):
+    examples = program.parent / "examples"
+    sinew("rig", "arm", "--motion", examples / "punch.bvh", "-o", "scene.json")
+    window = launch("scene.json")
+    window.do("key", "Home")
+    spot = middle_of((picture := window.key("g", None)[74:756, 276:1108])[..., 0] > picture[..., 2] + 30)
+    window.edited_by(lambda: window.drag(spot, (spot[0], spot[1] - 40)))
+    assert len(saved()["fixes"]["Fix"]["moves"].split(";")) > 10
+
+    window.click(1148, 62)
+    window.edited_by(lambda: window.click(1385, 262))
+    assert saved()["settings"]["muscles.*.jiggle"] == "1:1"
+    window.click(1403, 62)
+    window.edited_by(lambda: [window.click(1330, 125), window.enter(1001)])
+    assert saved()["fixes"]["Fix"]["keys"] == "996:0 1001:1 1006:0"
+
+    window.changed_by(lambda: window.choose("actor", examples / "arm.fbx"))
+    window.edited_by(lambda: window.choose("prop", examples / "box.obj"))
+    before = Path("scene.json").read_text()
+    window.choose("camera", examples / "box.obj")
+    assert until(lambda: red_share(window.pixels((0, 835, 600, 855))) > 0.01)
+    assert "*" not in window.title()
+    window.edited_by(lambda: window.choose("camera", examples / "camera.gltf"))
+    assert window.still()[:60].max() < 20
+    assert red_share(window.pixels((0, 835, 600, 855))) == 0
+    assert {key: value for key, value in saved().items() if key != "camera"} == json.loads(before)
+
+    window.key("ctrl+e")
+    window.do("key", "Return")
+    assert until(Path("out/arm_2.abc").exists)
+    sinew("bake", "scene.json", "-o", "<ACTOR>.abc")
+    for name in ("arm.abc", "arm_2.abc"):
+        assert Path(name).read_bytes() == Path("out", name).read_bytes()
+
+
+def test_a_recording_is_opened_a_brow_keyed_and_both_exported(sinew, launch, data):
+    sinew("rig", data / "head/ict_head.glb", "-o", "scene.json")
+    window = launch("scene.json")
+    window.do("key", "space")
+    window.changed_by(lambda: [window.do("sleep", 2), window.click(1250, 62)], (1120, 80, 1440, 400))
+    window.key("s")  # since the skin is slow to draw
+    window.edited_by(lambda: window.answer("ctrl+o", data / "speech/arctic_a0009.wav"))
+    assert until(lambda: (words := window.pixels((340, 808, 1300, 822)))[..., 1].mean() > words[..., 0].mean() + 25)
+    window.key("k")
+    window.edited_by(lambda: window.drag((800, 720), (800, 640)))
+    assert list(saved()["face"]["keys"]) == ["1"]
+    window.key("ctrl+e")
+    window.click(760, 390)
+    window.enter("face.csv")
+    assert until(Path("out/shot.abc").exists)
+    curves = np.genfromtxt("face.csv", delimiter=",", names=True)
+    assert max(curves[name].max() for name in curves.dtype.names if name.startswith("browInnerUp")) > 0.9
+    assert np.ptp(curves["jawOpen"]) > 0.15
+    sinew("bake", "scene.json", "-o", "same.abc")
+    assert Path("same.abc").read_bytes() == Path("out/shot.abc").read_bytes()
 
 
 def test_without_a_display_it_points_to_bake(sinew):

@@ -68,8 +68,11 @@ void forward(std::span<const TypedOption> options, const Path& folder, std::vect
 class Planner {
 public:
     Planner(const ShotArguments& shot, const BakeArguments& bake, const FarmArguments& farm)
-        : shot_(shot), farm_(farm), request_(requestOf(shot, bake)), variants_(variantsOf(farm.wedges)) {
-        if (request_.caches.empty()) request_.caches = {"shot.abc"};
+        : shot_(shot),
+          farm_(farm),
+          request_(requestOf(shot, bake)),
+          caches_(request_.caches),
+          variants_(variantsOf(farm.wedges)) {
         plan.folder = (std::filesystem::absolute(farm.folder) / "").lexically_normal().parent_path();
         if (farm.scenes.size() * variants_.size() > kMostArrayTasks)
             throw Error("farm: that makes over {} simulations. Submit them in parts.", kMostArrayTasks);
@@ -79,6 +82,8 @@ public:
         SceneArguments arguments = shot_.scene;
         arguments.file = file;
         const Scene base = arguments.scene();
+        ownName_ = base.actors.size() > 1 && request_.isOfAllActors ? fmt::format(".{}", kActorMark) : "";
+        request_.caches = caches_.empty() ? std::vector<Path>{"shot" + ownName_ + ".abc"} : caches_;
         const Path folder = claimFolder(arguments, wanted);
         const std::string name = folder.filename();
         FarmTask sheet{"the sheet of " + name,
@@ -138,7 +143,7 @@ private:
         for (Path* pattern :
              {&own.maps.tension, &own.maps.micro, &own.maps.normal, &own.maps.roughness, &own.maps.detail})
             *pattern = within(folder, *pattern);
-        checkBake(*model_, own, warn_);
+        checkBake(model_, own, warn_);
     }
 
     /// Detail maps need the muscles, so the simulation writes them. Tasks of their own write the others.
@@ -153,10 +158,11 @@ private:
     FarmTask& addSimulation(const std::string& name, const Path& folder) {
         writeScene(model_->scene, folder / "scene.json", outputs);
         FarmTask task{name, {"bake", folder / "scene.json"}};
+        if (!shot_.scene.actor.empty()) task.arguments.push_back("--actor=" + shot_.scene.actor);
         if (farm_.threads > 0) task.arguments.push_back(fmt::format("--threads={}", farm_.threads));
         if (request_.maps.wantsMicro() || !request_.maps.tension.empty()) {
             addTextures(task, folder);
-            task.arguments.push_back("--save-skin=" + (folder / "saved_skin.pc2").string());
+            task.arguments.push_back("--save-skin=" + (folder / ("saved_skin" + ownName_ + ".pc2")).string());
         }
         if (!request_.maps.detail.empty()) forward(mapOptions(true), folder, task.arguments);
         forward(farm_.simulationOptions, folder, task.arguments);
@@ -172,7 +178,7 @@ private:
             const std::string range = fmt::format("{}-{}", first, std::min(first + chunk - 1, frames.last));
             FarmTask task{fmt::format("maps {} of {}", range, start.name), start.arguments,
                           count(plan.stages[kSimulate])};
-            task.arguments.push_back("--from-skin=" + (folder / "saved_skin.pc2").string());
+            task.arguments.push_back("--from-skin=" + (folder / ("saved_skin" + ownName_ + ".pc2")).string());
             task.arguments.push_back("--frames=" + range);
             forward(mapOptions(false), folder, task.arguments);
             plan.stages[kTextures].push_back(task);
@@ -182,6 +188,8 @@ private:
     const ShotArguments& shot_;
     const FarmArguments& farm_;
     BakeRequest request_;
+    std::vector<Path> caches_;  ///< as they were asked for
+    std::string ownName_;       ///< what tells the actors' files apart, in the shot in hand
     std::vector<Variant> variants_;
     std::set<Path> claimed_;
     std::shared_ptr<const Model> model_;

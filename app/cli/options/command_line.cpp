@@ -1,5 +1,4 @@
 #include "app/cli/command_line.hpp"
-
 #include "app/cli/info/info_command.hpp"
 #include "app/cli/options/options.hpp"
 #include "app/ui/window/window.hpp"
@@ -7,7 +6,7 @@
 namespace sinew {
 namespace {
 
-CLI::App* addRig(CLI::App& app, SceneArguments& scene, Path& output, Path& species) {
+CLI::App* addRig(CLI::App& app, SceneArguments& scene, RigOutputs& outputs) {
     CLI::App* command =
         app.add_subcommand("rig", "Rigs a character, with your own anatomy if you have it, and saves a scene");
     addSceneOptions(*command, scene);
@@ -17,8 +16,10 @@ CLI::App* addRig(CLI::App& app, SceneArguments& scene, Path& output, Path& speci
         ->type_name("BVH");
     addFile(*command, "--bones", scene.rig.bones, "Modelled bones, a mesh for each");
     addFile(*command, "--muscles", scene.rig.muscles, "Modelled muscles, a mesh for each");
-    addFile(*command, "--save-species", species, "Also saves the edited anatomy, for --species to fit to another body");
-    command->add_option("-o,--output", output, "The scene to write")->type_name("scene.json")->required();
+    addFile(*command, "--save-species", outputs.species,
+            "Also saves the edited anatomy, for --species to fit to another body");
+    addFile(*command, "--save-rig", outputs.rig, "Saves the character's tuning apart from the shot, for --rig");
+    command->add_option("-o,--output", outputs.scene, "The scene to write")->type_name("scene.json");
     return command;
 }
 
@@ -53,13 +54,12 @@ int runCommandLine(int argc, char** argv) {
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(34);
     SceneArguments scene;
-    Path sceneOutput;
-    Path speciesOutput;
+    RigOutputs rigOutputs;
     InfoArguments asked;
 
     addSceneOptions(app, scene);
     addShotCommands(app);
-    addRig(app, scene, sceneOutput, speciesOutput)->callback([&] { runRig(scene, sceneOutput, speciesOutput); });
+    addRig(app, scene, rigOutputs)->callback([&] { runRig(scene, rigOutputs); });
     addMapCommands(app);
     addInfo(app, asked)->callback([&] { runInfo(asked); });
     app.add_subcommand("settings", "Lists the keys that --set and scenes take")->callback([] {

@@ -18,8 +18,11 @@ void addRoleOption(CLI::App& command, std::vector<std::string>& roles) {
 void addSceneOptions(CLI::App& command, SceneArguments& scene) {
     command.add_option("SCENE", scene.file, "A scene (.json) or a character. Without one, the example human")
         ->type_name("");
+    command.add_option("--actor", scene.actor, "The actor that the other options are for. A new name adds one")
+        ->type_name("NAME");
+    addFile(command, "--rig", scene.rigFile, "A character with its tuning, as `sinew rig --save-rig` wrote it");
     addFile(command, "--character", scene.rig.character,
-            "A .glb, .gltf, .vrm, .fbx, .obj, .dae or .abc, or the example human, heavy, dog or arm");
+            "A .glb, .gltf, .vrm, .fbx, .obj, .dae or .abc, or the example human, dressed, heavy, dog or arm");
     addFile(command, "--motion", scene.motion,
             "A BVH clip, an animated FBX or glTF, or a cache of the bones or body. Without one, the bind pose");
     command
@@ -32,8 +35,12 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
         .add_option("--species", scene.species,
                     "The anatomy: auto, plain (grown from any skeleton), none, or a saved species")
         ->type_name("NAME");
+    addFile(command, "--groom", scene.rig.groom, "Alembic curves, which grow from the skin as hair");
     addRoleOption(command, scene.roles);
     addRepeated(command, "--collider", "FILE", scene.colliders, "A mesh that flesh presses on, still or animated");
+    addFile(command, "--shot-camera", scene.camera, "A camera in an FBX, glTF or Alembic file, to look through");
+    addRepeated(command, "--sculpt", "FILE=FRAME", scene.sculpts,
+                "Makes a fix of an exported frame that you have sculpted");
     addRepeated(command, "--map", "NAME=FILE", scene.maps,
                 "Sets a skin map from a texture, a mesh of selected faces, or a number");
     addFile(

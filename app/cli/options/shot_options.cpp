@@ -29,6 +29,20 @@ void addShotOptions(CLI::App& command, ShotArguments& shot) {
 }
 
 void addCacheOptions(CLI::App& command, BakeRequest& request) {
+    command
+        .add_option_function<std::vector<double>>(
+            "--morph-error",
+            [&request](const std::vector<double>& millimetres) {
+                request.morphs.rms = millimetres[0] / 1e3;
+                request.morphs.worst = millimetres[1] / 1e3;
+            },
+            "What a .glb's morph targets may leave, in mm (default 0.5,8)")
+        ->delimiter(',')
+        ->expected(2)
+        ->check(CLI::Range(0.01, 1e4).description(""))
+        ->type_name("RMS,WORST");
+    command.add_flag_callback(
+        "--no-morphs", [&request] { request.morphs.isWanted = false; }, "Leaves the simulation out of a .glb");
     addWhole(command, "--subframes", request.subframes, 1, kMostSubframes,
              "Samples a frame, for motion blur (default 1)");
     command.add_option("--units", request.units, "Of the caches (default: the character file's)")
@@ -71,7 +85,8 @@ void addBake(CLI::App& app) {
     const auto bake = std::make_shared<BakeArguments>();
     CLI::App& command = *app.add_subcommand("bake", "Simulates a shot and writes caches and maps");
     addShotOptions(command, *shot);
-    addRepeated(command, "-o,--output", "CACHE", bake->request.caches, "A cache: .abc, .usda, .pc2, .mdd or .####.obj");
+    addRepeated(command, "-o,--output", "CACHE", bake->request.caches,
+                "A cache: .abc, .usda, .glb, .pc2, .mdd or .####.obj");
     addCacheOptions(command, bake->request);
     addTextureOptions(command, *shot, bake->request.maps);
     addFile(command, "--activations", bake->request.activations, "Writes each muscle's activation by frame, as a .csv");
@@ -98,7 +113,8 @@ void addRender(CLI::App& app) {
     addRepeated(command, "-o,--output", "PATTERN", render->outputs,
                 "Frames, as in shot.####.png, or with ffmpeg a .mp4 or .mov")
         ->required();
-    command.add_option("--size", render->size, "In pixels (default 1280x720)")->type_name("WxH");
+    command.add_option("--size", render->size, "In pixels (default 1280x720, or the shot camera's shape)")
+        ->type_name("WxH");
     command.add_flag("--no-burn-in", render->omitsCaption, "Leaves out the frame number and the settings");
     addViewOptions(command, render->view);
     command.add_option("--map-region", shot->mapRegion, "Draws a close-up of the skin in this window of UV space")

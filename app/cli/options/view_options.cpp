@@ -4,9 +4,10 @@ namespace sinew {
 
 void addViewOptions(CLI::App& command, ViewArguments& view) {
     command.add_option("--view", view.view, "What to show (default shaded)")
-        ->transform(CLI::IsMember({"shaded", "muscles", "tension", "micro", "height"}, CLI::ignore_case))
+        ->transform(
+            CLI::IsMember({"shaded", "muscles", "tension", "micro", "height", "distance", "contact"}, CLI::ignore_case))
         ->type_name("");
-    command.add_option("--camera", view.camera, "What to follow (default body)")
+    command.add_option("--camera", view.camera, "What to follow (default: the shot's camera, or else body)")
         ->transform(CLI::IsMember({"body", "face"}, CLI::ignore_case))
         ->type_name("");
     command.add_option("--aim", view.aim, "Follows a joint, or a point of the bind pose in the character's units")

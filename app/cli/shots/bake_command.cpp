@@ -10,6 +10,7 @@ BakeRequest requestOf(const ShotArguments& shot, const BakeArguments& arguments)
     request.maps.region = parseRegion(shot.mapRegion);
     request.measuresPenetration = !shot.report.empty();
     request.handles = shot.handles;
+    request.isOfAllActors = shot.scene.actor.empty();
     return request;
 }
 

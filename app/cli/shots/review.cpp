@@ -1,5 +1,6 @@
 #include "app/cli/shots/review.hpp"
 
+#include "engine/animation/shot_camera.hpp"
 #include "engine/content/sound.hpp"
 #include "engine/core/bytes.hpp"
 #include "engine/core/text.hpp"
@@ -65,6 +66,14 @@ std::vector<std::string> soundOptions(const Model& model, FrameRange frames, con
             "-b:a", "160k"};
 }
 
+std::pair<int, int> pictureSizeOf(const Model& model, const RenderArguments& arguments) {
+    if (!arguments.size.empty()) return parseSize(arguments.size);
+    if (!model.camera || !arguments.view.leavesCameraAlone()) return {1280, 720};
+    const double aspect = model.camera->at(model.scene.startFrame, model.scene.startFrame, model.scene.fps).aspect;
+    return {static_cast<int>(std::lround(1280 * std::min(aspect, 1.0))),
+            static_cast<int>(std::lround(1280 / std::max(aspect, 1.0)))};
+}
+
 std::vector<std::string> encoderCommand(const StagedPath& path, std::pair<int, int> size, double fps,
                                         std::span<const std::string> sound) {
     std::vector<std::string> command{"ffmpeg",
@@ -83,9 +92,10 @@ std::vector<std::string> encoderCommand(const StagedPath& path, std::pair<int, i
                                      "-i",
                                      "-"};
     command.insert(command.end(), sound.begin(), sound.end());
-    // H.264 needs even sizes, and players assume Rec. 709.
+    // H.264 needs even sizes, and the tags say that the pictures are sRGB.
     command.insert(command.end(), {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-colorspace",
-                                   "bt709", "-c:v", "libx264", "-crf", "16", "-pix_fmt", "yuv420p", "-f",
+                                   "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range",
+                                   "tv", "-c:v", "libx264", "-crf", "16", "-pix_fmt", "yuv420p", "-f",
                                    extensionOf(path.target).substr(1), "file:" + path.temporary.string()});
     return command;
 }
@@ -99,7 +109,7 @@ Review::Movie::Movie(const StagedPath& path, std::pair<int, int> size, const Mod
 
 Review::Review(ShotJob& job, const RenderArguments& arguments, FrameRange frames, const std::optional<Layers>& layers,
                const std::optional<UvRegion>& region)
-    : job_(job), size_(parseSize(arguments.size)) {
+    : job_(job), size_(pictureSizeOf(*job.model, arguments)) {
     const Scene& scene = job.model->scene;
     for (const Path& path : arguments.outputs) {
         const std::string extension = extensionOf(path);
@@ -114,6 +124,7 @@ Review::Review(ShotJob& job, const RenderArguments& arguments, FrameRange frames
         }
     }
     context_.emplace();
+    job.gpu = gpuName();
     view_.emplace(*job.model, arguments.view, layers, region, static_cast<double>(size_.first) / size_.second,
                   job.warn);
     canvas_.emplace().resize(size_.first, size_.second);

@@ -104,7 +104,7 @@ void LipHandles::dragLipPoint(Workbench& bench, const ViewSpace& view) const {
     const double depth = (bench.frame()->skin[rig->curve.points[held_.lipPoint]] - view.eye()).norm();
     const ImVec2 pixels = ImGui::GetIO().MouseDelta;
     const Vec3 step =
-        view.camera.orientation * Vec3(pixels.x, -pixels.y, 0) * 2 * Camera::kHalfHeight * depth / view.size.y;
+        view.camera.orientation * Vec3(pixels.x, -pixels.y, 0) * 2 * view.camera.halfHeight * depth / view.size.y;
     const std::array<double, 3> move =
         sceneNumbers(bench.body().figure, headPlacement(bench).rotation.conjugate() * step);
     const double farthest = 1.5 * rig->curve.halfWidth / bench.body().character().space.metresPerUnit;

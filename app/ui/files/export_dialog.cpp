@@ -3,6 +3,8 @@
 #include <omp.h>
 
 #include <bit>
+#include <utility>
+
 #include "app/ui/widgets.hpp"
 #include "engine/core/text.hpp"
 #include "engine/output/maps/micro_look.hpp"
@@ -38,6 +40,7 @@ void ExportDialog::open(const Workbench& bench) {
     const FrameRange shot = bench.model().shot();
     if (shot.first != shot_.first || shot.last != shot_.last) frames_ = {shot.first, shot.last};
     shot_ = shot;
+    if (bench.model().scene.actors.size() > 1 && cache_ == kUsualCache) cache_ = fmt::format("out/{}.abc", kActorMark);
     if (const std::vector<Mesh>& meshes = bench.model().surface->character.meshes;
         std::ranges::find(meshes, mesh_, &Mesh::name) == meshes.end())
         mesh_.clear();
@@ -50,7 +53,8 @@ void ExportDialog::drawCacheFields() {
     ImGui::InputInt2("##frames", frames_.data());
     rowLabel("Handles", "More frames at each end.");
     ImGui::InputInt("##handles", &handles_, 0);
-    rowLabel("Cache", "End the name in .abc, .usda, .pc2, .mdd or .####.obj.");
+    rowLabel("Cache",
+             "End the name in .abc, .usda, .glb, .pc2, .mdd or .####.obj. With <ACTOR> in it, every actor is written.");
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     textField("##cache", "None", cache_);
     if (std::error_code error; std::filesystem::exists(cache_, error)) {
@@ -130,6 +134,7 @@ BakeRequest ExportDialog::request() const {
     BakeRequest request{
         {}, layers_, {tension_, micro_, mapSize_, parseRegion(region_)}, FrameRange{frames_[0], frames_[1]}};
     if (!cache_.empty()) request.caches.emplace_back(cache_);
+    request.isOfAllActors = cache_.find(kActorMark) != std::string::npos;
     request.handles = handles_;
     request.subframes = subframes_;
     request.units = units_;
@@ -158,6 +163,8 @@ void ExportDialog::drawCommand(const Workbench& bench, const BakeRequest& reques
             command +=
                 fmt::format(" {}{}{}", option, value.starts_with('-') && option != "-o" ? "=" : " ", shellWord(value));
     };
+    if (const Scene& shot = bench.model().scene; shot.actors.size() > 1 && !request.isOfAllActors)
+        add("--actor", shot.actor().label());
     add("--frames", fmt::format("{}-{}", frames_[0], frames_[1]));
     if (handles_ > 0) add("--handles", std::to_string(handles_));
     add("-o", cache_);
@@ -206,11 +213,16 @@ void ExportDialog::start(Workbench& bench) {
             progress_ = static_cast<float>(done) / static_cast<float>(total);
             return !cancelled_;
         };
-        bake(model, request, outputs, progress, [&](const std::string& text) { warnings += " " + text; });
+        std::string fits;
+        for (const MorphFit& fit :
+             bake(model, request, outputs, progress, [&](const std::string& text) { warnings += " " + text; }).morphs)
+            fits += fmt::format(" {} morph targets leave {:.2f} mm RMS, and {:.1f} mm at worst.", fit.targets,
+                                1e3 * fit.rms, 1e3 * fit.worst);
         const std::vector<Path> files = outputs.commit();
-        return Notice{warnings.empty() ? Notice::Kind::Done : Notice::Kind::Warning,
-                      fmt::format("Wrote {}{}.{}", std::filesystem::absolute(files[0]).string(),
-                                  files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "", warnings)};
+        return Notice{
+            warnings.empty() ? Notice::Kind::Done : Notice::Kind::Warning,
+            fmt::format("Wrote {}{}.{}", std::filesystem::absolute(files[0]).string(),
+                        files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "", fits + warnings)};
     });
 }
 

@@ -30,8 +30,10 @@ private:
     void drawCommand(const Workbench& bench, const BakeRequest& request) const;
     void start(Workbench& bench);
 
+    static constexpr const char* kUsualCache = "out/shot.abc";
+
     bool opening_ = false;
-    std::string cache_ = "out/shot.abc";
+    std::string cache_ = kUsualCache;
     std::string faceCurves_;
     std::string tension_;
     std::string micro_;

@@ -1,9 +1,14 @@
 #include "app/ui/files/file_actions.hpp"
 
+#include <utility>
+
 #include "app/examples.hpp"
 #include "app/ui/widgets.hpp"
+#include "engine/formats/cache/cache_reader.hpp"
+#include "engine/formats/character_reader.hpp"
 #include "engine/rigging/build_body.hpp"
 #include "engine/scene/face_channel.hpp"
+#include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
@@ -14,6 +19,7 @@ struct Import {
     const char* label;
     void (*apply)(Scene&, const Path&);
 };
+/// The drop dialog offers the first three.
 constexpr std::array kImports{
     Import{"Import a motion...",
            [](Scene& scene, const Path& file) {
@@ -21,12 +27,18 @@ constexpr std::array kImports{
                scene.actor().take.clear();
                scene.actor().jointMap.clear();
            }},
+    Import{"Import a prop...", [](Scene& scene, const Path& file) { scene.colliders.push_back({file}); }},
+    Import{"Import a camera...", [](Scene& scene, const Path& file) { scene.camera = file; }},
     Import{"Import a face track...", [](Scene& scene, const Path& file) { setTrack(scene.actor().face, file); }},
-    Import{"Import a collider...", [](Scene& scene, const Path& file) { scene.addCollider(file); }},
     Import{"Import a render mesh...", [](Scene& scene, const Path& file) { scene.actor().renderMesh = file; }},
+    Import{"Import a groom...", [](Scene& scene, const Path& file) { scene.actor().rig.groom = file; }},
     Import{"Import a saved species...", [](Scene& scene, const Path& file) { scene.actor().rig.setSpecies(file); }},
     Import{"Import modelled muscles...", [](Scene& scene, const Path& file) { scene.actor().rig.muscles = file; }},
     Import{"Import modelled bones...", [](Scene& scene, const Path& file) { scene.actor().rig.bones = file; }}};
+
+std::string savedText(const Path& path, const Path& backup) {
+    return "Saved " + path.string() + (backup.empty() ? "" : "; what it held is kept as " + backup.filename().string());
+}
 
 }  // namespace
 
@@ -36,12 +48,40 @@ FileActions::FileActions(Workbench& bench) : bench_(bench) {
 }
 
 void FileActions::drop(const Path& file) {
-    bool isProp = false;
-    if (!bench_.attempt([&] { isProp = bench_.document.takesAsProp(file); })) return;
-    if (!isProp) return open(file);
-    bench_.edit([&](Scene& scene) { scene.addCollider(file); });
-    bench_.notice = {Notice::Kind::Done,
-                     file.filename().string() + " is a collider. File > Open makes it the character."};
+    dropped_ = file;
+    asksAboutDrop_ = isCharacterFile(file);
+    if (!asksAboutDrop_) open(file);
+}
+
+void FileActions::drawDropDialog(bool enterPressed) {
+    const bool opens = std::exchange(asksAboutDrop_, false);
+    if (!beginDialog("What is this file?", opens, 41)) return;
+    hint(dropped_.filename().string());
+    ImGui::Dummy({0, em(0.4F)});
+    const auto choice = [&](const char* label, const char* tip, bool isUsual = false) {
+        if (!isUsual) ImGui::SameLine();
+        const bool isChosen = toolButton(label, tip, isUsual, em(6)) || (isUsual && enterPressed && !opens);
+        if (isChosen) ImGui::CloseCurrentPopup();
+        return isChosen;
+    };
+    if (choice(isCacheFile(dropped_) ? "Open" : "Character", "For the actor in hand", true)) open(dropped_);
+    if (choice("New actor", "Beside those in the scene")) bench_.attempt([&] { bench_.document.addActor(dropped_); });
+    for (int i = 0; const char* label : {"Motion", "Prop", "Camera"}) {
+        if (choice(label, "")) bench_.edit([&](Scene& scene) { kImports[i].apply(scene, dropped_); });
+        ++i;
+    }
+    endDialog();
+}
+
+void FileActions::saveTuning(const Path& path) {
+    bench_.edit([&](Scene& scene) {
+        OutputSet outputs;
+        protectInputs(scene, outputs, path);
+        outputs.protect(bench_.document.path());
+        const Path backup = saveRig(scene.actor(), path, outputs);
+        outputs.commit();
+        bench_.notice = {Notice::Kind::Done, savedText(path, backup)};
+    });
 }
 
 void FileActions::open(const Path& file) {
@@ -71,9 +111,7 @@ void FileActions::write(const Path& path) {
     const std::function<void()> next = std::exchange(onceSaved_, nullptr);
     bench_.attempt([&] {
         const Path backup = bench_.document.save(path);
-        bench_.notice = {Notice::Kind::Done,
-                         "Saved " + path.string() +
-                             (backup.empty() ? "" : "; what it held is kept as " + backup.filename().string())};
+        bench_.notice = {Notice::Kind::Done, savedText(path, backup)};
         if (next) next();
         addRecentFile(folder_, path);
     });
@@ -138,15 +176,24 @@ void FileActions::drawMenu() {
         ImGui::EndMenu();
     }
     ImGui::Separator();
-    for (const Import& entry : kImports) {
-        if (!ImGui::MenuItem(entry.label)) continue;
+    const auto importItem = [&](const char* label, std::function<void(const Path&)> action) {
+        if (!ImGui::MenuItem(label)) return;
         chooseFile();
-        import_ = entry.apply;
-    }
+        import_ = std::move(action);
+    };
+    importItem("Add an actor...", [this](const Path& file) { bench_.document.addActor(file); });
+    for (const Import& entry : kImports)
+        importItem(entry.label,
+                   [this, entry](const Path& file) { bench_.edit([&](Scene& scene) { entry.apply(scene, file); }); });
+    importItem("Import a sculpt of this frame...", [this](const Path& file) { sculpt_ = file; });
     if (ImGui::MenuItem("Map the clip's joints...", "Ctrl+J")) editJoints();
     ImGui::Separator();
     if (ImGui::MenuItem("Save", "Ctrl+S")) save(false);
     if (ImGui::MenuItem("Save as...", "Ctrl+Shift+S")) save(true);
+    if (ImGui::MenuItem("Save the tuning as a rig...")) {
+        const Actor& actor = bench_.document.scene().actor();
+        rigDialog_.open(actor.rigFile.empty() ? Path(actor.label() + ".rig.json") : actor.rigFile);
+    }
     if (ImGui::MenuItem("Save the anatomy as a species...")) speciesDialog_.open("species.json");
     if (ImGui::MenuItem("Export...", "Ctrl+E")) exporter.open(bench_);
     ImGui::Separator();
@@ -255,12 +302,14 @@ void FileActions::drawDialogs(bool enterPressed) {
     exporter.draw(bench_, enterPressed);
     if (const auto file = openDialog_.draw(enterPressed)) {
         if (import_)
-            bench_.edit([&](Scene& scene) { import_(scene, *file); });
+            bench_.attempt([&] { import_(*file); });
         else
             open(*file);
     }
     if (const auto file = saveDialog_.draw(enterPressed)) saveTo(*file);
     if (const auto file = speciesDialog_.draw(enterPressed)) saveSpecies(*file);
+    if (const auto file = rigDialog_.draw(enterPressed)) saveTuning(*file);
+    drawDropDialog(enterPressed);
     joints_.draw(bench_, enterPressed);
     drawQuitDialog(enterPressed);
     drawOpenDialog(enterPressed);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "app/ui/file_dialog.hpp"
 #include "app/ui/files/export_dialog.hpp"
 #include "app/ui/files/joint_dialog.hpp"
@@ -14,7 +16,7 @@ public:
 
     /// Asks first if that would drop unsaved changes.
     void open(const Path& file);
-    /// Opens it, unless it is a prop, which becomes a collider.
+    /// Opens it or, if it could be several things, asks which.
     void drop(const Path& file);
     void chooseFile();
     /// Asks for a name if it has none, or if `renames`.
@@ -26,12 +28,15 @@ public:
     void drawButtons();
     void drawDialogs(bool enterPressed);
 
+    /// The sculpt that was chosen for import since the last call, if any.
+    [[nodiscard]] Path takeSculpt() { return std::exchange(sculpt_, {}); }
     [[nodiscard]] bool hasQuit() const { return hasQuit_; }
 
     ExportDialog exporter;
 
 private:
     void drawMenu();
+    void drawDropDialog(bool enterPressed);
     void drawQuitDialog(bool enterPressed);
     void drawRecoveryDialog(bool enterPressed);
     void drawOpenDialog(bool enterPressed);
@@ -43,6 +48,7 @@ private:
     void saveTo(const Path& path);
     void write(const Path& path);
     void saveSpecies(const Path& path);
+    void saveTuning(const Path& path);
     void quit();
 
     Workbench& bench_;
@@ -54,11 +60,15 @@ private:
     FileDialog openDialog_{FileDialog::Purpose::Open};
     FileDialog saveDialog_{FileDialog::Purpose::Save};
     FileDialog speciesDialog_{FileDialog::Purpose::SaveSpecies};
-    std::function<void(Scene&, const Path&)> import_;  ///< what the open dialog's file is for; empty to open it
+    FileDialog rigDialog_{FileDialog::Purpose::SaveRig};
+    std::function<void(const Path&)> import_;  ///< what the open dialog's file is for; empty to open it
     JointDialog joints_;
     bool asksToQuit_ = false;
     bool asksToOpen_ = false;
     bool asksToReplace_ = false;
+    bool asksAboutDrop_ = false;
+    Path dropped_;
+    Path sculpt_;
     Path toOpen_;
     Path toReplace_;
     std::function<void()> onceSaved_;

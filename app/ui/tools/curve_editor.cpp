@@ -66,9 +66,30 @@ void CurveEditor::drawControls(Workbench& bench) {
     ImGui::EndDisabled();
 }
 
+void CurveEditor::drawChannel(Workbench& bench, const Ruler& ruler, const KeyChannel& channel) {
+    const Curve curve = channel.get(bench.document.scene());
+    const auto store = [&](const Keys& keys, int gesture) {
+        bench.edit(
+            [&](Scene& scene) {
+                channel.set(scene, Curve(keys), curve.empty() ? channel.range.low : curve(bench.playhead()));
+            },
+            gesture);
+    };
+    Range range = channel.range;
+    for (const auto& [frame, value] : curve.points()) range = {std::min(range.low, value), std::max(range.high, value)};
+    const KeyPlot plot = KeyPlot::begin(ruler, range, bench.playhead(), [&] {
+        heading(channel.label);
+        if (toolButton("Clear", "Removes these keys.", false, -1) && !curve.empty()) store({}, 0);
+    });
+    Keys keys = curve.points();
+    if (const auto gesture = dragger_.edit(plot, keys)) store(keys, *gesture);
+    KeyPlot::end();
+}
+
 void CurveEditor::draw(Workbench& bench, const Ruler& ruler) {
+    if (const std::optional<KeyChannel> channel = bench.channel) return drawChannel(bench, ruler, *channel);
     const int muscle = bench.leadMuscle();
-    if (muscle < 0) return hint("Select a muscle to plot its activation and length, and to key it.");
+    if (muscle < 0) return hint("Select a muscle to plot and key its activation, or click a setting's diamond.");
     const KeyPlot plot = KeyPlot::begin(ruler, {0, 1}, bench.playhead(), [&] { drawControls(bench); });
     const ImVec2 low = ImGui::GetItemRectMin();
     const ImVec2 high = ImGui::GetItemRectMax();

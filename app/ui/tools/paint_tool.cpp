@@ -2,6 +2,7 @@
 
 #include "app/render/picking.hpp"
 #include "app/ui/mouse.hpp"
+#include "app/ui/setting_rows.hpp"
 #include "app/ui/weight_ramp.hpp"
 #include "engine/animation/face/face.hpp"
 #include "engine/rigging/editing/places.hpp"
@@ -18,6 +19,8 @@ constexpr std::array<std::pair<const char*, const char*>, kSkinMaps.size() + 1> 
      {"Damping", "A factor on how soon the skin's own motion dies away."},
      {"Bone contact", "At 1 the bones press through the skin."},
      {"Simulation", "At 0 the skin follows the animation, and at 1 the simulation."},
+     {"Cloth hold", "At 1 cloth and hair are held to the skin, and at 0 they hang free."},
+     {"Cloth reach", "A factor on how far cloth may stray from the skin that it follows."},
      {"Wrinkles", "A factor on the depth of wrinkles."},
      {"Reserve", "How much relief the skin has to give up. At 0 its sheen does not change with tension."},
      {"Lip zones", "How much the skin follows the lips. Paint 0 to protect a region."}}};
@@ -47,6 +50,24 @@ void drawRamp(double white) {
     ImGui::Dummy({width, em(1.6F)});
 }
 
+void drawLayerRows(Workbench& bench, int map, std::span<const float> values) {
+    constexpr ParamSpec kFade{
+        .key = "fade",
+        .label = "Top layer",
+        .initial = 1,
+        .tooltip = "How much of the layer that you paint on shows. Key it to fade the layer in and out."};
+    if (toolButton("New layer", "Paints over what is there, on a layer that can be faded.", false, -1))
+        bench.edit([&](Scene& scene) { scene.actor().maps[map].push_back(sampledLayer(bench.body(), values)); });
+    if (bench.document.scene().actor().maps[map].empty()) return;
+    const auto get = [map](const Scene& scene) {
+        return scene.actor().maps[map].empty() ? Curve() : scene.actor().maps[map].back().keys;
+    };
+    const auto set = [map, frame = bench.playhead()](Scene& scene, const Curve& keys, double held) {
+        if (!scene.actor().maps[map].empty()) scene.actor().maps[map].back().keys = weightKeys(keys, frame, held);
+    };
+    keyedRow(bench, kFade, {fmt::format("{} layer", kMapLabels[map].first), kFade.slider, get, set}, 1);
+}
+
 }  // namespace
 
 void PaintTool::scaleRadius(double factor) {
@@ -72,7 +93,7 @@ void PaintTool::showValues(Workbench& bench) {
         std::vector<Vec4f> paint(values.size());
         for (int p = 0; p < count(values); ++p)
             paint[p] << weightColour(std::clamp(values[p] / static_cast<float>(whiteValue()), 0.0F, 1.0F)),
-                shown.isSkin[p] ? 0.85F : 0.0F;
+                shown.isSkin[p] != (map_ == kHoldMap || map_ == kReachMap) ? 0.85F : 0.0F;
         paint_ = std::make_shared<const std::vector<Vec4f>>(std::move(paint));
     }
     bench.display.paint = paint_;
@@ -85,8 +106,8 @@ void PaintTool::storeValues(Workbench& bench, std::vector<float> values, int ges
     bench.edit(
         [&](Scene& scene) {
             std::vector<MapLayer>& layers = scene.actor().maps[map_];
-            if (!layers.empty() && !layers.back().samples.empty()) layers.pop_back();
-            layers.push_back(sampledLayer(*model_->body, values_));
+            if (layers.empty() || layers.back().samples.empty()) layers.emplace_back();
+            layers.back().samples = sampledLayer(*model_->body, values_).samples;
         },
         gesture);
 }
@@ -179,6 +200,7 @@ void PaintTool::draw(Workbench& bench) {
     if (toolButton("Reset", "Goes back to this map's automatic values.", false, columnWidth(2)))
         bench.edit(
             [&](Scene& scene) { paintsLips() ? scene.actor().face.zones.clear() : scene.actor().maps[map_].clear(); });
+    if (map_ < kWrinkleMap) drawLayerRows(bench, map_, values_);
     ImGui::Spacing();
     hint("Drag on the skin to paint, and beside it or with Alt to orbit.");
 }

@@ -4,6 +4,7 @@
 
 #include "app/ui/setting_rows.hpp"
 #include "app/ui/widgets.hpp"
+#include "engine/rigging/garments/wardrobe.hpp"
 
 namespace sinew {
 namespace {
@@ -62,14 +63,13 @@ void Inspector::drawMuscle(Workbench& bench) {
         selected >= 0 ? bench.model().muscles[selected] : general.muscleSettings(std::array{std::string()})[0];
     const auto drawRows = [&](std::span<const Param<MuscleSettings>> params) {
         for (const auto& param : params)
-            if (const auto edit = paramRow(param.spec, param.get(settings), activation))
-                setOnMuscles(bench, param.spec.key, edit->value, "Inspector", edit->gesture);
+            settingRow(bench, param.spec, muscleKeys(bench, param.spec.key), param.get(settings), activation);
     };
     drawRows(muscleParams().first(kEverydayMuscleParams));
-    if (selected >= 0 &&
-        toolButton(fmt::format("{}  Key the activation", icon::kKey),
-                   "Shows the curves, to fire these muscles on chosen frames (K)", bench.showsCurves, -1))
-        bench.showsCurves = !bench.showsCurves;
+    if (selected >= 0 && toolButton(fmt::format("{}  Key the activation", icon::kKey),
+                                    "Shows the curves, to fire these muscles on chosen frames (K)",
+                                    bench.showsCurves && !bench.channel, -1))
+        bench.showsCurves = std::exchange(bench.channel, std::nullopt) || !bench.showsCurves;
     if (!section("Tissue and firing", false)) return;
     drawRows(muscleParams().subspan(kEverydayMuscleParams));
     for (const CurveParam& param : muscleCurveParams()) drawCurve(bench, param);
@@ -78,11 +78,13 @@ void Inspector::drawMuscle(Workbench& bench) {
 void Inspector::draw(Workbench& bench) {
     if (!bench.body().anatomy.muscles.empty()) drawMuscle(bench);
     if (section("Skin", true)) drawSceneParams(bench, {"skin."});
+    if (!bench.body().wardrobe->isEmpty() && section("Cloth, hair and wind", true))
+        drawSceneParams(bench, {"cloth.", "hair.", "wind."});
     if (section("Body", true)) {
         drawPresets(bench);
         drawSceneParams(bench, {"surface.", "anatomy.", "firing."});
     }
-    if (section("Solver", false)) drawSceneParams(bench, {"solver.", "motion."});
+    if (section("Solver", false)) drawSceneParams(bench, {"solver."});
 }
 
 }  // namespace sinew

@@ -1,8 +1,10 @@
 #include "app/ui/window/outliner.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "app/ui/widgets.hpp"
+#include "app/ui/window/muscle_regions.hpp"
 #include "engine/core/text.hpp"
 
 namespace sinew {
@@ -30,16 +32,38 @@ void drawSpecies(Workbench& bench) {
         bench.edit([&](Scene& scene) { scene.actor().rig.setSpecies(kSpeciesChoices[*chosen]); });
 }
 
-void drawColliders(Workbench& bench) {
-    const std::vector<Collider> colliders = bench.model().scene.colliders;
-    for (const Collider& collider : colliders) {
-        fileRow("Collider", collider.file, "");
-        ImGui::SameLine(ImGui::GetContentRegionMax().x - em(1.2F));
-        ImGui::PushID(collider.file.c_str());
-        if (ImGui::SmallButton("x")) bench.edit([&](Scene& scene) { std::erase(scene.colliders, collider); });
-        tooltip("Remove it");
-        ImGui::PopID();
+/// At the end of a row.
+bool removeButton(const char* kind, int index) {
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - em(1.2F));
+    const bool isClicked = ImGui::SmallButton(fmt::format("x##{}{}", kind, index).c_str());
+    tooltip("Remove it");
+    return isClicked;
+}
+
+void drawActors(Workbench& bench) {
+    const std::vector<std::string> labels = bench.document.scene().actorLabels();
+    for (int a = 0; a < count(labels) && labels.size() > 1; ++a) {
+        const float width = ImGui::GetContentRegionAvail().x - em(1.6F);
+        if (ImGui::Selectable(fmt::format("##actor{}", a).c_str(), a == bench.document.scene().lead.index, 0,
+                              {width, 0}))
+            bench.document.takeInHand(a);
+        tooltip("Every panel and tool works on the actor in hand");
+        ImGui::SameLine(em(1));
+        colouredText(kText, labels[a]);
+        if (removeButton("actor", a)) return bench.edit([&](Scene& scene) { scene.removeActor(a); });
     }
+}
+
+void drawProps(Workbench& bench) {
+    const std::vector<Collider> props = bench.document.scene().colliders;
+    for (int p = 0; p < count(props); ++p) {
+        fileRow("Prop", props[p].file, "");
+        if (removeButton("prop", p))
+            return bench.edit([&](Scene& scene) { scene.colliders.erase(scene.colliders.begin() + p); });
+    }
+    if (bench.document.scene().camera.empty()) return;
+    fileRow("Camera", bench.document.scene().camera, "");
+    if (removeButton("camera", 0)) bench.edit([](Scene& scene) { scene.camera.clear(); });
 }
 
 void layerRow(const char* label, const std::string& detail, const char* tip, bool& shown) {
@@ -63,7 +87,8 @@ void roleField(Workbench& bench, const std::string& name, MeshRole role) {
     const std::optional<int> chosen = listField("##role", choices, static_cast<int>(role));
     ImGui::PopStyleColor();
     tooltip(
-        "Skin is simulated. Follow, cloth and hair move with the skin beneath. Rigid moves in one piece. Ignore keeps "
+        "Skin is simulated. Follow moves with the skin beneath. Cloth and hair swing. Rigid moves in one piece. Ignore "
+        "keeps "
         "its own skinning");
     if (!chosen) return;
     bench.edit([&](Scene& scene) {
@@ -120,38 +145,10 @@ void drawMeshes(Workbench& bench) {
     ImGui::EndChild();
 }
 
-/// The long bone that a deform joint belongs to, or -1 on the trunk.
-int limbBoneOf(const Figure& figure, int deformJoint) {
-    const int joint = figure.deformJoints.jointOf(deformJoint);
-    for (const auto& limbs : {figure.tetrapod.arms, figure.tetrapod.legs})
-        for (const Limb& limb : limbs)
-            for (const int bone : {limb.middle, limb.upper})
-                if (limb.exists() && isWithin(figure.character.skeleton, joint, bone)) return bone;
-    return -1;
-}
-
-/// Where its belly lies, in the words of a director's note.
-const char* regionOf(const Body& body, const Muscle& muscle) {
-    const Strand& strand = muscle.strands[muscle.strands.size() / 2];
-    const int part = limbBoneOf(body.figure, strand.weights[muscle.rows() / 2][0].joint);
-    for (const Side side : kSides) {
-        const Limb& arm = body.figure.tetrapod.arms[side];
-        const DeformJoints::LimbJoints& leg = body.figure.deformJoints.limb(LimbType::Leg, side);
-        if (part < 0) return "trunk";
-        if (part == arm.upper) return "upper arm";
-        if (part == arm.middle) return "forearm";
-        if (part == leg.joints.upper) return "thigh";
-        if (part != leg.joints.middle) continue;
-        const Vec3 fromKnee = strand.rest[muscle.rows() / 2].position - body.figure.jointPosition(part);
-        return fromKnee.dot(leg.frames.lower * Vec3::UnitY()) > 0.015 * body.figure.size ? "calf" : "shin";
-    }
-    return "";
-}
-
 /// Each word starts a word of the muscle's name or region.
 bool isFound(const Body& body, int muscle, const std::string& search) {
     const std::string text = fmt::format(" {} {} ", lowerCase(displayName(body.muscleNames[muscle])),
-                                         regionOf(body, body.anatomy.muscles[muscle]));
+                                         kMuscleRegions[regionOf(body, body.anatomy.muscles[muscle])]);
     return std::ranges::all_of(split(search, " "), [&](std::string_view word) {
         const bool isSide = (word == "l" || word == "r") && word.data() != search.data();
         return text.find(fmt::format(" {}{}", word, isSide ? " " : "")) != std::string::npos;
@@ -174,7 +171,9 @@ void Outliner::drawMuscles(Workbench& bench, bool picksAll) {
     const std::vector<std::string>& names = bench.body().muscleNames;
     std::vector<int> order(names.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](int m) -> const std::string& { return names[m]; });
+    std::vector<int> regions;
+    for (const Muscle& muscle : bench.body().anatomy.muscles) regions.push_back(regionOf(bench.body(), muscle));
+    std::ranges::sort(order, {}, [&](int m) { return std::tie(regions[m], names[m]); });
     const std::string wanted = lowerCase(displayName(search_));
     std::erase_if(order, [&](int m) { return !isFound(bench.body(), m, wanted); });
     if (picksAll) {
@@ -184,7 +183,19 @@ void Outliner::drawMuscles(Workbench& bench, bool picksAll) {
     const int lead = bench.leadMuscle();
     if (order.empty())
         colouredText(kQuietText, names.empty() ? "This character has no muscles." : "No muscle matches.");
+    int region = -1;
+    bool isOpen = false;
     for (const int m : order) {
+        if (std::exchange(region, regions[m]) != regions[m]) {
+            if (lead >= 0 && lead != lastSelected_ && regions[lead] == region) ImGui::SetNextItemOpen(true);
+            const std::string label = displayName(kMuscleRegions[region]);
+            if (!wanted.empty()) colouredText(kQuietText, label);
+            isOpen = !wanted.empty() ||
+                     ImGui::TreeNodeEx(
+                         fmt::format("{}  ({})###{}", label, std::ranges::count(regions, region), label).c_str(),
+                         ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth);
+        }
+        if (!isOpen) continue;
         ImGui::PushID(m);
         const ImVec2 at = ImGui::GetCursorScreenPos();
         const float right = at.x + ImGui::GetContentRegionAvail().x - em(0.3F);
@@ -195,7 +206,7 @@ void Outliner::drawMuscles(Workbench& bench, bool picksAll) {
         if (!ImGui::IsItemVisible()) continue;
         ImDrawList& list = *ImGui::GetWindowDrawList();
         list.PushClipRect(at, {right - em(1.5F), at.y + em(1.2F)}, true);
-        list.AddText({at.x + em(0.5F), at.y}, kText, displayName(names[m]).c_str());
+        list.AddText({at.x + em(1), at.y}, kText, displayName(names[m]).c_str());
         list.PopClipRect();
         const ImVec2 meter{right - em(1.3F), at.y + em(0.4F)};
         const float activation = bench.frame() ? bench.frame()->activations[m] : 0;
@@ -208,6 +219,7 @@ void Outliner::drawMuscles(Workbench& bench, bool picksAll) {
 void Outliner::draw(Workbench& bench, MuscleTools& tools) {
     const Body& body = bench.body();
     heading("Scene");
+    drawActors(bench);
     fileRow("Character", bench.model().scene.actor().rig.character, "");
     fileRow("Motion", bench.model().scene.actor().motion, "Drop a BVH here");
     if (const std::shared_ptr<const Motion> motion = bench.model().motion; motion->animations.size() > 1) {
@@ -216,7 +228,7 @@ void Outliner::draw(Workbench& bench, MuscleTools& tools) {
             bench.edit([&](Scene& scene) { scene.actor().take = motion->animations[*chosen]; });
     }
     drawSpecies(bench);
-    drawColliders(bench);
+    drawProps(bench);
     ImGui::Dummy({0, em(0.3F)});
     heading("Layers");
     Layers& layers = bench.display.layers;

@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include "app/ui/widgets.hpp"
+#include "app/ui/window/shot_panel.hpp"
 #include "app/ui/window/status_bar.hpp"
 #include "app/ui/window/timeline.hpp"
 #include "app/ui/window/view_bar.hpp"
@@ -95,31 +96,38 @@ void Screen::press(const KeyPress& press) {
     if (key == GLFW_KEY_F) shifted ? viewport_.frame(Subject::Face) : viewport_.frameSelection();
     if (key == GLFW_KEY_A) viewport_.frame(Subject::Body);
     if (key == GLFW_KEY_P) showTab(tab_ == kPaintTab ? kBodyTab : kPaintTab);
-    if (key == GLFW_KEY_LEFT_BRACKET || key == GLFW_KEY_RIGHT_BRACKET)
-        paint_.scaleRadius(key == GLFW_KEY_LEFT_BRACKET ? 0.8 : 1.25);
+    if (key == GLFW_KEY_G) showTab(tab_ == kSculptTab ? kBodyTab : kSculptTab);
+    if (key == GLFW_KEY_0) bench_.looksThroughCamera = !bench_.looksThroughCamera;
+    if (key == GLFW_KEY_LEFT_BRACKET || key == GLFW_KEY_RIGHT_BRACKET) {
+        const double factor = key == GLFW_KEY_LEFT_BRACKET ? 0.8 : 1.25;
+        tab_ == kSculptTab ? sculpt_.scaleRadius(factor) : paint_.scaleRadius(factor);
+    }
     if (key == GLFW_KEY_DELETE && tab_ == kBodyTab) MuscleTools::remove(bench_);
     if (key == GLFW_KEY_ESCAPE && !muscleTools_.stop(bench_)) bench_.select(-1);
 }
 
 void Screen::showTab(int tab) {
-    if ((tab == kFaceTab) != (tab_ == kFaceTab) && tab != kLookTab && tab != kPaintTab &&
+    if ((tab == kFaceTab) != (tab_ == kFaceTab) && tab != kLookTab && tab != kPaintTab && tab != kSculptTab &&
         (tab == kFaceTab) != (viewport_.subject() == Subject::Face))
         viewport_.frame(tab == kFaceTab ? Subject::Face : Subject::Body);
-    if (tab == kPaintTab || tab == kFaceTab) {
+    if (tab == kPaintTab || tab == kFaceTab || tab == kSculptTab) {
         muscleTools_.stop(bench_);
         bench_.comparison.isOn = false;
     }
-    if (tab == kPaintTab || (tab == kFaceTab && bench_.display.layers != Layers())) showView(bench_.display, 0);
+    if (tab == kPaintTab || ((tab == kFaceTab || tab == kSculptTab) && bench_.display.layers != Layers()))
+        showView(bench_.display, 0);
     tab_ = tab;
 }
 
 void Screen::drawTabs() {
-    if (const auto tab = segments({"Body", "Paint", "Face", "Look"}, tab_)) showTab(*tab);
+    if (const auto tab = segments({"Body", "Paint", "Face", "Look", "Sculpt", "Shot"}, tab_)) showTab(*tab);
     ImGui::BeginChild(static_cast<ImGuiID>(1 + tab_));
     if (tab_ == kBodyTab) inspector_.draw(bench_);
     if (tab_ == kPaintTab) paint_.draw(bench_);
     if (tab_ == kFaceTab) face_.draw(bench_);
     if (tab_ == kLookTab) look_.draw(bench_);
+    if (tab_ == kSculptTab) sculpt_.draw(bench_);
+    if (tab_ == kShotTab) drawShotPanel(bench_);
     ImGui::EndChild();
 }
 
@@ -132,13 +140,19 @@ void Screen::drawToolbar() {
         viewport_.frame(Subject::Body);
     ImGui::SameLine(0, 2);
     if (flatButton("Face", "Follow the face (Shift+F)")) viewport_.frame(Subject::Face);
+    if (bench_.model().camera) {
+        ImGui::SameLine(0, 2);
+        if (toolButton("Camera", "Look through the shot's camera (0)", bench_.looksThroughCamera))
+            bench_.looksThroughCamera = !bench_.looksThroughCamera;
+    }
     ImGui::SameLine(ImGui::GetContentRegionMax().x - em(7));
     files.exporter.drawButton(bench_, em(7));
 }
 
 bool Screen::drawOverlays(const ViewSpace& view) {
     bool takesMouse = paint_.drawOverlay(bench_, view, tab_ == kPaintTab);
-    if (tab_ != kPaintTab) takesMouse |= muscleTools_.drawOverlay(bench_, view);
+    if (tab_ == kSculptTab) takesMouse |= sculpt_.drawOverlay(bench_, view);
+    if (tab_ != kPaintTab && tab_ != kSculptTab) takesMouse |= muscleTools_.drawOverlay(bench_, view);
     takesMouse |= face_.drawOverlay(bench_, view);
     return look_.drawOverlay(bench_, view) || takesMouse;
 }
@@ -183,6 +197,11 @@ void Screen::draw(std::span<const KeyPress> keys) {
         curvesHeight_ = (ruler - *y) / em(1);
         bench_.showsCurves = curvesHeight_ > 3;
     }
+    if (const Path sculpt = files.takeSculpt(); !sculpt.empty()) {
+        sculpt_.import(bench_, sculpt);
+        showTab(kSculptTab);
+    }
+    sculpt_.takeImport(bench_);
     files.drawDialogs(inDialog && std::ranges::any_of(keys, [](const KeyPress& key) {
                           return key.key == GLFW_KEY_ENTER || key.key == GLFW_KEY_KP_ENTER;
                       }));

@@ -5,6 +5,7 @@
 #include "app/ui/look/look_panel.hpp"
 #include "app/ui/tools/curve_editor.hpp"
 #include "app/ui/tools/paint_tool.hpp"
+#include "app/ui/tools/sculpt_tool.hpp"
 #include "app/ui/window/inspector.hpp"
 #include "app/ui/window/outliner.hpp"
 #include "app/ui/window/viewport.hpp"
@@ -27,7 +28,7 @@ public:
     FileActions files;
 
 private:
-    enum Tab { kBodyTab, kPaintTab, kFaceTab, kLookTab };
+    enum Tab { kBodyTab, kPaintTab, kFaceTab, kLookTab, kSculptTab, kShotTab };
 
     void press(const KeyPress& press);
     void command(int key, bool shifted);
@@ -44,6 +45,7 @@ private:
     FacePanel face_;
     MuscleTools muscleTools_;
     PaintTool paint_;
+    SculptTool sculpt_;
     CurveEditor curves_;
     int awaitsTextUntil_ = 0;  ///< the window's frame by which a field has taken the keys
     int tab_ = kBodyTab;

@@ -1,8 +1,8 @@
 #include "app/ui/window/sound_player.hpp"
 
-#include <utility>
-
 #include <SDL2/SDL.h>
+
+#include <utility>
 
 #include "engine/content/sound.hpp"
 #include "engine/output/bake/sound_track.hpp"

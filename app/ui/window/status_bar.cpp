@@ -1,6 +1,7 @@
 #include "app/ui/window/status_bar.hpp"
 
 #include "app/ui/widgets.hpp"
+#include "engine/core/text.hpp"
 
 namespace sinew {
 
@@ -13,7 +14,12 @@ std::string timingOf(const Workbench& bench) {
         text = fmt::format("Muscles {}   Flesh {:.0f} ms   Skin {:.0f} ms",
                            frame->muscleSeconds > 0 ? fmt::format("{:.0f} ms", 1e3 * frame->muscleSeconds) : "kept",
                            1e3 * frame->fleshSeconds, 1e3 * frame->skinSeconds);
-    return fmt::format("{}   Draw {:.0f} ms   {:g} fps", text, 1e3 * bench.drawSeconds, bench.model().scene.fps);
+    if (frame && !frame->startsSegment && frame->garmentSeconds > 0)
+        text += fmt::format("   Cloth {:.0f} ms", 1e3 * frame->garmentSeconds);
+    const bool isSoftware = bench.gpu.starts_with("llvmpipe") || bench.gpu.starts_with("softpipe");
+    return fmt::format("{}   Draw {:.0f} ms on {}{}   {:g} fps", text, 1e3 * bench.drawSeconds,
+                       trimmed(bench.gpu.substr(0, bench.gpu.find_first_of("(/"))), isSoftware ? ", no GPU" : "",
+                       bench.model().scene.fps);
 }
 
 void drawLoading(Workbench& bench) {
@@ -39,10 +45,11 @@ void drawNotice(Workbench& bench, const Notice& notice) {
 void drawStatus(Workbench& bench) {
     const Scene& scene = bench.document.scene();
     const Scene& loaded = bench.model().scene;
-    const bool isLoading = bench.document.isLoading() &&
-                           (scene.actor().rig != loaded.actor().rig || scene.actor().motion != loaded.actor().motion ||
-                            scene.actor().settings().fat != bench.model().settings.fat ||
-                            scene.actor().settings().subdivision != bench.model().settings.subdivision);
+    const bool isLoading =
+        bench.document.isLoading() &&
+        (scene.actors.size() != loaded.actors.size() || scene.actor().rig != loaded.actor().rig ||
+         scene.actor().motion != loaded.actor().motion || scene.actor().settings().fat != bench.model().settings.fat ||
+         scene.actor().settings().subdivision != bench.model().settings.subdivision);
     const std::string timing = timingOf(bench);
     const float timingStart =
         ImGui::GetContentRegionMax().x - (isLoading ? em(15) : ImGui::CalcTextSize(timing.c_str()).x);

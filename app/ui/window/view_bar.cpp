@@ -11,12 +11,23 @@ struct View {
     const char* tip;
     Layers layers;
     SkinLook look;
+    SkinOverlay overlay = SkinOverlay::None;
 };
 constexpr std::array<View, kViewCount> kViews{
     View{"Shaded", "The lit skin (1)", {}, SkinLook::Shaded},
     View{"Anatomy", "Muscles and bones (2)", {false, true, true}, SkinLook::Shaded},
     View{"Tension", "Where the skin is stretched and compressed (3)", {}, SkinLook::Tension},
-    View{"Microstructure", "The skin's sheen, and a loupe on its pores (4)", {}, SkinLook::Micro}};
+    View{"Microstructure", "The skin's sheen, and a loupe on its pores (4)", {}, SkinLook::Micro},
+    View{"Distance",
+         "How far the skin lies from plain skinning: red at 10 mm, yellow at 20 (5)",
+         {},
+         SkinLook::Shaded,
+         SkinOverlay::Distance},
+    View{"Contact",
+         "Where flesh touches itself, another actor, a prop or the floor (6)",
+         {},
+         SkinLook::Shaded,
+         SkinOverlay::Contact}};
 
 bool isXray(const Layers& layers) { return layers.skin && (layers.muscles || layers.bones); }
 
@@ -31,6 +42,7 @@ bool toggle(const char* label, const char* tip, bool on) {
 void showView(Display& display, int view) {
     display.layers = kViews[view].layers;
     display.look = kViews[view].look;
+    display.overlay = kViews[view].overlay;
 }
 
 void toggleXray(Display& display) { display.layers = isXray(display.layers) ? Layers() : Layers{true, true, true}; }
@@ -38,8 +50,9 @@ void toggleXray(Display& display) { display.layers = isXray(display.layers) ? La
 void drawViewButtons(Display& display) {
     const bool showsAnatomy = display.layers.muscles || display.layers.bones;
     for (int v = 0; v < count(kViews); ++v) {
-        const bool isShown =
-            showsAnatomy ? kViews[v].layers.muscles : !kViews[v].layers.muscles && kViews[v].look == display.look;
+        const bool isShown = showsAnatomy ? kViews[v].layers.muscles
+                                          : !kViews[v].layers.muscles && kViews[v].look == display.look &&
+                                                kViews[v].overlay == display.overlay;
         if (toolButton(kViews[v].label, kViews[v].tip, isShown)) showView(display, v);
         ImGui::SameLine(0, 2);
     }

@@ -5,7 +5,7 @@
 
 namespace sinew {
 
-inline constexpr int kViewCount = 4;
+inline constexpr int kViewCount = 6;
 
 void showView(Display& display, int view);
 /// See-through skin over the muscles and bones, or back to solid skin.

@@ -2,6 +2,7 @@
 
 #include "app/render/picking.hpp"
 #include "app/ui/mouse.hpp"
+#include "engine/animation/shot_camera.hpp"
 
 namespace sinew {
 
@@ -14,6 +15,12 @@ void pickUnderMouse(Workbench& bench, const ViewSpace& view) {
                      ImGui::GetIO().KeyShift || ImGui::GetIO().KeyCtrl);
     else if (const auto patch = pickSkin(*bench.model().surface, *bench.frame(), view.eye(), ray))
         bench.display.loupe = patch;
+}
+
+void dimOutside(const ImVec2& gate, const ImVec2& corner, const ImVec2& size) {
+    const ImVec2 bar = gate.x < size.x ? ImVec2((size.x - gate.x) / 2, size.y) : ImVec2(size.x, (size.y - gate.y) / 2);
+    for (const ImVec2& low : {corner, ImVec2(corner.x + size.x - bar.x, corner.y + size.y - bar.y)})
+        ImGui::GetWindowDrawList()->AddRectFilled(low, {low.x + bar.x, low.y + bar.y}, IM_COL32(0, 0, 0, 200));
 }
 
 }  // namespace
@@ -39,13 +46,20 @@ void Viewport::navigate(const Camera& camera) {
     orbit_.distance = std::clamp(orbit_.distance * std::exp(-zoom), 0.005, 500.0);
 }
 
-void Viewport::aim(const Workbench& bench) {
+ImVec2 Viewport::gateSize(const Model& model) const {
+    const auto aspect =
+        static_cast<float>(model.camera->at(model.scene.startFrame, model.scene.startFrame, model.scene.fps).aspect);
+    return {std::min(size_.x, size_.y * aspect), std::min(size_.y, size_.x / aspect)};
+}
+
+void Viewport::aim(Workbench& bench) {
+    if (std::get<ShownFrame>(drawn_).model && (toFrame_ || framesSelection_)) bench.looksThroughCamera = false;
     const Body& body = bench.body();
     const auto& drawn = std::get<ShownFrame>(drawn_).model;
     const bool isOtherShot = drawn && !bench.comparison.isOn &&
                              (drawn->scene.actor().rig.character != bench.model().scene.actor().rig.character ||
                               drawn->scene.actor().motion != bench.model().scene.actor().motion);
-    if (isOtherShot) toFrame_ = subject();
+    if (isOtherShot || (drawn && drawn->scene.actors.size() != bench.model().scene.actors.size())) toFrame_ = subject();
     Box3f selection;
     if (std::exchange(framesSelection_, false)) {
         for (const TubeRange& tube : body.anatomy.tubes)
@@ -67,13 +81,13 @@ void Viewport::render(Workbench& bench, const Camera& camera) {
         display.selectedMuscles.clear();
         display.loupe.reset();
     }
-    const Picture wanted{picture, orbit_, display, size_.x, size_.y};
+    const Picture wanted{picture, bench.others(), orbit_, display, bench.looksThroughCamera, size_.x, size_.y};
     if (wanted == drawn_) return;
     drawn_ = wanted;
     const auto started = std::chrono::steady_clock::now();
     renderer_.warn = [&bench](const std::string& text) { bench.notice = Notice{Notice::Kind::Warning, text}; };
     canvas_.resize(static_cast<int>(size_.x), static_cast<int>(size_.y));
-    renderer_.draw(*picture.model, bench.space(), *picture.frame, camera, display, canvas_);
+    renderer_.draw(*picture.model, bench.space(), *picture.frame, camera, display, canvas_, bench.others());
     glFinish();
     bench.drawSeconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
 }
@@ -93,12 +107,21 @@ void Viewport::draw(Workbench& bench, const Overlay& overlay) {
     else if (!bench.display.loupe)
         bench.display.loupe = SkinPatch::usual(bench.model(), orbit_.subject);
     const auto cameraNow = [&] { return orbit_.camera(*picture.model->body, bench.space(), *picture.frame); };
+    const Orbit before = orbit_;
     navigate(cameraNow());
-    const ViewSpace view{cameraNow(), canvas_, corner_, size_};
+    if (orbit_ != before) bench.looksThroughCamera = false;
+    Camera camera = cameraNow();
+    ImVec2 gate = size_;
+    if (bench.looksThroughCamera && picture.model->camera) {
+        gate = gateSize(*picture.model);
+        camera = shotCameraAt(*picture.model, bench.space(), *picture.frame, gate.x / size_.y);
+    }
+    const ViewSpace view{camera, canvas_, corner_, size_};
     render(bench, view.camera);
     ImGui::GetWindowDrawList()->AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{canvas_.picture()}), corner_,
                                          {corner_.x + size_.x, corner_.y + size_.y}, {0, 1}, {1, 0});
 
+    dimOutside(gate, corner_, size_);
     const bool isLive = bench.frame() && !bench.comparison.isOn;
     const bool isClicked = isClick();
     const bool wasTaken = std::exchange(isMouseTaken_, isLive && overlay(view));

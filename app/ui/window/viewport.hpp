@@ -18,8 +18,10 @@ public:
 
 private:
     /// All that a picture depends on; it is drawn again only when this changes.
-    using Picture = std::tuple<ShownFrame, Orbit, Display, float, float>;
-    void aim(const Workbench& bench);
+    using Picture = std::tuple<ShownFrame, std::vector<ShownFrame>, Orbit, Display, bool, float, float>;
+    void aim(Workbench& bench);
+    /// The part of the picture that the shot's camera frames.
+    [[nodiscard]] ImVec2 gateSize(const Model& model) const;
     void navigate(const Camera& camera);
     void render(Workbench& bench, const Camera& camera);
 

@@ -1,10 +1,13 @@
 #include "app/ui/window/window.hpp"
 
+#include <omp.h>
+
 #include "app/ui/window/screen.hpp"
 // GLFW comes after libepoxy, which stands in for the OpenGL header.
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
+#include <utility>
 #include "app/ui/window/sound_player.hpp"
 
 namespace sinew {
@@ -35,6 +38,12 @@ public:
         glfwSwapInterval(1);
         float scale = 1;
         glfwGetWindowContentScale(handle, &scale, nullptr);
+        // Where a window's units are not pixels, as on Wayland, that much of the scale is applied already.
+        std::array<int, 2> widths{};
+        glfwGetWindowSize(handle, widths.data(), nullptr);
+        glfwGetFramebufferSize(handle, &widths[1], nullptr);
+        if (widths[1] > 0)
+            scale = std::max(scale * static_cast<float>(widths[0]) / static_cast<float>(widths[1]), 1.0F);
         std::array<int, 2> room{};
         glfwGetMonitorWorkarea(glfwGetPrimaryMonitor(), nullptr, nullptr, room.data(), &room[1]);
         const auto fitted = [&](float length, int axis) {
@@ -69,13 +78,13 @@ public:
         ImGui::DestroyContext();
     }
 
-    void show(Screen& screen) {
+    void show(const std::function<void()>& draw) {
         ImGui_ImplOpenGL3_NewFrame();
         ImGui_ImplGlfw_NewFrame();
         holdKeys(true);
         holdCursor();
         ImGui::NewFrame();
-        screen.draw(keys);
+        draw();
         holdKeys(false);
         keys.clear();
         ImGui::Render();
@@ -116,6 +125,16 @@ private:
     static Window& of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 };
 
+void drawSplash(const Scene& scene) {
+    const ImVec2 middle = ImGui::GetMainViewport()->GetCenter();
+    const std::string text = "Rigging " + scene.actor().rig.character.filename().string();
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    const float left = middle.x - em(9) + em(13) * static_cast<float>(0.5 - 0.5 * std::cos(3 * ImGui::GetTime()));
+    list.AddText({middle.x - ImGui::CalcTextSize(text.c_str()).x / 2, middle.y - em(2)}, kText, text.c_str());
+    list.AddRectFilled({middle.x - em(9), middle.y}, {middle.x + em(9), middle.y + em(0.3F)}, kRaised);
+    list.AddRectFilled({left, middle.y}, {left + em(5), middle.y + em(0.3F)}, kAccent);
+}
+
 std::string titleOf(const Document& document) {
     const Path& file = document.path().empty() ? document.model()->scene.actor().rig.character : document.path();
     return fmt::format("{}{} - Sinew", file.filename().string(), document.isSaved() ? "" : " *");
@@ -126,8 +145,18 @@ std::string titleOf(const Document& document) {
 void runWindow(const Scene& scene, const Path& scenePath) {
     constexpr int kSettlingFrames = 2;  // ImGui takes these to lay out what an event changed
     const Glfw glfw;
-    Workbench bench(scene, scenePath);
+    auto loading = std::async(std::launch::async, [&, threads = omp_get_max_threads()] {
+        omp_set_num_threads(threads);
+        return std::make_unique<Workbench>(scene, scenePath);
+    });
     Window window;
+    do {
+        glfwPollEvents();
+        window.show([&] { drawSplash(scene); });
+    } while (loading.wait_for(std::chrono::milliseconds(80)) != std::future_status::ready);
+    const std::unique_ptr<Workbench> loaded = loading.get();
+    Workbench& bench = *loaded;
+    bench.gpu = gpuName();
     Screen screen(bench);
     SoundPlayer sound;
     std::string title;
@@ -144,7 +173,7 @@ void runWindow(const Scene& scene, const Path& scenePath) {
         for (const Path& file : std::exchange(window.dropped, {})) screen.files.drop(file);
         bench.update(glfwGetTime());
         sound.follow(bench);
-        window.show(screen);
+        window.show([&] { screen.draw(window.keys); });
         if (title != titleOf(bench.document))
             glfwSetWindowTitle(window.handle, (title = titleOf(bench.document)).c_str());
     }

@@ -49,14 +49,13 @@ std::string shapeColumn(std::string name) {
 bool CaptureBinding::bindOther(int column, const std::string& name) {
     const auto* slider = std::ranges::find(kLipSliders, name);
     const std::vector<std::string_view> parts = split(name, ":");
-    const std::optional<double> along =
-        parts.size() == 3 && parts[0] == kPullColumn ? parseNumber(parts[1]) : std::nullopt;
+    const double along = parts.size() == 3 && parts[0] == kPullColumn ? parseNumber(parts[1]).value_or(-1) : -1;
     if (const std::optional<int> angle = headAngleOf(name))
         angles_.emplace_back(column, *angle);
     else if (slider != kLipSliders.end())
         sliders_.emplace_back(column, slider - kLipSliders.begin());
-    else if (along && *along >= 0 && *along <= 1 && parts[2] >= "x" && parts[2] <= "z")
-        pulls_.push_back({column, static_cast<float>(*along), parts[2][0] - 'x'});
+    else if (along >= 0 && along <= 1 && parts[2] >= "x" && parts[2] <= "z")
+        pulls_.push_back({column, static_cast<float>(along), parts[2][0] - 'x'});
     else
         return false;
     return true;

@@ -1,8 +1,7 @@
 #include "engine/animation/face/face.hpp"
 
-#include <utility>
-
 #include <numeric>
+#include <utility>
 
 #include "engine/animation/face/lip_sync.hpp"
 #include "engine/animation/face/take_edits.hpp"

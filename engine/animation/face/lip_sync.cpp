@@ -66,6 +66,19 @@ private:
                kSpeechFrame * (words.back().end - words.front().start) < kLongestWord * count(words);
     }
 
+    /// Almost any words can be forced onto speech, so some of them must also be heard without the script.
+    [[nodiscard]] bool soundsLike(const Utterance& utterance, const Segments& words) {
+        constexpr int kFewestJudged = 5;
+        if (count(words) < kFewestJudged) return true;
+        const Segments heard = recogniser().recognise(voice_.samplesOf(utterance));
+        const auto spelling = [](const Recogniser::Segment& word) { return word.name.substr(0, word.name.find('(')); };
+        return 4 * std::ranges::count_if(words,
+                                         [&](const Recogniser::Segment& word) {
+                                             return std::ranges::count(heard, spelling(word), spelling) > 0;
+                                         }) >=
+               count(words);
+    }
+
     /// Nothing without a script, or once it has stopped fitting.
     [[nodiscard]] std::optional<Segments> followScript(const Utterance& utterance, bool isLast) {
         constexpr int kShortestWord = 10;  // on average [frames]
@@ -82,7 +95,7 @@ private:
         std::optional<Segments> words;
         if (!next.empty() && isLast) words = recogniser().alignWords(voice_.samplesOf(utterance), next, false);
         if (!next.empty() && !words) words = recogniser().alignWords(voice_.samplesOf(utterance), next, true);
-        if (words && shareInWords(utterance, *words) > kLeastShare) {
+        if (words && shareInWords(utterance, *words) > kLeastShare && soundsLike(utterance, *words)) {
             said_ += count(*words);
             return words;
         }

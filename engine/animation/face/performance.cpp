@@ -113,7 +113,7 @@ FacePose Performance::speechAt(double time) const {
         began = spans_[ease.call].start;
         ++utterances;
     }
-    std::vector<double> phrases{0};
+    std::vector<double> phrases;
     for (int c = 1; c + 1 < count(words_); ++c)
         if (words_[c - 1].viseme == &visemes().front()) phrases.push_back(words_[c].start);
     constexpr double kLead = 0.1;  // lets the first sound fade in where the words repeat [s]

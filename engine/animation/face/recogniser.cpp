@@ -3,6 +3,7 @@
 #include <pocketsphinx.h>
 #include <sphinxbase/ckd_alloc.h>
 #include <sphinxbase/err.h>
+
 #include <filesystem>
 
 #include "engine/core/error.hpp"

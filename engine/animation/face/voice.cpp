@@ -1,10 +1,9 @@
 #include "engine/animation/face/voice.hpp"
 
-#include <utility>
-
 #include <Eigen/Core>
 #include <random>
 #include <unsupported/Eigen/FFT>
+#include <utility>
 
 #include "engine/formats/sound_reader.hpp"
 #include "solvers/math.hpp"

@@ -77,7 +77,7 @@ std::vector<Cue> babble(unsigned seed, double syllablesPerSecond, double seconds
     std::mt19937 dice(seed);  // its raw numbers are the same everywhere; the library's distributions are not
     const auto between = [&](double low, double high) { return mix(low, high, dice() % 1024 / 1023.0); };
     const auto pick = [&](const std::vector<std::string_view>& names) { return names[dice() % names.size()]; };
-    std::vector<Cue> cues;
+    std::vector<Cue> cues{{-1, &visemeNamed("sil")}};
     double time = 0;
     const auto say = [&](std::string_view name, double syllables, double stress) {
         cues.push_back({time, &visemeNamed(name), static_cast<float>(stress)});

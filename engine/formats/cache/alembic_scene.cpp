@@ -125,6 +125,11 @@ void AlembicScene::visit(StoredObject object, int parent, int depth) {
         }
     } else if (schema.starts_with("AbcGeom_PolyMesh") || schema.starts_with("AbcGeom_SubD")) {
         addMesh(membersNamed(input_, properties, ".geom"), schema.starts_with("AbcGeom_SubD"));
+    } else if (schema.starts_with("AbcGeom_Camera")) {
+        if (const auto core = findValues(membersNamed(input_, properties, ".geom"), ".core", Stored::Float64, 16))
+            cameras.emplace_back(index, *core);
+    } else if (schema.starts_with("AbcGeom_Curve")) {
+        addCurves(membersNamed(input_, properties, ".geom"));
     }
     for (StoredObject& child : input_.children(object)) visit(std::move(child), index, depth + 1);
 }
@@ -144,6 +149,29 @@ void AlembicScene::addMesh(const std::vector<Stored>& members, bool isSubdivisio
     for (const Stored& candidate : candidates)
         if (std::optional<Parameter> set = asCornerSet(input_, candidate)) mesh.sets.push_back(*std::move(set));
     meshes.push_back(std::move(mesh));
+}
+
+void AlembicScene::addCurves(const std::vector<Stored>& members) {
+    const auto points = findValues(members, "P", Stored::Float32, 3);
+    const auto sizes = findValues(members, "nVertices", Stored::Int32, 1);
+    if (!points || !sizes) return;
+    Mesh own{count(nodes) - 1,
+             false,
+             *points,
+             *sizes,
+             *sizes,
+             findValues(membersNamed(input_, members, ".arbGeomParams"), "Pref", Stored::Float32, 3),
+             {},
+             {}};
+    if (const auto widths = findValues(members, "width", Stored::Float32, 1))
+        own.sets.push_back({"width", *widths, {}});
+    curves.push_back(std::move(own));
+}
+
+Vec3 AlembicScene::lensOf(const Stored& core, double time) const {
+    if (input_.byteCount(core, core.sampleAt(time)) != 16 * sizeof(double)) input_.fail("a camera's lens is not valid");
+    const std::vector<double> values = input_.values<double>(core, core.sampleAt(time));
+    return {values[0], 10 * values[1], 10 * values[3]};
 }
 
 void AlembicScene::requireMeshes() const {
@@ -167,6 +195,7 @@ std::vector<const Stored*> AlembicScene::sampledProperties() const {
     std::vector<const Stored*> properties;
     properties.reserve(meshes.size());
     for (const Mesh& mesh : meshes) properties.push_back(&mesh.points);
+    for (const auto& [node, core] : cameras) properties.push_back(&core);
     for (const Node& node : nodes)
         if (node.values) properties.push_back(&*node.values);
     return properties;

@@ -43,7 +43,14 @@ public:
 
     std::vector<Node> nodes;
     std::vector<Mesh> meshes;  ///< depth first
+    /// Their `faceSizes` count each curve's points, and their one set, if any, is their widths.
+    std::vector<Mesh> curves;
 
+    /// Each with its node, and the lens of its `.core`.
+    std::vector<std::pair<int, StoredProperty>> cameras;
+
+    /// The focal length [mm], and the film's width and height [mm].
+    [[nodiscard]] Vec3 lensOf(const StoredProperty& core, double time) const;
     void requireMeshes() const;
     [[nodiscard]] std::string pathOf(int node) const;
     /// That of its transform, unless it shares one.
@@ -70,11 +77,16 @@ public:
         return input_.values<int>(faceSet, 0);
     }
 
+    [[nodiscard]] std::vector<float> widthsOf(const Mesh& strands) const {
+        return strands.sets.empty() ? std::vector<float>() : input_.values<float>(strands.sets[0].values, 0);
+    }
+
 private:
     [[nodiscard]] std::optional<double> declaredRate() const;
     [[nodiscard]] double sampleRate() const;
     void visit(StoredObject object, int parent, int depth);
     [[nodiscard]] StoredObject sourceOf(StoredObject object, int depth) const;
+    void addCurves(const std::vector<StoredProperty>& members);
     void addMesh(const std::vector<StoredProperty>& members, bool isSubdivision);
     [[nodiscard]] Eigen::Affine3d localTransform(const Node& node, double time) const;
     [[nodiscard]] std::vector<const StoredProperty*> sampledProperties() const;

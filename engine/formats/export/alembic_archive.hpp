@@ -9,7 +9,7 @@ namespace sinew {
 
 struct AlembicProperty {
     enum class Kind : std::uint8_t { Compound = 0, Scalar = 1, Array = 2 };
-    enum class Type : std::uint8_t { Bool = 0, Uint32 = 5, Int32 = 6, Float32 = 10, Float64 = 11 };
+    enum class Type : std::uint8_t { Bool = 0, Uint8 = 1, Uint32 = 5, Int32 = 6, Float32 = 10, Float64 = 11 };
 
     std::string name;
     std::string metadata;

@@ -42,7 +42,7 @@ public:
             all.extend(bounds);
             writeBox(*mesh.bounds, bounds);
             archive_.addSample(*mesh.points, bytesOf(sample.points));
-            archive_.addSample(*mesh.normals, bytesOf(sample.normals));
+            if (mesh.normals != nullptr) archive_.addSample(*mesh.normals, bytesOf(sample.normals));
             archive_.addSample(*mesh.velocities, bytesOf(sample.velocities));
             if (!sample.tension.empty()) writeTension(mesh, sample.tension);
             if (!sample.tension.empty()) archive_.addSample(*mesh.axes, bytesOf(sample.stretchAxes));
@@ -64,11 +64,33 @@ private:
         AlembicProperty* colours = nullptr;
     };
 
+    Animated declareCurves(AlembicObject& transform, const CacheMesh& curves) {
+        constexpr std::array<std::uint8_t, 4> kOpenPolylines{1, 0, 0, 0};
+        const std::string schema = "schema=AbcGeom_Curve_v2;schemaBaseType=AbcGeom_GeomBase_v1";
+        AlembicProperty& geometry =
+            transform.addChild(curves.name + "Shape", schema + ";schemaObjTitle=AbcGeom_Curve_v2:.geom")
+                .properties.addCompound(".geom", schema);
+        Animated animated;
+        animated.bounds = &addBox(geometry, ".selfBnds");
+        animated.points = &geometry.addValues("P", "geoScope=vtx;interpretation=point", Kind::Array, Type::Float32, 3);
+        archive_.addSample(geometry.addValues("nVertices", "", Kind::Array, Type::Int32, 1),
+                           bytesOf(curves.curveSizes));
+        archive_.addSample(geometry.addValues("curveBasisAndType", "", Kind::Scalar, Type::Uint8, 4),
+                           bytesOf(kOpenPolylines));
+        animated.velocities =
+            &geometry.addValues(".velocities", "interpretation=vector", Kind::Array, Type::Float32, 3);
+        archive_.addSample(addPointParameter(geometry, "width", "", 1), bytesOf(curves.widths));
+        archive_.addSample(addPointParameter(geometry.addCompound(".arbGeomParams", ""), "Pref", "vector", 3),
+                           bytesOf(curves.restPoints));
+        return animated;
+    }
+
     Animated declareMesh(const CacheMesh& mesh, bool hasTension) {
         // Maya shows nothing for a shape without a transform above it.
         AlembicObject& transform =
             archive_.top().addChild(mesh.name, "schema=AbcGeom_Xform_v3;schemaObjTitle=AbcGeom_Xform_v3:.xform");
         transform.properties.addCompound(".xform", "schema=AbcGeom_Xform_v3");
+        if (!mesh.curveSizes.empty()) return declareCurves(transform, mesh);
         const std::string schema = "schema=AbcGeom_PolyMesh_v1;schemaBaseType=AbcGeom_GeomBase_v1";
         AlembicObject& shape =
             transform.addChild(mesh.name + "Shape", schema + ";schemaObjTitle=AbcGeom_PolyMesh_v1:.geom");

@@ -28,6 +28,9 @@ struct CacheMesh {
     Polygons polygons;
     std::vector<Vec3f> restPoints;
     std::vector<FaceSet> faceSets;  ///< each face is in exactly one
+    /// If it is curves and has no faces: the points of each, and the width at each point.
+    std::vector<int> curveSizes = {};
+    std::vector<float> widths = {};
 };
 
 struct MeshSample {
@@ -59,6 +62,11 @@ public:
     virtual void write(std::span<const MeshSample> samples) = 0;
     virtual void finish() = 0;
 };
+
+/// Alembic and USD do. The others are applied to the model point by point, and are given its meshes alone.
+[[nodiscard]] inline bool holdsCurves(const Path& path) {
+    return extensionOf(path) == ".abc" || extensionOf(path) == ".usda";
+}
 
 /// The format follows the extension. `layout` and `outputs` must outlive the writer.
 [[nodiscard]] std::unique_ptr<CacheWriter> openCache(const Path& path, const CacheLayout& layout, OutputSet& outputs);

@@ -95,7 +95,7 @@ public:
             add("float3[] extent", nullptr, 3, std::array<Vec3f, 2>{bounds.min(), bounds.max()});
             add("point3f[] points", nullptr, 3, sample.points);
             add("vector3f[] velocities", nullptr, 3, sample.velocities);
-            add("normal3f[] normals", "vertex", 3, sample.normals);
+            if (layout_.meshes[m].curveSizes.empty()) add("normal3f[] normals", "vertex", 3, sample.normals);
             if (sample.tension.empty()) continue;
             std::vector<float> major;
             std::vector<float> minor;
@@ -155,7 +155,18 @@ private:
 
     void line(std::string_view text) { file_.write(fmt::format("            {}\n", text)); }
 
+    void writeCurves(const CacheMesh& curves, const std::string& name, std::span<const Attribute> attributes) {
+        file_.write(
+            fmt::format("        def BasisCurves \"{}\" ({})\n        {{\n", name, displayNameOf(curves.name, name)));
+        line("uniform token type = \"linear\"");
+        line("int[] curveVertexCounts = " + usdList(curves.curveSizes));
+        line("float[] widths = " + usdList<float>(curves.widths, 1) + " (interpolation = \"vertex\")");
+        for (const Attribute& attribute : attributes) writeSamples(attribute);
+        file_.write("        }\n");
+    }
+
     void writeMesh(const CacheMesh& mesh, const std::string& name, std::span<const Attribute> attributes) {
+        if (!mesh.curveSizes.empty()) return writeCurves(mesh, name, attributes);
         const Polygons& polygons = mesh.polygons;
         file_.write(fmt::format("        def Mesh \"{}\" ({})\n        {{\n", name, displayNameOf(mesh.name, name)));
         line("uniform token subdivisionScheme = \"none\"");

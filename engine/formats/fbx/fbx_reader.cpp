@@ -64,6 +64,7 @@ public:
         const std::vector<const FbxObject*> models = readNodes();
         for (FbxObject& object : scene_.objects) readObject(object);
         for (const FbxObject* model : models) placeMesh(*model);
+        for (const FbxObject* model : models) placeCamera(*model);
         for (const FbxObject& object : scene_.objects) {
             if (object.kind() != "AnimationStack") continue;
             AssetTake take = readFbxTake(scene_, object);
@@ -118,6 +119,9 @@ private:
         if (object.kind() == "Deformer" && object.subtype == "BlendShapeChannel") {
             object.number = count(asset.savedWeights);
             asset.savedWeights.push_back(object.real("DeformPercent", object["DeformPercent"].value().number()) / 100);
+        } else if (object.kind() == "NodeAttribute" && object.subtype == "Camera") {
+            object.number = count(asset.savedWeights);
+            asset.savedWeights.push_back(object.real("FocalLength", 35) / 100);
         } else if (object.kind() == "Video" && !object["Content"].text().empty()) {
             std::string bytes;
             for (const FbxValue& part : object["Content"].values)
@@ -160,6 +164,19 @@ private:
             if (layers.size() > 1) noteUnused(asset.unused, fmt::format("the further texture layers of \"{}\"", name));
         }
         return entry->second;
+    }
+
+    /// It looks along +X. Its film is in inches, and its frame is the resolution's if it gives one.
+    void placeCamera(const FbxObject& model) {
+        for (const FbxObject* camera : model.childrenOf("NodeAttribute", "Camera")) {
+            if (camera->whole("CameraProjectionType", 0) != 0) continue;
+            const double width = camera->real("FilmWidth", 0.816);
+            const bool hasResolution = camera->property("AspectWidth", false) != nullptr;
+            asset.cameras.push_back({model.number, fromRotationVector(-kPi / 2 * Vec3::UnitY()),
+                                     hasResolution ? camera->real("AspectWidth", 1) / camera->real("AspectHeight", 1)
+                                                   : width / camera->real("FilmHeight", 0.612),
+                                     camera->number, 25.4 * width});
+        }
     }
 
     void placeMesh(const FbxObject& model) {

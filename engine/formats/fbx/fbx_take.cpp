@@ -146,9 +146,11 @@ private:
             KeyedModel& model =
                 stack_->models.try_emplace(target.number, KeyedModel{FbxTransform(target)}).first->second;
             model.keys.push_back(readKeys(source, placing, model.saved.values[placing]));
-        } else if (target.kind() == "Deformer" && target.number >= 0 && property == "DeformPercent") {
-            stack_->channels[target.number].push_back(
-                readKeys(source, -1, Vec3::Constant(source.real("d|DeformPercent", target.real(property, 0)))));
+        } else if (target.number >= 0 &&
+                   (target.kind() == "Deformer" ? property == "DeformPercent"
+                                                : target.kind() == "NodeAttribute" && property == "FocalLength")) {
+            stack_->channels[target.number].push_back(readKeys(
+                source, -1, Vec3::Constant(source.real(fmt::format("d|{}", property), target.real(property, 0)))));
         } else if (target.kind() == "AnimationLayer" && property == "Weight") {
             stack_->layers.back().percent = readCurveNode(source, stack_->layers.back().percent.unkeyed);
         } else if (property == "Visibility" || property.starts_with("Geometric") || target.kind() == "Material" ||

@@ -51,6 +51,7 @@ public:
         asset.materials.push_back({"", Vec3f::Ones()});
         for (int n = 1; n < count(asset.nodes); ++n)
             if (const GltfValue node = file_["nodes"].at(sources_[n]); node["mesh"]) placeMesh(node, n);
+        for (int n = 1; n < count(asset.nodes); ++n) placeCamera(file_["nodes"].at(sources_[n])["camera"], n);
         for (int a = 0; a < file_["animations"].size(); ++a) readTake(file_["animations"].at(a), a);
         addVrmExpressions(file_, sources_, asset);
     }
@@ -205,6 +206,16 @@ private:
             mesh.weights = {};
     }
 
+    void placeCamera(const GltfValue& number, int node) {
+        if (!number) return;
+        const GltfValue lens = file_["cameras"].at(number)["perspective"];
+        if (!lens) return;
+        const auto [entry, isNew] = lensChannels_.try_emplace(
+            fmt::format("/cameras/{}/perspective/yfov", number.whole()), count(asset.savedWeights));
+        if (isNew) asset.savedWeights.push_back(lens["yfov"].number(0));
+        asset.cameras.push_back({node, Quat::Identity(), lens["aspectRatio"].number(16.0 / 9), entry->second, 0});
+    }
+
     void bindSkin(const GltfValue& skin, AssetMesh& mesh) {
         const GltfValue stored = skin["inverseBindMatrices"];
         const GltfArray<float> matrices = stored ? file_.array<float>(stored, 16, 16) : GltfArray<float>();
@@ -250,6 +261,11 @@ private:
         for (const GltfValue& channel : json["channels"].elements()) {
             const auto [source, property] = targetOf(channel["target"]);
             const auto* const path = std::ranges::find(kPaths, property);
+            if (lensChannels_.contains(property)) {
+                tracks.push_back({KeyTrack::Path::ShapeWeights, {}, lensChannels_[property], 1, {}, {}});
+                readKeys(json["samplers"].at(channel["sampler"]), tracks.back());
+                continue;
+            }
             if (source < 0 || path == kPaths.end()) {
                 noteUnused(unused, fmt::format("the keys of \"{}\"", excerpt(property)));
                 continue;
@@ -279,6 +295,7 @@ private:
     std::vector<int> firstChannels_;
     std::vector<bool> isShown_;
     std::map<int, AssetMesh> meshes_;
+    std::map<std::string, int> lensChannels_;  ///< by the pointer that keys them
     std::map<std::size_t, std::shared_ptr<const std::string>> images_;
     int unnamedMorphs_ = 0;
 };

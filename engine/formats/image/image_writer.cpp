@@ -7,12 +7,12 @@
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfStringAttribute.h>
+#include <ImfTiledInputFile.h>
+#include <ImfTiledOutputFile.h>
 #include <half.h>
 
 #include <array>
 
-#include <ImfTiledInputFile.h>
-#include <ImfTiledOutputFile.h>
 #include "engine/formats/image/image_formats.hpp"
 
 namespace sinew {

@@ -1,5 +1,6 @@
 #include "engine/output/bake/bake.hpp"
 
+#include "engine/core/text.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/output/bake/activation_table.hpp"
 #include "engine/output/bake/face_curve_table.hpp"
@@ -40,7 +41,16 @@ public:
                 "itself. Bake its "
                 "skin.",
                 model.body->character().source);
-        for (const Path& path : request.caches) caches_.push_back(openCache(path, sampler_.layout(), outputs));
+        for (const Path& path : request.caches) {
+            if (extensionOf(path) == ".glb") {
+                if (request.layers != Layers())
+                    throw Error("{}: holds the skin alone. Bake muscles and bones to another cache.", path.string());
+                glbs_.emplace_back(model, request.morphs, frames, path, outputs);
+                continue;
+            }
+            const CacheLayout& layout = holdsCurves(path) ? sampler_.layout() : sampler_.meshLayout();
+            caches_.emplace_back(openCache(path, layout, outputs), layout.meshes.size());
+        }
         if (!request.activations.empty()) activations_.emplace(request.activations, model.body->muscleNames, outputs);
         if (!request.faceCurves.empty()) faceCurves_.emplace(request.faceCurves, model, outputs);
         if (request.savedSkin.empty()) return;
@@ -54,6 +64,7 @@ public:
         if (skin_) skin_->write(std::vector<MeshSample>{{frame.shown(), {}, {}, {}}});
         if (activations_) activations_->write(frame);
         if (faceCurves_) faceCurves_->write(frame.number);
+        for (MorphBaker& glb : glbs_) glb.add(frame);
         if (caches_.empty()) return;
         const std::vector<MeshSample> whole = sampler_.sample(before, frame, after, 1 / model_.scene.fps);
         const int subframes = frame.number < frames_.last ? sampler_.layout().samplesPerFrame : 1;
@@ -61,12 +72,13 @@ public:
             const bool isWhole = k == 0 || steps.empty();
             const std::vector<MeshSample> part =
                 isWhole ? std::vector<MeshSample>() : subframe(frame, steps, k, subframes);
-            for (const auto& cache : caches_) cache->write(isWhole ? whole : part);
+            for (const auto& [cache, meshes] : caches_) cache->write(std::span(isWhole ? whole : part).first(meshes));
         }
     }
 
-    void finish() {
-        for (const auto& cache : caches_) cache->finish();
+    void finish(ShotStatistics& statistics) {
+        for (MorphBaker& glb : glbs_) statistics.morphs.push_back(glb.finish());
+        for (const auto& [cache, meshes] : caches_) cache->finish();
         if (skin_) skin_->finish();
         if (activations_) activations_->finish();
         if (faceCurves_) faceCurves_->finish();
@@ -93,7 +105,8 @@ private:
     FrameRange frames_;
     CacheSampler sampler_;
     CacheLayout skinLayout_;
-    std::vector<std::unique_ptr<CacheWriter>> caches_;
+    std::vector<std::pair<std::unique_ptr<CacheWriter>, std::size_t>> caches_;  ///< with how many meshes each takes
+    std::vector<MorphBaker> glbs_;
     std::unique_ptr<CacheWriter> skin_;
     std::optional<ActivationTable> activations_;
     std::optional<FaceCurveTable> faceCurves_;
@@ -137,17 +150,8 @@ FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputS
     return frames;
 }
 
-}  // namespace
-
-std::vector<std::string> exportUnitNames() {
-    std::vector<std::string> names;
-    names.reserve(kExportUnits.size());
-    for (const auto& unit : kExportUnits) names.emplace_back(unit.first);
-    return names;
-}
-
-ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest& request, OutputSet& outputs,
-                    const Progress& progress, const Warn& warn, const FrameObserver& observe) {
+ShotStatistics bakeActor(const std::shared_ptr<const Model>& model, const BakeRequest& request, OutputSet& outputs,
+                         const Progress& progress, const Warn& warn, const FrameObserver& observe) {
     if (!request.skinSource.empty()) {
         ShotStatistics statistics;
         statistics.frames = bakeSavedSkin(*model, request, outputs, progress, warn);
@@ -169,15 +173,69 @@ ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest
             if (observe) observe(frame);
         },
         request.subframes > 1 ? &steps : nullptr);
-    caches.finish();
+    caches.finish(statistics);
     return statistics;
 }
 
-void checkBake(const Model& model, const BakeRequest& request, const Warn& warn) {
+std::vector<std::shared_ptr<const Model>> bakedActors(const std::shared_ptr<const Model>& model,
+                                                      const BakeRequest& request) {
+    return request.isOfAllActors ? castOf(model) : std::vector{model};
+}
+
+/// With the actor's name in its files' names.
+BakeRequest requestFor(const Model& actor, BakeRequest request) {
+    MapRequest& maps = request.maps;
+    std::vector paths{&request.savedSkin, &request.activations, &request.faceCurves, &request.skinSource, &maps.tension,
+                      &maps.micro,        &maps.normal,         &maps.roughness,     &maps.detail};
+    for (Path& cache : request.caches) paths.push_back(&cache);
+    for (Path* path : paths) {
+        std::string name = path->string();
+        if (request.isOfAllActors && actor.scene.actors.size() > 1 && !name.empty() &&
+            name.find(kActorMark) == std::string::npos)
+            throw Error(
+                "{}: the scene has {} actors: {}. Put {} in this name to write each, or choose one with --actor.", name,
+                actor.scene.actors.size(), joined(actor.scene.actorLabels(), ", "), kActorMark);
+        for (std::size_t at = 0; (at = name.find(kActorMark)) != std::string::npos;)
+            name.replace(at, kActorMark.size(), safeName(actor.scene.actor().label()));
+        *path = name;
+    }
+    return request;
+}
+
+}  // namespace
+
+std::vector<std::string> exportUnitNames() {
+    std::vector<std::string> names;
+    names.reserve(kExportUnits.size());
+    for (const auto& unit : kExportUnits) names.emplace_back(unit.first);
+    return names;
+}
+
+ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest& request, OutputSet& outputs,
+                    const Progress& progress, const Warn& warn, const FrameObserver& observe) {
+    const std::vector<std::shared_ptr<const Model>> actors = bakedActors(model, request);
+    if (actors.size() > 1 && request.skinSource.empty()) checkBake(model, request, [](const std::string&) {});
+    ShotStatistics statistics;
+    std::vector<MorphFit> morphs;
+    for (int a = 0; a < count(actors); ++a) {
+        const Progress own = [&](int done, int total) { return progress(a * total + done, count(actors) * total); };
+        const ShotStatistics made = bakeActor(actors[a], requestFor(*actors[a], request), outputs, own, warn,
+                                              actors[a] == model ? observe : FrameObserver());
+        std::ranges::copy(made.morphs, std::back_inserter(morphs));
+        if (actors[a] == model) statistics = made;
+    }
+    statistics.morphs = morphs;
+    return statistics;
+}
+
+void checkBake(const std::shared_ptr<const Model>& model, const BakeRequest& request, const Warn& warn) {
     OutputSet outputs;
-    const FrameRange frames = resolveFrames(model, request.frames, warn, request.handles);
-    const CacheBaker caches(model, request, frames, outputs);
-    const MapBaker maps(model, request.maps, frames, outputs, warn);
+    for (const std::shared_ptr<const Model>& actor : bakedActors(model, request)) {
+        const BakeRequest own = requestFor(*actor, request);
+        const FrameRange frames = resolveFrames(*actor, own.frames, warn, own.handles);
+        const CacheBaker caches(*actor, own, frames, outputs);
+        const MapBaker maps(*actor, own.maps, frames, outputs, warn);
+    }
 }
 
 }  // namespace sinew

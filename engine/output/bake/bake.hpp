@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/output/bake/layers.hpp"
+#include "engine/output/bake/morph_baker.hpp"
 #include "engine/output/bake/shot.hpp"
 #include "engine/output/maps/texture_maps.hpp"
 
@@ -8,6 +9,8 @@ namespace sinew {
 
 inline constexpr int kMostHandles = 1000;
 inline constexpr int kMostSubframes = 16;
+/// In an output's name, it stands for the actor's.
+inline constexpr std::string_view kActorMark = "<ACTOR>";
 
 [[nodiscard]] std::vector<std::string> exportUnitNames();
 
@@ -25,9 +28,11 @@ struct BakeRequest {
     Path activations = {};    ///< a .csv to write
     Path faceCurves = {};     ///< likewise
     Path skinSource = {};     ///< a saved skin, to read in place of simulating
+    MorphRequest morphs = {};
+    bool isOfAllActors = false;  ///< or only of the one in hand
 };
 
-/// Sees each frame that is written.
+/// Sees each frame that is written of the actor in hand.
 using FrameObserver = std::function<void(const Frame&)>;
 
 /// Streams the shot into `outputs`, which the caller commits. Memory does not grow with the shot's length.
@@ -36,6 +41,6 @@ ShotStatistics bake(const std::shared_ptr<const Model>& model, const BakeRequest
                     const Progress& progress, const Warn& warn, const FrameObserver& observe = {});
 
 /// Throws and warns as bake() would at its start, and leaves nothing behind.
-void checkBake(const Model& model, const BakeRequest& request, const Warn& warn);
+void checkBake(const std::shared_ptr<const Model>& model, const BakeRequest& request, const Warn& warn);
 
 }  // namespace sinew

@@ -1,10 +1,12 @@
 #include "engine/output/bake/layers.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "engine/core/bytes.hpp"
 #include "engine/core/text.hpp"
 #include "engine/output/bake/muscle_meshes.hpp"
+#include "engine/rigging/garments/wardrobe.hpp"
 
 namespace sinew {
 namespace {
@@ -67,6 +69,20 @@ CacheSampler::CacheSampler(const Model& model, Layers layers, FrameRange frames,
                 oneFaceSet("sinew_bone", {0.75F, 0.7F, 0.58F}, polygons));
         anatomyMeshes_.push_back(&anatomy.bones[b].mesh);
     }
+    meshLayout_ = layout_;
+    if (layers.skin) addCurves(model.body->wardrobe->groom);
+}
+
+void CacheSampler::addCurves(const Groom& groom) {
+    for (int strand = 0, point = 0; const Groom::Part& part : groom.parts) {
+        const std::span sizes =
+            std::span(groom.sizes).subspan(std::exchange(strand, strand + part.strands), part.strands);
+        const int first = std::exchange(point, point + std::reduce(sizes.begin(), sizes.end()));
+        addMesh(part.name, {}, {groom.points.begin() + first, groom.points.begin() + point}, {});
+        layout_.meshes.back().curveSizes.assign(sizes.begin(), sizes.end());
+        for (int p = first; p < point; ++p)
+            layout_.meshes.back().widths.push_back(static_cast<float>(groom.widths[p] / layout_.space.metresPerUnit));
+    }
 }
 
 void CacheSampler::addMesh(const std::string& name, Polygons polygons, std::vector<Vec3f> restPoints,
@@ -96,6 +112,8 @@ std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame) {
     for (int b = 0; layers_.bones && b < count(anatomy.bones); ++b)
         for (Vec3f& point : meshes.emplace_back(anatomy.bones[b].mesh.points))
             point = (frame.bones[b] * point.cast<double>()).cast<float>();
+    for (auto first = frame.strands.begin(); meshes.size() < layout_.meshes.size(); first += count(meshes.back()))
+        meshes.emplace_back(first, first + count(layout_.meshes[meshes.size()].restPoints));
     return meshes;
 }
 
@@ -111,7 +129,7 @@ std::vector<MeshSample> CacheSampler::sample(const Frame& before, const Frame& f
     const std::vector<Vec3f> axes =
         layers_.skin ? model_.surface->tension.pointAxes(frame.shown(), strains) : std::vector<Vec3f>();
     const Mat3f toFileAxes = space.toYUp.transpose().cast<float>();
-    const int skinMeshes = count(layout_.meshes) - count(anatomyMeshes_);
+    const int skinMeshes = count(meshLayout_.meshes) - count(anatomyMeshes_);
     std::vector<MeshSample> samples(layout_.meshes.size());
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(samples); ++m) {
@@ -122,6 +140,8 @@ std::vector<MeshSample> CacheSampler::sample(const Frame& before, const Frame& f
                 sample.tension.push_back(principalStretch(strains[p]));
                 sample.stretchAxes.emplace_back(toFileAxes * axes[p]);
             }
+        } else if (m >= count(meshLayout_.meshes)) {
+            sample.normals.assign(points[1][m].size(), Vec3f::UnitY());
         } else {
             sample.normals = pointNormals(points[1][m], anatomyMeshes_[m - skinMeshes]->triangles);
         }

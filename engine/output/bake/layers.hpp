@@ -24,6 +24,8 @@ public:
 
     [[nodiscard]] const CacheLayout& layout() const { return layout_; }
 
+    /// The same without the curves, which come last.
+    [[nodiscard]] const CacheLayout& meshLayout() const { return meshLayout_; }
     /// Velocities are the difference between `before` and `after`, either of which may be `frame` itself.
     /// Those that are not lie `interval` from it [s].
     [[nodiscard]] std::vector<MeshSample> sample(const Frame& before, const Frame& frame, const Frame& after,
@@ -40,12 +42,13 @@ private:
     [[nodiscard]] std::vector<std::vector<Vec3f>> musclesOf(const Frame& frame);
     /// By mesh, in metres from the frame's origin.
     [[nodiscard]] std::vector<std::vector<Vec3f>> pointsOf(const Frame& frame);
+    void addCurves(const Groom& groom);
     void addMesh(const std::string& name, Polygons polygons, std::vector<Vec3f> restPoints,
                  std::vector<FaceSet> faceSets);
 
     const Model& model_;
     Layers layers_;
-    CacheLayout layout_;
+    CacheLayout layout_, meshLayout_;
     std::vector<const TriangleMesh*> anatomyMeshes_;
     std::set<std::string> names_;
     std::deque<KeptMuscles> recent_;

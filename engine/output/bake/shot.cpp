@@ -2,12 +2,14 @@
 
 #include <utility>
 
+#include "engine/output/bake/shot_runner.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
 
-void protectInputs(const Model& model, OutputSet& outputs) {
-    protectInputs(model.scene, outputs);
+void protectInputs(const Model& model, OutputSet& outputs, const Path& replacedRig) {
+    protectInputs(model.scene, outputs, replacedRig);
+    for (const std::shared_ptr<const Model>& other : model.others) protectInputs(*other, outputs, replacedRig);
     for (const Character* character : {&model.body->character(), &model.surface->character})
         for (const Material& material : character->materials)
             for (const Texture& texture : material.textures) outputs.protect(texture.file);
@@ -32,13 +34,13 @@ FrameRange resolveFrames(const Model& model, const std::optional<FrameRange>& wa
 ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRange frames, bool measuresPenetration,
                             const Progress& progress, const FrameVisitor& visit, std::vector<Frame>* steps) {
     const FrameRange shot = model->shot();
-    Simulator simulator(model);
+    ShotRunner runner(model);
     ShotStatistics statistics;
     statistics.frames = frames;
     std::optional<PenetrationGauge> gauge;
     if (measuresPenetration) gauge.emplace(*model->body);
-    Frame before;
-    Frame frame = simulator.simulate(shot.first);
+    Frame before = runner.isCycle() ? runner.beforeFirst() : Frame();
+    Frame frame = runner.next();
     const int first = std::min(frames.first, shot.first);
     for (int number = first; number <= frames.last; ++number) {
         if (!progress(number - first, frames.last - first + 1)) throw Cancelled();
@@ -48,11 +50,11 @@ ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRang
             continue;
         }
         if (steps != nullptr) steps->clear();
-        Frame after = number < frames.last || number != shot.last ? simulator.simulate(number + 1, steps) : frame;
+        const bool isEnd = number == shot.last && !runner.isCycle();
+        Frame after = number < frames.last || !isEnd ? runner.next(steps) : frame;
         if (steps != nullptr && !after.startsSegment) steps->push_back(after);
         if (number >= frames.first)
-            visit(frame.startsSegment ? frame : before, frame,
-                  after.startsSegment || number == shot.last ? frame : after);
+            visit(frame.startsSegment ? frame : before, frame, after.startsSegment || isEnd ? frame : after);
         if (number >= frames.first && gauge) gauge->measure(frame, statistics.penetration);
         for (const int joint : frame.tangledJoints) statistics.tangles[joint].push_back(number);
         if (!frame.startsSegment) {
@@ -60,12 +62,13 @@ ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRang
             statistics.muscleSeconds += frame.muscleSeconds;
             statistics.fleshSeconds += frame.fleshSeconds;
             statistics.skinSeconds += frame.skinSeconds;
+            statistics.garmentSeconds += frame.garmentSeconds;
         } else if (number > shot.first) {
             statistics.cuts.push_back(number);
         }
         before = std::exchange(frame, std::move(after));
     }
-    statistics.solver = simulator.tally();
+    statistics.solver = runner.tally();
     return statistics;
 }
 

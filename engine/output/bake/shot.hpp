@@ -14,11 +14,21 @@ public:
     Cancelled() : Error("cancelled; nothing was written.") {}
 };
 
+/// What a .glb's morph targets leave of the simulation [m].
+struct MorphFit {
+    Path file;
+    int targets = 0;
+    double rms = 0;
+    double worst = 0;
+};
+
 struct ShotStatistics {
+    std::vector<MorphFit> morphs;
     int simulatedFrames = 0;   ///< not counting those that follow a pre-roll
     double muscleSeconds = 0;  ///< on those frames
     double fleshSeconds = 0;
     double skinSeconds = 0;
+    double garmentSeconds = 0;
     std::map<int, std::vector<int>> tangles;  ///< by joint, the frames in which the flesh around it tangled
     std::vector<int> cuts;                    ///< the frames before which the pre-roll ran again
     SolverTally solver;
@@ -27,7 +37,7 @@ struct ShotStatistics {
 };
 
 /// Keeps `outputs` from writing over the scene's files and the character's textures, read by this job or not.
-void protectInputs(const Model& model, OutputSet& outputs);
+void protectInputs(const Model& model, OutputSet& outputs, const Path& replacedRig = {});
 
 /// The motion's own frames, or `wanted` once it is checked against them, with `handles` more at each end.
 /// Frames outside the motion hold its first or last pose.

@@ -3,7 +3,7 @@
 #include "engine/output/maps/height_layers.hpp"
 #include "engine/output/maps/image_sampler.hpp"
 #include "engine/rigging/relief_rig.hpp"
-#include "engine/rigging/wrinkles/wrinkle_rig.hpp"
+#include "engine/rigging/wrinkle_rig.hpp"
 #include "engine/runtime/wrinkles.hpp"
 
 namespace sinew {

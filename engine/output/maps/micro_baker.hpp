@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+
 #include "engine/output/maps/micro_look.hpp"
 #include "engine/output/maps/skin_cells.hpp"
 #include "engine/output/maps/uv_layout.hpp"

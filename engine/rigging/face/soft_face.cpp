@@ -20,7 +20,8 @@ float softnessAt(const FaceLandmarks& marks, const Vec3f& point) {
 
 }  // namespace
 
-SoftFace::SoftFace(const Figure& figure, const FaceLandmarks& marks) : millimetre(marks.millimetre) {
+SoftFace::SoftFace(const Figure& figure, const FaceLandmarks& marks) {
+    millimetre = marks.millimetre;
     const TriangleMesh& surface = figure.character.surface;
     std::vector<int> numbers(surface.points.size(), -1);
     const auto include = [&](int p) {

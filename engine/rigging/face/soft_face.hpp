@@ -2,19 +2,14 @@
 #pragma once
 
 #include "engine/rigging/face/face_landmarks.hpp"
-#include "solvers/skin/cloth.hpp"
+#include "solvers/skin/cheeks.hpp"
 
 namespace sinew {
 
-struct SoftFace {
+struct SoftFace : CheekSheet {
     SoftFace(const Figure& figure, const FaceLandmarks& marks);
 
-    std::vector<int> points;      ///< of the surface: the free ones, and then the held ones around them
-    std::vector<float> softness;  ///< by point of the cloth, from 0 to 1
-    std::vector<Vec3f> normals;
-    TriangleMesh rest;
-    Cloth cloth;
-    float millimetre;  ///< as in FaceLandmarks
+    std::vector<int> points;  ///< of the surface: the free ones, and then the held ones around them
 };
 
 }  // namespace sinew

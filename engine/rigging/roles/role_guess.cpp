@@ -19,6 +19,7 @@ constexpr float kSmallestSkin = 0.01F;
 constexpr float kSmallestStiffSkin = 0.1F;  // if it never bends
 // Shares of the character's diagonal:
 constexpr float kNearSkin = 0.03F;
+constexpr float kClearOfSkin = 0.012F;
 constexpr float kRayStep = 1e-5F;
 
 struct ShellSample {
@@ -125,8 +126,8 @@ public:
         const std::optional<SurfaceHit> hit = cast(sample.bone, sample.direction());
         return hit && (isLeft(*hit, sample.direction()) || hit->distance < sample.depth() + kNearSkin * diagonal_);
     }
-    [[nodiscard]] bool areNear(const Vec3f& point) const {
-        return tree_ && tree_->nearestWithin(point, kNearSkin * diagonal_);
+    [[nodiscard]] bool areNear(const Vec3f& point, float share = kNearSkin) const {
+        return tree_ && tree_->nearestWithin(point, share * diagonal_);
     }
     [[nodiscard]] std::optional<SurfaceHit> cast(const Vec3f& origin, const Vec3f& direction) const {
         return tree_ ? tree_->cast(origin, direction) : std::nullopt;
@@ -174,6 +175,40 @@ bool standsForBody(const Shell& shell, const Occluders& skin, float largestSkin)
     return outward > kLeastOutward && own > kLeastOwn * outward;
 }
 
+/// An open sheet that rests on the body, and much of which hangs well clear of it below that.
+bool isClearlyLoose(const Character& character, const Shell& shell, const Occluders& skin, float largestSkin) {
+    constexpr float kSmallestGarment = 0.06F;  // of the skin's area
+    constexpr float kLeastClear = 0.35F;       // of its own
+    constexpr float kLeastRim = 0.5F;          // over the root of that
+    std::map<std::pair<int, int>, int> uses;
+    for (const int t : shell.triangles)
+        for (int c = 0; c < 3; ++c)
+            ++uses[std::minmax(character.surface.triangles[t][c], character.surface.triangles[t][(c + 1) % 3])];
+    float rim = 0;
+    for (const auto& [edge, used] : uses)
+        if (used == 1) rim += (character.surface.points[edge.first] - character.surface.points[edge.second]).norm();
+    std::array<Vec2f, 2> heights{Vec2f::Zero(), Vec2f::Zero()};  // sums and counts, of what is snug and what is clear
+    for (const ShellSample& sample : shell.samples)
+        heights[skin.areNear(sample.point, kClearOfSkin) ? 0 : 1] += Vec2f(sample.point.y(), 1);
+    return shell.area > kSmallestGarment * largestSkin && rim > kLeastRim * std::sqrt(shell.area) &&
+           heights[0].y() > 0 && heights[1].y() > kLeastClear * static_cast<float>(shell.samples.size()) &&
+           heights[1].x() / heights[1].y() < heights[0].x() / heights[0].y();
+}
+
+/// Lashes and the like are one thing in hundreds of pieces, of which some would be rigid by chance.
+void joinStrandRoles(std::span<MeshPiece> pieces) {
+    constexpr int kMostSeparatePieces = 64;
+    std::map<int, std::vector<MeshPiece*>> byMesh;
+    for (MeshPiece& piece : pieces) byMesh[piece.mesh].push_back(&piece);
+    for (const auto& [mesh, own] : byMesh) {
+        const auto rigid = std::ranges::count(own, MeshRole::Rigid, &MeshPiece::role);
+        const auto following = std::ranges::count(own, MeshRole::Follow, &MeshPiece::role);
+        if (count(own) <= kMostSeparatePieces || rigid + following < count(own)) continue;
+        for (MeshPiece* piece : own)
+            if (piece->isGuessed) piece->role = rigid > following ? MeshRole::Rigid : MeshRole::Follow;
+    }
+}
+
 MeshRole roleOverSkin(const Shell& shell, const Occluders& skin) {
     if (!shell.isStiff) return MeshRole::Follow;
     constexpr int kAxes = 3;
@@ -219,7 +254,10 @@ void guessRoles(const Character& character, std::span<MeshPiece> pieces) {
         skin.build();
     }
     for (const Shell* shell : others)
-        shell->give(isNamedHair(character, *shell) ? MeshRole::Hair : roleOverSkin(*shell, skin));
+        shell->give(isNamedHair(character, *shell)                         ? MeshRole::Hair
+                    : isClearlyLoose(character, *shell, skin, largestSkin) ? MeshRole::Cloth
+                                                                           : roleOverSkin(*shell, skin));
+    joinStrandRoles(pieces);
 }
 
 }  // namespace sinew

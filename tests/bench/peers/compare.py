@@ -12,9 +12,8 @@ from figures import FPS, Figures, figures_from
 HERE = Path(__file__).resolve().parent
 PAGE = HERE.parents[2] / "docs/performance.md"
 TABLE_IN_PAGE = re.compile(r"(?<=<!-- bench -->).*?(?=<!-- /bench -->)", re.DOTALL)
-WORKS = ("beams", "tube", "micro", "human")
-COLUMNS = ("Work", "Program", "ms a frame", "Ratio", "Aim", "Accuracy", "Settings")
-REAL_TIME_AIM, TWO_THREAD_AIM = 2.5, 1.7
+WORKS = ("beams", "garment", "micro", "human")
+COLUMNS = ("Work", "Program", "ms a frame", "Ratio", "Accuracy", "Settings")
 
 Row = tuple[str, ...]
 
@@ -22,7 +21,6 @@ Row = tuple[str, ...]
 class Peer(NamedTuple):
     work: str
     name: str  # {} is its version
-    aim: int  # for its time over Sinew's
     script: str
     arguments: tuple[str | Path, ...] = ()
 
@@ -30,12 +28,12 @@ class Peer(NamedTuple):
 def peers(build: Path) -> list[Peer]:
     blender = ("blender", "--background", "--factory-startup", "--threads", "1", "--python-exit-code", "1")
     return [
-        Peer("beams", "MuJoCo {} cable", 40, "mujoco_beams.py", ("cable",)),
-        Peer("beams", "MuJoCo {} rod", 40, "mujoco_beams.py", ("rod",)),
-        Peer("tube", "Bullet {}, quickest", 25, "tube.py", (build / "bullet_tube", "14")),
-        Peer("tube", "Bullet {}, tauter", 25, "tube.py", (build / "bullet_tube", "60")),
-        Peer("tube", "Blender {}", 50, "tube.py", (*blender, "--python", HERE / "blender_tube.py", "--")),
-        Peer("micro", "OpenCV {}", 4, "opencv_micro.py"),
+        Peer("beams", "MuJoCo {} cable", "mujoco_beams.py", ("cable",)),
+        Peer("beams", "MuJoCo {} rod", "mujoco_beams.py", ("rod",)),
+        Peer("garment", "Bullet {}, quickest", "garment.py", (build / "bullet_garment", "10")),
+        Peer("garment", "Bullet {}, tauter", "garment.py", (build / "bullet_garment", "50")),
+        Peer("garment", "Blender {}", "garment.py", (*blender, "--python", HERE / "blender_garment.py", "--")),
+        Peer("micro", "OpenCV {}", "opencv_micro.py"),
     ]
 
 
@@ -43,21 +41,21 @@ def rounded(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def row(work: str, program: str, figures: Figures, ratio: str = "", aim: str = "") -> Row:
-    return (work, program, rounded(figures["ms"]), ratio, aim, figures["accuracy"], figures["settings"])
+def row(work: str, program: str, figures: Figures, ratio: str = "") -> Row:
+    return (work, program, rounded(figures["ms"]), ratio, figures["accuracy"], figures["settings"])
 
 
 def rows_alone(work: str, ours: Figures) -> Iterator[Row]:
     """For work that no peer runs, the yardsticks are real time and Sinew on one thread."""
     one_thread = ours["ms_one_thread"]
-    yield row(work, "Sinew, 2 threads", ours, f"{1e3 / FPS / ours['ms']:.2f} times real time", f"{REAL_TIME_AIM}")
-    yield ("", "Sinew, 1 thread", rounded(one_thread), f"{one_thread / ours['ms']:.2f}", f"{TWO_THREAD_AIM}", "", "")
+    yield row(work, "Sinew, 2 threads", ours, f"{1e3 / FPS / ours['ms']:.2f} times real time")
+    yield ("", "Sinew, 1 thread", rounded(one_thread), f"{one_thread / ours['ms']:.2f}", "", "")
 
 
 def rows(work: str, build: Path) -> Iterator[Row]:
     command: list[str | Path] = [build / "sinew_bench", work]
-    if work == "tube":
-        command = [sys.executable, "-B", HERE / "tube.py", *command]
+    if work == "garment":
+        command = [sys.executable, "-B", HERE / "garment.py", *command]
     if work == "human":
         command += [build / "examples/human.fbx", build / "examples/range_of_motion.bvh"]
     ours = figures_from(command)
@@ -65,7 +63,7 @@ def rows(work: str, build: Path) -> Iterator[Row]:
     yield from [row(work, "Sinew", ours)] if rivals else rows_alone(work, ours)
     for peer in rivals:
         theirs = figures_from([sys.executable, "-B", HERE / peer.script, *peer.arguments])
-        yield row("", peer.name.format(theirs["version"]), theirs, rounded(theirs["ms"] / ours["ms"]), f"{peer.aim}")
+        yield row("", peer.name.format(theirs["version"]), theirs, rounded(theirs["ms"] / ours["ms"]))
 
 
 def table(works: list[str], build: Path) -> Iterator[str]:

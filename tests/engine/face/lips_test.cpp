@@ -200,7 +200,7 @@ BODY_TEST_CASE("face: on a moving body without shapes, the lips' pull turns with
     const MotionPtr motion =
         hasData() ? motionOf(*body, clipFile("cmu_dance"))
                   : holding(*body, {{body->figure.tetrapod.head, fromRotationVector(Vec3(0.2, 0.5, 0))}});
-    const Assignments quick{{"solver.preroll", "0.1"}, {"solver.substeps", "1"}};
+    const Assignments quick{{"solver.preroll", "0.1"}, {"solver.substeps", "1"}, {"face.contact", "off"}};
     Assignments smiling = quick;
     smiling.emplace_back("face.lip_corners", "1");
     const auto model = modelOf(body, motion, smiling);

@@ -1,4 +1,4 @@
-#include "engine/rigging/wrinkles/face_frame.hpp"
+#include "engine/rigging/face/face_frame.hpp"
 
 #include "engine/rigging/face/head.hpp"
 
@@ -6,7 +6,7 @@ namespace sinew {
 namespace {
 
 // An average adult's [m], after Farkas, "Anthropometry of the Head and Face", 1994.
-constexpr float kEyesApart = 0.063F;
+constexpr float kFrameEyesApart = 0.063F;
 constexpr float kSkullWidth = 0.148F;  // half as far below the crown
 
 /// The box round the points that lie between two heights.
@@ -53,7 +53,7 @@ std::optional<Eigen::Affine3f> findFaceFrame(const Figure& figure) {
         const Vec3f& left = head.eyes[kLeft].centre;
         const Vec3f& right = head.eyes[kRight].centre;
         return Eigen::Translation3f((left + right) / 2) * head.facing *
-               Eigen::Scaling((left - right).norm() / kEyesApart);
+               Eigen::Scaling((left - right).norm() / kFrameEyesApart);
     }
     std::vector<Vec3f> points;
     for (int p = 0; const Vec3f& point : figure.character.surface.points)

@@ -1,8 +1,9 @@
-#include "engine/rigging/wrinkles/skin_regions.hpp"
+#include "engine/rigging/skin_regions.hpp"
 
 #include "engine/core/json_document.hpp"
+#include "engine/rigging/face/face_frame.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
-#include "engine/rigging/wrinkles/face_frame.hpp"
+#include "engine/rigging/garments/wardrobe.hpp"
 #include "engine/scene/json_numbers.hpp"
 
 namespace sinew {
@@ -157,6 +158,9 @@ std::vector<WrinkleSite> wrinkleSites(const Body& body) {
                     tissue.tether,
                     fromTether};
     }
+    // Cloth has no tension to give up first, and nothing under it that keeps its folds narrow.
+    for (const int p : body.wardrobe->cloth.riders)
+        sites[p] = {0.03F * bodyScale, 0.03F, 0.01F * bodyScale, 0.6F, sites[p].grain};
     return sites;
 }
 

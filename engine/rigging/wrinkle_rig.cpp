@@ -1,8 +1,8 @@
-#include "engine/rigging/wrinkles/wrinkle_rig.hpp"
+#include "engine/rigging/wrinkle_rig.hpp"
 
 #include <complex>
 
-#include "engine/rigging/wrinkles/skin_regions.hpp"
+#include "engine/rigging/skin_regions.hpp"
 
 namespace sinew {
 namespace {
@@ -20,8 +20,10 @@ bool isDenseSkin(const Figure& figure) {
 
 WrinkleField wrinkleFieldOf(const Body& body) {
     const Character& character = body.character();
-    return {subMesh(character.surface, body.figure.skinTriangles), wrinkleSites(body), count(character.shapes),
-            [&](int shape) {
+    std::vector<int> triangles = body.figure.skinTriangles;
+    for (const MeshPiece& piece : body.figure.pieces)
+        if (piece.role == MeshRole::Cloth) std::ranges::copy(piece.triangles, std::back_inserter(triangles));
+    return {subMesh(character.surface, triangles), wrinkleSites(body), count(character.shapes), [&](int shape) {
                 std::vector<Vec3f> points = character.surface.points;
                 character.shapes[shape].raise(1, points);
                 return points;

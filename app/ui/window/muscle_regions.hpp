@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/rigging/body.hpp"
+
+namespace sinew {
+
+/// From head to foot, in the words of a director's note.
+inline constexpr std::array kMuscleRegions{
+    "neck and head", "chest and belly", "back", "upper arm", "forearm", "thigh", "calf", "shin", "body"};
+
+/// Where the muscle's belly lies.
+[[nodiscard]] int regionOf(const Body& body, const Muscle& muscle);
+
+}  // namespace sinew
