@@ -36,7 +36,9 @@ vec4 wrinkleSlope(out vec3 broad) {
         float within = max(1.0 - away, 0.0) / (1.0 - FURROW_FLOOR);
         float steepness = own * pow(within, FURROW_POWER - 1.0);
         float rise = steepness * FURROW_POWER * phase / (PI * PI * away * (1.0 - FURROW_FLOOR)) - cornerPhases[f].w * FURROW_FUNDAMENTAL * blend.y;
-        vec4 part = waveFolds[f] * vec4(vec3(rise), 0.5 * steepness * within) * rate * (1.0 - smoothstep(0.3, 0.7, footprint));
+        // Light finds its way into a wide fold, which is dark only along its floor.
+        float hollow = 0.5 * steepness * within * exp(-max(wavelength - 0.01, 0.0) * away / 2.5e-3);
+        vec4 part = waveFolds[f] * vec4(vec3(rise), hollow) * rate * (1.0 - smoothstep(0.3, 0.7, footprint));
         sum += part;
         broad += part.xyz * smoothstep(0.0, 0.025, wavelength);
     }

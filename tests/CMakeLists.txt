@@ -51,5 +51,7 @@ add_test(NAME layers
   COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python -B ${PROJECT_SOURCE_DIR}/scripts/check_layers.py)
 # The window's tests wait for it in real time.
 set_tests_properties(ui PROPERTIES RUN_SERIAL ON)
+# The longest start first.
+set_tests_properties(engine e2e PROPERTIES COST 100)
 # Spinning threads would starve each other on a shared machine.
 set_property(TEST solvers engine app e2e ui APPEND PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -163,6 +163,8 @@ private:
             if (!layers.empty()) readTexture(*layers[0], asset.materials.back().textures[*slot]);
             if (layers.size() > 1) noteUnused(asset.unused, fmt::format("the further texture layers of \"{}\"", name));
         }
+        // A texture takes the colour's place, and what is left there is often black.
+        if (asset.materials.back().textures[kColourTexture].exists()) asset.materials.back().colour.setOnes();
         return entry->second;
     }
 

@@ -33,7 +33,7 @@ def draw(centre: Vector, picture: str) -> None:
     bpy.ops.object.camera_add(location=centre + Vector((0.6, -5, 0)), rotation=(math.pi / 2, 0, 0))
     scene.camera = bpy.context.object
     scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 3
-    for strength, turn in ((3, (0.9, 0, -0.8)), (0.8, (1.3, 0, 0.9))):
+    for strength, turn in ((4, (0.9, 0, -0.8)), (1.5, (1.3, 0, 0.9))):
         bpy.ops.object.light_add(type="SUN", rotation=turn)
         bpy.context.object.data.energy = strength
     scene.render.engine, scene.cycles.samples, scene.render.filepath = "CYCLES", 16, picture
