@@ -14,6 +14,8 @@ pkg_get_variable(SPEECH_MODELS pocketsphinx modeldir)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(sinew_engine STATIC ${sources})
 sinew_compile_by_folder(sinew_engine)
+# PocketSphinx and libtiff each declare int64.
+set_source_files_properties(animation/face/recogniser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(sinew_engine
   PUBLIC sinew_solvers fmt::fmt
   PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::IMAGES PkgConfig::SOUND nlohmann_json::nlohmann_json

@@ -100,12 +100,12 @@ vec4 skinColour(vec3 n, float hollow) {
     broad += 0.4 * slope;
     slope += wrinkles.xyz;
     slope -= n * dot(slope, n);
-    hollow += 0.5 * wrinkles.w;
+    hollow += 0.25 * wrinkles.w;
     // A groove too fine for the depth buffer still hides part of the sky, and what bounces in it is redder.
     albedo *= exp(-clamp(hollow, -0.1, 0.5) * vec3(0.8, 1.1, 1.2));
     Surface surface = plainSurface(albedo, normalize(n - slope), materialAlpha(image, colour.a == 0.0 ? 0.12 : 0.3), vec3(0.39, 0.21, 0.15));
     surface.smoothNormal = normalize(n - broad);
-    surface.cavity = exp(-7.0 * wrinkles.w);
+    surface.cavity = exp(-5.5 * wrinkles.w);
 #ifndef SKIN
     surface.reflectance = 0.025;
 #endif

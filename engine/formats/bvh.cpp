@@ -125,7 +125,7 @@ void readHierarchy(Scanner& scanner, BvhClip& clip) {
     } while (scanner.accept("ROOT"));
 }
 
-void readMotion(Scanner& scanner, BvhClip& clip, const Warn& warn) {
+void readFrames(Scanner& scanner, BvhClip& clip, const Warn& warn) {
     scanner.expect("MOTION");
     scanner.expect("Frames");
     scanner.accept(":");
@@ -185,7 +185,7 @@ BvhClip parseBvh(std::string_view text, const std::string& source, const Warn& w
     clip.source = source;
     Scanner scanner(text, source);
     readHierarchy(scanner, clip);
-    readMotion(scanner, clip, warn);
+    readFrames(scanner, clip, warn);
     return clip;
 }
 

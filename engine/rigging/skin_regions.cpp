@@ -76,6 +76,7 @@ std::vector<Vec3f> boneVectors(const Skeleton& skeleton) {
         if (joint.parent >= 0)
             sums[joint.parent] += (joint.position() - skeleton[joint.parent].position()).cast<float>().homogeneous();
     std::vector<Vec3f> bones;
+    bones.reserve(skeleton.size());
     for (int j = 0; j < count(skeleton); ++j)
         bones.push_back(sums[j].w() > 0           ? Vec3f(sums[j].hnormalized())
                         : skeleton[j].parent >= 0 ? bones[skeleton[j].parent]

@@ -24,12 +24,12 @@ constexpr float kSoftMuscle = 0.006F;
 float stiffnessFor(float mass, float frequency) { return mass * static_cast<float>(std::pow(2 * kPi * frequency, 2)); }
 
 /// What one sample is made of, in shares from 0 to 1.
-struct Layers {
+struct TissueLayers {
     float muscle;  ///< or anything else beneath the fat
     float core;    ///< it moves with the bone; thin limbs, whose bones are a larger part of them, get more than 1
     float outward;
 
-    Layers(const SampleSite& site, float fat) {
+    TissueLayers(const SampleSite& site, float fat) {
         constexpr float kCoreRadius = 0.35F;  // of the lean limb's
         constexpr float kUsualLimb = 0.04F;   // [adult m], in radius
         const float soft = fat + kSoftMuscle;
@@ -73,7 +73,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
     bulgeShares.resize(volumes.size(), 0);
     for (int s = 0; s < count(lattice.samples); ++s) {
         const auto& [place, volume] = lattice.samples[s];
-        const Layers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint]);
+        const TissueLayers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint]);
         material.cells[place.cell].muscleShare += layers.muscle * volume / (lattice.fills[place.cell] * cube);
         for (int k = 0; k < kCorners; ++k) {
             const int n = lattice.cells[place.cell][k];

@@ -12,9 +12,9 @@ constexpr int kWrapMask = kPoreMapTexels - 1;
 constexpr float kLeastPoreSpacing = 72;
 
 /// Random values from -1 to 1 on a lattice that repeats with the tile.
-class Lattice {
+class PoreLattice {
 public:
-    Lattice(int columns, int rows, std::uint32_t seed) : values_(columns, rows, Vec4f::Zero()) {
+    PoreLattice(int columns, int rows, std::uint32_t seed) : values_(columns, rows, Vec4f::Zero()) {
         std::mt19937 random(seed);  // the standard fixes its output, though not that of the distributions
         for (Vec4f& value : values_.cells)
             for (float& part : value) part = static_cast<float>(random() >> 8U) / 8388608.0F - 1;
@@ -78,8 +78,8 @@ struct Network {
 
 /// Two families of long furrows that cross in diamonds, some of which a shallower one cuts in two.
 std::vector<Groove> furrows(const Network& network) {
-    const Lattice places(network.columns, network.rows, network.seed);
-    const Lattice depths(network.columns, network.rows, network.seed + 1);
+    const PoreLattice places(network.columns, network.rows, network.seed);
+    const PoreLattice depths(network.columns, network.rows, network.seed + 1);
     const Vec2f spacing = Eigen::Array2i(network.columns, network.rows).cast<float>().inverse() * kPoreMapTexels;
     const auto junction = [&](int x, int y) {
         return Vec2f((Eigen::Vector2i(x, y).cast<float>() + 0.62F * places.at(x, y).head<2>()).cwiseProduct(spacing));
@@ -123,7 +123,7 @@ Grid<float> generateHeights() {
     const Grid<float> primary = carve(furrows({36, 44, 13, 25, 0.6F, 1}));
     const Grid<float> secondary = carve(furrows({124, 104, 6, 9, 0, 3}));
     const Grid<float> tertiary = carve(furrows({216, 236, 3.8F, 19, 0, 11}));
-    const Lattice broad(10, 10, 5), bumps(17, 17, 9), medium(52, 52, 6), fine(170, 170, 7), grain(330, 330, 8);
+    const PoreLattice broad(10, 10, 5), bumps(17, 17, 9), medium(52, 52, 6), fine(170, 170, 7), grain(330, 330, 8);
     Grid<float> heights(kPoreMapTexels, kPoreMapTexels);
 #pragma omp parallel for
     for (int y = 0; y < heights.height; ++y) {

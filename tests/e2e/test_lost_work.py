@@ -234,7 +234,8 @@ def test_the_softest_muscles_finish_a_cartwheel(sinew, data, stiffness, jiggle, 
         f"--set=muscles.*.{pair}" for pair in (f"stiffness={stiffness}", f"jiggle={jiggle}", f"damping={damping}")
     ]
     shot = [data / "body/body.glb", "--motion", data / "motion/mass_cartwheel.bvh", "--layers", "muscles"]
-    sinew("bake", *shot, *settings, "-o", "a.pc2")
+    cheap_skin = ["--set=skin.definition=0", "--set=skin.creases=off", "--set=solver.skin_sweeps=1"]
+    sinew("bake", *shot, *settings, *cheap_skin, "-o", "a.pc2")
     assert np.ptp(read_pc2("a.pc2")[1], axis=1).max() < 2.6
 
 

@@ -105,6 +105,18 @@ TEST_CASE("animals take the whole anatomy, keep it under the hide, plant their f
     }
 }
 
+DATA_TEST_CASE("a capture whose neck is turned over leaves the head the right way up") {
+    const Figure bull(readCharacter(data("animals/bull.glb"), ignoreWarning));
+    const MotionPtr gallop =
+        motionFromClip(readBvh(data("animals/labrador_gallop.bvh"), ignoreWarning), bull, {}, ignoreWarning);
+    const Vec3 left = bodyFrame(bull.character.skeleton, bull.tetrapod) * Vec3::UnitX();
+    for (int i = 0; i < 40; ++i) {
+        const double time = gallop->duration() * i / 40;
+        const Pose pose = toPose(bull.character.skeleton, gallop->sample(gallop->takeAt(time), time));
+        CHECK((pose[bull.tetrapod.head].rotation * left).dot(pose[bull.tetrapod.chest].rotation * left) > 0.3);
+    }
+}
+
 DATA_TEST_CASE("a shoulder blade swings with the foreleg, though the rig has none") {
     const Figure fox(readCharacter(data(kAnimals[3]), ignoreWarning));
     const DeformJoints::LimbJoints& leg = fox.deformJoints.limb(LimbType::Arm, kLeft);

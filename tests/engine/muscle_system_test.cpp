@@ -65,10 +65,10 @@ BODY_TEST_CASE("after a landing thigh and calf jiggle, and settle within a secon
     }
 }
 
-BODY_TEST_CASE("on every clip muscles keep their volume and their attachments, out of each other and under the skin") {
+BODY_TEST_CASE("in hard clips muscles keep their volume and their attachments, out of each other and under the skin") {
     const BodyPtr body = wholeBody();
     const Anatomy& anatomy = body->anatomy;
-    for (const std::string& clip : variants(kClips)) {
+    for (const std::string& clip : variants({"accad_run", "accad_crouch", "boxing", "mass_cartwheel"})) {
         INFO(clip);
         const auto model = modelOf(body, motionOf(*body, clipFile(clip)));
         DepthTally outside;

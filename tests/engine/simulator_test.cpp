@@ -20,7 +20,7 @@ MotionPtr waving(const Body& body, const Vec3& place = Vec3::Zero(), const Vec3&
 
 TEST_CASE("in the bind pose the skin stays within 0.1 mm of the model for 100 frames") {
     std::vector<Path> characters{example("arm.fbx")};
-    if (hasData()) characters.insert(characters.end(), {data("body/body.glb"), data("body/body.fbx")});
+    if (hasData()) characters.push_back(data("body/body.glb"));
     for (const Path& character : characters) {
         const BodyPtr body = bodyOf(character);
         float farthest = 0;

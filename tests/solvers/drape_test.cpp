@@ -13,8 +13,13 @@ DrapeModel clothStrip(const Vec3f& along, float spacing, int rows, int held, con
         const int row = p / kStripColumns;
         mesh.points.emplace_back(
             spacing * (static_cast<float>(row) * along + static_cast<float>(p % kStripColumns) * Vec3f::UnitZ()));
-        if (const int q = p - kStripColumns; row > 0 && p % kStripColumns > 0)
+        if (row == 0 || p % kStripColumns == 0) continue;
+        // Diagonals that all run one way couple bending to twisting, which makes a free strip a sixth softer.
+        const int q = p - kStripColumns;
+        if (p % 2 == 0)
             mesh.triangles.insert(mesh.triangles.end(), {{q - 1, q, p}, {q - 1, p, p - 1}});
+        else
+            mesh.triangles.insert(mesh.triangles.end(), {{q - 1, q, p - 1}, {q, p, p - 1}});
     }
     DrapeModel model;
     model.addCloth(mesh, fabric);

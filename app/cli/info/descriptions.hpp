@@ -21,6 +21,6 @@ void requireSample(const std::string& file, int sample, int samples);
 [[nodiscard]] Json numbersOf(const Box3& bounds);
 /// The UDIM numbers of the faces' centres, rising. Faces outside the grid count as tile 0.
 [[nodiscard]] Json uvTilesOf(const Polygons& polygons);
-[[nodiscard]] Json rolesOf(const Skeleton& skeleton, const Tetrapod& humanoid);
+[[nodiscard]] Json rolesOf(const Skeleton& skeleton, const Tetrapod& rig);
 
 }  // namespace sinew

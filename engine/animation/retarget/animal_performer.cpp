@@ -164,9 +164,26 @@ void AnimalPerformer::findStand(std::span<const AnimalPose> poses, std::span<con
     for (Joint& joint : standing) joint.bind.translation.y() -= ground;
 }
 
+/// Markers say little of a neck's roll, and a solve can turn it over for many frames. Each bone keeps its direction.
+void AnimalPerformer::unrollNeck(AnimalPose& pose) const {
+    constexpr double kMostRoll = 35 * kDegree;
+    std::vector<int> chain = rig.neck;
+    if (rig.head >= 0) chain.push_back(rig.head);
+    for (int i = 0; i < count(chain); ++i) {
+        const Vec3& start = standing[chain[i]].position();
+        Vec3 bone = i + 1 < count(chain) ? Vec3(standing[chain[i + 1]].position() - start) : Vec3(1e-9 * Vec3::UnitZ());
+        for (int j = 0; i + 1 == count(chain) && j < count(standing); ++j)
+            if (isWithin(standing, j, chain[i]) && (standing[j].position() - start).norm() > bone.norm())
+                bone = standing[j].position() - start;
+        const double roll = twistAngle(pose.turns[rig.chest].conjugate() * pose.turns[chain[i]], bone.normalized());
+        pose.turns[chain[i]] *= fromRotationVector(bone.normalized() * (foldedAngle(roll, kMostRoll) - roll));
+    }
+}
+
 AnimalPose AnimalPerformer::pose(int frame) const {
     AnimalPose pose = seen(clip_->pose(frame));
     for (int j = 0; j < count(pose.turns); ++j) pose.turns[j] *= standingTurns_[j].conjugate();
+    unrollNeck(pose);
     return pose;
 }
 

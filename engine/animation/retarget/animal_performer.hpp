@@ -31,6 +31,7 @@ public:
 
 private:
     [[nodiscard]] AnimalPose seen(std::span<const Rigid> world) const;
+    void unrollNeck(AnimalPose& pose) const;
     void findStand(std::span<const AnimalPose> poses, std::span<const std::array<double, 4>> bearing);
 
     std::shared_ptr<const BvhClip> clip_;

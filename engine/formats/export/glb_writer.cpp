@@ -81,7 +81,8 @@ public:
                        .text("JSON")
                        .text(text)
                        .put<std::uint32_t>(binary_.size())
-                       .text({"BIN", 4}));
+                       .text("BIN")
+                       .put<char>(0));
         file.write(binary_);
         file.close();
     }

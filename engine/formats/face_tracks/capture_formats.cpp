@@ -297,7 +297,7 @@ FaceTrack readCurves(CaptureTable& table) {
 }
 
 /// A list of cues may have a header that starts with "frame" too, but its rows hold a mouth's name.
-bool holdsCurves(const CaptureTable& table) {
+bool isCurveTable(const CaptureTable& table) {
     if (table.column("frame") != 0 || table.names.size() < 2 || table.rows.empty()) return false;
     const std::string_view row = table.rows[0].text;
     return table.names.size() > 2 || parseNumber(split(row, " \t,;\"").back());
@@ -312,7 +312,7 @@ std::optional<FaceTrack> parseCapture(std::span<const TrackLine> lines, const st
         CaptureTable table(lines.subspan(header), source);
         const std::optional<int> timecode = table.column("timecode");
         const std::optional<int> timestamp = table.column("timestamp");
-        if (!timecode && !timestamp && holdsCurves(table)) return readCurves(table);
+        if (!timecode && !timestamp && isCurveTable(table)) return readCurves(table);
         // Two columns are a title, or a list of cues.
         if ((!timecode && !timestamp) || table.names.size() < 3) continue;
         if (table.rows.empty()) table.fail("has a header and no rows. Record the take again.");

@@ -50,7 +50,7 @@ std::string faultOf(const TriangleMesh& mesh, const Box3f& body) {
     return "";
 }
 
-void faceOutward(ModelledPart& part) {
+void turnPartOutward(ModelledPart& part) {
     if (signedVolume(part.mesh) > 0) return;
     for (Triangle& triangle : part.mesh.triangles) std::swap(triangle[1], triangle[2]);
     for (std::vector<int>* corners : {&part.polygons.cornerPoints, &part.polygons.cornerUvs})
@@ -70,7 +70,7 @@ std::vector<ModelledPart> readParts(const Path& path, const Character& character
     if (parts.empty())
         throw Error("{}: has no mesh that can be used. Give closed meshes that lie inside the character.",
                     path.string());
-    std::ranges::for_each(parts, faceOutward);
+    std::ranges::for_each(parts, turnPartOutward);
     return parts;
 }
 
