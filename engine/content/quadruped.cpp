@@ -256,7 +256,7 @@ private:
 Tetrapod identifyQuadruped(const Skeleton& skeleton) { return QuadrupedFinder(skeleton).find(); }
 
 Tetrapod identifyTetrapod(const Skeleton& skeleton) {
-    const Tetrapod humanoid = standingHumanoid(skeleton);
+    Tetrapod humanoid = standingHumanoid(skeleton);
     if (humanoid.isComplete()) return humanoid;
     const Tetrapod quadruped = identifyQuadruped(skeleton);
     return quadruped.isComplete() ? quadruped : humanoid;

@@ -109,11 +109,10 @@ DATA_TEST_CASE("a capture whose neck is turned over leaves the head the right wa
     const Figure bull(readCharacter(data("animals/bull.glb"), ignoreWarning));
     const MotionPtr gallop =
         motionFromClip(readBvh(data("animals/labrador_gallop.bvh"), ignoreWarning), bull, {}, ignoreWarning);
-    const Vec3 left = bodyFrame(bull.character.skeleton, bull.tetrapod) * Vec3::UnitX();
     for (int i = 0; i < 40; ++i) {
         const double time = gallop->duration() * i / 40;
         const Pose pose = toPose(bull.character.skeleton, gallop->sample(gallop->takeAt(time), time));
-        CHECK((pose[bull.tetrapod.head].rotation * left).dot(pose[bull.tetrapod.chest].rotation * left) > 0.3);
+        CHECK(pose[bull.tetrapod.head].rotation.angularDistance(pose[bull.tetrapod.chest].rotation) < 80 * kDegree);
     }
 }
 

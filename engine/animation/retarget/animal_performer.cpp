@@ -130,6 +130,11 @@ AnimalPose AnimalPerformer::seen(std::span<const Rigid> world) const {
         pose.joints.push_back(toYUp_ * joint.translation);
         pose.turns.push_back(toYUp_ * joint.rotation);
     }
+    // No one joint of a neck turns this far, but a capture's solve can leave one turned over for many frames.
+    for (const int joint : rig.neck) {
+        const double angle = pose.turns[joint].angularDistance(pose.turns[standing[joint].parent]);
+        pose.neckTrust = std::min(pose.neckTrust, smoothstep(110 * kDegree, 75 * kDegree, angle));
+    }
     // The line across the limbs holds the heading when the trunk rears.
     Vec3 left = Vec3::UnitY().cross(pairMiddle(pose, rig.arms) - pairMiddle(pose, rig.legs));
     for (const auto& limbs : {rig.arms, rig.legs})
@@ -152,7 +157,7 @@ void AnimalPerformer::findStand(std::span<const AnimalPose> poses, std::span<con
                                                               : (bearing[i][0] + bearing[i][1] + 0.05) *
                                                                     (bearing[i][2] + bearing[i][3] + 0.05));
             const Eigen::Vector4d own = (pose.heading.conjugate() * pose.turns[j]).coeffs();
-            turn += std::copysign(weight, turn.dot(own)) * own;
+            turn += std::copysign(isOnNeck(j) ? weight * (pose.neckTrust + 1e-6) : weight, turn.dot(own)) * own;
             const Vec3 middle = across((pairMiddle(pose, rig.arms) + pairMiddle(pose, rig.legs)) / 2, Vec3::UnitY());
             place += weight * (pose.heading.conjugate() * (pose.joints[j] - middle)).homogeneous();
         }
@@ -164,26 +169,11 @@ void AnimalPerformer::findStand(std::span<const AnimalPose> poses, std::span<con
     for (Joint& joint : standing) joint.bind.translation.y() -= ground;
 }
 
-/// Markers say little of a neck's roll, and a solve can turn it over for many frames. Each bone keeps its direction.
-void AnimalPerformer::unrollNeck(AnimalPose& pose) const {
-    constexpr double kMostRoll = 35 * kDegree;
-    std::vector<int> chain = rig.neck;
-    if (rig.head >= 0) chain.push_back(rig.head);
-    for (int i = 0; i < count(chain); ++i) {
-        const Vec3& start = standing[chain[i]].position();
-        Vec3 bone = i + 1 < count(chain) ? Vec3(standing[chain[i + 1]].position() - start) : Vec3(1e-9 * Vec3::UnitZ());
-        for (int j = 0; i + 1 == count(chain) && j < count(standing); ++j)
-            if (isWithin(standing, j, chain[i]) && (standing[j].position() - start).norm() > bone.norm())
-                bone = standing[j].position() - start;
-        const double roll = twistAngle(pose.turns[rig.chest].conjugate() * pose.turns[chain[i]], bone.normalized());
-        pose.turns[chain[i]] *= fromRotationVector(bone.normalized() * (foldedAngle(roll, kMostRoll) - roll));
-    }
-}
-
 AnimalPose AnimalPerformer::pose(int frame) const {
     AnimalPose pose = seen(clip_->pose(frame));
     for (int j = 0; j < count(pose.turns); ++j) pose.turns[j] *= standingTurns_[j].conjugate();
-    unrollNeck(pose);
+    for (int j = 0; j < count(pose.turns) && pose.neckTrust < 1; ++j)
+        if (isOnNeck(j)) pose.turns[j] = pose.turns[rig.chest].slerp(pose.neckTrust, pose.turns[j]);
     return pose;
 }
 

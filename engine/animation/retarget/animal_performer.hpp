@@ -13,7 +13,8 @@ struct AnimalPose {
     std::vector<Vec3> joints;
     /// By joint, from how it is held in a stand that faces +Z.
     std::vector<Quat> turns;
-    Quat heading;  ///< about Y
+    Quat heading;          ///< about Y
+    double neckTrust = 1;  ///< at 0 the neck is held as in the stand
 };
 
 class AnimalPerformer {
@@ -31,7 +32,7 @@ public:
 
 private:
     [[nodiscard]] AnimalPose seen(std::span<const Rigid> world) const;
-    void unrollNeck(AnimalPose& pose) const;
+    [[nodiscard]] bool isOnNeck(int joint) const { return !rig.neck.empty() && isWithin(standing, joint, rig.neck[0]); }
     void findStand(std::span<const AnimalPose> poses, std::span<const std::array<double, 4>> bearing);
 
     std::shared_ptr<const BvhClip> clip_;

@@ -61,7 +61,7 @@ TEST_CASE("face: the names of Character Creator, MetaHuman, Daz, VRM and Oculus 
              {"viseme_E", "head.eCTRLvEH head.eCTRLvER"},
              {"viseme_oh", "Fcl_MTH_O Fcl_MTH_A"},
              {"emotion_anger", "expression.angry expression.happy"}}) {
-        const std::string shapes = line;
+        const std::string shapes(line);
         CAPTURE(shapes);
         const std::vector<std::string_view> names = split(line, " ");
         std::vector<float> first(names.size(), 0.0F);
