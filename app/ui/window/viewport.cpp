@@ -115,6 +115,10 @@ void Viewport::draw(Workbench& bench, const Overlay& overlay) {
     if (bench.looksThroughCamera && picture.model->camera) {
         gate = gateSize(*picture.model);
         camera = shotCameraAt(*picture.model, bench.space(), *picture.frame, gate.x / size_.y);
+        // An orbit sets out from the camera's side.
+        const Vec3 back = camera.orientation * Vec3::UnitZ();
+        if (orbit_.subject == Subject::Body)
+            std::tie(orbit_.yaw, orbit_.pitch) = std::pair(std::atan2(back.x(), back.z()), std::asin(back.y()));
     }
     const ViewSpace view{camera, canvas_, corner_, size_};
     render(bench, view.camera);
