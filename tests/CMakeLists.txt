@@ -5,6 +5,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp solvers/*.cpp engine/*
 add_library(sinew_cases OBJECT ${sources})
 sinew_compile_by_folder(sinew_cases)
 sinew_compile_lightly(sinew_cases)
+# GCC 13 and 14 take a reference found by a temporary name for one into that temporary.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  target_compile_options(sinew_cases PRIVATE -Wno-dangling-reference)
+endif()
 target_compile_definitions(sinew_cases PRIVATE SINEW_EXAMPLES="${PROJECT_BINARY_DIR}/examples")
 target_link_libraries(sinew_cases PUBLIC sinew_app doctest::doctest ${RAPIDCHECK})
 add_dependencies(sinew_cases examples)

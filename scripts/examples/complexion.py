@@ -33,11 +33,11 @@ def ramp(start: float, end: float, values: np.ndarray) -> np.ndarray:
 
 
 def tint(colours: np.ndarray, factors: Vector, shares: np.ndarray) -> None:
-    colours *= 1 + shares[..., None] * (np.float32(factors) - 1)
+    colours *= 1 + shares[..., None] * (np.asarray(factors, np.float32) - 1)
 
 
 def cover(colours: np.ndarray, paint: Vector | np.ndarray, shares: np.ndarray) -> None:
-    colours += shares[..., None] * (np.float32(paint) - colours)
+    colours += shares[..., None] * (np.asarray(paint, np.float32) - colours)
 
 
 def rasterise(points: list[Vector], faces: list[Face]) -> tuple[np.ndarray, np.ndarray]:
@@ -73,8 +73,8 @@ def paint_skin(
         )
 
     lips, lids, ears, mouth = mask("lips"), mask("eyelids"), mask("ears"), mask("inside-mouth")
-    colours = np.tile(np.float32(SKIN), (len(places), 1))
-    turned = places @ np.float32([[0.41, -0.33, 0.53], [0.37, 0.49, -0.11], [-0.23, 0.29, 0.39]])
+    colours = np.tile(np.asarray(SKIN, np.float32), (len(places), 1))
+    turned = places @ np.asarray([[0.41, -0.33, 0.53], [0.37, 0.49, -0.11], [-0.23, 0.29, 0.39]], np.float32)
     broad = np.sin(turned + 1.7 * np.sin(0.61 * turned[:, [1, 2, 0]])).mean(axis=1)
     fine, small, medium = noise(1), noise(3), noise(9)
     # Blood, and then melanin.
@@ -114,7 +114,11 @@ def paint_skin(
     hair = ramp(-0.7, 1.1, y - hairline + 0.12 * medium) * (1 - ears)
     cover(colours, HAIR, hair * (0.74 + 0.24 * ramp(-1.6, 1.2, fine + 0.2 * small + 3 * hair - 2.4)))
 
-    cover(colours, np.float32((0.33, 0.135, 0.11)) * (1 + 0.05 * (small + fine))[:, None], 0.8 * ramp(0.15, 1, lips))
+    cover(
+        colours,
+        np.asarray((0.33, 0.135, 0.11), np.float32) * (1 + 0.05 * (small + fine))[:, None],
+        0.8 * ramp(0.15, 1, lips),
+    )
     cover(colours, (0.2, 0.04, 0.04), mouth)
     # The rims of the lids are wet and pink.
     rims = ramp(1.62, 1.42, np.sqrt((x - 3.08) ** 2 + y**2 + z**2))
@@ -134,11 +138,12 @@ def paint_eye(dice: np.random.Generator) -> np.ndarray:
 
     def spokes(number: int, waver: float) -> np.ndarray:
         turns = turn + waver * np.sin(latitude / 3.3 + 4 * np.sin(5 * turn))
-        return np.interp(turns, np.arange(number) * math.tau / number, dice.normal(size=number), period=math.tau)
+        knots = np.arange(number) * math.tau / number
+        return np.asarray(np.interp(turns, knots, dice.normal(size=number), period=math.tau))
 
-    colours = np.tile(np.float32((0.5, 0.45, 0.41)), (2 * half, 2 * half, 1))
+    colours = np.tile(np.asarray((0.5, 0.45, 0.41), np.float32), (2 * half, 2 * half, 1))
     tint(colours, (0.95, 0.62, 0.6), ramp(34, 75, latitude) * (0.7 + 0.5 * ramp(0.6, 1.6, spokes(130, 0.04))))
-    iris = np.tile(np.float32((0.06, 0.048, 0.028)), (2 * half, 2 * half, 1))
+    iris = np.tile(np.asarray((0.06, 0.048, 0.028), np.float32), (2 * half, 2 * half, 1))
     cover(iris, (0.1, 0.052, 0.022), ramp(20, 13, latitude + 1.5 * spokes(30, 0.01)))
     iris *= (np.exp(0.3 * spokes(150, 0.02)) * (1 - 0.8 * ramp(21, 26, latitude)))[..., None]
     cover(colours, iris, ramp(28, 25, latitude))
@@ -186,7 +191,7 @@ def make_complexion(
         cells = Image.fromarray(dice.standard_normal((SIDE // grain, SIDE // grain), np.float32))
         return np.asarray(np.asarray(cells.resize((SIDE, SIDE), Image.Resampling.BICUBIC))[covered])
 
-    colours, roughness = paint_skin(places - np.float32(between_eyes), mask, noise)
+    colours, roughness = paint_skin(places - np.asarray(between_eyes, np.float32), mask, noise)
     colour = pad(to_srgb(colours), covered)
     for u, v in EYE_CENTRES.values():
         eye = Image.fromarray(to_srgb(paint_eye(dice)))
