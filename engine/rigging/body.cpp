@@ -1,5 +1,6 @@
 #include "engine/rigging/body.hpp"
 
+#include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/garments/wardrobe.hpp"
 
@@ -15,24 +16,45 @@ TubeContacts makeContacts(const Anatomy& anatomy) {
     return {tubes, anatomy.restSectionsWithCores()};
 }
 
+std::vector<std::string> namesOf(const Anatomy& anatomy) {
+    std::vector<std::string> names(anatomy.muscles.size());
+    std::ranges::transform(anatomy.muscles, names.begin(), &Muscle::name);
+    return names;
+}
+
 }  // namespace
 
-Body::Body(Figure builtFigure, Anatomy builtAnatomy, Groom groom)
+Body::Body(Figure builtFigure, Anatomy fitted, Groom groom, std::span<const MuscleEdit> edits)
     : figure(std::move(builtFigure)),
-      anatomy(std::move(builtAnatomy)),
+      unedited(std::make_shared<const Anatomy>(std::move(fitted))),
+      anatomy(editedAnatomy(figure, *unedited, edits)),
+      muscleNames(namesOf(anatomy)),
       batches(batchMuscles({anatomy.muscles.begin(), anatomy.muscles.end()}, jointPositions(character().skeleton))),
       contacts(makeContacts(anatomy)),
       skin(std::make_shared<const SkinRig>(figure)),
       envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)),
       flesh(std::make_shared<const FleshRig>(figure, *skin)),
-      underlay(std::make_shared<const Underlay>(figure, anatomy, *flesh)),
+      underlay(std::make_shared<const Underlay>(figure, anatomy, boneFields(figure, anatomy), *flesh)),
       wardrobe(
           std::make_shared<const Wardrobe>(figure, std::move(groom), flesh->boundary.mesh, flesh->boundary.sources)) {
-    for (const Muscle& muscle : anatomy.muscles) muscleNames.push_back(muscle.name);
     if (!character().skeleton.empty())
         rootJoint = figure.tetrapod.isComplete()
                         ? commonAncestor(character().skeleton, figure.tetrapod.hips, figure.tetrapod.chest)
                         : 0;
 }
+
+Body::Body(const Body& before, std::span<const MuscleEdit> edits)
+    : figure(before.figure),
+      unedited(before.unedited),
+      anatomy(editedAnatomy(figure, *unedited, edits)),
+      muscleNames(namesOf(anatomy)),
+      batches(batchMuscles({anatomy.muscles.begin(), anatomy.muscles.end()}, jointPositions(character().skeleton))),
+      contacts(makeContacts(anatomy)),
+      skin(before.skin),
+      envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)),
+      flesh(before.flesh),
+      underlay(std::make_shared<const Underlay>(figure, anatomy, before.underlay->bones, *flesh)),
+      wardrobe(before.wardrobe),
+      rootJoint(before.rootJoint) {}
 
 }  // namespace sinew

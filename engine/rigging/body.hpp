@@ -8,15 +8,19 @@
 
 namespace sinew {
 
+struct MuscleEdit;
 struct SkinRig;
 struct FleshRig;
 struct Underlay;
 struct Wardrobe;
 
 struct Body {
-    Body(Figure builtFigure, Anatomy builtAnatomy, Groom groom = {});
+    Body(Figure builtFigure, Anatomy fitted, Groom groom = {}, std::span<const MuscleEdit> edits = {});
+    /// `before` with these edits in place of its own. It shares what the muscles do not reach.
+    Body(const Body& before, std::span<const MuscleEdit> edits);
 
     Figure figure;
+    std::shared_ptr<const Anatomy> unedited;
     Anatomy anatomy;
     std::vector<std::string> muscleNames;
     std::vector<MuscleBatch> batches;

@@ -101,8 +101,7 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
     for (const std::string& note : anatomy.fitNotes) warn(fmt::format("{}: {}", figure.character.source, note));
     if (!source.muscles.empty()) addModelledMuscles(figure, readParts(source.muscles, figure.character, warn), anatomy);
     for (const DeclaredMuscle& declared : source.declaredMuscles) addDeclared(figure, declared, anatomy);
-    anatomy = editedAnatomy(figure, std::move(anatomy), source.muscleEdits);
-    return std::make_shared<const Body>(std::move(figure), std::move(anatomy), std::move(groom));
+    return std::make_shared<const Body>(std::move(figure), std::move(anatomy), std::move(groom), source.muscleEdits);
 }
 
 std::shared_ptr<const RenderSurface> buildSurface(const Body& body, const Path& renderMesh, int subdivisions) {

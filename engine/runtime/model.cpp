@@ -179,21 +179,31 @@ std::shared_ptr<Model> assembleModel(const Scene& scene, std::shared_ptr<const B
     return model;
 }
 
+bool isSameButForEdits(RigSource a, const RigSource& b) {
+    a.muscleEdits = b.muscleEdits;
+    return a == b;
+}
+
 std::shared_ptr<Model> compileActor(const Scene& scene, const Warn& warn, const Model* previous) {
     const Actor& actor = scene.actor();
     const SceneSettings settings = actor.settings();
     const Actor* before = previous != nullptr ? &previous->scene.actor() : nullptr;
-    const bool sameBody =
-        before != nullptr && before->rig == actor.rig && !changesStage(previous->settings, settings, Stage::Rig);
-    if (sameBody && before->motion == actor.motion && previous->scene.fps == scene.fps &&
+    std::shared_ptr<const Body> body;
+    if (before != nullptr && isSameButForEdits(before->rig, actor.rig) &&
+        !changesStage(previous->settings, settings, Stage::Rig))
+        body = before->rig == actor.rig ? previous->body
+                                        : std::make_shared<const Body>(*previous->body, actor.rig.muscleEdits);
+    if (body && before->motion == actor.motion && previous->scene.fps == scene.fps &&
         before->jointMap == actor.jointMap && before->take == actor.take && before->shapes == actor.shapes &&
         !changesStage(previous->settings, settings, Stage::Motion))
-        return assembleModel(scene, previous->body, previous->clip, warn, previous);
+        return assembleModel(scene, body, previous->clip, warn, previous);
 
     // The motion is read first, since it is the quicker to refuse.
     const UnboundMotion motion = readMotion(actor.motion, warn, actor.take);
-    const std::shared_ptr<const Body> body = sameBody ? previous->body : buildBody(actor.rig, settings, warn);
-    if (!sameBody) warnOfStrayMaps(body->figure, actor.maps, warn);
+    if (!body) {
+        body = buildBody(actor.rig, settings, warn);
+        warnOfStrayMaps(body->figure, actor.maps, warn);
+    }
     return assembleModel(scene, body, motion(*body, scene), warn, previous);
 }
 

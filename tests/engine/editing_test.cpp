@@ -2,6 +2,7 @@
 #include "engine/animation/retarget/performer.hpp"
 #include "engine/rigging/editing/brush.hpp"
 #include "engine/rigging/editing/muscle_edits.hpp"
+#include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/tissue.hpp"
 #include "engine/scene/joint_roles.hpp"
 #include "engine/scene/scene_file.hpp"
@@ -41,6 +42,18 @@ TEST_CASE("muscles are moved, copied, drawn and removed, and a saved scene keeps
     CHECK((edited.anatomy.layouts[muscleNamed(edited, drawn)].fibres[0][0].position - elbow - Vec3(-0.15, 0, 0.02))
               .norm() < 1e-6);
     CHECK(play(model, 1)[0].activations[muscleNamed(edited, copy)] == 0.75F);
+
+    // Editing a body that is built already gives what building it with the edits does, and undoing gives it back.
+    Scene bare;
+    bare.actor().rig = model->scene.actor().rig;
+    bare.actor().rig.muscleEdits.clear();
+    const BodyPtr unedited = compile(bare, ignoreWarning)->body;
+    const auto undone = compile(bare, ignoreWarning, model.get());
+    CHECK(undone->body->muscleNames == unedited->muscleNames);
+    CHECK(undone->body->underlay->fat == unedited->underlay->fat);
+    const auto redone = compile(model->scene, ignoreWarning, undone.get());
+    CHECK(redone->body->flesh == edited.flesh);
+    CHECK(play(redone, 3).back().skin == play(model, 3).back().skin);
 
     scene.actor().rig.muscleEdits.push_back({"bicep_long_head_l"});
     CHECK_THROWS_WITH((void)compile(scene, ignoreWarning), doctest::Contains("Did you mean"));

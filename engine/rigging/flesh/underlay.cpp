@@ -73,15 +73,24 @@ void addGeneralFat(const FleshRig& flesh, std::vector<float>& fat) {
 
 }  // namespace
 
-Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig& flesh) : tubes(anatomy.tubes) {
+std::vector<DistanceField> boneFields(const Figure& figure, const Anatomy& anatomy) {
     const auto size = static_cast<float>(figure.size);
     std::vector<std::optional<DistanceField>> fields(anatomy.bones.size());
 #pragma omp parallel for schedule(dynamic)
     for (int b = 0; b < count(fields); ++b)
         fields[b].emplace(anatomy.bones[b].mesh, kBoneSpacing * size, kBoneMargin * size);
+    std::vector<DistanceField> bones;
+    bones.reserve(fields.size());
     for (std::optional<DistanceField>& field : fields) bones.push_back(*std::move(field));
+    return bones;
+}
+
+Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<DistanceField> fields,
+                   const FleshRig& flesh)
+    : tubes(anatomy.tubes), bones(std::move(fields)) {
     if (flesh.isEmpty()) return;
 
+    const auto size = static_cast<float>(figure.size);
     std::vector<Vec3f> points;
     for (const int p : flesh.boundary.sources) points.push_back(figure.character.surface.points[p]);
     const AnatomyShapes rest = shapes(anatomy.restSections);

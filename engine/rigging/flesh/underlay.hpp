@@ -11,8 +11,10 @@ namespace sinew {
 /// Deeper anatomy than this does not show [adult m].
 inline constexpr float kAnatomyReach = 0.04F;
 
+[[nodiscard]] std::vector<DistanceField> boneFields(const Figure& figure, const Anatomy& anatomy);
+
 struct Underlay {
-    Underlay(const Figure& figure, const Anatomy& anatomy, const FleshRig& flesh);
+    Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<DistanceField> fields, const FleshRig& flesh);
 
     /// At rest without `placements`.
     [[nodiscard]] AnatomyShapes shapes(std::span<const TubeSection> sections,
