@@ -12,6 +12,8 @@ install(DIRECTORY ${examples}/ DESTINATION ${home}/examples FILES_MATCHING REGEX
 install(FILES packaging/sinew.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES packaging/sinew.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(FILES README.md CREDITS.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sinew)
+# The quadruped species is compiled in, and its licence asks for a copy to go with it.
+install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sinew OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sinew)
 
 set(CPACK_GENERATOR DEB)
