@@ -1,4 +1,5 @@
-// Darkens the figure's crevices from its depth, and lays it over the backdrop and the floor.
+// Darkens the figure's crevices from its depth, and lays it over the backdrop and the floor. A DRAFT has those
+// two alone, and SKY the first.
 in vec2 screen;
 out vec4 result;
 
@@ -11,11 +12,12 @@ uniform vec2 depthRange;   // near and far [m]
 uniform vec4 floorPlane;   // the origin's place in the grid (x and z), the floor's height, and the radius of its pool of light
 uniform float occlusionRadius;  // [m]
 
-float distanceAt(vec2 at) { return depthRange.x * depthRange.y / mix(depthRange.y, depthRange.x, texture(figureDepth, at).x); }
+float distanceAt(vec2 at) { return depthRange.x * depthRange.y / mix(depthRange.y, depthRange.x, textureLod(figureDepth, at, 0.0).x); }
 
 // Samples in opposite pairs, so that a slope alone casts nothing; at the picture's edge a pair draws in together. A
 // crease is hollow on the whole, and a pit such as the mouth has a wall on both sides.
-float occlusion() {
+// There are 8 `pairs`, or none off the figure: llvmpipe runs both sides of a branch, but does cut a loop short.
+float occlusion(int pairs) {
     float here = distanceAt(screen);
     vec2 reach = occlusionRadius / (here * vec2(length(rayAcross), length(rayUp)));
     vec2 room = min(screen, 1.0 - screen);
@@ -24,7 +26,7 @@ float occlusion() {
     float creases = 0.0;
     float pits = 0.0;
     vec2 spoke = vec2(cos(PI * turn), sin(PI * turn));
-    for (int i = 0; i < 8; ++i) {
+    for (int i = 0; i < pairs; ++i) {
         float share = (float(i) + 1.0 - 0.8 * turn) / 8.0;
         spoke = mat2(-0.7374, 0.6755, -0.6755, -0.7374) * spoke;
         vec2 offset = clamp(share * reach * spoke, -room, room);
@@ -54,8 +56,13 @@ vec3 background() {
 }
 
 void main() {
+#if defined(SKY)
+    result = vec4(backdrop(screen.y), 1.0);
+#elif defined(DRAFT)
+    result = vec4(background(), 1.0);
+#else
     vec4 figure = texture(figureColour, screen);
-    vec3 behind = background();
-    if (occlusionRadius > 0.0) figure.rgb *= pow(vec3(0.58, 0.50, 0.48), vec3(occlusion()));
-    result = vec4(figure.rgb + (1.0 - figure.a) * behind, 1.0);
+    figure.rgb *= pow(vec3(0.58, 0.50, 0.48), vec3(occlusion(occlusionRadius > 0.0 && figure.a + fwidth(figure.a) > 0.0 ? 8 : 0)));
+    result = vec4(figure.rgb + (1.0 - figure.a) * background(), 1.0);
+#endif
 }

@@ -1,6 +1,8 @@
-// A studio of three lights and a sky. The key casts shadows, and with RIM_SHADOWS so does the rim.
+// A studio of three lights and a sky. The key casts shadows, and so does the rim in a CLOSE view, unless it is a DRAFT.
 uniform vec3 lightDirections[3];
 uniform vec3 lightColours[3];
+uniform vec3 sheenDirections[2];  // of two more lamps, which come on with `closeness` in a CLOSE view
+uniform float closeness;
 uniform float shadowTexel;  // [m]; 0 for no shadows
 uniform float shadowSoftness;
 layout(binding = 0) uniform sampler2DShadow shadowMap;
@@ -14,16 +16,19 @@ struct Surface {
     vec3 smoothNormal;  // without, since light that scatters under the surface blurs it
     vec3 axis;          // unit, in the surface
     vec2 roughness;     // GGX alpha along the axis and across it
+    float reliefShare;  // of the roughness's square, that comes from relief too fine to draw
     float reflectance;  // at normal incidence
     vec3 scatter;       // how far each colour wraps past the terminator
     float cavity;       // how much of the light reaches the floor of a pore
 };
 
 Surface plainSurface(vec3 albedo, vec3 normal, float roughness, vec3 scatter) {
-    return Surface(albedo, normal, normal, normalize(cross(normal, vec3(0.31, 0.53, 0.79))), vec2(roughness), 0.045, scatter, 1.0);
+    return Surface(albedo, normal, normal, normalize(cross(normal, vec3(0.31, 0.53, 0.79))), vec2(roughness), 0.0, 0.04, scatter, 1.0);
 }
 
-#ifdef DETAIL
+#if defined(DRAFT)
+const int SHADOW_TAPS = 1;
+#elif defined(DETAIL)
 const int SHADOW_TAPS = 16;
 #else
 const int SHADOW_TAPS = 6;
@@ -47,7 +52,7 @@ float keyVisibility(vec3 position, vec3 normal, float softness) {
 }
 
 float rimVisibility(vec3 position, vec3 normal) {
-#ifdef RIM_SHADOWS
+#if defined(CLOSE) && !defined(DRAFT)
     vec3 at = (toRimShadow * vec4(position + 6.0 * normal * rimShadowTexel, 1.0)).xyz * 0.5 + 0.5;
     float sum = 0.0;
     for (int i = 0; i < 6; ++i)
@@ -58,19 +63,21 @@ float rimVisibility(vec3 position, vec3 normal) {
 #endif
 }
 
-// Anisotropic GGX (Burley 2012) with Kelemen's visibility term, times the cosine.
-float highlight(Surface surface, vec2 roughness, vec3 light, vec3 view) {
+// A rough surface hides its own facets at a grazing angle.
+float grazingReflectance(Surface surface) { return max(1.0 - 0.5 * (surface.roughness.x + surface.roughness.y), surface.reflectance); }
+
+// Anisotropic GGX (Burley 2012) with Kelemen's visibility term, times the cosine. The slopes of skin's relief have the
+// same peak and a shorter tail (Ribardiere et al. 2017, with gamma 4).
+float gloss(Surface surface, vec3 light, vec3 view) {
     vec3 halfway = normalize(light + view);
     vec3 across = normalize(cross(surface.normal, surface.axis));
-    vec3 scaled = vec3(vec2(dot(halfway, cross(across, surface.normal)), dot(halfway, across)) / roughness, dot(halfway, surface.normal));
-    float cosine = max(dot(halfway, view), 0.3);
-    float fresnel = mix(surface.reflectance, 1.0, pow(1.0 - min(cosine, 1.0), 5.0));
-    return fresnel * max(dot(surface.normal, light), 0.0) / (4.0 * square(cosine) * roughness.x * roughness.y * square(dot(scaled, scaled)));
-}
-
-// A tight lobe and a broad one.
-float gloss(Surface surface, vec3 light, vec3 view) {
-    return surface.cavity * (0.45 * highlight(surface, 0.68 * surface.roughness, light, view) + 0.55 * highlight(surface, 1.35 * surface.roughness, light, view));
+    vec2 lean = vec2(dot(halfway, cross(across, surface.normal)), dot(halfway, across)) / surface.roughness;
+    float upright = square(dot(halfway, surface.normal));
+    float facets = square(mix(1.0 / (upright + dot(lean, lean)), upright / square(upright + dot(lean, lean) / 3.0), surface.reliefShare)) /
+                   (surface.roughness.x * surface.roughness.y);
+    float cosine = clamp(dot(halfway, view), 0.3, 1.0);
+    float fresnel = mix(surface.reflectance, grazingReflectance(surface), (1.0 - cosine) * square(square(1.0 - cosine)));
+    return surface.cavity * fresnel * facets * max(dot(surface.normal, light), 0.0) / (4.0 * square(cosine));
 }
 
 // Light that scatters under the surface travels farthest in red. So red sees least of the relief, wraps farthest past
@@ -79,10 +86,10 @@ vec3 shade(Surface surface, vec3 position) {
     vec3 view = normalize(eye - position);
     vec3 relief = 0.72 - surface.scatter;
     vec3 albedo = surface.albedo * mix(vec3(1.0), vec3(surface.cavity), 0.22 + 0.45 * relief);
-    vec3 colour = albedo * mix(vec3(0.20, 0.15, 0.125), vec3(0.29, 0.30, 0.33), 0.5 + 0.5 * surface.smoothNormal.y);
+    vec3 colour = (1.0 - 0.25 * closeness) * albedo * mix(vec3(0.20, 0.15, 0.125), vec3(0.29, 0.30, 0.33), 0.5 + 0.5 * surface.smoothNormal.y);
     float grazing = square(square(1.0 - clamp(dot(surface.normal, view), 0.0, 1.0)));
     float skyward = smoothstep(-0.3, 0.7, reflect(-view, surface.normal).y);
-    colour += vec3(0.30, 0.33, 0.38) * skyward * (surface.reflectance + 0.2 * grazing) * surface.cavity;
+    colour += vec3(0.30, 0.33, 0.38) * skyward * (surface.reflectance + 0.25 * grazing * grazingReflectance(surface)) * surface.cavity;
     vec3 visibilities = vec3(keyVisibility(position, surface.smoothNormal, shadowSoftness), 1.0, rimVisibility(position, surface.smoothNormal));
     for (int i = 0; i < 3; ++i) {
         vec3 light = lightDirections[i];
@@ -93,17 +100,25 @@ vec3 shade(Surface surface, vec3 position) {
         vec3 diffuse = albedo * pow(wrapped, 1.0 + surface.scatter) * visible * (1.0 + 1.6 * surface.scatter * (1.0 - visible));
         colour += lightColours[i] * (diffuse + gloss(surface, light, view) * visible * smoothstep(-0.1, 0.1, facing));
     }
-#if defined(RIM_SHADOWS) && defined(SKIN)
-    // Skin that an expression stretches, under the brows and on the chin, faces down and never catches the key. So a
-    // portrait gets a low lamp for sheen, as a photographer's reflector gives.
-    vec3 low = normalize(view + vec3(0.0, -0.55, 0.0));
-    colour += vec3(1.4, 1.4, 1.45) * gloss(surface, low, view) * (1.0 - smoothstep(0.5e-3, 0.78e-3, shadowTexel));
+#ifdef CLOSE
+#ifdef SKIN
+    vec3 strength = vec3(1.42, 1.3, 1.2) * closeness;
+#else
+    vec3 strength = vec3(0.12 * closeness);  // they cast no shadow, and would glare on eyes and teeth
+#endif
+    // They add little to the diffuse, or they would wash out the key's modelling.
+    for (int i = 0; i < 2; ++i)
+        colour += strength * (gloss(surface, sheenDirections[i], view) + 0.06 * albedo * max(dot(surface.smoothNormal, sheenDirections[i]), 0.0));
 #endif
     return colour;
 }
 
-// Narkowicz's fit of the ACES curve, then display gamma.
+// Straight up to a late shoulder, as Khronos's PBR Neutral curve is: a filmic one would flatten the highlights that
+// tension changes. Then display gamma.
 vec3 toDisplay(vec3 linear) {
-    vec3 x = 0.46 * linear;
-    return pow(clamp(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14), 0.0, 1.0), vec3(1.0 / 2.2));
+    const float KNEE = 0.7;
+    vec3 x = 0.66 * linear;
+    x *= x / (x + 0.04);
+    vec3 over = max(x - KNEE, 0.0);
+    return pow(x - over + over / (1.0 + over / (1.0 - KNEE)), vec3(1.0 / 2.2));
 }

@@ -64,15 +64,19 @@ float materialAlpha(vec2 image, float usual) {
 }
 
 #ifdef CUTOUT
-// Covers that share of a pixel's four samples, so that cards need no sorting.
+// Covers that share of a pixel's four samples, or in a draft of four pixels, so that cards need no sorting.
 void cutOut(vec2 image) {
     float share = opacity;
 #ifdef HAS_opacity
     share *= texture(opacityMap, opacityPlace * vec3(image, 1.0)).r;
 #endif
     ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
-    int samples = (1 << clamp(int(4.0 * share + (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0), 0, 4)) - 1;
-    gl_SampleMask[0] = samples;
+    float dither = (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0;
+#ifdef DRAFT
+    if (share < dither) discard;
+#else
+    gl_SampleMask[0] = (1 << clamp(int(4.0 * share + dither), 0, 4)) - 1;
+#endif
 }
 #else
 void cutOut(vec2 image) {}

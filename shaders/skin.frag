@@ -17,7 +17,8 @@ in vec3 edges;
 #endif
 out vec4 result;
 
-const float PALEST_SKIN = 0.46;  // in red; a plain colour that is brighter was picked for display, and would hide the sheen
+const float LAMP_ALPHA = 0.15;   // what a soft box adds to the width of a highlight
+const float PALEST_SKIN = 0.40;  // in red; a plain colour that is brighter was picked for display, and would hide the sheen
 
 layout(binding = 4) uniform sampler2D gainTable;  // SlopeGains
 layout(binding = 9) uniform sampler2D reliefMap;  // ReliefTexture
@@ -54,8 +55,10 @@ float addMicrostructure(inout Surface surface, float strength) {
     vec2 ratios = 1.0 + (vec2(stretch.major, stretch.minor) - 1.0) * strength;
     vec2 flattening = 1.0 / max(vec2(stretch.major, stretch.minor), 0.7);  // the same relief, spread wider
     vec3 major = normalize(onSurface(stretch.axis) + 1e-12);
-    float resolved = 0.0;
+    vec2 gains = slopeGains(ratios);
+    vec2 unresolved = gains * gains;  // shares of the variance at rest
     float height = 0.0;
+    float ownAlpha = baseAlpha;
 #ifdef DETAIL
     vec2 perPixel = tilesPerUv * texels;
     float level = max(log2(max(length(dFdx(image) * perPixel), length(dFdy(image) * perPixel)) + 1e-9) - 0.6, 0.0);  // a mip level is softer than a pixel
@@ -72,15 +75,21 @@ float addMicrostructure(inout Surface surface, float strength) {
     height = pores.x * heightUnit;
     if (tilesPerSkinMetre.x > 0.0)  // in a map that lies on the UVs, a low place may be broad and open
         surface.cavity *= 1.0 - 0.75 * smoothstep(0.0, max(0.9 * heightUnit, 70e-6) / (1.0 + 0.13 * level), -height);
-    resolved = square(shown) * resolvedShare(level);
+    // The gains are those of all the slopes. Where the pores are drawn unfiltered, the whole change is in the rest.
+    vec2 resolved = square(shown) * resolvedShare(level) * mix(vec2(1.0), unresolved, share);
+    unresolved = max(unresolved - resolved, 0.1 * unresolved * (1.0 - share));
+    // A point of light would glint on each facet that is drawn, as if it were wet. So there the lamps have a size.
+    ownAlpha = length(vec2(baseAlpha, LAMP_ALPHA * shown * resolvedShare(level)));
 #endif
     float variance = slopeVariance * square(heightUnit) * abs(determinant(tilesPerMetre)) * texels.x * texels.y;
-    vec2 gains = slopeGains(ratios) * flattening;
     surface.axis = major;
     // A material's roughness is that of the skin at rest, from far away.
     float atRest = sqrt(square(baseAlpha) + 2.0 * variance);
-    if (tilesPerUv.x > 0.0)
-        surface.roughness = sqrt(square(baseAlpha) + 2.0 * (1.0 - resolved) * variance * gains * gains) * materialAlpha(image, atRest) / atRest;
+    if (tilesPerUv.x > 0.0) {
+        vec2 squares = square(ownAlpha) + 2.0 * variance * unresolved * flattening * flattening;
+        surface.roughness = sqrt(squares) * materialAlpha(image, atRest) / atRest;
+        surface.reliefShare = 1.0 - 2.0 * square(ownAlpha) / (squares.x + squares.y);
+    }
     return height;
 }
 
@@ -107,7 +116,7 @@ vec4 skinColour(vec3 n, float hollow) {
     surface.smoothNormal = normalize(n - broad);
     surface.cavity = exp(-5.5 * wrinkles.w);
 #ifndef SKIN
-    surface.reflectance = 0.025;
+    surface.reflectance = 0.03;
 #endif
 #if defined(GHOST)
     float edge = square(1.0 - min(abs(dot(n, normalize(eye - position))), 1.0));

@@ -51,6 +51,11 @@ void Canvas::beginPicture() const {
     glActiveTexture(GL_TEXTURE0);
 }
 
+void Canvas::beginDraft() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, finished_);
+    glClear(GL_DEPTH_BUFFER_BIT);
+}
+
 std::vector<float> Canvas::pixels() const {
     const std::size_t row = std::size_t{3} * width_;
     std::vector<float> values(row * height_);

@@ -4,7 +4,8 @@
 
 namespace sinew {
 
-/// Where a picture is drawn: the figure with multisampling, then the finished picture over that.
+/// Where a picture is drawn: the figure with multisampling, then the finished picture from that. A draft goes straight
+/// to the picture.
 class Canvas {
 public:
     /// Throws if the driver cannot draw that size.
@@ -13,6 +14,7 @@ public:
     void beginFigure() const;
     /// Leaves the figure's colour and depth on texture units 2 and 3.
     void beginPicture() const;
+    void beginDraft() const;
 
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }

@@ -48,6 +48,7 @@ struct Display {
     std::vector<int> selectedMuscles;
     bool solo = false;  ///< hides the other muscles, if any is selected
     MuscleColour muscleColour = MuscleColour::Tissue;
+    bool isDraft = false;  ///< for speed: no multisampling, occlusion or pores, and coarser shadows
 
     bool operator==(const Display&) const = default;
 };

@@ -55,6 +55,7 @@ class ColliderDrawing {
 public:
     void pose(const Model& model, const Frame& frame);
     void draw() const;
+    [[nodiscard]] bool isEmpty() const { return colliders_.empty(); }
 
 private:
     std::vector<std::shared_ptr<const ColliderMotion>> colliders_;

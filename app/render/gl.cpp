@@ -118,8 +118,8 @@ void GlProgram::set(const char* name, const Eigen::Matrix<float, 2, 3>& value) c
     glProgramUniformMatrix3x2fv(*this, glGetUniformLocation(*this, name), 1, GL_FALSE, value.data());
 }
 
-void GlProgram::set(const char* name, const std::array<Vec3f, 3>& values) const {
-    glProgramUniform3fv(*this, glGetUniformLocation(*this, name), 3, values[0].data());
+void GlProgram::set(const char* name, std::span<const Vec3f> values) const {
+    glProgramUniform3fv(*this, glGetUniformLocation(*this, name), count(values), values[0].data());
 }
 
 void allocateTexture(const GlObject& texture, GLint format, int width, int height, GLint filter) {

@@ -55,7 +55,7 @@ public:
     void set(const char* name, const Eigen::Vector4f& value) const;
     void set(const char* name, const Eigen::Matrix4f& value) const;
     void set(const char* name, const Eigen::Matrix<float, 2, 3>& value) const;
-    void set(const char* name, const std::array<Vec3f, 3>& values) const;
+    void set(const char* name, std::span<const Vec3f> values) const;
     void set(const char* name, const std::vector<Vec2f>& values) const;
 
 private:
@@ -65,7 +65,11 @@ private:
 /// Binds `texture` to the active unit, and gives it new storage that is clamped at its edges.
 void allocateTexture(const GlObject& texture, GLint format, int width, int height, GLint filter);
 
-/// As the driver of the current context gives it; "llvmpipe" draws in software.
+/// As the driver of the current context gives it.
 [[nodiscard]] std::string gpuName();
+/// Whether the driver of that name draws on the processor.
+[[nodiscard]] inline bool isSoftware(std::string_view gpu) {
+    return gpu.starts_with("llvmpipe") || gpu.starts_with("softpipe");
+}
 
 }  // namespace sinew

@@ -29,6 +29,10 @@ Lighting::Lighting(const Camera& camera, double aspect, const Quat& stand, const
     const std::array places{Vec3(std::cos(up) * std::sin(across), std::sin(up), std::cos(up) * std::cos(across)),
                             Vec3(0.8, 0.1, 0.6), Vec3(0.65, 0.35, -0.7)};
     for (int i = 0; i < 3; ++i) directions[i] = (stand * places[i].normalized()).cast<float>();
+    // Sheen shows only where skin mirrors a lamp, and the key's highlight covers little of a face. So a close view has
+    // two more, as a photographer's reflectors: for the far side of the forehead, and under the brows and the chin.
+    sheenDirections = {(stand * Vec3(0.68, 0.4, 0.62).normalized()).cast<float>(),
+                       (stand * Vec3(-0.2, -0.42, 0.88).normalized()).cast<float>()};
 }
 
 void Lighting::aimShadows(const Vec3& centre, double radius, double depth) {
@@ -36,9 +40,8 @@ void Lighting::aimShadows(const Vec3& centre, double radius, double depth) {
     toShadow.row(2) *= static_cast<float>(radius / depth);
     toRimShadow = lightProjection(directions[2].cast<double>(), centre, radius);
     toRimShadow.row(2) *= static_cast<float>(radius / depth);
-    constexpr double kWidestCloseView = 0.6;  // [m]; only there does light that leaks into a mouth or a nostril show
-    hasRimShadows = radius < kWidestCloseView;
-    shadowTexel = static_cast<float>(2 * radius / kShadowSide);
+    closeness = smoothstep(0.6F, 0.4F, static_cast<float>(radius));
+    shadowTexel = static_cast<float>(2 * radius / (isDraft ? kDraftShadowSide : kShadowSide));
 }
 
 void Lighting::use(const GlProgram& program) const {
@@ -50,11 +53,13 @@ void Lighting::use(const GlProgram& program) const {
     program.set("lightDirections", directions);
     program.set("lightColours",
                 std::array{Vec3f(1.70F, 1.56F, 1.42F), Vec3f(0.20F, 0.23F, 0.29F), Vec3f(0.52F, 0.58F, 0.68F)});
+    program.set("sheenDirections", sheenDirections);
+    program.set("closeness", closeness);
     program.set("toShadow", toShadow);
     program.set("toRimShadow", toRimShadow);
-    program.set("rimShadowTexel", hasRimShadows ? shadowTexel * kShadowSide / kRimShadowSide : 0);
+    program.set("rimShadowTexel", shadowTexel * kShadowSide / kRimShadowSide);
     program.set("shadowTexel", shadowTexel);
-    program.set("shadowSoftness", std::clamp(kPenumbra / std::max(shadowTexel, 1e-9F), 2.2F, 7.0F));
+    program.set("shadowSoftness", isDraft ? 1.2F : std::clamp(kPenumbra / std::max(shadowTexel, 1e-9F), 2.2F, 7.0F));
     program.set("stretchColour", colour(kStretchColour));
     program.set("restColour", colour(kRestColour));
     program.set("compressionColour", colour(kCompressionColour));

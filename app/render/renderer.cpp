@@ -4,14 +4,23 @@
 
 #include "app/render/figure_drawing.hpp"
 #include "app/render/lighting.hpp"
-#include "app/render/shaders.hpp"
+#include "app/render/programs.hpp"
+#include "engine/rigging/wrinkle_rig.hpp"
 
 namespace sinew {
 namespace {
 
+using Pass = Programs::Pass;
+
 constexpr std::array kSplitParts{MicroShow::None, MicroShow::Static, MicroShow::Dynamic};
 
 double aspectOf(const Canvas& canvas) { return static_cast<double>(canvas.width()) / canvas.height(); }
+
+std::vector<const Model*> modelsOf(const Model& model) {
+    std::vector models{&model};
+    for (const std::shared_ptr<const Model>& other : model.others) models.push_back(other.get());
+    return models;
+}
 
 bool isSplit(const Display& display) {
     return display.micro == MicroShow::Split && display.look != SkinLook::Tension && display.layers == Layers();
@@ -35,29 +44,25 @@ void drawDividers(const Canvas& canvas) {
 struct Renderer::Stage {
     /// The first of `models` is the one in hand.
     void load(std::span<const Model* const> models, bool forgives, const Warn& tell);
-    void castShadows(const Lighting& lighting) const;
-    void drawUnderSkin(const FigureDrawing& figure, const Lighting& lighting) const;
+    /// Makes the pass's program current, under those lights.
+    const GlProgram& light(Pass pass, const Lighting& lighting, const std::string& defines = {});
+    void castShadows(const Lighting& lighting);
+    void drawUnderSkin(const FigureDrawing& figure, const Lighting& lighting);
     /// `pixel` is the size of one on the nearest skin [m]. `marker` is a ring's centre and radius.
     void drawSkin(const FigureDrawing& figure, const Lighting& lighting, const Display& display, double pixel,
                   const Vec2f& size, const Vec4f& marker);
     void drawLoupes(const Frame& frame, const Display& display, const Canvas& canvas);
+    /// A draft gets the backdrop and the floor alone, and its figure is drawn over them.
     void finish(const Lighting& lighting, const Camera& camera, const Vec4f& floor, float occlusionRadius,
-                const Canvas& canvas) const;
+                const Canvas& canvas);
     [[nodiscard]] Lighting patchLighting(const Frame& frame, const SkinPatch& patch, const Display& display,
                                          double aspect, bool hasShadows) const;
 
     ShadowMap keyShadows{kShadowSide, GL_TEXTURE0};
+    ShadowMap draftShadows{kDraftShadowSide, GL_TEXTURE0};
     ShadowMap rimShadows{kRimShadowSide, GL_TEXTURE8};
     GlObject noAttributes{GlObject::Kind::VertexArray};
-    std::map<std::string, GlProgram> skinPrograms;
-    GlProgram muscleProgram{{muscleVertexShader()}, {lightingShader(), tensionShader(), muscleFragmentShader()}};
-    GlProgram boneProgram{{boneVertexShader()}, {lightingShader(), boneFragmentShader()}};
-    GlProgram colliderProgram{{colliderVertexShader()}, {lightingShader(), colliderFragmentShader()}};
-    GlProgram strandProgram{{strandVertexShader()}, {lightingShader(), strandFragmentShader()}};
-    GlProgram finishProgram{{screenVertexShader()}, {lightingShader(), finishFragmentShader()}};
-    GlProgram skinShadow{{shadowVertexShader()}, {}};
-    GlProgram muscleShadow{{muscleVertexShader()}, {}};
-    GlProgram boneShadow{{boneVertexShader()}, {}};
+    Programs programs;
 
     std::vector<std::unique_ptr<FigureDrawing>> figures;
     ColliderDrawing colliders;
@@ -76,33 +81,43 @@ void Renderer::Stage::load(std::span<const Model* const> models, bool forgives, 
     glEnable(GL_DEPTH_TEST);
 }
 
-void Renderer::Stage::castShadows(const Lighting& lighting) const {
+const GlProgram& Renderer::Stage::light(Pass pass, const Lighting& lighting, const std::string& defines) {
+    const GlProgram& program = programs.of(pass, lighting.isDraft ? "#define DRAFT\n" + defines : defines);
+    lighting.use(program);
+    return program;
+}
+
+void Renderer::Stage::castShadows(const Lighting& lighting) {
     const auto cast = [&](const ShadowMap& map, const Eigen::Matrix4f& toMap) {
-        const auto aim = [&](const GlProgram& program) {
+        const auto aim = [&](Pass pass) {
+            const GlProgram& program = programs.of(pass);
             glUseProgram(program);
             program.set("viewProjection", toMap);
         };
         map.begin();
-        aim(skinShadow), colliders.draw();
+        aim(Pass::PlainShadow), colliders.draw();
         for (const std::unique_ptr<FigureDrawing>& figure : figures) {
             const Layers& layers = figure->shown.layers;
             if (layers == Layers())
-                aim(skinShadow),
+                aim(Pass::PlainShadow),
                     figure->skin.drawPositions([&](int batch) { return figure->textures->isOpaque(batch); });
-            if (layers.muscles) aim(muscleShadow), figure->muscles.draw();
-            if (layers.bones) aim(boneShadow), figure->bones.draw();
+            if (layers.muscles) aim(Pass::MuscleShadow), figure->muscles.draw();
+            if (layers.bones) aim(Pass::BoneShadow), figure->bones.draw();
         }
+        map.bind();
     };
-    cast(keyShadows, lighting.toShadow);
-    if (lighting.hasRimShadows) cast(rimShadows, lighting.toRimShadow);
+    cast(lighting.isDraft ? draftShadows : keyShadows, lighting.toShadow);
+    if (lighting.hasRimShadows()) cast(rimShadows, lighting.toRimShadow);
 }
 
-void Renderer::Stage::drawUnderSkin(const FigureDrawing& figure, const Lighting& lighting) const {
+void Renderer::Stage::drawUnderSkin(const FigureDrawing& figure, const Lighting& lighting) {
     const Layers& layers = figure.shown.layers;
-    muscleProgram.set("colouring", static_cast<int>(figure.shown.muscleColour));
-    if (layers.muscles) lighting.use(muscleProgram), figure.muscles.draw();
-    if (layers.bones) lighting.use(boneProgram), figure.bones.draw();
-    if (layers == Layers()) lighting.use(strandProgram), figure.strands.draw();
+    if (layers.muscles) {
+        light(Pass::Muscle, lighting).set("colouring", static_cast<int>(figure.shown.muscleColour));
+        figure.muscles.draw();
+    }
+    if (layers.bones) light(Pass::Bone, lighting), figure.bones.draw();
+    if (layers == Layers() && !figure.strands.isEmpty()) light(Pass::Strand, lighting), figure.strands.draw();
 }
 
 void Renderer::Stage::drawSkin(const FigureDrawing& figure, const Lighting& lighting, const Display& display,
@@ -111,23 +126,16 @@ void Renderer::Stage::drawSkin(const FigureDrawing& figure, const Lighting& ligh
     constexpr double kCoarsestRelief = 64;  // texels a pixel
     const bool isGhost = display.layers != Layers();
     std::string defines = fmt::format("#define {}\n", isGhost ? "GHOST" : kVariants.at(static_cast<int>(display.look)));
-    if (lighting.hasRimShadows) defines += "#define RIM_SHADOWS\n";
+    if (lighting.closeness > 0) defines += "#define CLOSE\n";
     if (display.paint || display.wireframe) defines += "#define OVERLAY\n";
-    const bool hasDetail = !isGhost && pixel < kCoarsestRelief * figure.textures->finestTexel();
+    const bool hasDetail = !isGhost && !lighting.isDraft && pixel < kCoarsestRelief * figure.textures->finestTexel();
     constexpr float kBeyond = 1e9F;
     const std::array<Vec2f, 4> edges{{{kBeyond, kBeyond}, {0, kBeyond}, {0, 0}, {size.x() / 3, size.x() * 2 / 3}}};
     const auto prepare = [&](int batch, bool isWrinkled) {
         const std::string own = fmt::format("{}{}{}{}", defines, figure.textures->defines(batch),
                                             hasDetail && figure.skin.batches()[batch].isSkin ? "#define DETAIL\n" : "",
                                             isWrinkled ? "#define WRINKLES\n" : "");
-        using Parts = std::initializer_list<std::string_view>;
-        const GlProgram& program =
-            skinPrograms
-                .try_emplace(own, Parts{own, skinVertexShader()},
-                             Parts{own, lightingShader(), kernelsShader(), poresShader(), wrinklesShader(),
-                                   materialShader(), tensionShader(), skinFragmentShader()})
-                .first->second;
-        lighting.use(program);
+        const GlProgram& program = light(Pass::Skin, lighting, own);
         program.set("splitEdges", edges.at(static_cast<int>(display.micro)));
         program.set("pictureSize", size);
         program.set("marker", marker);
@@ -187,21 +195,29 @@ void Renderer::Stage::drawLoupes(const Frame& frame, const Display& display, con
 }
 
 void Renderer::Stage::finish(const Lighting& lighting, const Camera& camera, const Vec4f& floor, float occlusionRadius,
-                             const Canvas& canvas) const {
+                             const Canvas& canvas) {
     const double aspect = aspectOf(canvas);
     const Vec3 corner = camera.ray({0, 0}, aspect);
-    canvas.beginPicture();
+    const auto cover = [&](const std::string& defines) {
+        const GlProgram& program = light(Pass::Finish, lighting, defines);
+        program.set("rayCorner", Vec3f(corner.cast<float>()));
+        program.set("rayAcross", Vec3f((camera.ray({1, 0}, aspect) - corner).cast<float>()));
+        program.set("rayUp", Vec3f((camera.ray({0, 1}, aspect) - corner).cast<float>()));
+        program.set("depthRange", Vec2f(camera.depthRange.cast<float>()));
+        program.set("floorPlane", floor);
+        program.set("occlusionRadius", occlusionRadius);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    };
+    lighting.isDraft ? canvas.beginDraft() : canvas.beginPicture();
     glViewport(0, 0, canvas.width(), canvas.height());
-    lighting.use(finishProgram);
-    finishProgram.set("rayCorner", Vec3f(corner.cast<float>()));
-    finishProgram.set("rayAcross", Vec3f((camera.ray({1, 0}, aspect) - corner).cast<float>()));
-    finishProgram.set("rayUp", Vec3f((camera.ray({0, 1}, aspect) - corner).cast<float>()));
-    finishProgram.set("depthRange", Vec2f(camera.depthRange.cast<float>()));
-    finishProgram.set("floorPlane", floor);
-    finishProgram.set("occlusionRadius", occlusionRadius);
     glDisable(GL_DEPTH_TEST);
     glBindVertexArray(noAttributes);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    if (lighting.isDraft) {  // the floor is costly, and is clipped to where it can be
+        cover("#define SKY\n");
+        glEnable(GL_CLIP_DISTANCE0);
+    }
+    cover("");
+    glDisable(GL_CLIP_DISTANCE0);
     glEnable(GL_DEPTH_TEST);
 }
 
@@ -209,10 +225,11 @@ Renderer::Renderer() : stage_(std::make_unique<Stage>()) {}
 
 Renderer::~Renderer() = default;
 
-void Renderer::load(const Model& model) {
-    std::vector models{&model};
-    for (const std::shared_ptr<const Model>& other : model.others) models.push_back(other.get());
-    stage_->load(models, false, warn);
+void Renderer::load(const Model& model) { stage_->load(modelsOf(model), false, warn); }
+
+void Renderer::prepare(const Model& model) {
+    stage_->load(modelsOf(model), true, warn);
+    if (model.settings.wrinkleStrength > 0) (void)model.wrinkles->waves();
 }
 
 void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& frame, const Camera& camera,
@@ -222,7 +239,6 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     std::vector models{&model};
     for (const ShownFrame& other : others) models.push_back(other.model.get());
     stage.load(models, true, warn);
-    const Body& body = *model.body;
     stage.figures[0]->pose(model, frame, display);
     const Layers& layers = stage.figures[0]->shown.layers;
     Box3 bounds = boundsOf(frame.skin).cast<double>();
@@ -240,6 +256,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     const Vec3 right = camera.orientation * Vec3::UnitX();
     Lighting lighting(camera, aspectOf(canvas), fromRotationVector(std::atan2(-right.z(), right.x()) * Vec3::UnitY()),
                       display.light);
+    lighting.isDraft = display.isDraft;
     const double radius = 0.55 * std::max(space.bounds.diagonal().norm(), bounds.diagonal().norm());
     const double seen =
         std::max(1.2 * camera.distance * camera.halfHeight * std::hypot(aspectOf(canvas), 1), 0.1 * radius);
@@ -249,9 +266,17 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
         lighting.aimShadows(bounds.center(), radius, radius);
     stage.castShadows(lighting);
 
-    canvas.beginFigure();
+    const auto finish = [&] {
+        const double size = model.body->figure.size;
+        const Eigen::Vector4d floor(std::fmod(frame.origin.x(), 1), std::fmod(frame.origin.z(), 1),
+                                    space.floor.value_or(0) - frame.origin.y(), space.floor ? 2.6 * size : 0);
+        const double occlusionRadius = layers == Layers() ? std::min(0.03 * std::max(size, 1.0), 0.04 * camera.distance)
+                                                          : std::min(0.014 * size, 0.02 * camera.distance);
+        stage.finish(lighting, camera, floor.cast<float>(), static_cast<float>(occlusionRadius), canvas);
+    };
+    display.isDraft ? finish() : canvas.beginFigure();
     for (const std::unique_ptr<FigureDrawing>& figure : stage.figures) stage.drawUnderSkin(*figure, lighting);
-    lighting.use(stage.colliderProgram), stage.colliders.draw();
+    if (!stage.colliders.isEmpty()) stage.light(Pass::Collider, lighting), stage.colliders.draw();
     if (layers.skin) {
         const double pixelPerMetre = 2 * camera.halfHeight / canvas.height();
         Vec4f marker = Vec4f::Zero();
@@ -265,13 +290,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
                            std::min<double>(std::sqrt(nearest), camera.distance) * pixelPerMetre,
                            Eigen::Vector2i(canvas.width(), canvas.height()).cast<float>(), marker);
     }
-    const double size = body.figure.size;
-    const Eigen::Vector4d floor(std::fmod(frame.origin.x(), 1), std::fmod(frame.origin.z(), 1),
-                                space.floor.value_or(0) - frame.origin.y(), space.floor ? 2.6 * size : 0);
-    stage.finish(lighting, camera, floor.cast<float>(),
-                 static_cast<float>(layers == Layers() ? std::min(0.03 * std::max(size, 1.0), 0.04 * camera.distance)
-                                                       : std::min(0.014 * size, 0.02 * camera.distance)),
-                 canvas);
+    if (!display.isDraft) finish();
     if (isSplit(display)) drawDividers(canvas);
     if (display.loupe) stage.drawLoupes(frame, display, canvas);
 }

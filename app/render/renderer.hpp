@@ -19,6 +19,8 @@ public:
     /// Reads the model's textures, and throws if one that the scene names cannot be read. Without this call, drawing
     /// reads them, and on a fault warns and does without.
     void load(const Model& model);
+    /// Does now what the model's first picture would have to wait for.
+    void prepare(const Model& model);
 
     /// `others` are the other actors. What `display` selects, hides or paints is of the first alone.
     void draw(const Model& model, const ShotSpace& space, const Frame& frame, const Camera& camera,

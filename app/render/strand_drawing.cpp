@@ -26,7 +26,6 @@ void StrandDrawing::pose(const std::vector<Vec3f>& points) const {
 }
 
 void StrandDrawing::draw() const {
-    if (ends_.empty()) return;
     glBindVertexArray(attributes_);
     glDrawElements(GL_LINES, 2 * count(ends_), GL_UNSIGNED_INT, nullptr);
 }

@@ -11,6 +11,7 @@ public:
     explicit StrandDrawing(const Groom& groom);
     void pose(const std::vector<Vec3f>& points) const;
     void draw() const;
+    [[nodiscard]] bool isEmpty() const { return ends_.empty(); }
 
 private:
     GlObject attributes_{GlObject::Kind::VertexArray};

@@ -18,9 +18,14 @@ void addFont(const char* file, float scale) {
 
 }  // namespace
 
-void applyTheme(float scale) {
+void loadFonts(float scale) {
+    ImGui::GetIO().Fonts->Clear();
     addFont(SINEW_TEXT_FONT, scale);
     addFont(SINEW_BOLD_FONT, scale);
+}
+
+void applyTheme(float scale) {
+    loadFonts(scale);
     ImGuiStyle& style = ImGui::GetStyle();
     style.WindowPadding = {12, 10};
     style.FramePadding = {9, 4};

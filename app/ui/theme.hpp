@@ -45,6 +45,8 @@ inline constexpr const char* kWarning = "\uf071";
 
 /// `scale` is the display's, 1 at 96 dots an inch.
 void applyTheme(float scale);
+/// In place of those that it has loaded.
+void loadFonts(float scale);
 
 [[nodiscard]] ImFont* boldFont();
 

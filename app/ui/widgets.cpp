@@ -62,14 +62,6 @@ std::optional<double> sliderField(const ParamSpec& spec, double value, bool auto
     return std::clamp((spec.whole ? std::round(shown) : shown) * spec.unit.size, spec.valid.low, spec.valid.high);
 }
 
-bool isEscapePressed() {
-#if IMGUI_VERSION_NUM < 18700
-    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
-#else
-    return ImGui::IsKeyPressed(ImGuiKey_Escape);
-#endif
-}
-
 bool keyDiamond(KeyMark mark) {
     ImGui::SameLine(0, 0);
     const bool isClicked = ImGui::InvisibleButton("key", {em(1.1F), ImGui::GetFrameHeight()});
@@ -199,7 +191,7 @@ bool beginDialog(const char* title, bool opens, float widthInEms) {
 
 void endDialog(const char* cancel) {
     ImGui::SameLine();
-    if (toolButton(cancel, "", false, em(6)) || isEscapePressed()) ImGui::CloseCurrentPopup();
+    if (toolButton(cancel, "", false, em(6)) || isKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 
@@ -268,6 +260,14 @@ std::string displayName(std::string name) {
     if (name.ends_with(" l") || name.ends_with(" r")) raise(name.back());
     if (!name.empty()) raise(name.front());
     return name;
+}
+
+bool isKeyPressed(ImGuiKey key) {
+#if IMGUI_VERSION_NUM < 18700
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
+#else
+    return ImGui::IsKeyPressed(key);
+#endif
 }
 
 }  // namespace sinew

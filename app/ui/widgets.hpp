@@ -63,6 +63,8 @@ struct NumberEdit {
 /// paramRow(), for a number that is not a setting.
 [[nodiscard]] std::optional<NumberEdit> numberRow(const ParamSpec& spec, double value);
 
+[[nodiscard]] bool isKeyPressed(ImGuiKey key);
+
 /// Quiet text, wrapped to the panel.
 void hint(std::string_view text);
 

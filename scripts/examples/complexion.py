@@ -13,8 +13,8 @@ from PIL import Image, ImageFilter
 from .figure import Face, Uv, Vector
 
 SIDE = 2048
-SKIN = (0.43, 0.245, 0.165)
-HAIR = (0.03, 0.02, 0.014)
+SKIN = (0.32, 0.172, 0.112)
+HAIR = (0.016, 0.011, 0.008)
 # The eyes are discs in a part of the UV square that the body leaves free.
 EYE_CENTRES = {"l": (0.33, 0.21), "r": (0.43, 0.21)}
 EYE_RADIUS = 0.044
@@ -93,7 +93,7 @@ def paint_skin(
     tint(colours, (0.74, 0.7, 0.76), spot((2.3, -0.9, 1.2), (1.5, 0.8, 2)) + 0.6 * spot((2.9, 0.7, 1.2), (1.6, 0.7, 2)))
     tint(colours, (0.86, 0.74, 0.76), lids)
     tint(colours, (0.6, 0.5, 0.5), mask("aureolae"))
-    cover(colours, (0.56, 0.36, 0.3), np.maximum(mask("fingernails"), mask("toenails")))
+    cover(colours, (0.46, 0.29, 0.24), np.maximum(mask("fingernails"), mask("toenails")))
 
     # Stubble and cropped hair are a shadow under the skin, and dots on it.
     cheek_line = np.interp(x, (0, 1.8, 3.2, 4.6, 6, 7), (-4.7, -4.7, -5.6, -5.4, -3.6, -1.5))
@@ -104,28 +104,32 @@ def paint_skin(
         * (1 - ears)
     )
     beard *= (1 - ramp(0, 0.3, lips)) * (1 - 0.8 * spot((1.7, -8, 2), (1, 0.7, 3)))
-    tint(colours, (0.8, 0.85, 0.9), beard)
-    cover(colours, HAIR, 0.3 * beard * ramp(-0.6, 2.2, fine))
+    tint(colours, (0.88, 0.88, 0.92), beard)
+    cover(colours, HAIR, 0.22 * beard * ramp(-0.6, 2.2, fine))
     hairline = np.interp(
         z,
         (-13, -10, -8.4, -7, -5.6, -4.9, -3.9, -2.6, -1.2, 0, 2),
         (-6.5, -4, 0.8, 2.2, 1.6, -1.6, -1.2, 3, 4.6, 6.6, 6.5),
     )
-    hair = ramp(-0.7, 1.1, y - hairline + 0.12 * medium) * (1 - ears)
-    cover(colours, HAIR, hair * (0.74 + 0.24 * ramp(-1.6, 1.2, fine + 0.2 * small + 3 * hair - 2.4)))
+    hair = ramp(-0.7, 1.1, y - hairline + 0.05 * medium + 0.14 * fine) * (1 - ears)
+    # The brows' hairs shade the skin between them.
+    along = (x - 1.35) / 3.6
+    brows = np.exp(-(((y - 1.56 - 0.55 * np.sin(2.5 * along)) / (0.42 - 0.2 * np.clip(along, 0, 1))) ** 2))
+    cover(colours, HAIR, 0.55 * brows * ramp(-0.1, 0.15, along) * ramp(1.15, 0.8, along) * ramp(-2, -1, z))
+    cover(colours, HAIR, hair * (0.82 + 0.16 * ramp(-1.6, 1.2, fine + 0.2 * small + 3 * hair - 2.4)))
 
     cover(
         colours,
-        np.asarray((0.33, 0.135, 0.11), np.float32) * (1 + 0.05 * (small + fine))[:, None],
+        np.asarray((0.25, 0.098, 0.078), np.float32) * (1 + 0.05 * (small + fine))[:, None],
         0.8 * ramp(0.15, 1, lips),
     )
     cover(colours, (0.2, 0.04, 0.04), mouth)
     # The rims of the lids are wet and pink.
     rims = ramp(1.62, 1.42, np.sqrt((x - 3.08) ** 2 + y**2 + z**2))
-    cover(colours, (0.42, 0.15, 0.13), 0.8 * rims)
+    cover(colours, (0.33, 0.12, 0.1), 0.8 * rims)
 
     oily = np.maximum(nose, 0.6 * spot((0, 3.5, 2), (4, 3, 4))) + 0.4 * cheeks + 0.5 * lids
-    roughness = 0.53 - 0.03 * head - 0.07 * oily + 0.05 * beard + 0.42 * hair + 0.012 * (small + medium)
+    roughness = 0.53 - 0.025 * head - 0.05 * oily + 0.05 * beard + 0.42 * hair + 0.012 * (small + medium)
     return colours, roughness + (0.48 - roughness) * np.maximum(lips, mouth) - 0.15 * rims
 
 
@@ -141,10 +145,10 @@ def paint_eye(dice: np.random.Generator) -> np.ndarray:
         knots = np.arange(number) * math.tau / number
         return np.asarray(np.interp(turns, knots, dice.normal(size=number), period=math.tau))
 
-    colours = np.tile(np.asarray((0.5, 0.45, 0.41), np.float32), (2 * half, 2 * half, 1))
+    colours = np.tile(np.asarray((0.48, 0.42, 0.37), np.float32), (2 * half, 2 * half, 1))
     tint(colours, (0.95, 0.62, 0.6), ramp(34, 75, latitude) * (0.7 + 0.5 * ramp(0.6, 1.6, spokes(130, 0.04))))
-    iris = np.tile(np.asarray((0.06, 0.048, 0.028), np.float32), (2 * half, 2 * half, 1))
-    cover(iris, (0.1, 0.052, 0.022), ramp(20, 13, latitude + 1.5 * spokes(30, 0.01)))
+    iris = np.tile(np.asarray((0.036, 0.022, 0.012), np.float32), (2 * half, 2 * half, 1))
+    cover(iris, (0.07, 0.032, 0.013), ramp(20, 13, latitude + 1.5 * spokes(30, 0.01)))
     iris *= (np.exp(0.3 * spokes(150, 0.02)) * (1 - 0.8 * ramp(21, 26, latitude)))[..., None]
     cover(colours, iris, ramp(28, 25, latitude))
     cover(colours, (0.003, 0.003, 0.003), ramp(9.5, 8, latitude))

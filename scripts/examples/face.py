@@ -17,7 +17,7 @@ STRONGER = {
     "mouthUpperUp": {"mouthUpperUp": 1.5},
     "noseSneer": {"noseSneer": 1.7, "mouthUpperUp": 1.3, "browDown": 0.4, "eyeSquint": 0.4},
 }
-HAIRS = 220
+HAIRS = 380
 # Widths from the middle outwards, in centimetres.
 UPPER_TEETH = [0.85, 0.68, 0.76, 0.7, 0.68, 1.0, 0.95]
 LOWER_TEETH = [0.56, 0.6, 0.7, 0.7, 0.72, 1.1, 1.05]
@@ -83,14 +83,15 @@ def make_brows(body: Mesh, eyes: list[Vector]) -> Mesh:
         outward = math.copysign(1, eye[0])
         dice = random.Random(1)
         for _ in range(HAIRS):
-            along, across = dice.random() ** 1.2, dice.random() - 0.5
-            x = -2.0 + 3.9 * along
+            along, across = dice.random() ** 1.2, dice.triangular(-0.7, 0.7)
+            x = -1.85 + 3.6 * along
             y = 1.35 + 0.55 * math.sin(2.5 * along) + across * (0.7 - 0.5 * along**2)
             # Hairs stand up beside the nose, lie down towards the temple, and lean in to the brow's middle line.
-            angle = 1.1 * (1 - along) ** 4 + 0.3 - 0.6 * along - 0.5 * across + 0.2 * (dice.random() - 0.5)
+            angle = 1.1 * (1 - along) ** 4 + 0.3 - 0.6 * along - 0.5 * across + 0.35 * (dice.random() - 0.5)
             height = 0.05 + 0.03 * dice.random()
+            length = dice.uniform(0.4, 0.7)
             first = len(bindings)
-            for forward, sideways in [(0, -0.028), (0.6, -0.008), (0.6, 0.008), (0, 0.028)][:: int(outward)]:
+            for forward, sideways in [(0, -0.013), (length, 0), (0, 0.013)][:: int(outward)]:
                 dx = x + forward * math.cos(angle) - sideways * math.sin(angle)
                 dy = y + forward * math.sin(angle) + sideways * math.cos(angle)
                 bindings.append(bind_from_front(eye[0] + outward * dx, eye[1] + dy, triangles, points))

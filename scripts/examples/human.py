@@ -36,11 +36,11 @@ BUILDS = {
 MATERIALS = {
     "skin": SKIN,
     "eye": (0.6, 0.55, 0.5),
-    "hair": (0.035, 0.02, 0.012),
+    "hair": (0.02, 0.012, 0.008),
     "teeth": (0.66, 0.6, 0.48),
     "tongue": (0.36, 0.09, 0.085),
 }
-ROUGHNESS = {"eye": 0.13, "hair": 0.7, "teeth": 0.3, "tongue": 0.35}
+ROUGHNESS = {"eye": 0.18, "hair": 0.7, "teeth": 0.3, "tongue": 0.35}
 # Mesh name, material, and groups of the base mesh.
 PARTS = [
     ("body", "skin", ["body"]),

@@ -119,10 +119,12 @@ float between(const Grid<float>& map, const Vec2f& place) {
     return mix(mix(at(0, 0), at(1, 0), share.x()), mix(at(0, 1), at(1, 1), share.x()), share.y());
 }
 
+/// The published curves act on wavelengths under 150 microns, which suggests that skin has most of its slope there. So
+/// has this map.
 Grid<float> generateHeights() {
-    const Grid<float> primary = carve(furrows({36, 44, 13, 25, 0.6F, 1}));
+    const Grid<float> primary = carve(furrows({36, 44, 17, 25, 0.6F, 1}));
     const Grid<float> secondary = carve(furrows({124, 104, 6, 9, 0, 3}));
-    const Grid<float> tertiary = carve(furrows({216, 236, 3.8F, 19, 0, 11}));
+    const Grid<float> tertiary = carve(furrows({240, 260, 3.6F, 27, 0, 11}));
     const PoreLattice broad(10, 10, 5), bumps(17, 17, 9), medium(52, 52, 6), fine(170, 170, 7), grain(330, 330, 8);
     Grid<float> heights(kPoreMapTexels, kPoreMapTexels);
 #pragma omp parallel for

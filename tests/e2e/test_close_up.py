@@ -146,10 +146,26 @@ def test_a_portrait_shows_wrinkles_and_a_change_of_sheen(picture, program):
         pytest.skip("the example human has not been downloaded")
     portrait = ["human", "--camera", "face", "--expression", "surprise", "--set", "solver.preroll=0.1"]
     whole = picture(*portrait, size="900x1080")
-    for without, share in ((["--microstructure", "static"], 0.002), (["--set", "wrinkles.strength=0"], 0.005)):
+    for without, share in ((["--microstructure", "static"], 0.01), (["--set", "wrinkles.strength=0"], 0.005)):
         changed = (np.abs(picture(*portrait, *without, size="900x1080") - whole).max(axis=2) > 8).mean()
         print(f"{' '.join(without)}: {100 * changed:.2f}% of the pixels differ by over 8 levels")
         assert changed > share
+
+
+def test_from_afar_stretched_skin_is_shinier_and_compressed_skin_duller(picture):
+    write_sheet("sheet.glb")
+    view = ["sheet.glb", "--map-region", "0.4,0.4,0.6,0.6", "--light", "0,0", "--set", "wrinkles.strength=0"]
+
+    def gained(squeeze):
+        static, dynamic = (
+            picture(*view, "--shape", f"squeeze={squeeze}", "--microstructure", kind, size="80x80")[30:50, 30:50, 2]
+            for kind in ("static", "dynamic")
+        )
+        return (dynamic - static).mean()
+
+    assert gained(0) == 0
+    assert gained(-1) > 8
+    assert gained(1) < -6
 
 
 def test_the_camera_aims_at_a_joint_or_a_point(sinew, picture):

@@ -295,7 +295,7 @@ void PerformPage::draw(Workbench& bench, int& selectedClip) {
         if (bench.model().motion->duration() == 0) drawAutomatic(bench, "face.length", bench.model().face->duration());
     }
     if (section("Flesh", false)) drawSceneParams(bench, {"face.jiggle", "face.contact"});
-    if (const auto file = trackDialog_.draw(ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter))))
+    if (const auto file = trackDialog_.draw(isKeyPressed(ImGuiKey_Enter)))
         editFace(bench, [&](FaceScene& face) { choosesScript_ ? void(face.script = *file) : setTrack(face, *file); });
 }
 

@@ -19,10 +19,11 @@ void panel(const char* name, const ImVec2& low, const ImVec2& high, ImU32 colour
     ImGui::SetNextWindowSize({high.x - low.x, high.y - low.y});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, colour);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
-    const bool isBar = colour == kBar || high.y - low.y < em(4);
+    const bool isBar = padding.x == 0 || colour == kBar || high.y - low.y < em(4);
     ImGui::Begin(name, nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     (colour == kPanel ? ImGuiWindowFlags_NoBackground : 0) |  // the window is cleared to it
                      (isBar ? ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse : 0));
     ImGui::PopStyleVar();
     ImGui::PopStyleColor();
@@ -189,7 +190,7 @@ void Screen::draw(std::span<const KeyPress> keys) {
         panel("curves", {0, bottom}, {size.x, ruler + 1}, kPanel, {padding.x, em(0.5F)},
               [&] { tab_ == kFaceTab ? face_.drawCurves(bench_, frames) : curves_.draw(bench_, frames); });
     panel("status", {0, status}, {size.x, size.y}, kBar, {padding.x, em(0.35F)}, [&] { drawStatus(bench_); });
-    panel("viewport", {left, bar}, {right, bottom}, kBar, {0, 0},
+    panel("viewport", {left, bar}, {right, bottom}, kPanel, {0, 0},
           [&] { viewport_.draw(bench_, [&](const ViewSpace& view) { return drawOverlays(view); }); });
     if (const auto x = splitter("left edge", {left, top}, {left, bottom})) outlinerWidth_ = *x / em(1);
     if (const auto x = splitter("right edge", {right, top}, {right, bottom})) inspectorWidth_ = (size.x - *x) / em(1);

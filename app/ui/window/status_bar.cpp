@@ -16,10 +16,9 @@ std::string timingOf(const Workbench& bench) {
                            1e3 * frame->fleshSeconds, 1e3 * frame->skinSeconds);
     if (frame && !frame->startsSegment && frame->garmentSeconds > 0)
         text += fmt::format("   Cloth {:.0f} ms", 1e3 * frame->garmentSeconds);
-    const bool isSoftware = bench.gpu.starts_with("llvmpipe") || bench.gpu.starts_with("softpipe");
     return fmt::format("{}   Draw {:.0f} ms on {}{}   {:g} fps", text, 1e3 * bench.drawSeconds,
-                       trimmed(bench.gpu.substr(0, bench.gpu.find_first_of("(/"))), isSoftware ? ", no GPU" : "",
-                       bench.model().scene.fps);
+                       trimmed(bench.gpu.substr(0, bench.gpu.find_first_of("(/"))),
+                       isSoftware(bench.gpu) ? ", no GPU" : "", bench.model().scene.fps);
 }
 
 void drawLoading(Workbench& bench) {

@@ -81,12 +81,16 @@ void Viewport::render(Workbench& bench, const Camera& camera) {
         display.selectedMuscles.clear();
         display.loupe.reset();
     }
-    const Picture wanted{picture, bench.others(), orbit_, display, bench.looksThroughCamera, size_.x, size_.y};
+    // With no GPU, a picture that is about to be replaced is a draft. The Microstructure view is there for the pores.
+    const bool moves = (bench.playing && bench.playRange().size() > 1) || isNavigating_;
+    display.isDraft = moves && isSoftware(bench.gpu) && display.look != SkinLook::Micro;
+    const float density = display.isDraft ? 1 : ImGui::GetIO().DisplayFramebufferScale.x;
+    const ImVec2 pixels{size_.x * density, size_.y * density};
+    const Picture wanted{picture, bench.others(), orbit_, display, bench.looksThroughCamera, pixels.x, pixels.y};
     if (wanted == drawn_) return;
     drawn_ = wanted;
     const auto started = std::chrono::steady_clock::now();
-    renderer_.warn = [&bench](const std::string& text) { bench.notice = Notice{Notice::Kind::Warning, text}; };
-    canvas_.resize(static_cast<int>(size_.x), static_cast<int>(size_.y));
+    canvas_.resize(static_cast<int>(pixels.x), static_cast<int>(pixels.y));
     renderer_.draw(*picture.model, bench.space(), *picture.frame, camera, display, canvas_, bench.others());
     glFinish();
     bench.drawSeconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
@@ -99,7 +103,11 @@ void Viewport::draw(Workbench& bench, const Overlay& overlay) {
         "picture", size_,
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
     const ShownFrame& picture = bench.picture();
-    if (!picture.frame) return caption({corner_.x + size_.x / 2 - em(3), corner_.y + size_.y / 2}, "Pre-rolling...");
+    renderer_.warn = [&bench](const std::string& text) { bench.notice = Notice{Notice::Kind::Warning, text}; };
+    if (!picture.frame) {
+        renderer_.prepare(bench.model());
+        return caption({corner_.x + size_.x / 2 - em(3), corner_.y + size_.y / 2}, "Pre-rolling...");
+    }
 
     if (bench.frame()) aim(bench);
     if (bench.display.look != SkinLook::Micro || bench.model().surface->metresPerUv == 0)
@@ -110,6 +118,7 @@ void Viewport::draw(Workbench& bench, const Overlay& overlay) {
     const Orbit before = orbit_;
     navigate(cameraNow());
     if (orbit_ != before) bench.looksThroughCamera = false;
+    isNavigating_ = ImGui::IsItemActive() && (isNavigating_ || orbit_ != before);
     Camera camera = cameraNow();
     ImVec2 gate = size_;
     if (bench.looksThroughCamera && picture.model->camera) {

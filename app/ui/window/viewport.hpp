@@ -33,6 +33,7 @@ private:
     Picture drawn_;
     ImVec2 corner_;
     ImVec2 size_;
+    bool isNavigating_ = false;  ///< a drag is moving the camera
     bool isMouseTaken_ = false;  ///< by the overlay
 };
 

@@ -9,6 +9,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <utility>
 #include "app/ui/window/sound_player.hpp"
+#include "solvers/detail/pore_map.hpp"
 
 namespace sinew {
 namespace {
@@ -66,7 +67,7 @@ public:
         });
         ImGui::CreateContext();
         ImGui::GetIO().IniFilename = nullptr;
-        applyTheme(scale);
+        applyTheme(scale_ = scale);
         ImGui_ImplGlfw_InitForOpenGL(handle, true);
         ImGui_ImplOpenGL3_Init();
     }
@@ -81,6 +82,7 @@ public:
     void show(const std::function<void()>& draw) {
         ImGui_ImplOpenGL3_NewFrame();
         ImGui_ImplGlfw_NewFrame();
+        sharpenFonts();
         holdKeys(true);
         holdCursor();
         ImGui::NewFrame();
@@ -89,7 +91,8 @@ public:
         keys.clear();
         ImGui::Render();
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
-        glClearColor(0.08F, 0.08F, 0.09F, 1);
+        const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(kPanel);
+        glClearColor(ground.x, ground.y, ground.z, 1);
         glClear(GL_COLOR_BUFFER_BIT);
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
         glfwSwapBuffers(handle);
@@ -100,6 +103,17 @@ public:
     std::vector<Path> dropped;
 
 private:
+    /// Before 1.92, ImGui draws its letters once, at a pixel to each of the window's units. Wayland may give it more.
+    void sharpenFonts() const {
+#if IMGUI_VERSION_NUM < 19200
+        ImGuiIO& io = ImGui::GetIO();
+        const float density = std::max(std::round(io.DisplayFramebufferScale.x), 1.0F);
+        if (std::exchange(io.FontGlobalScale, 1 / density) == 1 / density) return;
+        loadFonts(scale_ * density);
+        ImGui_ImplOpenGL3_DestroyFontsTexture();
+        ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
+    }
     /// Before 1.87, ImGui's fields miss a key that goes down and up between two frames.
     void holdKeys([[maybe_unused]] bool holds) const {
 #if IMGUI_VERSION_NUM < 18700
@@ -119,6 +133,7 @@ private:
             buttonPlaces_.clear();
     }
 
+    float scale_ = 1;
     ImVec2 cursor_;
     std::vector<ImVec2> buttonPlaces_;  ///< where a button went down or up since the last frame
 
@@ -143,23 +158,31 @@ std::string titleOf(const Document& document) {
 }  // namespace
 
 void runWindow(const Scene& scene, const Path& scenePath) {
-    constexpr int kSettlingFrames = 2;  // ImGui takes these to lay out what an event changed
+    constexpr int kSettlingFrames = 2;       // ImGui takes these to lay out what an event changed
+    constexpr double kLongestUnshown = 0.2;  // [s]
     const Glfw glfw;
     auto loading = std::async(std::launch::async, [&, threads = omp_get_max_threads()] {
         omp_set_num_threads(threads);
         return std::make_unique<Workbench>(scene, scenePath);
     });
+    // Much of rigging runs on one thread, and the first picture would wait for this.
+    const auto pores = std::async(std::launch::async, [&] {
+        omp_set_num_threads(1);
+        if (scene.actor().look.height.empty()) (void)poreMap();
+    });
     Window window;
     do {
         glfwPollEvents();
         window.show([&] { drawSplash(scene); });
-    } while (loading.wait_for(std::chrono::milliseconds(80)) != std::future_status::ready);
+    } while (loading.wait_for(std::chrono::milliseconds(150)) != std::future_status::ready);
     const std::unique_ptr<Workbench> loaded = loading.get();
     Workbench& bench = *loaded;
     bench.gpu = gpuName();
     Screen screen(bench);
     SoundPlayer sound;
     std::string title;
+    ShownFrame shown;
+    double shownAt = 0;
     for (int settling = kSettlingFrames; !screen.files.hasQuit(); --settling) {
         const double started = glfwGetTime();
         const double wait = std::min(bench.idleTime(started), screen.files.exporter.isRunning() ? 0.2 : 1.0);
@@ -173,7 +196,12 @@ void runWindow(const Scene& scene, const Path& scenePath) {
         for (const Path& file : std::exchange(window.dropped, {})) screen.files.drop(file);
         bench.update(glfwGetTime());
         sound.follow(bench);
+        // With no GPU, drawing the same window again takes a core from the simulation that it waits for.
+        const bool isTouched = settling > 0 || !window.keys.empty() || ImGui::IsAnyMouseDown();
+        if (!isTouched && bench.picture() == shown && glfwGetTime() - shownAt < kLongestUnshown) continue;
         window.show([&] { screen.draw(window.keys); });
+        shown = bench.picture();
+        shownAt = glfwGetTime();
         if (title != titleOf(bench.document))
             glfwSetWindowTitle(window.handle, (title = titleOf(bench.document)).c_str());
     }

@@ -6,10 +6,10 @@
 namespace sinew::test {
 namespace {
 
-/// The example arm, with its elbow bent.
+/// A figure with its elbows bent.
 class Studio {
 public:
-    Studio() { canvas_.resize(240, 180); }
+    explicit Studio(const Path& character = example("arm.fbx")) : body(bodyOf(character)) { canvas_.resize(240, 180); }
 
     /// A column for each pixel.
     Eigen::Array3Xf picture(const Display& display) {
@@ -17,7 +17,7 @@ public:
         return Eigen::Array3Xf::Map(canvas_.pixels().data(), 3, canvas_.width() * canvas_.height());
     }
 
-    BodyPtr body = bodyOf(example("arm.fbx"));
+    BodyPtr body;
     std::shared_ptr<const Model> model = modelOf(body, motionOf(*body, example("range_of_motion.bvh")));
     Frame frame = play(model, 24).back();
     ShotSpace space{*model};
@@ -68,6 +68,31 @@ TEST_CASE("paint, wires, selection and muscle colours each change what they shou
     muscles.solo = false;
     for (int m = 1; m < count(studio.body->muscleNames); ++m) muscles.selectedMuscles.push_back(m);
     CHECK(changedPixels(studio.picture(muscles), tissue) > skinPixels / 4);
+}
+
+TEST_CASE("a draft is close to the full picture, and leaves the next picture as it was") {
+    Studio studio;
+    studio.space.floor = studio.space.bounds.min().y();
+    Display display;
+    const Eigen::Array3Xf full = studio.picture(display);
+    display.isDraft = true;
+    const Eigen::Array3Xf draft = studio.picture(display);
+    CHECK(changedPixels(draft, full) > 0);
+    CHECK(changedPixels(draft, full) < full.cols() / 40);
+    CHECK((studio.picture({}) == full).all());
+}
+
+BODY_TEST_CASE("a draft shows as much of the relief as the full picture does") {
+    Studio studio(wholeBodyFile());
+    studio.camera.distance /= 3;
+    REQUIRE(!studio.frame.detail.empty());
+    Display draft;
+    draft.isDraft = true;
+    const std::array pictures{studio.picture({}), studio.picture(draft)};
+    studio.frame.detail.clear();
+    const float relief = (studio.picture({}) - pictures[0]).abs().sum();
+    CHECK(relief > 1);
+    CHECK((studio.picture(draft) - pictures[1]).abs().sum() == doctest::Approx(relief).epsilon(0.3));
 }
 
 TEST_CASE("a ray picks the place on the skin that a search tree finds") {

@@ -1,10 +1,15 @@
-/// Times the microstructure filter against the plain loop, on a face's tension at 10 microns a texel.
+/// Times the microstructure filter against the plain loop, at 10 microns a texel: on a face's tension, and from file to
+/// file.
 #include <omp.h>
 
+#include <ctime>
 #include "engine/formats/character_reader.hpp"
+#include "engine/output/maps/map_jobs.hpp"
 #include "engine/output/maps/map_sets.hpp"
 #include "engine/output/maps/micro_look.hpp"
 #include "engine/output/maps/skin_cells.hpp"
+#include "engine/output/maps/tension_image.hpp"
+#include "engine/scene/scene.hpp"
 #include "solvers/detail/pore_map.hpp"
 #include "tests/support/plain_filter.hpp"
 
@@ -120,6 +125,72 @@ void benchFace(const Path& head, std::span<const std::string> shapes) {
     }
 }
 
+void writeWhole(const Path& path, const ImageLayout& layout, std::span<const float> values) {
+    OutputSet outputs;
+    const std::unique_ptr<ImageWriter> image = openImage(outputs.stage(path), layout);
+    image->write(values);
+    image->finish();
+    outputs.commit();
+}
+
+/// On one thread, from a 16-bit PNG and a 1K tension map whose ratios run from 0.8 to 1.3, to a float EXR.
+void benchFiles(const Path& folder) {
+    constexpr int kSide = 2048;
+    constexpr int kTensionSide = 1024;
+    constexpr int kFrames = 10;
+    omp_set_num_threads(1);
+    Grid<float> heights(kSide, kSide);
+    poreMap().sample({Vec2::Zero(), Vec2::Constant(kTexel), kSide, kSide}, 1 / kPoreMapSize, heights.cells.data(),
+                     kSide);
+    for (float& height : heights.cells) height = 0.5F + height / 256;
+    writeWhole(folder / "heights.png", {kSide, kSide, 1, PixelFormat::Png16}, heights.cells);
+    std::vector<float> tension;
+    for (int y = 0; y < kTensionSide; ++y) {
+        for (int x = 0; x < kTensionSide; ++x) {
+            const Vec2f ratios = 0.8F + 0.5F * Eigen::Array2i(x, y).cast<float>() / kTensionSide;
+            tension.insert(tension.end(), {ratios.maxCoeff(), ratios.minCoeff(), ratios.sum(), 1});
+        }
+    }
+    const PathPattern tensions(folder / "tension.##.exr");
+    for (int frame = 1; frame <= kFrames; ++frame)
+        writeWhole(tensions.at(frame), {kTensionSide, kTensionSide, 4, PixelFormat::ExrFloat}, tension);
+
+    const auto processorSeconds = [](const auto& work) {
+        const std::clock_t start = std::clock();
+        work();
+        return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    };
+    const double plain = processorSeconds([&] {
+        const TensionImage strains(tensions.at(1), kSide, kSide);
+        Grid<MicroCell> cells(kSide, kSide);
+        for (int y = 0; y < kSide; ++y)
+            for (int x = 0; x < kSide; ++x)
+                cells.at(x, y) = {strains.at(Vec2(x + 0.5, y + 0.5) / kSide), 1,
+                                  Mat2f::Identity() / static_cast<float>(kTexel)};
+        writeWhole(folder / "plain.exr", {kSide, kSide, 1, PixelFormat::ExrFloat, Compression::None},
+                   test::plainFilter(cells, readImage(folder / "heights.png")).cells);
+    });
+    MicroJob job;
+    job.tension = folder / "tension.##.exr";
+    job.texel = kTexel;
+    job.settings = Actor().settings();
+    job.look.height = folder / "heights.png";
+    job.maps.micro = folder / "micro.##.exr";
+    job.maps.size = kSide;
+    job.maps.force = true;
+    for (const int frames : {1, kFrames}) {
+        job.frames = FrameRange{1, frames};
+        OutputSet outputs;
+        const double each = processorSeconds([&] {
+                                bakeMicro(
+                                    job, outputs, [](double) {}, [](const std::string&) {});
+                            }) /
+                            frames;
+        fmt::print("file to file, {} in the sequence: {:.0f} ms a frame against {:.0f}: {:.1f} times faster\n", frames,
+                   1e3 * each, 1e3 * plain, plain / each);
+    }
+}
+
 }  // namespace
 }  // namespace sinew
 
@@ -129,4 +200,8 @@ int main(int argc, char** argv) {
         return 1;
     }
     sinew::benchFace(argv[1], std::vector<std::string>(argv + 2, argv + argc));
+    std::string folder = std::filesystem::temp_directory_path() / "sinew-XXXXXX";
+    if (mkdtemp(folder.data()) == nullptr) return 1;
+    sinew::benchFiles(folder);
+    std::filesystem::remove_all(folder);
 }
