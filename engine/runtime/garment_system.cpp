@@ -5,6 +5,7 @@
 #include "engine/rigging/garments/wardrobe.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
 #include "engine/runtime/obstacles.hpp"
+#include "solvers/garment/drape_finish.hpp"
 
 namespace sinew {
 namespace {
@@ -23,6 +24,25 @@ Vec3 windAt(const Model& model, double time) {
         settings.windGusts * (std::sin(1.7 * time) + 0.6 * std::sin(4.3 * time + 1) + 0.4 * std::sin(11.3 * time)) / 2;
     const double angle = settings.windDirection * kDegree + settings.windGusts * 0.4 * std::sin(2.9 * time + 2);
     return model.groundVelocity - settings.windSpeed * (1 + gust) * Vec3(std::sin(angle), 0, std::cos(angle));
+}
+
+/// The nearest to each of `positions`, as they stand at `time`.
+std::vector<DrapeObstacle> obstaclesNear(const Model& model, double time, const Vec3& origin,
+                                         std::span<const Vec3f> positions) {
+    constexpr float kReach = 0.06F;  // [adult m]
+    const Obstacles obstacles(model, time + model.stepTime(), 0);
+    std::vector<DrapeObstacle> near(obstacles.size() > 0 ? positions.size() : 0);
+#pragma omp parallel for
+    for (int p = 0; p < count(near); ++p) {
+        float nearest = kReach * model.body->wardrobe->size;
+        for (int obstacle = 0; obstacle < obstacles.size(); ++obstacle) {
+            const auto hit = obstacles.nearest(obstacle, origin + positions[p].cast<double>(), nearest);
+            if (!hit || hit->distance >= nearest) continue;
+            nearest = std::max(hit->distance, 0.0F);
+            near[p] = {hit->normal, hit->distance, hit->travel / model.stepTime()};
+        }
+    }
+    return near;
 }
 
 /// Where the skin alone puts the groom's points.
@@ -68,8 +88,8 @@ GarmentSystem::Wearer GarmentSystem::wearerOf(const Model& model, std::span<cons
                                               std::span<const Rigid> joints, const Vec3& origin, double time) {
     const Wardrobe& wardrobe = *model.body->wardrobe;
     const Character& character = model.body->character();
-    const std::vector<DrapeParticle>& particles = modelOf(*model.drape).particles;
-    Wearer wearer{{}, origin, time};
+    const std::vector<DrapeParticle>& particles = model.drape->model.particles;
+    Wearer wearer{{origin}, time};
     for (const int p : wardrobe.bodyPoints) wearer.body.push_back(skin[p]);
     for (int i = 0; i < count(particles); ++i) {
         const int root = wardrobe.roots[i];
@@ -105,63 +125,38 @@ void GarmentSystem::leadIn(const Model& model, const ShotSegment& segment, const
     (void)wearerAt(0, {});
     std::vector<Vec3f> added = frame.skin;
     for (int p = 0; p < count(added); ++p) added[p] -= skin[p];
-    last_ = wearerAt(frames, added);
-    draper_.solver.reset(*model.drape, last_.goals, last_.turns,
-                         ((wearerAt(frames - 1, added).origin - last_.origin) * model.scene.fps).cast<float>());
+    const Wearer first = wearerAt(frames, added);
+    time_ = first.time;
+    draper_.reset(*model.drape, body.wardrobe->body.get(), first,
+                  ((wearerAt(frames - 1, added).origin - first.origin) * model.scene.fps).cast<float>());
     for (int before = frames - 1; before > 0; --before)
         stepTo(model, wearerAt(before, added), segment.arrival(model, start - before / model.scene.fps));
 }
 
-void GarmentSystem::findObstacles(const Model& model, const Vec3& origin, double time, DrapeStage& stage) const {
-    constexpr float kReach = 0.06F;  // [adult m]
-    const Obstacles obstacles(model, time, 1);
-    const std::vector<DrapeParticle>& particles = modelOf(*model.drape).particles;
-    const auto share = static_cast<float>(stage.duration / model.stepTime());
-#pragma omp parallel for
-    for (int p = 0; p < count(particles); ++p) {
-        stage.walls[p][2] = {};
-        float nearest = kReach * model.body->wardrobe->size;
-        for (int obstacle = 0; obstacle < obstacles.size(); ++obstacle) {
-            const auto hit = obstacles.nearest(obstacle, origin + draper_.solver.positions[p].cast<double>(), nearest);
-            if (!hit || hit->distance >= nearest) continue;
-            nearest = std::max(hit->distance, 0.0F);
-            const Vec3f travel = share * hit->travel;
-            stage.walls[p][2] = {hit->normal,
-                                 hit->normal.dot(draper_.solver.positions[p] - travel) - hit->distance +
-                                     std::max(particles[p].thickness, 0.0F),
-                                 travel};
-        }
-    }
-}
-
-void GarmentSystem::stepTo(const Model& model, Wearer next, float arrival) {
+void GarmentSystem::stepTo(const Model& model, const Wearer& next, float arrival) {
     constexpr float kLeadInDamping = 15;  // [1/s]
-    constexpr float kLayerGap = 0.004F;   // [adult m]
-    const Wardrobe& wardrobe = *model.body->wardrobe;
-    const Vec3f shift = (last_.origin - next.origin).cast<float>();
-    for (std::vector<Vec3f>* points : {&draper_.solver.positions, &last_.body, &last_.goals})
-        for (Vec3f& point : *points) point += shift;
-    const DrapeFrame frame{static_cast<float>(1 / model.scene.fps), 1.2F * wardrobe.cloth.spacing,
-                           kLayerGap * wardrobe.size};
-    draper_.step(*model.drape, wardrobe.body ? &*wardrobe.body : nullptr, last_, next, frame,
-                 [&](float share, DrapeStage& stage) {
-                     const double time = mix(last_.time, next.time, share);
-                     stage.calming = kLeadInDamping * (1 - arrival);
-                     stage.wind = windAt(model, time).cast<float>();
-                     if (arrival == 1) findObstacles(model, next.origin, time, stage);
+    draper_.step(*model.drape, model.body->wardrobe->body.get(), next, static_cast<float>(1 / model.scene.fps),
+                 [&](float share, const Vec3& origin, std::span<const Vec3f> positions) {
+                     const double time = mix(time_, next.time, share);
+                     DrapeSurroundings around{windAt(model, time).cast<float>(), kLeadInDamping * (1 - arrival)};
+                     if (arrival == 1) around.obstacles = obstaclesNear(model, time, origin, positions);
+                     return around;
                  });
-    last_ = std::move(next);
+    time_ = next.time;
 }
 
 void GarmentSystem::findMoves(const Model& model, const Frame& frame) {
     const Wardrobe& wardrobe = *model.body->wardrobe;
-    const std::vector<DrapeParticle>& particles = modelOf(*model.drape).particles;
+    const std::vector<DrapeParticle>& particles = model.drape->model.particles;
     const std::vector<float>& holds = model.maps[kHoldMap];
     const auto blend = static_cast<float>(model.settings.garmentBlend * model.settings.skinBlend);
     std::vector<Vec3f>& moves = moves_[1];
     moves.clear();
     if (wardrobe.cloth.wrap) {
-        moves = wardrobe.cloth.wrap->deform(std::span(draper_.solver.positions).first(wardrobe.cloth.sources.size()));
+        if (!proxy_) proxy_.emplace(wardrobe.cloth.mesh);
+        proxy_->move({draper_.positions.begin(), draper_.positions.begin() + count(wardrobe.cloth.sources)});
+        moves = wardrobe.cloth.wrap->deform(wardrobe.body ? coverBody(*proxy_, *wardrobe.body, draper_.bodyPose())
+                                                          : proxy_->mesh().points);
         // Held cloth keeps all that following the skin gives it, and the proxy does the rest.
         for (int r = 0; r < count(moves); ++r) {
             const int p = wardrobe.cloth.riders[r];
@@ -170,7 +165,7 @@ void GarmentSystem::findMoves(const Model& model, const Frame& frame) {
     }
     const auto ride = [&](const HairGuides::Rider& rider, const Vec3f& rest, const Vec3f& rooted, float hold) -> Vec3f {
         const auto carried = [&](int p) -> Vec3f {
-            return draper_.solver.positions[p] + draper_.solver.frames[p] * (rest - particles[p].rest);
+            return draper_.positions[p] + draper_.frames[p] * (rest - particles[p].rest);
         };
         Vec3f move = Vec3f::Zero();
         for (const auto& [guide, along, weight] : rider.shares) {
@@ -179,17 +174,25 @@ void GarmentSystem::findMoves(const Model& model, const Frame& frame) {
             const int first = wardrobe.firstParticles[guide] + span;
             move += weight * (mix(carried(first), carried(first + 1), along - static_cast<float>(span)) - rooted);
         }
-        return blend * (1 - hold) * move;
+        return (1 - hold) * move;
     };
-    for (const HairGuides::Rider& rider : wardrobe.hair.meshRiders)
-        moves.push_back(
-            ride(rider, model.body->character().surface.points[rider.root], frame.skin[rider.root], holds[rider.root]));
+    if (wardrobe.hairMesh) {
+        std::vector<Vec3f> places;
+        for (const int p : wardrobe.hairPoints) places.push_back(frame.skin[p]);
+        for (int i = 0; const HairGuides::Rider& rider : wardrobe.hair.meshRiders)
+            places[i++] += ride(rider, model.body->character().surface.points[rider.root], frame.skin[rider.root],
+                                holds[rider.root]);
+        relaxOntoBody(*wardrobe.hairMesh, wardrobe.body.get(), draper_.bodyPose(), places);
+        for (int i = 0; const HairGuides::Rider& rider : wardrobe.hair.meshRiders)
+            moves.emplace_back(blend * smoothstep(1.0F, 0.9F, holds[rider.root]) *
+                               (places[i++] - frame.skin[rider.root]));
+    }
     const std::vector<Vec3f> rooted = rootedStrands(model, frame);
     const std::vector<Vec3f>& groomed = wardrobe.groom.points;
     for (int p = 0; const int size : wardrobe.groom.sizes) {
         for (const int first = p; p < first + size; ++p) {
             const HairGuides::Rider& rider = wardrobe.hair.strandRiders[p];
-            Vec3f place = rooted[p] + ride(rider, groomed[p], rooted[p], rider.hold);
+            Vec3f place = rooted[p] + blend * ride(rider, groomed[p], rooted[p], rider.hold);
             // A strand on the outside of its guide's bend falls short of it, and does not stretch.
             if (p > first) {
                 const Vec3f before = rooted[p - 1] + moves.back();

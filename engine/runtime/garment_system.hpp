@@ -17,7 +17,6 @@ public:
 
 private:
     struct Wearer : DrapeWearer {
-        Vec3 origin = Vec3::Zero();
         double time = 0;
     };
 
@@ -25,12 +24,12 @@ private:
                                          const Vec3& origin, double time);
     void leadIn(const Model& model, const ShotSegment& segment, const Frame& frame);
     /// `arrival` is as ShotSegment gives it.
-    void stepTo(const Model& model, Wearer next, float arrival);
-    void findObstacles(const Model& model, const Vec3& origin, double time, DrapeStage& stage) const;
+    void stepTo(const Model& model, const Wearer& next, float arrival);
     void findMoves(const Model& model, const Frame& frame);
 
     Draper draper_;
-    Wearer last_;
+    std::optional<TriangleTree> proxy_;
+    double time_ = 0;  ///< that it has reached [s]
     /// Of the loose points and then the strands', from where the body alone puts them: before the last step, and after.
     std::array<std::vector<Vec3f>, 2> moves_;
 };

@@ -1,38 +1,76 @@
+/// Takes cloth and hair through a frame, in stages that each find their contacts afresh.
 #pragma once
 
 #include <functional>
-#include "solvers/garment/drape_contacts.hpp"
+
+#include "solvers/garment/drape_solver.hpp"
 
 namespace sinew {
 
-/// What garments see of the body at one time.
+/// What garments see of the body at one time, from an origin that travels with it.
 struct DrapeWearer {
-    std::vector<Vec3f> body;   ///< the ContactBody's points
-    std::vector<Vec3f> goals;  ///< by particle, as are the turns
-    std::vector<Quatf> turns;
+    Vec3 origin = Vec3::Zero();
+    std::vector<Vec3f> body{};   ///< the points of the ContactBody's mesh
+    std::vector<Vec3f> goals{};  ///< by particle
+    std::vector<Quatf> turns{};  ///< of those goals, from the bind pose
 };
 
-struct DrapeFrame {
-    float duration;  ///< [s]
-    float reach;     ///< as LayerTracker takes them
-    float gap;
+/// The plane of an obstacle, near one particle.
+struct DrapeObstacle {
+    Vec3f normal = Vec3f::Zero();    ///< zero if there is none
+    float distance = 0;              ///< [m]
+    Vec3f velocity = Vec3f::Zero();  ///< [m/s]
 };
 
-/// Takes cloth and hair through a frame, in stages that each find their contacts afresh.
+/// The world around the wearer, over one stage.
+struct DrapeSurroundings {
+    Vec3f wind = Vec3f::Zero();              ///< [m/s]
+    float calming = 0;                       ///< further damping [1/s]
+    std::vector<DrapeObstacle> obstacles{};  ///< by particle; or empty
+};
+
 class Draper {
 public:
-    /// Adds the wind and any obstacles to a stage, which ends at that share of the frame.
-    using Surroundings = std::function<void(float share, DrapeStage& stage)>;
+    /// For the stage that starts at `share` of the frame, with the particles at `positions` from `origin`.
+    using Surround =
+        std::function<DrapeSurroundings(float share, const Vec3& origin, std::span<const Vec3f> positions)>;
 
-    /// `body` may be null.
-    void step(const DrapeSystem& system, const ContactBody* body, const DrapeWearer& from, const DrapeWearer& to,
-              const DrapeFrame& frame, const Surroundings& surround);
+    /// At rest on the wearer's goals, which travel at `velocity`. `body` may be null.
+    void reset(const DrapeSystem& system, const ContactBody* body, const DrapeWearer& wearer, const Vec3f& velocity);
+    /// On to `wearer`, in `duration` seconds.
+    void step(const DrapeSystem& system, const ContactBody* body, const DrapeWearer& wearer, float duration,
+              const Surround& surround = {});
 
-    DrapeSolver solver;
+    [[nodiscard]] const ContactBody::Pose& bodyPose() const { return last_.body; }
+
+    std::vector<Vec3f> positions;  ///< by particle, from the wearer's origin
+    std::vector<Quatf> frames;     ///< of a rod's particles, from the bind pose
 
 private:
-    BodyTracker bodyTracker_;
-    LayerTracker layerTracker_;
+    /// A DrapeWearer, by block.
+    struct Posture {
+        Vec3 origin = Vec3::Zero();
+        ContactBody::Pose body;
+        std::vector<Vec3fs> goals, anchors, lifts, outwards;
+        std::vector<Quatf> turns;  ///< by particle
+    };
+
+    [[nodiscard]] static Posture postureOf(const DrapeSystem& system, const ContactBody* body,
+                                           const DrapeWearer& wearer);
+    /// Each fills in its part of a stage that starts `share` of the way to `next`, which is `duration` [s] after the
+    /// last.
+    void drive(const DrapeSystem& system, const Posture& next, float share, float duration, DrapeStage& stage) const;
+    void addBodyWalls(const DrapeSystem& system, const ContactBody& body, const Posture& next, float share,
+                      float duration, BodyStage& posed, DrapeStage& stage);
+    /// Finds the positions, normals and frames, `share` of the way from the last posture to `next`.
+    void orient(const DrapeSystem& system, const Posture& next, float share);
+
+    Posture last_;
+    Vec3f velocity_ = Vec3f::Zero();  ///< of the origin, from which the particles' are taken [m/s]
+    float refinement_ = 1;            ///< as in DrapeStage
+    DrapeState state_;
+    std::vector<Floats> depths_;  ///< by block, as BodyStage::Probe takes them
+    LayerTracker layers_;
 };
 
 }  // namespace sinew

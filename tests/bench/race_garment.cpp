@@ -28,20 +28,21 @@ TriangleMesh legsAt(const nlohmann::json& scene, int frame) {
 }
 
 /// Cotton, as a character's is. The guides hang around it from a ring over its waist.
-DrapeModel skirtOf(const nlohmann::json& scene, int guides) {
+DrapeModel skirtOf(const nlohmann::json& scene, bool meetsItself, int guides) {
     constexpr int kGuidePoints = 12;
     DrapeModel model;
-    model.addCloth(quadMeshOf(scene), {0.16F, 1500, 40, 2e-5F});
+    model.addCloth(quadMeshOf(scene), {0.16F, 100, 20, 3.5e-5F});
+    model.layerReach = meetsItself ? 0.015F : 0;
+    model.layerGap = 0.004F;
     const int around = count(scene["pinned"]);
     for (int p = 0; p < count(model.particles); ++p)
         model.particles[p] = {.rest = model.particles[p].rest,
                               .mass = model.particles[p].mass,
                               .isHeld = p < around,
-                              .anchor = p % around,
-                              .thickness = 0.005F,
-                              .friction = 0.3F,
+                              .thickness = 0.0025F,
+                              .friction = 0.25F,
                               .drag = 1,
-                              .damping = 2.5F,
+                              .damping = 4,
                               .lift = 0};
     for (int g = 0; g < guides; ++g) {
         const double angle = 2 * kPi * g / guides;
@@ -55,6 +56,7 @@ DrapeModel skirtOf(const nlohmann::json& scene, int guides) {
             particle.layer = 1;
         }
     }
+    model.tether();
     return model;
 }
 
@@ -64,36 +66,36 @@ nlohmann::json raceGarment(const Path& sceneFile, const Path& pointsFile) {
     const nlohmann::json scene = nlohmann::json::parse(std::ifstream(sceneFile));
     std::vector<std::vector<Vec3f>> legs;
     for (int frame = 0; frame <= kRaceFrames; ++frame) legs.push_back(legsAt(scene, frame).points);
-    const ContactBody body(legsAt(scene, 0));
+    const ContactBody body(legsAt(scene, 0), 0.02F);
     std::vector<Vec3f> frames;
-    const auto timeWith = [&](int guides) {
-        const std::shared_ptr<const DrapeSystem> system = makeDrapeSystem(skirtOf(scene, guides));
-        DrapeWearer from{legs[0], {}, std::vector(modelOf(*system).particles.size(), Quatf::Identity())};
-        for (const DrapeParticle& particle : modelOf(*system).particles) from.goals.push_back(particle.rest);
-        DrapeWearer to = from;
-        return bestMilliseconds([&] {
-                   Draper draper;
-                   draper.solver.reset(*system, from.goals, from.turns, Vec3f::Zero());
-                   frames.clear();
-                   for (int frame = 1; frame <= kRaceFrames; ++frame) {
-                       from.body = legs[frame - 1];
-                       to.body = legs[frame];
-                       draper.step(*system, &body, from, to, {1.0F / kRaceFps, 0.015F, 0.004F},
-                                   [](float, DrapeStage&) {});
-                       frames.insert(frames.end(), draper.solver.positions.begin(), draper.solver.positions.end());
-                   }
-               }) /
-               kRaceFrames;
+    const auto timeWith = [&](bool meetsItself, int guides) {
+        const DrapeSystem system(skirtOf(scene, meetsItself, guides));
+        DrapeWearer wearer{.turns = std::vector(system.slots.size(), Quatf::Identity())};
+        for (const DrapeParticle& particle : system.model.particles) wearer.goals.push_back(particle.rest);
+        const auto run = [&] {
+            Draper draper;
+            wearer.body = legs[0];
+            draper.reset(system, &body, wearer, Vec3f::Zero());
+            frames.clear();
+            for (int frame = 1; frame <= kRaceFrames; ++frame) {
+                wearer.body = legs[frame];
+                draper.step(system, &body, wearer, 1.0F / kRaceFps);
+                frames.insert(frames.end(), draper.positions.begin(), draper.positions.end());
+            }
+        };
+        return bestMilliseconds(run) / kRaceFrames;
     };
-    const double withHair = timeWith(300);
-    const double alone = timeWith(0);
+    const double withHair = timeWith(true, 300);
+    const double meetingItself = timeWith(true, 0);
+    const double alone = timeWith(false, 0);
     OutputSet outputs;
     OutputFile file(outputs.stage(pointsFile));
     file.write(bytesOf(frames));
     file.close();
     outputs.commit();
     return {{"ms", alone},
-            {"settings", fmt::format("defaults, with self-collision; {:.1f} ms with 300 guides of hair", withHair)}};
+            {"settings", fmt::format("no self-collision; {:.1f} ms with it, and {:.1f} with 300 guides of hair too",
+                                     meetingItself, withHair)}};
 }
 
 }  // namespace sinew

@@ -71,8 +71,11 @@ ClothProxy::ClothProxy(const Figure& figure) : spacing(static_cast<float>(0.016 
     if (sources.empty()) return;
     const std::vector<int> parts = connectedPieces(pointNeighbours(count(sources), mesh.triangles));
     std::vector<Vec2f> sums(std::ranges::max(parts) + 1, Vec2f::Zero());
-    for (int p = 0; p < count(sources); ++p)
-        sums[parts[p]] += Vec2f(gaps.emplace_back(figure.skin.nearest(mesh.points[p]).distance), 1);
+    for (int p = 0; p < count(sources); ++p) {
+        const SurfaceHit under = figure.skin.nearest(mesh.points[p]);
+        sums[parts[p]] += Vec2f(gaps.emplace_back(under.distance), 1);
+        slopes.push_back(under.normal.y());
+    }
     for (const int part : parts)
         layers.push_back(static_cast<int>(std::ranges::count_if(
             sums, [&](const Vec2f& sum) { return sum.x() / sum.y() < sums[part].x() / sums[part].y(); })));
@@ -82,7 +85,9 @@ ClothProxy::ClothProxy(const Figure& figure) : spacing(static_cast<float>(0.016 
 std::vector<float> guessedHolds(const ClothProxy& proxy, float size) {
     constexpr float kHeldBand = 0.035F;  // [adult m] under a garment's top
     constexpr float kFading = 0.025F;
-    constexpr float kSnug = 0.012F;               // past its least gap
+    constexpr float kSnug = 0.012F;       // past its least gap
+    constexpr float kLyingSlope = 0.45F;  // the mean of `slopes` under that band
+    constexpr float kLyingHold = 0.5F;
     std::map<int, std::pair<float, float>> fits;  // by layer: the least gap, and the top of what is snug
     for (int p = 0; p < count(proxy.gaps); ++p) {
         float& least = fits.try_emplace(proxy.layers[p], proxy.gaps[p], -INFINITY).first->second.first;
@@ -96,6 +101,11 @@ std::vector<float> guessedHolds(const ClothProxy& proxy, float size) {
     for (int p = 0; p < count(proxy.gaps); ++p)
         holds.push_back(smoothstep(kHeldBand + kFading, kHeldBand,
                                    (fits[proxy.layers[p]].second - proxy.mesh.points[p].y()) / size));
+    // A waistband grips. A shirt only lies on the shoulders, and must slide as the skin there stretches.
+    std::map<int, float> lying;
+    for (int p = 0; p < count(holds); ++p) lying[proxy.layers[p]] += holds[p] * (proxy.slopes[p] - kLyingSlope);
+    for (int p = 0; p < count(holds); ++p)
+        if (lying[proxy.layers[p]] > 0) holds[p] *= kLyingHold;
     return holds;
 }
 

@@ -14,6 +14,7 @@ struct ClothProxy {
     std::vector<int> sources;       ///< by point, the character's
     std::vector<int> layers;        ///< likewise; garments are numbered outward
     std::vector<float> gaps;        ///< likewise: how far it lies off the skin [m]
+    std::vector<float> slopes;      ///< likewise: the upward part of that skin's normal
     float spacing;                  ///< [m]
     std::vector<int> riders;        ///< the character's points that it carries
     std::vector<WrapPlace> places;  ///< by rider

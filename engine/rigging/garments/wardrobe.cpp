@@ -1,7 +1,8 @@
 #include "engine/rigging/garments/wardrobe.hpp"
 
-#include <queue>
 #include <set>
+
+#include "solvers/garment/contact_body.hpp"
 
 namespace sinew {
 namespace {
@@ -11,47 +12,33 @@ struct FabricPreset {
     float friction;
 };
 
-/// In the order of FabricKind. Densities and bending are of the order that Kawabata tests give.
+/// In the order of FabricKind. Densities and bending are of the order that Kawabata tests give, and stretch and shear
+/// are those of the first few percent, while the yarns lose their crimp.
 constexpr std::array kFabrics{
-    FabricPreset{{0.06F, 400, 10, 2e-6F}, 0.15F}, FabricPreset{{0.16F, 1500, 40, 2e-5F}, 0.3F},
-    FabricPreset{{0.42F, 5000, 300, 2e-4F}, 0.4F}, FabricPreset{{0.9F, 10000, 3000, 2e-3F}, 0.5F}};
+    FabricPreset{{0.06F, 60, 5, 5e-6F}, 0.15F}, FabricPreset{{0.16F, 100, 20, 3.5e-5F}, 0.25F},
+    FabricPreset{{0.42F, 1000, 150, 2e-4F}, 0.4F}, FabricPreset{{0.9F, 10000, 3000, 2e-3F}, 0.5F}};
 
-constexpr float kGarmentThickness = 0.005F;  // [adult m]
-
-/// By point: the nearest held one along the cloth, or -1, and how far that is.
-std::vector<std::pair<int, float>> nearestHeld(const TriangleMesh& mesh, std::span<const DrapeParticle> particles) {
-    const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
-    std::vector<std::pair<int, float>> nearest(mesh.points.size(), {-1, INFINITY});
-    std::priority_queue<std::tuple<float, int, int>, std::vector<std::tuple<float, int, int>>, std::greater<>> front;
-    for (int p = 0; p < count(nearest); ++p)
-        if (particles[p].isHeld) front.emplace(0, p, p);
-    while (!front.empty()) {
-        const auto [distance, p, anchor] = front.top();
-        front.pop();
-        if (nearest[p].first >= 0) continue;
-        nearest[p] = {anchor, distance};
-        for (const int q : neighbours[p]) front.emplace(distance + (mesh.points[q] - mesh.points[p]).norm(), q, anchor);
-    }
-    return nearest;
-}
+// [adult m]
+constexpr float kGarmentThickness = 0.0025F;
+constexpr float kLayerGap = 0.004F;
+constexpr float kBodySpacing = 0.014F;
 
 void addGarments(const Wardrobe& wardrobe, const GarmentSettings& settings, std::span<const float> holds,
                  std::span<const float> reaches, DrapeModel& model) {
     constexpr float kAirDrag = 0.15F;    // [kg/m^3]: half the air's density, for cloth in the body's lee
-    constexpr float kDamping = 2.5F;     // [1/s]
+    constexpr float kDamping = 4;        // [1/s]
     constexpr float kSnugReach = 0.15F;  // [adult m], of cloth that lies on the skin
     constexpr float kReachOverGap = 15;
+    constexpr float kAnchoring = 0.4F;  // the hold from which the rest hangs
     const ClothProxy& proxy = wardrobe.cloth;
     auto [fabric, friction] = kFabrics[static_cast<int>(settings.fabric)];
     fabric.bending *= static_cast<float>(settings.clothBending);
     model.addCloth(proxy.mesh, fabric);
-    for (int p = 0; p < count(proxy.sources); ++p)
-        model.particles[p].isHeld = holds[proxy.sources[p]] > 0.95F || reaches[proxy.sources[p]] == 0;
-    const std::vector<std::pair<int, float>> anchors = nearestHeld(proxy.mesh, model.particles);
     for (int p = 0; p < count(proxy.sources); ++p) {
         DrapeParticle& particle = model.particles[p];
         const int source = proxy.sources[p];
-        particle.anchor = anchors[p].first;
+        particle.isHeld = holds[source] > 0.95F || reaches[source] == 0;
+        if (holds[source] > kAnchoring) particle.anchor = p;
         particle.reach = reaches[source] * std::pow(1 - holds[source], 2.0F) *
                          (kSnugReach * wardrobe.size + kReachOverGap * std::max(proxy.gaps[p], 0.0F));
         particle.thickness = kGarmentThickness * wardrobe.size;
@@ -75,8 +62,7 @@ void addGuides(const Wardrobe& wardrobe, const GarmentSettings& settings, DrapeM
         for (int p = first; p < count(model.particles); ++p) {
             DrapeParticle& particle = model.particles[p];
             particle.isHeld = p < first + 2;
-            particle.anchor = first + 1;
-            particle.thickness = guide.radius + kGarmentThickness * wardrobe.size;
+            particle.thickness = guide.radius / 2 + kGarmentThickness * wardrobe.size;
             particle.friction = 0.15F;
             particle.drag = kAirDrag;
             particle.damping = static_cast<float>(settings.hairDamping);
@@ -97,36 +83,91 @@ void tieGuides(const Wardrobe& wardrobe, DrapeModel& model) {
     for (const HairGuides::Rider& rider : wardrobe.hair.meshRiders)
         for (const HairGuides::Share& other : std::span(rider.shares).subspan(1))
             if (other.weight > kLeastShare) ties.insert(std::minmax(particleOf(rider.shares[0]), particleOf(other)));
-    for (const auto& [a, b] : ties) model.links.push_back({{a, b}, kTieStiffness, 0.8F, 1.05F});
+    for (const auto& [a, b] : ties) model.links.push_back({{a, b}, kTieStiffness, 0.2F, 0.05F});
 }
 
-/// Cloth that was modelled over a follower, as a shirt over shorts, stays over it.
-void padWithFollowers(const Figure& figure, const ClothProxy& cloth, ContactBody& body) {
-    constexpr float kThickest = 0.03F;  // [adult m]
+/// By point of `body`; or empty. Cloth that was modelled over a follower, as a shirt over shorts, stays over it.
+std::vector<float> followerPaddings(const Figure& figure, const ClothProxy& cloth, const TriangleMesh& body) {
+    constexpr float kLeastLayer = 0.001F;  // [adult m] between the two
+    constexpr float kThickest = 0.03F;     // [adult m]
     std::vector<int> worn;
     for (const MeshPiece& piece : figure.pieces)
         if (piece.role == MeshRole::Follow) std::ranges::copy(piece.triangles, std::back_inserter(worn));
-    if (worn.empty() || cloth.sources.empty()) return;
+    if (worn.empty() || cloth.sources.empty()) return {};
     const TriangleTree followers(subMesh(figure.character.surface, worn));
     const TriangleTree loose(cloth.mesh);
-    for (int p = 0; p < count(body.paddings); ++p) {
-        const std::optional<SurfaceHit> hit = followers.cast(body.rest.points[p], body.restNormals[p]);
-        const std::optional<SurfaceHit> over = loose.cast(body.rest.points[p], body.restNormals[p]);
-        if (hit && hit->distance < kThickest * figure.size && (!over || over->distance > hit->distance))
-            body.paddings[p] = hit->distance;
+    const std::vector<Vec3f> normals = pointNormals(body.points, body.triangles);
+    std::vector<float> worns(normals.size(), 0.0F);
+    std::vector<float> rooms(normals.size(), INFINITY);
+    for (int p = 0; p < count(worns); ++p) {
+        if (const auto over = loose.cast(body.points[p], normals[p]))
+            rooms[p] = std::max<float>(over->distance - kLeastLayer * figure.size, 0);
+        const std::optional<SurfaceHit> hit = followers.cast(body.points[p], normals[p]);
+        if (hit && hit->distance < std::min<float>(kThickest * figure.size, rooms[p])) worns[p] = hit->distance;
     }
+    // A follower's edge lies between two points, so the next ones are padded too.
+    const Ragged<int> neighbours = pointNeighbours(count(worns), body.triangles);
+    std::vector<float> paddings = worns;
+    for (int p = 0; p < count(worns); ++p)
+        for (const int q : neighbours[p]) paddings[p] = std::max(paddings[p], std::min(worns[q], rooms[p]));
+    return paddings;
+}
+
+/// By point of the body. Swinging fingers would hook a skirt and hoist it, which no one lets them do. So hands only
+/// brush cloth aside, unless they wear it.
+std::vector<float> brushingShares(const Figure& figure, const ClothProxy& cloth, std::span<const int> points) {
+    constexpr float kWorn = 0.02F;  // [adult m]
+    if (cloth.sources.empty()) return {};
+    const Character& character = figure.character;
+    std::vector<bool> isHand(character.skeleton.size(), false);
+    for (const Limb& limb : figure.tetrapod.arms)
+        for (int joint = 0; joint < count(isHand) && limb.end >= 0; ++joint)
+            if (isWithin(character.skeleton, joint, limb.end)) isHand[joint] = true;
+    const TriangleTree loose(cloth.mesh);
+    std::vector<float> shares(points.size(), 0.0F);
+    for (int i = 0; i < count(points); ++i) {
+        for (const auto& [joint, weight] : character.weights[points[i]]) shares[i] += isHand[joint] ? weight : 0;
+        if (shares[i] > 0 && loose.nearestWithin(character.surface.points[points[i]], kWorn * figure.size))
+            shares[i] = 0;
+    }
+    return shares;
 }
 
 /// What lies closer to the body than its thickness at rest keeps that gap. Cloth that starts well inside comes out.
-void allowRestGaps(const ContactBody& body, float size, DrapeModel& model) {
+void allowRestGaps(const ContactBody& body, float size, int clothCount, DrapeModel& model) {
     constexpr float kBuried = -0.002F;  // [adult m]
     constexpr float kSlack = 0.0003F;
-    for (DrapeParticle& particle : model.particles) {
-        const int point = body.tree.nearest(particle.rest).triangle;
-        const float gap = body.restNormals[point].dot(particle.rest - body.rest.points[point]) - body.paddings[point];
-        if (gap > kBuried * size || particle.pull > 0)
-            particle.thickness = std::min(particle.thickness, gap - kSlack * size);
+    constexpr float kFarthest = 0.1F;
+    for (int p = 0; const RestGap& gap : restGaps(body, model.particles, kFarthest * size)) {
+        DrapeParticle& particle = model.particles[p];
+        particle.outward = gap.normal;
+        if (p++ >= clothCount || gap.height > kBuried * size)
+            particle.thickness = std::min(particle.thickness, gap.height - kSlack * size);
     }
+}
+
+/// `points` lists the riders, and gains the points that they are joined to.
+DrapeModel hairMeshOf(const Figure& figure, std::vector<int>& points) {
+    constexpr float kMostStrain = 0.025F;
+    constexpr float kClearance = 0.002F;  // [adult m]
+    const int riders = count(points);
+    std::vector<int> numbers(figure.isSkin.size(), -1);
+    for (int i = 0; i < riders; ++i) numbers[points[i]] = i;
+    DrapeModel model;
+    for (int i = 0; i < riders; ++i) {
+        for (const int q : figure.neighbours[points[i]]) {
+            if (numbers[q] < 0) {
+                numbers[q] = count(points);
+                points.push_back(q);
+            }
+            if (numbers[q] > i) model.links.push_back({{i, numbers[q]}, 0, kMostStrain, kMostStrain});
+        }
+    }
+    const auto clearance = static_cast<float>(kClearance * figure.size);
+    for (int i = 0; i < count(points); ++i)
+        model.particles.push_back(
+            {.rest = figure.character.surface.points[points[i]], .isHeld = i >= riders, .thickness = clearance});
+    return model;
 }
 
 }  // namespace
@@ -143,12 +184,18 @@ Wardrobe::Wardrobe(const Figure& figure, Groom strands, const TriangleMesh& body
         firstParticles.push_back(count(roots));
         roots.resize(roots.size() + guide.points.size(), guide.root);
     }
-    for (const HairGuides::Rider& rider : hair.meshRiders) loosePoints.push_back(rider.root);
-    if (isEmpty() || bodyMesh.triangles.empty()) return;
-    TriangleMesh rest{{}, bodyMesh.triangles};
-    for (const int p : bodyPoints) rest.points.push_back(figure.character.surface.points[p]);
-    body.emplace(std::move(rest));
-    padWithFollowers(figure, cloth, *body);
+    for (const HairGuides::Rider& rider : hair.meshRiders) hairPoints.push_back(rider.root);
+    loosePoints.insert(loosePoints.end(), hairPoints.begin(), hairPoints.end());
+    if (!isEmpty() && !bodyMesh.triangles.empty()) {
+        TriangleMesh rest{{}, bodyMesh.triangles};
+        for (const int p : bodyPoints) rest.points.push_back(figure.character.surface.points[p]);
+        body = std::make_shared<const ContactBody>(rest, kBodySpacing * size, followerPaddings(figure, cloth, rest),
+                                                   brushingShares(figure, cloth, bodyPoints));
+    }
+    if (hairPoints.empty()) return;
+    DrapeModel model = hairMeshOf(figure, hairPoints);
+    if (body) allowRestGaps(*body, size, 0, model);
+    hairMesh = std::make_shared<const DrapeSystem>(std::move(model));
 }
 
 void Wardrobe::guessHolds(std::span<float> holds) const {
@@ -163,9 +210,12 @@ std::shared_ptr<const DrapeSystem> tailor(const Wardrobe& wardrobe, const Garmen
     DrapeModel model;
     addGarments(wardrobe, settings, holds, reaches, model);
     addGuides(wardrobe, settings, model);
+    model.tether();
     tieGuides(wardrobe, model);
-    if (wardrobe.body) allowRestGaps(*wardrobe.body, wardrobe.size, model);
-    return makeDrapeSystem(std::move(model));
+    model.layerReach = 1.2F * wardrobe.cloth.spacing;
+    model.layerGap = kLayerGap * wardrobe.size;
+    if (wardrobe.body) allowRestGaps(*wardrobe.body, wardrobe.size, count(wardrobe.cloth.sources), model);
+    return std::make_shared<const DrapeSystem>(std::move(model));
 }
 
 }  // namespace sinew

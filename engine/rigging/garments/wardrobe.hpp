@@ -4,9 +4,11 @@
 #include "engine/rigging/garments/cloth_proxy.hpp"
 #include "engine/rigging/garments/hair_guides.hpp"
 #include "engine/scene/garment_settings.hpp"
-#include "solvers/garment/drape_contacts.hpp"
 
 namespace sinew {
+
+class ContactBody;
+struct DrapeSystem;
 
 struct Wardrobe {
     /// `bodySources` lists the character's points that `bodyMesh`, the surface that garments meet, is made of.
@@ -21,7 +23,10 @@ struct Wardrobe {
     HairGuides hair;
     float size;
     std::vector<int> bodyPoints;
-    std::optional<ContactBody> body;
+    std::shared_ptr<const ContactBody> body;  ///< null if there is none
+    /// The meshes of hair, with their edges as links. Its particles are `hairPoints`: the riders, and then their roots.
+    std::shared_ptr<const DrapeSystem> hairMesh;
+    std::vector<int> hairPoints;
     /// By particle: the character's point that carries its goal. Cloth comes first.
     std::vector<int> roots;
     std::vector<int> firstParticles;  ///< by guide
