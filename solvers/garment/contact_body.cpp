@@ -18,16 +18,16 @@ Floats recoveryFrom(const Floats& under, const Floats& thickness, const Vec3fs& 
     return min(kRate * sunk, kCreep + 2 * wallVelocity.norm()) + kRate / 2 * max(sunk - deep, 0);
 }
 
-ContactBody::ContactBody(const TriangleMesh& mesh, float widest, std::vector<float> paddings,
+ContactBody::ContactBody(const TriangleMesh& mesh, float pointSpacing, std::vector<float> paddings,
                          std::span<const float> brushing)
-    : spacing(widest), triangles_(mesh.triangles), paddings_(std::move(paddings)) {
+    : spacing(pointSpacing), triangles_(mesh.triangles), paddings_(std::move(paddings)) {
     constexpr float kMostCuts = 24;
     const std::vector<float> areas = pointAreas(mesh.points, mesh.triangles);
     for (int p = 0; p < count(areas); ++p)
         if (areas[p] > 0) samples_.push_back({{p, p, p}, Vec3f::UnitX()});
     for (Triangle t : mesh.triangles) {
         const auto side = [&](int k) { return (mesh.points[t[(k + 1) % 3]] - mesh.points[t[(k + 2) % 3]]).norm(); };
-        while (side(0) > std::min(side(1), side(2))) std::ranges::rotate(t, t.begin() + 1);
+        while (side(0) > std::min(side(1), side(2))) std::rotate(t.begin(), t.begin() + 1, t.end());
         // In rows from the corner that faces the shortest side.
         const auto cuts = [&](float length) {
             return static_cast<int>(std::min(length / (2 * spacing), kMostCuts)) + 1;

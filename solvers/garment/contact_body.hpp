@@ -15,9 +15,9 @@ public:
         std::vector<Vec3fs> points, normals;
     };
 
-    /// Triangles that are wider than `spacing` [m] are filled with more points. The last two are by point, or empty:
+    /// Triangles much wider than `pointSpacing` [m] are filled with more points. The last two are by point, or empty:
     /// what is worn on it under the cloth [m], and from 0 to 1 how far it only brushes cloth aside.
-    ContactBody(const TriangleMesh& mesh, float spacing, std::vector<float> paddings = {},
+    ContactBody(const TriangleMesh& mesh, float pointSpacing, std::vector<float> paddings = {},
                 std::span<const float> brushing = {});
 
     /// From the mesh's points.

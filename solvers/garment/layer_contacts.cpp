@@ -25,8 +25,8 @@ Ints nearestCloth(const DrapeSystem& system, std::span<const Vec3fs> places, int
 }
 
 /// `before` is the normal of the particle's last pair, which tells its side once it has gone through.
-LayerPair pairOf(const DrapeSystem& system, std::span<const Vec3fs> places, std::span<const Vec3fs> normals, int outer,
-                 int inner, const Vec3f& before) {
+LayerPair layerPairOf(const DrapeSystem& system, std::span<const Vec3fs> places, std::span<const Vec3fs> normals,
+                      int outer, int inner, const Vec3f& before) {
     const DrapeModel& model = system.model;
     const DrapeParticle& own = model.particles[system.particles[outer]];
     const DrapeParticle& other = model.particles[system.particles[inner]];
@@ -96,7 +96,7 @@ std::vector<LayerPair> LayerTracker::findPairs(const DrapeSystem& system, std::s
                 const int slot = b * kBlock + lane;
                 LayerPair& pair = last_[slot];
                 if (found[lane] >= 0 && system.slots[system.particles[slot]] == slot)
-                    pair = pairOf(system, places, normals, slot, found[lane], pair.normal.head<3>());
+                    pair = layerPairOf(system, places, normals, slot, found[lane], pair.normal.head<3>());
                 else if (pair.inner >= 0)
                     pair = {};
             }

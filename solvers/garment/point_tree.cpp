@@ -3,7 +3,7 @@
 namespace sinew {
 namespace {
 
-constexpr float kNowhere = 1e18F;  // [m]
+constexpr float kPastAll = 1e18F;  // [m]
 
 SINEW_INLINE Vec3f leastOf(const Vec3fs& points) { return {points.x.least(), points.y.least(), points.z.least()}; }
 
@@ -22,7 +22,7 @@ void sortForPointTree(std::span<int> indices, std::span<const Vec3f> places, std
 }
 
 Box3f regionAround(std::span<const Vec3fs> points, float margin) {
-    Vec3fs low{kNowhere, kNowhere, kNowhere};
+    Vec3fs low{kPastAll, kPastAll, kPastAll};
     Vec3fs high = -low;
     for (const Vec3fs& block : points) {
         low = low.cwiseMin(block);
@@ -36,7 +36,7 @@ void PointTree::fit(std::span<const Vec3fs> points, std::span<const Floats> radi
         levels_.assign(1, std::vector<Boxes>(points.size()));
         while (levels_.back().size() > 1)
             levels_.emplace_back(blocksFor(count(levels_.back())),
-                                 Boxes{{kNowhere, kNowhere, kNowhere}, {-kNowhere, -kNowhere, -kNowhere}});
+                                 Boxes{{kPastAll, kPastAll, kPastAll}, {-kPastAll, -kPastAll, -kPastAll}});
     }
     inlined([&] {
         for (int b = 0; b < count(points); ++b) {
@@ -60,7 +60,7 @@ void PointTree::fit(std::span<const Vec3fs> points, std::span<const Floats> radi
     int* first = list.data();
     int* end = first;
     if (!levels_[0].empty()) *end++ = 0;
-    const Floats out = select(radii < 0, -kNowhere, radii);
+    const Floats out = select(radii < 0, -kPastAll, radii);
     const Vec3fs low = Vec3fs::all(leastOf(places - Vec3fs{out, out, out}));
     const Vec3fs high = Vec3fs::all(-leastOf(-places - Vec3fs{out, out, out}));
     for (int level = count(levels_) - 1; level >= 0; --level) {
