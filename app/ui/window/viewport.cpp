@@ -145,7 +145,7 @@ void Viewport::draw(Workbench& bench, const Overlay& overlay) {
                     : bench.comparison.isReadyAt(bench.playhead()) ? "Saved take"
                                                                    : "Simulating the saved take...");
         ImGui::GetWindowDrawList()->AddRect({corner_.x + 1, corner_.y + 1},
-                                            {corner_.x + size_.x - 1, corner_.y + size_.y - 1}, kAccent, 0, 0, 2);
+                                            {corner_.x + size_.x - 1, corner_.y + size_.y - 1}, kAccent, 0.0F, 0, 2.0F);
     } else if (!bench.frame() || bench.frame()->number != bench.playhead()) {
         caption({corner_.x + em(1), corner_.y + em(1)}, fmt::format("Simulating frame {}...", bench.playhead()));
     }
