@@ -5,7 +5,7 @@
 #include "app/render/figure_drawing.hpp"
 #include "app/render/lighting.hpp"
 #include "app/render/programs.hpp"
-#include "engine/rigging/wrinkle_rig.hpp"
+#include "engine/rigging/garments/wardrobe.hpp"
 
 namespace sinew {
 namespace {
@@ -15,12 +15,6 @@ using Pass = Programs::Pass;
 constexpr std::array kSplitParts{MicroShow::None, MicroShow::Static, MicroShow::Dynamic};
 
 double aspectOf(const Canvas& canvas) { return static_cast<double>(canvas.width()) / canvas.height(); }
-
-std::vector<const Model*> modelsOf(const Model& model) {
-    std::vector models{&model};
-    for (const std::shared_ptr<const Model>& other : model.others) models.push_back(other.get());
-    return models;
-}
 
 bool isSplit(const Display& display) {
     return display.micro == MicroShow::Split && display.look != SkinLook::Tension && display.layers == Layers();
@@ -225,11 +219,24 @@ Renderer::Renderer() : stage_(std::make_unique<Stage>()) {}
 
 Renderer::~Renderer() = default;
 
-void Renderer::load(const Model& model) { stage_->load(modelsOf(model), false, warn); }
+void Renderer::load(const Model& model) {
+    std::vector models{&model};
+    for (const std::shared_ptr<const Model>& other : model.others) models.push_back(other.get());
+    stage_->load(models, false, warn);
+}
 
-void Renderer::prepare(const Model& model) {
-    stage_->load(modelsOf(model), true, warn);
-    if (model.settings.wrinkleStrength > 0) (void)model.wrinkles->waves();
+void Renderer::warmUp(const Model& model, const ShotSpace& space, bool isDraft, const Canvas& canvas) {
+    const Body& body = *model.body;
+    Frame rest;
+    rest.number = model.shot().first;
+    rest.skin = body.character().surface.points;
+    rest.refined = model.surface->character.surface.points;
+    rest.strands = body.wardrobe->groom.points;
+    Display display;
+    display.isDraft = isDraft;
+    draw(model, space, rest, Orbit::framing(body, space, Subject::Body, aspectOf(canvas)).camera(body, space, rest),
+         display, canvas);
+    glFlush();
 }
 
 void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& frame, const Camera& camera,

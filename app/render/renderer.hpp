@@ -19,8 +19,8 @@ public:
     /// Reads the model's textures, and throws if one that the scene names cannot be read. Without this call, drawing
     /// reads them, and on a fault warns and does without.
     void load(const Model& model);
-    /// Does now what the model's first picture would have to wait for.
-    void prepare(const Model& model);
+    /// Draws the bind pose, so that the first real picture finds its textures read and its shaders compiled.
+    void warmUp(const Model& model, const ShotSpace& space, bool isDraft, const Canvas& canvas);
 
     /// `others` are the other actors. What `display` selects, hides or paints is of the first alone.
     void draw(const Model& model, const ShotSpace& space, const Frame& frame, const Camera& camera,

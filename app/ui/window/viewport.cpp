@@ -74,6 +74,12 @@ void Viewport::aim(Workbench& bench) {
     orbit_.distance = 0.8 * selection.diagonal().norm() / Camera::kHalfHeight;
 }
 
+/// With no GPU, a picture that is about to be replaced is a draft. The Microstructure view is there for the pores.
+bool Viewport::isDraft(const Workbench& bench) const {
+    const bool moves = (bench.playing && bench.playRange().size() > 1) || isNavigating_;
+    return moves && isSoftware(bench.gpu) && bench.display.look != SkinLook::Micro;
+}
+
 void Viewport::render(Workbench& bench, const Camera& camera) {
     const ShownFrame& picture = bench.picture();
     Display display = bench.display;
@@ -81,9 +87,7 @@ void Viewport::render(Workbench& bench, const Camera& camera) {
         display.selectedMuscles.clear();
         display.loupe.reset();
     }
-    // With no GPU, a picture that is about to be replaced is a draft. The Microstructure view is there for the pores.
-    const bool moves = (bench.playing && bench.playRange().size() > 1) || isNavigating_;
-    display.isDraft = moves && isSoftware(bench.gpu) && display.look != SkinLook::Micro;
+    display.isDraft = isDraft(bench);
     const float density = display.isDraft ? 1 : ImGui::GetIO().DisplayFramebufferScale.x;
     const ImVec2 pixels{size_.x * density, size_.y * density};
     const Picture wanted{picture, bench.others(), orbit_, display, bench.looksThroughCamera, pixels.x, pixels.y};
@@ -105,7 +109,10 @@ void Viewport::draw(Workbench& bench, const Overlay& overlay) {
     const ShownFrame& picture = bench.picture();
     renderer_.warn = [&bench](const std::string& text) { bench.notice = Notice{Notice::Kind::Warning, text}; };
     if (!picture.frame) {
-        renderer_.prepare(bench.model());
+        if (canvas_.width() == 0) {
+            canvas_.resize(static_cast<int>(size_.x), static_cast<int>(size_.y));
+            renderer_.warmUp(bench.model(), bench.space(), isDraft(bench), canvas_);
+        }
         return caption({corner_.x + size_.x / 2 - em(3), corner_.y + size_.y / 2}, "Pre-rolling...");
     }
 

@@ -23,6 +23,7 @@ private:
     /// The part of the picture that the shot's camera frames.
     [[nodiscard]] ImVec2 gateSize(const Model& model) const;
     void navigate(const Camera& camera);
+    [[nodiscard]] bool isDraft(const Workbench& bench) const;
     void render(Workbench& bench, const Camera& camera);
 
     Renderer renderer_;
