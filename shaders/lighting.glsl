@@ -67,7 +67,7 @@ float rimVisibility(vec3 position, vec3 normal) {
 float grazingReflectance(Surface surface) { return max(1.0 - 0.5 * (surface.roughness.x + surface.roughness.y), surface.reflectance); }
 
 // Anisotropic GGX (Burley 2012) with Kelemen's visibility term, times the cosine. The slopes of skin's relief have the
-// same peak and a shorter tail (Ribardiere et al. 2017, with gamma 4).
+// same peak and a shorter tail: a Student's t distribution with 6 degrees of freedom, where GGX's has 2.
 float gloss(Surface surface, vec3 light, vec3 view) {
     vec3 halfway = normalize(light + view);
     vec3 across = normalize(cross(surface.normal, surface.axis));
@@ -113,8 +113,7 @@ vec3 shade(Surface surface, vec3 position) {
     return colour;
 }
 
-// Straight up to a late shoulder, as Khronos's PBR Neutral curve is: a filmic one would flatten the highlights that
-// tension changes. Then display gamma.
+// Straight up to a late shoulder: a filmic curve would flatten the highlights that tension changes. Then display gamma.
 vec3 toDisplay(vec3 linear) {
     const float KNEE = 0.7;
     vec3 x = 0.66 * linear;
