@@ -22,9 +22,33 @@ Quatfs tilted(const Quatfs& rotation, const Vec3fs& restNormal, const Vec3fs& no
 }  // namespace
 
 SkinSheet::SkinSheet(const TriangleMesh& rest, int freeCount, float figureSize)
-    : cloth(makeCloth(rest, freeCount)), fans(rest), size(figureSize) {
+    : cloth(makeCloth(rest, freeCount)), fans(rest), walk(rest), size(figureSize) {
     const PointField points(rest.points);
     for (int b = 0; b < count(cloth.blocks); ++b) restAreaNormals.push_back(fans.areaNormals(points, b));
+}
+
+/// The flesh's normals at the places that a block's points have slid to.
+Vec3fs SlidingSkin::normalsUnderSkin(const SkinSheet& sheet, int block) {
+    constexpr float kLeastSlide = 0.002F;  // [adult m]; over less the flesh is as good as flat
+    Vec3fs normals = normals_.block(block).xyz;
+    const Vec3fs slid = flesh_.block(block).xyz + state_[block].offset;
+    const Floats::Mask slides = state_[block].offset.across(normals).norm() > kLeastSlide * sheet.size;
+    for (int lane = 0; lane < kBlock; ++lane)
+        if (slides[lane] == 0) hosts_[block * kBlock + lane] = -1;
+    forEachSet(slides, [&](int lane) {
+        int& host = hosts_[block * kBlock + lane];
+        if (host < 0) host = sheet.walk.startAt(block * kBlock + lane);
+        if (host < 0) return;
+        const Vec3f weights = sheet.walk.follow(flesh_.values(), slid[lane], host);
+        Vec4f sum = Vec4f::Zero();
+        for (int k = 0; k < 3; ++k) sum += weights[k] * normals_.values()[sheet.walk.corners(host)[k]];
+        // Past a right angle it has strayed into a fold, and starts again from its anchor.
+        const Vec3f own = normals[lane];
+        const float alike = sum.head<3>().dot(own);
+        normals.set(lane, mix(own, Vec3f(sum.head<3>()), smoothstep(0.0F, 0.4F, alike)));
+        if (alike < 0) host = -1;
+    });
+    return normals;
 }
 
 void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& properties, const SkinSupport& support,
@@ -33,15 +57,17 @@ void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& pro
     const float size = sheet.size;
     anchors_.resize(blocks);
     flesh_.resize(blocks);
+    normals_.resize(blocks);
     const auto place = [&](int b) {
         const Vec3fs& restArea = sheet.restAreaNormals[b];
-        const Vec3fs area = sheet.fans.areaNormals(flesh_, b);
-        const Floats areaRatio = (area.norm() + 1e-12F) / (restArea.norm() + 1e-12F);
+        const auto [normal, area] = normals_.block(b);
+        const Floats areaRatio = (area + 1e-12F) / (restArea.norm() + 1e-12F);
         const Floats crushed = smoothstep(0.8F, 0.4F, areaRatio);
         const Floats bending = blockOf(properties.bending, b);
         ClothAnchor& anchor = anchors_[b];
-        anchor.normal = area.normalized();
-        anchor.rotation = tilted(skinned.rotations[b], restArea.normalized(), anchor.normal);
+        // The chord of an arc is square to the mean of its ends' normals, so skin that slides follows a curve.
+        anchor.normal = (normal + normalsUnderSkin(sheet, b)).normalized();
+        anchor.rotation = tilted(skinned.rotations[b], restArea.normalized(), normal);
         anchor.detail = skinned.rotations[b] * blockOf(support.shapeDeltas, b);
         anchor.position = flesh_.block(b).xyz + anchor.detail;
         // Squeezed springs would buckle into pleats. Skin that is stretched or squeezed loses its modelled curvature.
@@ -64,12 +90,18 @@ void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& pro
 #pragma omp parallel
     {
         parallelFor(blocks, [&](int b) { flesh_.setBlock(b, blockOf(support.flesh, b)); });
+        parallelFor(blocks, [&](int b) {
+            const Vec3fs area = sheet.fans.areaNormals(flesh_, b);
+            normals_.setBlock(b, area.normalized(), area.norm());
+        });
         parallelFor(blocks, place, false);
     }
 }
 
 void SlidingSkin::reset(const SkinSheet& sheet, const SkinProperties& properties, const SkinSupport& support,
                         const SkinnedSurface& skinned) {
+    state_.assign(sheet.cloth.blocks.size(), {});
+    hosts_.assign(state_.size() * kBlock, -1);
     placeAnchors(sheet, properties, support, skinned);
     state_ = restOnAnchors(anchors_);
 }

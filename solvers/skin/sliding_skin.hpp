@@ -3,6 +3,7 @@
 
 #include "solvers/skin/cloth.hpp"
 #include "solvers/skin/skinned_surface.hpp"
+#include "solvers/geometry/surface_walk.hpp"
 
 namespace sinew {
 
@@ -13,6 +14,7 @@ struct SkinSheet {
 
     Cloth cloth;
     TriangleFans fans;
+    SurfaceWalk walk;
     std::vector<Vec3fs> restAreaNormals;
     float size = 1;
 };
@@ -50,10 +52,14 @@ private:
     void placeAnchors(const SkinSheet& sheet, const SkinProperties& properties, const SkinSupport& support,
                       const SkinnedSurface& skinned);
 
+    [[nodiscard]] Vec3fs normalsUnderSkin(const SkinSheet& sheet, int block);
+
     ClothState state_;
+    std::vector<int> hosts_;  ///< by point: the triangle of the flesh that it has slid onto
     // Scratch space:
     std::vector<ClothAnchor> anchors_;
     PointField flesh_;
+    PointField normals_;  ///< of the flesh, with the length of its area
     ClothSolver solver_;
 };
 

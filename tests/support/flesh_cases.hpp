@@ -184,54 +184,6 @@ inline double upperArmGirth(const Figure& figure, const Frame& frame, double sha
     return girth;
 }
 
-struct Relief {
-    double rms;          ///< [m]
-    double correlation;  ///< with the anatomy's
-};
-
-/// The skin's height over linear skinning, and that of the muscles' and bones' meshes beneath it as rays find them,
-/// both in the band from 5 to 40 mm. It covers the simulated skin that has anatomy within 40 mm. With `base`, the
-/// skin's height is taken over that frame's.
-inline Relief reliefOf(const Body& body, const Frame& frame, const Frame* base = nullptr) {
-    constexpr float kReach = 0.04F;
-    const Character& character = body.character();
-    const SkinRig& rig = *body.skin;
-    TriangleMesh anatomy;
-    for (int m = 0; m < count(body.anatomy.muscles); ++m)
-        append({body.anatomy.surfacePoints(m, frame.sections), body.anatomy.surfaces[m].rest.triangles}, anatomy);
-    for (int b = 0; b < count(frame.bones); ++b) {
-        TriangleMesh bone = body.anatomy.bones[b].mesh;
-        for (Vec3f& point : bone.points) point = (frame.bones[b] * point.cast<double>()).cast<float>();
-        append(bone, anatomy);
-    }
-    const TriangleTree tree(anatomy);
-    std::vector<Vec3f> linear;
-    for (const int p : rig.points)
-        linear.emplace_back(
-            skinLinearly(frame.joints, character.weights[p], character.surface.points[p].cast<double>()).cast<float>());
-    const std::vector<Vec3f> normals = pointNormals(linear, rig.rest.triangles);
-    std::vector<Vec2f> heights;
-    for (int i = 0; i < count(linear); ++i) {
-        const float skin = normals[i].dot(frame.skin[rig.points[i]] - linear[i]);
-        const auto hit = tree.cast(linear[i] + (std::max(skin, 0.0F) + 0.005F) * normals[i], -normals[i]);
-        heights.emplace_back(
-            base == nullptr ? skin : normals[i].dot(frame.skin[rig.points[i]] - base->skin[rig.points[i]]),
-            hit ? std::max(normals[i].dot(hit->position - linear[i]), -kReach) : -kReach);
-    }
-    const std::vector<Vec2f> fine = SurfaceBlur(rig.rest, 0.005F).blurred(heights);
-    const std::vector<Vec2f> wide = SurfaceBlur(rig.rest, 0.04F).blurred(heights);
-    const std::vector<float> areas = pointAreas(rig.rest.points, rig.rest.triangles);
-    Eigen::Matrix2d products = Eigen::Matrix2d::Zero();
-    double area = 0;
-    for (int i = 0; i < rig.freeCount(); ++i) {
-        if (rig.freedom[rig.points[i]] < 1 || heights[i].y() == -kReach) continue;
-        const Vec2 band = (fine[i] - wide[i]).cast<double>();
-        products += areas[i] * band * band.transpose();
-        area += areas[i];
-    }
-    return {std::sqrt(products(0, 0) / area), products(0, 1) / std::sqrt(products(0, 0) * products(1, 1))};
-}
-
 struct Overlap {
     double depth = 0;  ///< [m]
     int point = -1;

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "engine/rigging/relief_rig.hpp"
+#include "engine/rigging/skinning/skinning.hpp"
+#include "engine/runtime/frame.hpp"
+#include "engine/runtime/model.hpp"
+
+namespace sinew::test {
+
+struct Relief {
+    double rms;          ///< [m]
+    double correlation;  ///< with the anatomy's
+};
+
+/// The muscles' and bones' meshes.
+inline TriangleMesh posedAnatomy(const Anatomy& anatomy, const Frame& frame) {
+    TriangleMesh all;
+    for (int m = 0; m < count(anatomy.muscles); ++m)
+        append({anatomy.surfacePoints(m, frame.sections), anatomy.surfaces[m].rest.triangles}, all);
+    for (int b = 0; b < count(frame.bones); ++b) {
+        TriangleMesh bone = anatomy.bones[b].mesh;
+        for (Vec3f& point : bone.points) point = (frame.bones[b] * point.cast<double>()).cast<float>();
+        append(bone, all);
+    }
+    return all;
+}
+
+/// The height of the shown skin, with its detail map, over linear skinning, and that of the anatomy beneath it as rays
+/// find it, both in the band from 5 to 40 mm. It covers the simulated skin that has anatomy within 40 mm. A mesh must
+/// be subdivided to hold that band.
+inline Relief reliefOf(const Model& model, const Frame& frame) {
+    constexpr float kReach = 0.04F;
+    const Character& character = model.body->character();
+    const RenderSurface& surface = *model.surface;
+    const TriangleMesh& rest = surface.skin.mesh();
+    const TriangleTree anatomy(posedAnatomy(model.body->anatomy, frame));
+    std::vector<Vec3f> linear;
+    for (int p = 0; p < count(frame.skin); ++p)
+        linear.emplace_back(
+            skinLinearly(frame.joints, character.weights[p], character.surface.points[p].cast<double>()).cast<float>());
+    if (!surface.isPlain()) linear = surface.deform(linear);
+    const std::vector<Vec3f> normals = pointNormals(linear, rest.triangles);
+    const std::vector<float> freedom = surface.sampled(model.body->skin->freedom);
+    const TriangleTree plain({linear, rest.triangles});
+    std::vector<Vec2f> heights(linear.size(), Vec2f(0, -kReach));
+#pragma omp parallel for
+    for (int p = 0; p < count(linear); ++p) {
+        if (freedom[p] == 0) continue;
+        // Skin slides, so its height is taken over the place that it has come to.
+        const SurfaceHit under = plain.nearest(frame.shown()[p]);
+        const bool isOwn = under.normal.dot(normals[p]) > 0.5F;
+        const Vec3f base = isOwn ? under.position : linear[p];
+        const Vec3f normal = isOwn ? under.normal : normals[p];
+        const int fine = frame.detail.empty() ? -1 : surface.relief->fine.corners[p];
+        const float skin = normal.dot(frame.shown()[p] - base) + (fine < 0 ? 0 : frame.detail[fine]);
+        const auto hit = anatomy.cast(base + (std::max(skin, 0.0F) + 0.005F) * normal, -normal);
+        heights[p] = {skin, hit ? std::max(normal.dot(hit->position - base), -kReach) : -kReach};
+    }
+    const std::vector<Vec2f> fine = SurfaceBlur(rest, 0.005F).blurred(heights);
+    const std::vector<Vec2f> wide = SurfaceBlur(rest, 0.04F).blurred(heights);
+    const std::vector<float> areas = pointAreas(rest.points, rest.triangles);
+    Eigen::Matrix2d products = Eigen::Matrix2d::Zero();
+    double area = 0;
+    for (int p = 0; p < count(linear); ++p) {
+        if (freedom[p] < 0.999F || heights[p].y() == -kReach) continue;
+        const Vec2 band = (fine[p] - wide[p]).cast<double>();
+        products += areas[p] * band * band.transpose();
+        area += areas[p];
+    }
+    return {std::sqrt(products(0, 0) / area), products(0, 1) / std::sqrt(products(0, 0) * products(1, 1))};
+}
+
+}  // namespace sinew::test
