@@ -117,10 +117,13 @@ double InverseDynamics::floorUnder(const Pose& pose) const {
 std::vector<Vec3> InverseDynamics::groundForces(const std::array<Pose, 3>& poses, double interval,
                                                 const Vec3& groundVelocity, const Vec3& centreOfMass,
                                                 const Vec3& force) const {
-    // A support this high, or this quick, takes a third of what one at rest on the ground does.
-    constexpr double kClearance = 0.04;  // [adult m]
-    constexpr double kSlip = 1.0;        // [m/s]
-    constexpr double kLift = 0.15;       // [m/s], of the joint above it
+    // A support this high, or this quick, takes a third of what one at rest on the ground does. A sole rolls from heel
+    // to toe, but a paw or a hoof is either down or up.
+    const bool hasSoles = supports_.empty() || supports_[0].rootJoint < 0;
+    const double clearance = (hasSoles ? 0.04 : 0.015) * size_;  // [m]
+    const double slip = hasSoles ? 1.0 : 0.6;                    // [m/s]
+    constexpr double kLift = 0.15;                               // [m/s], of the joint above it
+    constexpr double kAirborne = 9;  // the cost at which even the likeliest support is off the ground
     constexpr double kBalance = 30;  // the weight of giving the force's direction, against that of sharing it evenly
     constexpr int kSweeps = 40;
     std::vector<Vec3> ways;
@@ -133,8 +136,8 @@ std::vector<Vec3> InverseDynamics::groundForces(const std::array<Pose, 3>& poses
         // A foot whose heel is rising is on its way off the ground.
         const Vec3& root = skeleton_[joint].position();
         const double rising = std::max((poses[2][joint] * root - poses[0][joint] * root).y(), 0.0) / (2 * interval);
-        costs.push_back(rising / kLift + std::pow((point.y() - radius - floor) / (kClearance * size_), 2) +
-                        velocity.norm() / kSlip);
+        costs.push_back(rising / kLift + std::pow((point.y() - radius - floor) / clearance, 2) +
+                        velocity.norm() / slip);
         const Vec3 toCentre = (rootJoint < 0 ? centreOfMass : poses[1][rootJoint] * limbRoot) - point;
         ways.emplace_back(toCentre / std::max(toCentre.y(), toCentre.norm() / 2 + 1e-9));
     }
@@ -152,7 +155,8 @@ std::vector<Vec3> InverseDynamics::groundForces(const std::array<Pose, 3>& poses
         lacking -= pushes[s] * ways[s];
     }
     const double borne = std::max(force.y(), 0.0) / (force.y() - lacking.y() + 1e-9);
-    for (int s = 0; s < count(ways); ++s) ways[s] *= pushes[s] * std::clamp(borne, 0.0, 2.0);
+    const double gain = std::clamp(borne, 0.0, 2.0) * smoothstep(kAirborne, kAirborne / 3, least);
+    for (int s = 0; s < count(ways); ++s) ways[s] *= pushes[s] * gain;
     return ways;
 }
 

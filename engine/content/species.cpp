@@ -59,7 +59,7 @@ LimbChain readLimbChain(const SpeciesJson& json) {
     if (json.contains("sliding_bone"))
         limb.derivedBone = readSlidingBone(json["sliding_bone"]);
     else if (json.contains("slung_bone"))
-        limb.derivedBone = SlungBone{json["slung_bone"].at("swing_share")};
+        limb.derivedBone = SlungBone{json["slung_bone"].at("swing_share"), json["slung_bone"].at("sink_share")};
     else
         limb.derivedBone = SesamoidBone{json.at("sesamoid_bone").at("bend_share")};
     if (const auto root = json.find("buried"); root != json.end())

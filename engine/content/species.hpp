@@ -32,6 +32,7 @@ struct SesamoidBone {
 /// A shoulder blade that muscles alone hold to the ribs. It hangs from near its top, and rocks as the limb swings.
 struct SlungBone {
     double swingShare;
+    double sinkShare;  ///< of its length, by which it hangs lower when the limb bears no weight
 };
 
 /// A limb whose upper part lies inside the trunk, where rigs put their joints loosely or leave them out. Names are

@@ -44,7 +44,7 @@ double MuscleSystem::activate(const Model& model, const StepPose& pose, int m, s
     double excitation = std::min(settings.firingGain * firing_.excitations[m], 1.0);
     if (!settings.firingCurve.empty()) excitation = settings.firingCurve(excitation);
     const double mean = (excitation + state.excitation) / 2;
-    const double lag = mean > state.automatic ? settings.riseTime : settings.fallTime;
+    const double lag = (mean > state.automatic ? settings.riseTime : settings.fallTime) * responseScale(model);
     state = {excitation, mix(mean, state.automatic, std::exp(-model.stepTime() / lag))};
     const double frame = model.scene.startFrame + pose.time * model.scene.fps;
     double activation = settings.keys.empty() ? state.automatic : settings.keys(frame);

@@ -17,13 +17,13 @@ LocalPose sampleWithHead(const Model& model, const Take& take, double time) {
 
 JointEfforts effortsAt(const Model& model, const ShotSegment& segment, double time) {
     // A difference this wide passes the body's own accelerations and not the capture's noise.
-    constexpr double kInterval = 0.06;  // [s]
+    const double interval = 0.06 * responseScale(model);  // [s]
     // A clip that stops in mid-stride is no reason to brace, so its last efforts hold for a moment.
-    const double wanted = time + model.settings.firingLead;
-    const double ahead = std::min(wanted, segment.take().end - kInterval);
-    const double at = wanted < segment.take().end + 4 * kInterval ? ahead : wanted;
+    const double wanted = time + model.settings.firingLead * responseScale(model);
+    const double ahead = std::min(wanted, segment.take().end - interval);
+    const double at = wanted < segment.take().end + 4 * interval ? ahead : wanted;
     return model.firing->dynamics().efforts(
-        {segment.pose(model, at - kInterval), segment.pose(model, at), segment.pose(model, at + kInterval)}, kInterval,
+        {segment.pose(model, at - interval), segment.pose(model, at), segment.pose(model, at + interval)}, interval,
         model.groundVelocity);
 }
 

@@ -47,4 +47,7 @@ struct StepPose {
     JointEfforts efforts;            ///< slightly ahead of the move
 };
 
+/// A small body's muscles answer sooner. This multiplies the times of firing, which are given for an adult.
+[[nodiscard]] inline double responseScale(const Model& model) { return std::clamp(model.body->figure.size, 0.4, 1.0); }
+
 }  // namespace sinew

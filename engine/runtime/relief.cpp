@@ -15,10 +15,10 @@ constexpr float kMaskingFat = 0.016F;  // halves the relief
 constexpr float kBoneCover = 0.005F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.004F;
-constexpr float kMostRelief = 0.008F;  // approached smoothly
-constexpr float kFullRelief = 1.2F;    // over the anatomy's own, since the fascia has blurred that
+constexpr float kMostRelief = 0.014F;  // approached smoothly
+constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
 /// The activation at which a muscle shows half of its shape.
-constexpr float kHalfEffort = 0.08F;
+constexpr float kHalfEffort = 0.06F;
 
 /// By boundary point: the share of the fascia's relief that shows.
 std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh) {

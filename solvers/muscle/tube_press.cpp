@@ -46,7 +46,7 @@ void relaxDisplacements(int rows, std::span<const ContactDisplacement> depths,
                         std::span<ContactDisplacement> displacements) {
     constexpr double kShare = 0.7;       // of a depth; the other tube takes as much
     constexpr double kFarthest = 0.025;  // [m]
-    constexpr double kRamp = 0.45;
+    constexpr double kRamp = 0.6;
     inlined([&] {
         for (int first = 0; first < count(displacements); first += rows) {
             for (int way = 0; way < 4; ++way) {

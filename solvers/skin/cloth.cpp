@@ -135,8 +135,11 @@ void ClothSolver::lineariseSprings(const Cloth& cloth, int block, bool renewsSti
         if (renewsStiffness) {
             *stiffness = select(spring.other != pointsOf(block), law.slope * modulus, 0);
             row.constantBend += row.normal.dot(baseEdge);
-            const Floats rise = gather(heights_, spring.other) - blockOf(heights_, block);
-            borne += min(law.pull * modulus, *stiffness) * row.borneShare * (row.normal.dot(edge) - rise);
+            // Sliding shortens a spring, and the ground falls away from it by the square of its length.
+            const Floats length = min(edge.norm(), baseEdge.norm()) + 1e-9F;
+            const Floats pull = springLaw(min(length / (spring.restLength + 1e-9F), kFarthestStretch)).pull;
+            borne += min(pull * modulus, *stiffness) * row.borneShare * row.normal.dot(baseEdge) *
+                     square(length / (baseEdge.norm() + 1e-9F));
         }
         // A pull past the stiffness would outrun the sweeps' bound.
         force += min(law.pull * modulus - *stiffness, 0) * edge + *stiffness * baseEdge;

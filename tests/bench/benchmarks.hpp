@@ -16,6 +16,8 @@ void measureConvergence(Scene scene, std::span<const Path> clips);
 
 /// A quadruped's set-up time, how its feet are planted, and how its extensors fire.
 void measureGaits(Scene scene, std::span<const Path> clips);
+/// How the right leg's firing correlates with electromyograms. Each clip goes with the last .csv table before it.
+void measureFiring(Scene scene, std::span<const Path> files);
 /// Cloth and hair in each clip, and two seconds after it. A character that has none is given a skirt.
 void measureGarments(const Scene& scene, std::span<const Path> clips);
 /// Pops and flipped triangles, beside linear skinning and dual quaternions.

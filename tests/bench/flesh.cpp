@@ -5,6 +5,7 @@
 #include "tests/support/clip_measures.hpp"
 #include "tests/support/flesh_cases.hpp"
 #include "tests/support/skin_measures.hpp"
+#include "tests/support/relief_measures.hpp"
 
 namespace sinew {
 namespace {
@@ -107,9 +108,13 @@ void measureConvergence(Scene scene, std::span<const Path> clips) {
         compare(model->body, "solver.substeps", 2 * model->substeps(), 4);
         compare(model->body, "solver.flesh_rate", 2 * model->settings.fleshRate, 4);
         compare(model->body, "solver.substeps", model->substeps(), 5);
+        Scene smooth = scene;
+        smooth.actor().set("surface.subdivision", "1");
+        const std::shared_ptr<const Model> subdivided = compile(smooth, model->body, model->motion);
+        const std::vector<Frame> fine = firstFrames(subdivided, last);
         Vec2 relief = Vec2::Zero();
         for (int f = 0; f < last; f += 8) {
-            const test::Relief own = test::reliefOf(*model->body, usual[f]);
+            const test::Relief own = test::reliefOf(*subdivided, fine[f]);
             relief += Vec2(own.rms, own.correlation) / ((last + 7) >> 3);
         }
         fmt::print(" {:.1f}, {:.2f} |\n", 1e3 * relief[0], relief[1]);

@@ -19,9 +19,9 @@ nlohmann::json race(std::span<const std::string> words) {
 void printTable(std::span<const std::string> words) {
     const std::string table = words.size() > 1 ? words[0] : "";
     if (table != "poses" && table != "clips" && table != "faults" && table != "drift" && table != "flesh" &&
-        table != "convergence" && table != "gaits" && table != "garments")
+        table != "convergence" && table != "gaits" && table != "firing" && table != "garments")
         throw Error(
-            "Usage: sinew_bench poses|clips|faults|drift|flesh|convergence|gaits|garments CHARACTER [CLIP]... "
+            "Usage: sinew_bench poses|clips|faults|drift|flesh|convergence|gaits|firing|garments CHARACTER [CLIP]... "
             "[KEY=VALUE]...\n"
             "       sinew_bench beams | garment SCENE POINTS | micro | human CHARACTER CLIP");
     Scene scene;
@@ -42,6 +42,7 @@ void printTable(std::span<const std::string> words) {
     if (table == "flesh") measureFlesh(scene, clips);
     if (table == "convergence") measureConvergence(scene, clips);
     if (table == "gaits") measureGaits(scene, clips);
+    if (table == "firing") measureFiring(scene, clips);
     if (table == "garments") measureGarments(scene, clips);
     if (table == "drift") measureDrift(scene);
 }

@@ -97,7 +97,7 @@ TEST_CASE("animals take the whole anatomy, keep it under the hide, plant their f
         CHECK(gait.lowest > -0.03);
         CHECK(gait.medianSlip < 0.05);
         CHECK(gait.extensors[0][0] > 1.4 * gait.extensors[0][1]);
-        CHECK(gait.extensors[1][0] > 0.1);
+        CHECK(gait.extensors[1][0] > 1.2 * gait.extensors[1][1]);
         DepthTally outside;
         const Frame frame = play(model, 3).back();
         measureShowThrough(*model, frame, muscleMeshes(*model, frame), outside);

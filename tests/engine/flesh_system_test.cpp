@@ -3,6 +3,7 @@
 #include "tests/support/flesh_cases.hpp"
 #include "tests/support/shots.hpp"
 #include "tests/support/skin_measures.hpp"
+#include "tests/support/relief_measures.hpp"
 
 namespace sinew::test {
 namespace {
@@ -148,15 +149,33 @@ TEST_CASE("a mouse and a giant fold as a human's limb does") {
 BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") {
     const BodyPtr body = leanBody();
     const auto punching = [&](const char* definition) {
-        return play(modelOf(body, motionOf(*body, clipFile("boxing")), {{"skin.definition", definition}}), 26).back();
+        const auto model = modelOf(body, motionOf(*body, clipFile("boxing")),
+                                   {{"skin.definition", definition}, {"surface.subdivision", "1"}});
+        return reliefOf(*model, play(model, 26).back());
     };
-    const Frame plain = punching("0");
-    const Frame defined = punching("1");
-    const Relief whole = reliefOf(*body, defined);
+    const Relief whole = punching("1");
     MESSAGE((1e3 * whole.rms), " mm RMS, correlated at ", whole.correlation);
     CHECK(whole.rms > 0.0013);
-    CHECK(whole.correlation > reliefOf(*body, plain).correlation + 0.1);
-    CHECK(reliefOf(*body, defined, &plain).correlation > 0.5);
+    CHECK(whole.correlation > 0.55);
+    CHECK(punching("0").correlation < 0.3);
+}
+
+BODY_TEST_CASE("over a folded knee, the skin of a mesh with four times the points lies as that of the usual one") {
+    const BodyPtr body = wholeBody();
+    const auto folded = [](const BodyPtr& own) {
+        return play(modelOf(own, holding(*own, {hingeAt(*own, LimbType::Leg, kLeft, 160 * kDegree)})), 2).back();
+    };
+    const Frame usual = folded(body);
+    const Frame dense = folded(denser(*body));
+    const Vec3f knee = body->figure.jointPosition(body->figure.tetrapod.legs[kLeft].middle).cast<float>();
+    float farthest = 0;
+    for (int p = 0; const Vec3f& point : body->character().surface.points) {
+        if ((point - knee).norm() < 0.12F && point.z() > knee.z())
+            farthest = std::max(farthest, (usual.skin[p] - dense.skin[p]).norm());
+        ++p;
+    }
+    MESSAGE((1e3 * farthest), " mm apart");
+    CHECK(farthest < 0.012);
 }
 
 BODY_TEST_CASE("flexed and tensed, the upper arm's girth grows by 7 to 11%") {

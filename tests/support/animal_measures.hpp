@@ -39,6 +39,22 @@ inline std::array<Footfall, 4> footfalls(const Model& model, double time) {
     return feet;
 }
 
+/// Steps the muscles alone over the shot's first `frames`, and gives `visit` each step's time and shapes.
+template <class Visit>
+void stepMuscles(const Model& model, int frames, const Visit& visit) {
+    const ShotSegment segment(model, model.timeOf(model.scene.startFrame + 1));  // past an inserted T pose
+    MuscleSystem muscles;
+    StepPose pose;
+    const int lead = static_cast<int>(model.settings.preroll / model.stepTime());
+    pose.set(model, segment, -lead * model.stepTime());
+    muscles.reset(model, pose, Vec3::Zero());
+    for (int step = 1 - lead; step < (frames - 1) * model.substeps(); ++step) {
+        pose.set(model, segment, step * model.stepTime());
+        muscles.step(model, pose, 0, false);
+        if (step >= 0) visit(pose.time, muscles.shapes());
+    }
+}
+
 struct Gait {
     double lowest = 0;      ///< of any foot, as in Footfall
     double medianSlip = 0;  ///< of the feet that are down
@@ -46,38 +62,29 @@ struct Gait {
     std::array<Vec2, 2> extensors{Vec2::Zero(), Vec2::Zero()};
 };
 
-/// Steps the muscles alone, over at most `frames`.
+/// Over at most `frames`.
 inline Gait measureGait(const Model& model, int frames) {
     constexpr double kDown = 0.012;  // as in Footfall
     constexpr double kUp = 0.035;
     const std::array<std::vector<std::string>, 2> extensors{{{"gluteus_medius", "vastus_lateralis", "gastrocnemius"},
                                                              {"triceps_long", "triceps_lateral", "triceps_medial"}}};
-    const ShotSegment segment(model, 0);
-    MuscleSystem muscles;
-    StepPose pose;
-    const int lead = static_cast<int>(model.settings.preroll / model.stepTime());
-    pose.set(model, segment, -lead * model.stepTime());
-    muscles.reset(model, pose, Vec3::Zero());
     Gait gait;
     std::vector<double> slips;
     std::array<Vec2, 2> counts{Vec2::Constant(1e-9), Vec2::Constant(1e-9)};
-    for (int step = 1 - lead; step < (std::min(frames, model.shot().size()) - 2) * model.substeps(); ++step) {
-        pose.set(model, segment, step * model.stepTime());
-        muscles.step(model, pose, 0, false);
-        if (step < 0) continue;
-        for (int l = 0; const Footfall& foot : footfalls(model, pose.time)) {
+    stepMuscles(model, std::min(frames, model.shot().size()) - 1, [&](double time, const MuscleShapes& shapes) {
+        for (int l = 0; const Footfall& foot : footfalls(model, time)) {
             const Vec2 phase(foot.height < kDown ? 1 : 0, foot.height > kUp ? 1 : 0);
             gait.lowest = std::min(gait.lowest, foot.height);
             if (foot.height < kDown) slips.push_back(foot.slip);
             for (const std::string& name : extensors[l / 2]) {
                 const std::vector<std::string>& names = model.body->muscleNames;
                 const auto muscle = std::ranges::find(names, name + sideSuffix(kSides[l % 2])) - names.begin();
-                gait.extensors[l / 2] += phase * muscles.shapes().activations.at(muscle);
+                gait.extensors[l / 2] += phase * shapes.activations.at(muscle);
                 counts[l / 2] += phase;
             }
             ++l;
         }
-    }
+    });
     std::ranges::sort(slips);
     gait.medianSlip = slips.empty() ? INFINITY : slips[slips.size() / 2];
     for (int pair = 0; pair < 2; ++pair) gait.extensors[pair] = gait.extensors[pair].cwiseQuotient(counts[pair]);

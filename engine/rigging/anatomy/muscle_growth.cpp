@@ -26,6 +26,7 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
     constexpr int kRounds = 3;
     constexpr int kSmoothings = 2;
     constexpr double kMostThickening = 1.3;  // over a node's own half-thickness, in all rounds
+    constexpr double kStoutest = 0.09;  // a slender muscle's half-thickness over its length; more makes a ball
     constexpr double kCoverTolerance = 0.3;  // of the gap, that a neighbour may stand higher by
     for (int round = 0; round < kRounds && mostGrowth > 0; ++round) {
         std::vector<TubeSection> sections;
@@ -54,11 +55,15 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
         for (int first = 0; MuscleLayout & layout : layouts) {
             for (Fibre& fibre : layout.fibres) {
                 std::vector<double> limits;
+                const double stoutest = layout.fibres.size() > 1 ? INFINITY : kStoutest * pathLength(fibre);
                 for (int s = first; const LayoutNode& node : fibre) {
                     const double room = std::min<double>(rooms[s].gap, nearest.toMuscle[s]) - margin;
                     const double exposure = smoothstep(2 * kCoverTolerance, kCoverTolerance,
                                                        1 - nearest.toMuscle[s] / std::max(rooms[s].gap, 1e-9));
-                    const double most = std::min(mostGrowth, kMostThickening * node.radii.minCoeff()) / kRounds;
+                    const double thickness = node.radii.minCoeff();
+                    const double most =
+                        std::min({mostGrowth, kMostThickening * thickness, std::max(4 * (stoutest - thickness), 0.0)}) /
+                        kRounds;
                     limits.push_back(node.belly * exposure * std::clamp(room, 0.0, most));
                     ++s;
                 }
@@ -72,6 +77,32 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
                     thicken(sections[first], rooms[first], std::clamp(rooms[first].gap - margin, 0.0, growths[i]),
                             layout.fibres.size() > 1, fibre[i]);
             }
+        }
+    }
+}
+
+void fairMuscle(MuscleLayout& layout) {
+    constexpr int kFairings = 12;
+    constexpr double kStep = 1 / 16.0;  // takes out a zigzag in one pass
+    for (Fibre& fibre : layout.fibres) {
+        using Shape = Eigen::Matrix<double, 5, 1>;
+        std::vector<Shape> shapes;
+        for (const LayoutNode& node : fibre) shapes.emplace_back() << node.position, node.radii;
+        for (int pass = 0; pass < (layout.fibres.size() == 1 ? kFairings : kFairings / 4); ++pass) {
+            const std::vector<Shape> before = shapes;
+            for (int i = 1; i + 1 < count(fibre); ++i) {
+                const double belly = std::min({fibre[i - 1].belly, fibre[i].belly, fibre[i + 1].belly});
+                const Shape bend = kStep * (before[i - 1] - 2 * before[i] + before[i + 1]);
+                Shape held = bend * belly;
+                held.head<3>() = bend.head<3>() * std::max(belly, fibre[i].belly);
+                shapes[i] += 2 * held;
+                for (const int k : {i - 1, i + 1})
+                    if (k > 0 && k + 1 < count(fibre)) shapes[k] -= held;
+            }
+        }
+        for (int i = 0; i < count(fibre); ++i) {
+            fibre[i].position = shapes[i].head<3>();
+            fibre[i].radii = shapes[i].tail<2>().cwiseMax(fibre[i].radii / 2);
         }
     }
 }

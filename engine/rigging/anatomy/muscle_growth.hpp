@@ -8,4 +8,7 @@ namespace sinew {
 /// until it lies `margin` [m] under the skin, by `mostGrowth` [m] at most. Layouts without fibres are passed over.
 void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std::span<MuscleLayout> layouts);
 
+/// Irons out the waves that fitting node by node leaves in a belly, as a stiff batten would. Tendons keep their course.
+void fairMuscle(MuscleLayout& layout);
+
 }  // namespace sinew

@@ -196,6 +196,7 @@ std::vector<Influence> QuadrupedFit::influences(const Vec3& placed, int segment)
         int joint = isWithin(skeleton, j, rig.head) ? rig.head : j;
         const auto isAxial = [&] {
             if (isOnTail(rig, skeleton, joint)) return own.binding == Binding::Tail;
+            if (joint == rig.legs[side_].girdle) return own.binding == Binding::Pelvis;
             return joint == rig.hips || joint == rig.head ||
                    std::ranges::count(rig.spine, joint) + std::ranges::count(rig.neck, joint) > 0;
         };

@@ -66,6 +66,11 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
         std::max(kMostGrowth * (figure.species->level ? figure.size : fits[0]->scale()) - fits[0]->excessFat() / 2,
                  0.0),
         layouts);
+#pragma omp parallel for schedule(dynamic)
+    for (MuscleLayout& layout : layouts) {
+        fairMuscle(layout);
+        keepUnderSkin(figure.skin, margin / 3, layout);
+    }
     for (MuscleLayout& layout : layouts)
         if (!layout.fibres.empty()) anatomy.add(figure, std::move(layout));
 }

@@ -134,12 +134,19 @@ void DeformJoints::deriveBuried(const LimbJoints& limb, Pose& pose) const {
         const auto pitchOf = [&](const Vec3& from, const Vec3& to) {
             return std::atan2(left.dot(from.cross(to)), across(from, left).dot(to));
         };
-        // Its turn is halfway between what the rig gives it and what the whole limb's swing would.
+        // Few rigs turn it as far as the whole limb's swing would.
+        constexpr double kRigShare = 0.25;
+        constexpr double kSinkingRate = 15;  // over the share of its height that the limb has lost
         const Vec3 shoulder = chest.inverse() * (carrier * limb.root);
-        const double swing = pitchOf(end - limb.bladeTop, chest.inverse() * (pose[limb.joints.end] * end) - top);
-        const Quat turn = fromRotationVector(
-            left * (pitchOf(limb.root - limb.bladeTop, shoulder - top) + blade->swingShare * std::sin(swing)) / 2);
-        const Vec3 slung = mix(shoulder, Vec3(top + turn * (limb.root - limb.bladeTop)), 0.5);
+        const Vec3 reach = chest.inverse() * (pose[limb.joints.end] * end) - top;
+        const Vec3 stance = end - limb.bladeTop;
+        const Quat turn = fromRotationVector(left * mix(blade->swingShare * std::sin(pitchOf(stance, reach)),
+                                                        pitchOf(limb.root - limb.bladeTop, shoulder - top), kRigShare));
+        // An upright limb thrusts it up the ribs, and it sinks as the limb slants or folds.
+        const Vec3 up = body_ * Vec3::UnitY();
+        const double sunk = blade->sinkShare * (limb.root - limb.bladeTop).norm() *
+                            std::tanh(kSinkingRate * std::max(1 - reach.dot(up) / stance.dot(up), 0.0));
+        const Vec3 slung = mix(shoulder, Vec3(top + turn * (limb.root - limb.bladeTop)), 0.35) - sunk * up;
         pose[limb.sesamoid] = chest * Rigid{turn, slung - turn * limb.root};
         root = chest * slung;
     }
