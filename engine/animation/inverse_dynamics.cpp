@@ -124,7 +124,8 @@ std::vector<Vec3> InverseDynamics::groundForces(const std::array<Pose, 3>& poses
     const double slip = hasSoles ? 1.0 : 0.6;                    // [m/s]
     constexpr double kLift = 0.15;                               // [m/s], of the joint above it
     constexpr double kAirborne = 9;  // the cost at which even the likeliest support is off the ground
-    constexpr double kBalance = 30;  // the weight of giving the force's direction, against that of sharing it evenly
+    // The weight of giving the force's direction, against that of sharing it evenly. Struts have little say in it.
+    const double balance = hasSoles ? 30 : 1;
     constexpr int kSweeps = 40;
     std::vector<Vec3> ways;
     std::vector<double> costs;
@@ -150,7 +151,7 @@ std::vector<Vec3> InverseDynamics::groundForces(const std::array<Pose, 3>& poses
     for (int i = 0; i < kSweeps * count(pushes); ++i) {
         const int s = i % count(pushes);
         lacking += pushes[s] * ways[s];
-        const double wanted = std::max(ways[s].dot(lacking) / (ways[s].squaredNorm() + costs[s] / kBalance), 0.0);
+        const double wanted = std::max(ways[s].dot(lacking) / (ways[s].squaredNorm() + costs[s] / balance), 0.0);
         pushes[s] = mix(pushes[s], wanted, 0.5);
         lacking -= pushes[s] * ways[s];
     }

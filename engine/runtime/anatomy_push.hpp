@@ -22,8 +22,6 @@ struct AnatomyPush {
     std::vector<float> depths;    ///< of the anatomy under the skinned surface, less the cover that the skin keeps [m]
     std::vector<float> firmness;  ///< of the skin's contact with it
 
-    [[nodiscard]] int nearestBone(int point) const { return distances_.bones[point]; }  ///< or -1
-
 private:
     AnatomyDistances distances_;
     std::vector<Vec3f> vectors_;

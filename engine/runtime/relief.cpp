@@ -17,6 +17,8 @@ constexpr float kBoneCover = 0.005F;
 constexpr float kSeptumPull = 0.004F;
 constexpr float kMostRelief = 0.014F;  // approached smoothly
 constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
+/// Of that, for a crest: the flesh has risen with the muscle already.
+constexpr float kCrestShare = 0.4F;
 /// The activation at which a muscle shows half of its shape.
 constexpr float kHalfEffort = 0.06F;
 
@@ -80,7 +82,8 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
 #pragma omp parallel for
     for (int p = 0; p < count(relief); ++p) {
         const float height = weightedSum(rig->onBoundary[p], gains) * rig->hems[p] * relief[p];
-        relief[p] = height / std::sqrt(1 + height * height / (most * most));
+        const float limit = height > 0 ? kCrestShare * most : most;
+        relief[p] = height / std::sqrt(1 + height * height / (limit * limit));
     }
     const std::vector<float> carried = rig->carried.blurred(relief);
     const std::vector<Vec3f> normals = pointNormals(points, model.surface->character.surface.triangles);

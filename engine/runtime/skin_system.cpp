@@ -51,27 +51,40 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
     }
 }
 
-/// Skin that is stretched over a joint has slid far from where the anatomy was measured, so it asks the bone itself.
+/// Skin that is stretched over a joint has slid far from where the anatomy was measured, so it asks the bones
+/// themselves.
 void SkinSystem::findBoneContacts(const Model& model, const StepPose& pose, const AnatomyPush& push) {
-    constexpr float kCover = 0.005F;  // [adult m]; the contact sets in this far off the bone
+    constexpr float kCover = 0.005F;      // [adult m]; the contact sets in this far off the bone
+    constexpr float kBoneOverMuscle = 8;  // in stiffness; only the skin itself gives
     constexpr float kFullTautness = 0.3F;
     const SkinRig& rig = *model.body->skin;
+    const std::vector<DistanceField>& bones = model.body->underlay->bones;
+    const float cover = kCover * static_cast<float>(model.body->figure.size);
+    const float reach = 3 * cover;
+    std::vector<Rigid> toBones;
+    std::vector<Vec4f> spheres;  // within reach of each bone: the centre, and the radius squared
+    for (int b = 0; b < count(bones); ++b) {
+        toBones.push_back(pose.bones[b].inverse());
+        spheres.emplace_back() << (pose.bones[b] * bones[b].bounds().center().cast<double>()).cast<float>(),
+            std::pow(bones[b].bounds().diagonal().norm() / 2 + reach, 2.0F);
+    }
 #pragma omp parallel for
     for (int i = 0; i < rig.freeCount(); ++i) {
         const std::span<const Influence> under = model.body->flesh->boundary.interpolation[rig.points[i]];
         if (under.empty()) continue;
-        const int bone = push.nearestBone(std::ranges::max(under, {}, &Influence::weight).joint);
         const float firmness = smoothstep(0.0F, kFullTautness, weightedSum(under, push.tautness)) *
                                model.maps[kContactMap][rig.points[i]] * static_cast<float>(model.settings.skinBones);
-        if (bone < 0 || firmness == 0) continue;
-        const Vec3f normal = pose.skin.normals[i];
-        const Vec3f slid = support_.flesh[i] + cloth_.offset(i) - normal * normal.dot(cloth_.offset(i));
-        const float depth =
-            kCover * static_cast<float>(model.body->figure.size) -
-            model.body->underlay->bones[bone].at((pose.bones[bone].inverse() * slid.cast<double>()).cast<float>());
+        if (firmness == 0) continue;
+        const Vec3f slid = support_.flesh[i] + cloth_.slide(i);
+        float distance = reach;
+        for (int b = 0; b < count(bones); ++b)
+            if ((slid - spheres[b].head<3>()).squaredNorm() < spheres[b].w())
+                distance = std::min(distance, bones[b].at((toBones[b] * slid.cast<double>()).cast<float>()));
+        if (distance == reach) continue;
+        const float depth = cover - distance;
         if (depth <= support_.anatomyDepth[i]) continue;
         support_.anatomyDepth[i] = mix(support_.anatomyDepth[i], depth, std::min(firmness, 1.0F));
-        support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], firmness);
+        support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kBoneOverMuscle * firmness);
     }
 }
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <utility>
 
-
 namespace sinew {
 
 SurfaceWalk::SurfaceWalk(const TriangleMesh& mesh)

@@ -41,7 +41,7 @@ void MusclePath::drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> 
     std::array<PathLimit, kMostPathNodes> limits;  // their room is from the world's origin
     const int last = count(nodes) - 1;
     std::array<Vec3s, kMostPathNodes> fixed;  // the part of each place that its neighbours have no say in
-    constexpr double kOpening = 1.5;  // skinning spreads a bend over more nodes than a taut path has it in
+    constexpr double kOpening = 1.5;          // skinning spreads a bend over more nodes than a taut path has it in
     for (int i = 1; i < last; ++i) {
         // A bow that wraps a bent joint goes as that joint opens.
         const Vec3s bow = nodes[i].frame * bows_[i];

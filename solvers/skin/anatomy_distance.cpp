@@ -233,7 +233,6 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
     distances.clefts.resize(points.size());
     distances.toBone.resize(points.size());
     distances.sections.resize(points.size());
-    distances.bones.resize(points.size());
     std::vector<std::pair<Mat3f, Vec3f>> toBones(shapes.bones.size(), {Mat3f::Identity(), Vec3f::Zero()});
     for (int b = 0; b < count(shapes.placements); ++b) {
         const Rigid back = shapes.placements[b].inverse();
@@ -267,18 +266,14 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         const Floats cleft = smoothstep(0.35F, 0.9F, parting) / (1 + aside + 2 * square(aside)) *
                              smoothstep(reach_, reach_ / 2, next.distance);
         Floats toBone = reach_;
-        Ints nearestBone = -1;
         for (const int bone : bones_[b]) {
             const Vec3fs local = Mat3fs::all(toBones[bone].first) * place + Vec3fs::all(toBones[bone].second);
             const Box3f& box = shapes.bones[bone].bounds();
             if (!any(squaredGap(local, local, Vec3fs::all(box.min()), Vec3fs::all(box.max())) <=
                      square(max(toBone, 0))))
                 continue;
-            const Floats own = shapes.bones[bone].at(local);
-            nearestBone = select(own < toBone, Ints(bone), nearestBone);
-            toBone = min(toBone, own);
+            toBone = min(toBone, shapes.bones[bone].at(local));
         }
-        setBlock(distances.bones, b, nearestBone);
         setBlock(distances.toMuscle, b, nearest.distance);
         setBlock(distances.clefts, b, cleft);
         setBlock(distances.toBone, b, toBone);

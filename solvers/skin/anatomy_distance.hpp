@@ -40,7 +40,6 @@ struct AnatomyDistances {
     /// From 0 to 1: how nearly the point lies over the cleft between two muscles that stand side by side.
     std::vector<float> clefts;
     std::vector<int> sections;  ///< of the nearest muscle, or -1
-    std::vector<int> bones;     ///< the nearest, or -1
 };
 
 /// The piece of a tube between two sections.

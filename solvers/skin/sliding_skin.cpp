@@ -27,12 +27,14 @@ SkinSheet::SkinSheet(const TriangleMesh& rest, int freeCount, float figureSize)
     for (int b = 0; b < count(cloth.blocks); ++b) restAreaNormals.push_back(fans.areaNormals(points, b));
 }
 
-/// The flesh's normals at the places that a block's points have slid to.
-Vec3fs SlidingSkin::normalsUnderSkin(const SkinSheet& sheet, int block) {
+/// The flesh's normals at the places that a block's points have slid to. Only taut skin is drawn round a curve.
+Vec3fs SlidingSkin::normalsUnderSkin(const SkinSheet& sheet, int block, const Floats& tautness) {
     constexpr float kLeastSlide = 0.002F;  // [adult m]; over less the flesh is as good as flat
     Vec3fs normals = normals_.block(block).xyz;
     const Vec3fs slid = flesh_.block(block).xyz + state_[block].offset;
-    const Floats::Mask slides = state_[block].offset.across(normals).norm() > kLeastSlide * sheet.size;
+    const Floats shares =
+        tautness * smoothstep(kLeastSlide, 2 * kLeastSlide, state_[block].offset.across(normals).norm() / sheet.size);
+    const Floats::Mask slides = shares > 0;
     for (int lane = 0; lane < kBlock; ++lane)
         if (slides[lane] == 0) hosts_[block * kBlock + lane] = -1;
     forEachSet(slides, [&](int lane) {
@@ -45,7 +47,7 @@ Vec3fs SlidingSkin::normalsUnderSkin(const SkinSheet& sheet, int block) {
         // Past a right angle it has strayed into a fold, and starts again from its anchor.
         const Vec3f own = normals[lane];
         const float alike = sum.head<3>().dot(own);
-        normals.set(lane, mix(own, Vec3f(sum.head<3>()), smoothstep(0.0F, 0.4F, alike)));
+        normals.set(lane, mix(own, Vec3f(sum.head<3>()), shares[lane] * smoothstep(0.0F, 0.4F, alike)));
         if (alike < 0) host = -1;
     });
     return normals;
@@ -66,7 +68,7 @@ void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& pro
         const Floats bending = blockOf(properties.bending, b);
         ClothAnchor& anchor = anchors_[b];
         // The chord of an arc is square to the mean of its ends' normals, so skin that slides follows a curve.
-        anchor.normal = (normal + normalsUnderSkin(sheet, b)).normalized();
+        anchor.normal = (normal + normalsUnderSkin(sheet, b, smoothstep(1.0F, 1.4F, areaRatio))).normalized();
         anchor.rotation = tilted(skinned.rotations[b], restArea.normalized(), normal);
         anchor.detail = skinned.rotations[b] * blockOf(support.shapeDeltas, b);
         anchor.position = flesh_.block(b).xyz + anchor.detail;

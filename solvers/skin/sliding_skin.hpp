@@ -1,9 +1,9 @@
 /// The skin as a cloth that is anchored to the flesh, slides over it, and is held off the anatomy by Hertz contact.
 #pragma once
 
+#include "solvers/geometry/surface_walk.hpp"
 #include "solvers/skin/cloth.hpp"
 #include "solvers/skin/skinned_surface.hpp"
-#include "solvers/geometry/surface_walk.hpp"
 
 namespace sinew {
 
@@ -47,17 +47,22 @@ public:
 
     /// From its anchor [m].
     [[nodiscard]] Vec3f offset(int point) const { return state_[point / kBlock].offset[point % kBlock]; }
+    /// The part of that which lies along the flesh.
+    [[nodiscard]] Vec3f slide(int point) const {
+        const Vec3f normal = anchors_[point / kBlock].normal[point % kBlock];
+        return offset(point) - normal * normal.dot(offset(point));
+    }
 
 private:
     void placeAnchors(const SkinSheet& sheet, const SkinProperties& properties, const SkinSupport& support,
                       const SkinnedSurface& skinned);
 
-    [[nodiscard]] Vec3fs normalsUnderSkin(const SkinSheet& sheet, int block);
+    [[nodiscard]] Vec3fs normalsUnderSkin(const SkinSheet& sheet, int block, const Floats& tautness);
 
     ClothState state_;
     std::vector<int> hosts_;  ///< by point: the triangle of the flesh that it has slid onto
-    // Scratch space:
     std::vector<ClothAnchor> anchors_;
+    // Scratch space:
     PointField flesh_;
     PointField normals_;  ///< of the flesh, with the length of its area
     ClothSolver solver_;

@@ -4,8 +4,8 @@
 #include "tests/bench/benchmarks.hpp"
 #include "tests/support/clip_measures.hpp"
 #include "tests/support/flesh_cases.hpp"
-#include "tests/support/skin_measures.hpp"
 #include "tests/support/relief_measures.hpp"
+#include "tests/support/skin_measures.hpp"
 
 namespace sinew {
 namespace {

@@ -97,7 +97,11 @@ TEST_CASE("animals take the whole anatomy, keep it under the hide, plant their f
         CHECK(gait.lowest > -0.03);
         CHECK(gait.medianSlip < 0.05);
         CHECK(gait.extensors[0][0] > 1.4 * gait.extensors[0][1]);
-        CHECK(gait.extensors[1][0] > 1.2 * gait.extensors[1][1]);
+        CHECK(gait.extensors[1][0] > 0.1);
+        // At a dog's tempo, a horse's triceps works as hard to stop its swinging leg.
+        const Path ownPace = isHoofed ? name.substr(0, name.size() - 4) + "_walk.glb" : "animals/labrador_trot.bvh";
+        for (const Vec2& extensors : measureGait(*modelOf(body, motionOf(*body, data(ownPace))), 30).extensors)
+            CHECK(extensors[0] > 1.5 * extensors[1]);
         DepthTally outside;
         const Frame frame = play(model, 3).back();
         measureShowThrough(*model, frame, muscleMeshes(*model, frame), outside);

@@ -1,9 +1,9 @@
 #include "engine/rigging/tissue.hpp"
 #include "tests/support/clip_measures.hpp"
 #include "tests/support/flesh_cases.hpp"
+#include "tests/support/relief_measures.hpp"
 #include "tests/support/shots.hpp"
 #include "tests/support/skin_measures.hpp"
-#include "tests/support/relief_measures.hpp"
 
 namespace sinew::test {
 namespace {

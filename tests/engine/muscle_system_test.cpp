@@ -49,7 +49,7 @@ BODY_TEST_CASE("after a landing thigh and calf jiggle, and settle within a secon
         const double braking = std::clamp(time - 0.4, 0.0, 0.1);
         pose[0].translation.y() = kGravity * (-falling * falling / 2 - 0.25 * braking + 1.25 * braking * braking);
     });
-    const std::vector<Frame> frames = play(modelOf(body, drop), 48);
+    const std::vector<Frame> frames = play(modelOf(body, drop, {{"skin.definition", "0"}}), 48);  // which fades slowly
     for (const std::string& name : variants({"rectus_femoris_l", "gastrocnemius_medial_l"})) {
         const int p = skinOver(*body, name);
         const auto height = [&](int number) { return frames[number - 1].skin[p].y() - frames.back().skin[p].y(); };

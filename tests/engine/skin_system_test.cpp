@@ -64,7 +64,7 @@ TEST_CASE("without crease contact a bent elbow passes through itself") {
 DATA_TEST_CASE("a bent elbow and knee hold out the skin that is stretched over them") {
     const BodyPtr body = bodyOf(data("body/body.glb"));
     const auto heightsWith = [&](const char* contact) {
-        const auto model = modelOf(body, harshPose(*body), {{"skin.bone_contact", contact}});
+        const auto model = modelOf(body, harshPose(*body), {{"skin.bone_contact", contact}, {"skin.definition", "0"}});
         const Frame frame = play(model, 4).back();
         std::vector<TriangleTree> bones;
         for (const char* name : {"ulna_r", "humerus_r", "patella_l", "femur_l"}) {

@@ -77,6 +77,7 @@ BODY_TEST_CASE("a peg leg has no room for a calf, which is left out and named, a
     Anatomy anatomy;
     addTemplateAnatomy(figure, {.muscles = true, .bones = true, .margin = Actor().settings().fat}, anatomy);
     const std::string calf = "gastrocnemius_medial_l";
+    INFO(joined(anatomy.fitNotes, " "));
     REQUIRE(std::ranges::count(anatomy.leftOutMuscles, calf) == 1);
     CHECK(std::ranges::none_of(anatomy.leftOutMuscles, [](const std::string& name) { return name.ends_with("_r"); }));
     CHECK(std::ranges::any_of(anatomy.fitNotes, [&](const std::string& note) {

@@ -9,6 +9,7 @@ constexpr double kWidestGap = 0.02;         // [m] that a fibre may stand out of
 constexpr double kMostStretch = 3;          // of an element, by settling
 constexpr double kLeastLength = 0.6;        // the share of a fibre's length that must be left after settling
 constexpr double kLeastVolume = 0.25;       // and of a muscle's volume
+constexpr double kPinchedArea = 0.15;       // of a section, that most of them must exceed
 constexpr double kBoneDent = 0.015;         // [m] that settling may move a bone's point
 constexpr double kMostDented = 0.3;         // the share of its points that may move farther
 
@@ -35,6 +36,7 @@ double bulkOf(const MuscleLayout& layout) {
 FitFault checkFit(const Figure& figure, const MuscleLayout& placed, const MuscleLayout& settled) {
     int nodes = 0;
     int outside = 0;
+    int pinched = 0;
     bool bridges = false;
     bool collapses = false;
     for (int f = 0; f < count(settled.fibres); ++f) {
@@ -45,6 +47,8 @@ FitFault checkFit(const Figure& figure, const MuscleLayout& placed, const Muscle
         nodes += count(fibre);
         for (const LayoutNode& node : fibre)
             if (standsOut(figure, node.position.cast<float>(), kOutsideTolerance)) ++outside;
+        for (int i = 0; i < count(fibre); ++i)
+            if (fibre[i].radii.prod() < kPinchedArea * placed.fibres[f][i].radii.prod()) ++pinched;
         for (int e = 0; e + 1 < count(fibre); ++e) {
             const Vec3 middle = (fibre[e].position + fibre[e + 1].position) / 2;
             bridges = bridges || elementLength(fibre, e) > kMostStretch * length / (count(fibre) - 1) ||
@@ -53,7 +57,8 @@ FitFault checkFit(const Figure& figure, const MuscleLayout& placed, const Muscle
     }
     if (outside > kMostOutside * nodes) return FitFault::LeavesBody;
     if (bridges) return FitFault::BridgesAir;
-    return collapses || bulkOf(settled) <= kLeastVolume * bulkOf(placed) ? FitFault::Crushed : FitFault::None;
+    return collapses || 2 * pinched > nodes || bulkOf(settled) <= kLeastVolume * bulkOf(placed) ? FitFault::Crushed
+                                                                                                : FitFault::None;
 }
 
 FitFault checkFit(const Figure& figure, std::span<const Vec3f> placed, std::span<const Vec3f> settled) {
