@@ -4,6 +4,7 @@
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/character_reader.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
+#include "solvers/geometry/decimation.hpp"
 
 namespace sinew {
 namespace {
@@ -54,6 +55,18 @@ PointsAt keyedPoints(const Path& path, const std::shared_ptr<const Character>& p
 }
 
 }  // namespace
+
+std::vector<ColliderTip> tipsOf(const TriangleMesh& mesh) {
+    constexpr float kSpacing = 0.012F;  // [m]
+    constexpr float kLeastAcross = 12;  // on a small prop
+    const float spacing = std::min(kSpacing, boundsOf(mesh.points).diagonal().norm() / kLeastAcross);
+    const Decimated even = decimate(mesh, std::vector(mesh.points.size(), spacing));
+    const std::vector<float> areas = pointAreas(even.mesh.points, even.mesh.triangles);
+    std::vector<ColliderTip> tips;
+    tips.reserve(areas.size());
+    for (int p = 0; p < count(areas); ++p) tips.push_back({even.sources[p], std::min(areas[p], 4 * spacing * spacing)});
+    return tips;
+}
 
 ColliderMotion readCollider(const Path& path, const Character& character, const Warn& warn) {
     const auto prop = std::make_shared<const Character>(readProp(path, character, warn));

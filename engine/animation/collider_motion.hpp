@@ -8,11 +8,21 @@
 
 namespace sinew {
 
+/// A point of a collider that may press into the middle of one of the flesh's triangles.
+struct ColliderTip {
+    int point;
+    float area;  ///< [m^2]
+};
+
+/// Spread evenly over the mesh.
+[[nodiscard]] std::vector<ColliderTip> tipsOf(const TriangleMesh& mesh);
+
 struct ColliderMotion {
     TriangleTree rest;                                   ///< in world space [m]
     std::function<std::vector<Vec3f>(double)> pointsAt;  ///< given the time [s]; null if it stands still
     /// By point, of another actor: from 0 where it is as hard as a prop to 1 where its flesh gives way freely.
     std::vector<float> softness = {};
+    std::vector<ColliderTip> tips = tipsOf(rest.mesh());
 };
 
 /// A mesh file, or an Alembic cache. It starts with the shot. A format that declares no units takes the character's.

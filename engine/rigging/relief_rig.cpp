@@ -99,6 +99,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
                              std::clamp(static_cast<int>(std::round(edge / (kFineEdge * size))), 1, kMostCuts));
     const TriangleMesh& mesh = rig->fine.mesh;
     rig->hems = hemsOf(mesh.points, rendered, skinTriangles, size);
+    rig->areas = pointAreas(mesh.points, mesh.triangles);
     Weights weights;
     std::vector<Vec3f> centres;
     for (int p = 0; p < count(mesh.points); ++p) {

@@ -21,6 +21,7 @@ struct ReliefRig {
     Tessellation fine;
     Weights onBoundary;       ///< by fine point, over the flesh's boundary points
     std::vector<float> hems;  ///< by fine point: 1, but falling to 0 at the skin's open edges, so that seams stay shut
+    std::vector<float> areas;  ///< by fine point [m^2]
     BoundPoints bound;
     AnatomyProbe probe;
     std::optional<Fascia> fascia;

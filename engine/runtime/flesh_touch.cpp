@@ -50,12 +50,16 @@ void FleshTouch::findObstacleContacts(const Model& model, const StepPose& pose, 
     const Vec3 origin = mix(motion.startOrigin, pose.contactOrigin, kSearchTime);
     const Vec3f originTravel = (pose.contactOrigin - motion.startOrigin).cast<float>();
     obstacles_ = Obstacles(model, pose.contactTime, kSearchTime);
+    std::vector<ObstacleTip> tips;
     for (int obstacle = 0; obstacle < obstacles_.size(); ++obstacle) {
+        Box3f near;
         for (int p = 0; p < count(points_); ++p) {
             if (rig.onBoundary.freedom[p] == 0) continue;
-            const auto hit = obstacles_.nearest(obstacle, origin + points_[p].cast<double>() / rig.scale,
-                                                kColliderReach / rig.scale);
+            const auto hit = obstacles_.firstMet(obstacle, origin + points_[p].cast<double>() / rig.scale,
+                                                 originTravel + (motion.end[p] - motion.start[p]) / rig.scale,
+                                                 kColliderReach / rig.scale);
             if (!hit) continue;
+            near.extend(origin.cast<float>() + points_[p] / rig.scale);
             const float area = rig.boundaryAreas[p] * rig.onBoundary.freedom[p] * motion.soundness[p];
             const Vec3f travel = (hit->travel - originTravel) * rig.scale;
             // Two actors share the depth by which their plain skinnings overlap, so that they meet on one surface.
@@ -72,6 +76,37 @@ void FleshTouch::findObstacleContacts(const Model& model, const StepPose& pose, 
                                kObstacleStiffness * area,
                                kMostObstaclePressure * area * pose.arrival * pose.arrival});
         }
+        if (near.isEmpty()) continue;
+        const Vec3f margin = Vec3f::Constant(kColliderReach / rig.scale);
+        std::ranges::copy(obstacles_.tipsIn(obstacle, {near.min() - margin, near.max() + margin}, kHardestFlesh),
+                          std::back_inserter(tips));
+    }
+    if (!tips.empty()) findTipContacts(model, pose, motion, tips);
+}
+
+/// A fist or a stick is narrow enough to part the boundary's points, and slip in between them.
+void FleshTouch::findTipContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion,
+                                 std::span<const ObstacleTip> tips) {
+    constexpr float kDeepestTip = 0.03F;  // [adult m]; one that is deeper has been driven through
+    const FleshRig& rig = *model.body->flesh;
+    TriangleTree boundary = rig.boundaryTree.value();
+    boundary.move({motion.start.begin(), motion.start.end()});
+    const Vec3f originTravel = (pose.contactOrigin - motion.startOrigin).cast<float>();
+    for (const ObstacleTip& tip : tips) {
+        const Vec3f start = (tip.start.cast<double>() - motion.startOrigin).cast<float>() * rig.scale;
+        const Vec3f travel = (tip.travel - originTravel) * rig.scale;
+        const auto hit = boundary.nearestWithin(start, kDeepestTip + travel.norm());
+        if (!hit) continue;
+        const Triangle& corners = rig.boundary.mesh.triangles[hit->triangle];
+        const auto there = [&](std::span<const float> values) {
+            return hit->weights.dot(Vec3f(values[corners[0]], values[corners[1]], values[corners[2]]));
+        };
+        const float area = tip.area * rig.scale * rig.scale * there(rig.onBoundary.freedom) * there(motion.soundness) *
+                           smoothstep(0.0F, 0.5F, -tip.normal.dot(hit->normal)) *
+                           smoothstep(-kDeepestTip, -kDeepestTip / 2, hit->distance);
+        if (area > 0)
+            contacts_.push_back({-1, corners, hit->weights, start, travel, hit->normal, 0, kObstacleStiffness * area,
+                                 kMostObstaclePressure * area * pose.arrival * pose.arrival});
     }
 }
 

@@ -29,6 +29,8 @@ public:
 private:
     void findSelfContacts(const Model& model, const BoundaryMotion& motion);
     void findObstacleContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion);
+    void findTipContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion,
+                         std::span<const ObstacleTip> tips);
 
     Obstacles obstacles_;
     std::vector<Vec3f> points_;  ///< late in the step

@@ -5,7 +5,7 @@
 namespace sinew {
 
 void Obstacles::add(const std::shared_ptr<const ColliderMotion>& collider, double from, double to, float progress) {
-    PosedCollider& posed = colliders_.emplace_back(PosedCollider{{collider, &collider->rest}, {}, collider->softness});
+    PosedCollider& posed = colliders_.emplace_back(PosedCollider{{collider, &collider->rest}, {}, collider.get()});
     if (!collider->pointsAt) return;
     std::vector<Vec3f> points = collider->pointsAt(from);
     posed.travels = collider->pointsAt(to);
@@ -18,7 +18,7 @@ void Obstacles::add(const std::shared_ptr<const ColliderMotion>& collider, doubl
     posed.tree = std::move(moved);
 }
 
-Obstacles::Obstacles(const Model& model, double time, float progress) : floor_(model.floor) {
+Obstacles::Obstacles(const Model& model, double time, float progress) : floor_(model.floor), progress_(progress) {
     for (const auto* kind : {&model.colliders, &model.partners})
         for (const auto& collider : *kind) add(collider, time - model.stepTime(), time, progress);
 }
@@ -28,7 +28,8 @@ std::optional<ObstacleHit> Obstacles::nearest(int obstacle, const Vec3& point, f
         const auto height = static_cast<float>(point.y() - floor_.value_or(0));
         return height < reach ? std::optional(ObstacleHit{Vec3f::UnitY(), height, Vec3f::Zero()}) : std::nullopt;
     }
-    const auto& [tree, travels, softnesses] = colliders_[obstacle];
+    const auto& [tree, travels, source] = colliders_[obstacle];
+    const std::vector<float>& softnesses = source->softness;
     const std::optional<SurfaceHit> hit = tree->nearestWithin(point.cast<float>(), reach);
     if (!hit) return std::nullopt;
     const std::vector<Vec3f>& points = tree->mesh().points;
@@ -44,6 +45,43 @@ std::optional<ObstacleHit> Obstacles::nearest(int obstacle, const Vec3& point, f
     float softness = 0;
     for (int k = 0; k < 3 && !softnesses.empty(); ++k) softness += hit->weights[k] * softnesses[corners[k]];
     return ObstacleHit{normal, normal.dot(apart), travel, softness};
+}
+
+/// By conservative advancement (Mirtich 1996), with the obstacle held still and the point going the other way.
+std::optional<ObstacleHit> Obstacles::firstMet(int obstacle, const Vec3& point, const Vec3f& travel,
+                                               float reach) const {
+    constexpr int kMostAdvances = 6;
+    const float touching = reach / 25;
+    std::optional<ObstacleHit> now = nearest(obstacle, point, reach);
+    if (!now || obstacle == count(colliders_)) return now;
+    const Vec3f closing = now->travel - travel;
+    const float speed = closing.norm();
+    if (speed < touching || now->distance > progress_ * speed) return now;
+    float before = progress_;  // in steps
+    for (int advance = 0; advance < kMostAdvances && before > 0; ++advance) {
+        std::optional<ObstacleHit> then = nearest(obstacle, point + (before * closing).cast<double>(), reach);
+        const float distance = then ? then->distance : reach;
+        if (then && distance < touching) {
+            if (then->normal.dot(closing) <= 0) break;
+            then->distance -= before * then->normal.dot(closing);
+            return then;
+        }
+        before -= distance / speed;
+    }
+    return now;
+}
+
+std::vector<ObstacleTip> Obstacles::tipsIn(int obstacle, const Box3f& region, float softest) const {
+    std::vector<ObstacleTip> tips;
+    if (obstacle == count(colliders_)) return tips;
+    const auto& [tree, travels, source] = colliders_[obstacle];
+    for (const auto& [p, area] : source->tips) {
+        const Vec3f& point = tree->mesh().points[p];
+        if (!region.contains(point) || (!source->softness.empty() && source->softness[p] > softest)) continue;
+        const Vec3f travel = travels.empty() ? Vec3f::Zero() : travels[p];
+        tips.push_back({point - progress_ * travel, travel, tree->normals()[p], area});
+    }
+    return tips;
 }
 
 }  // namespace sinew

@@ -4,6 +4,7 @@
 #include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/roles/clearance.hpp"
 #include "engine/rigging/tissue.hpp"
+#include <numeric>
 
 namespace sinew {
 namespace {
@@ -79,12 +80,20 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     const std::vector<float> gains = definitionGains(model, flesh);
     const float most =
         kMostRelief * static_cast<float>(model.body->figure.size * std::max(model.settings.skinDefinition, 1.0));
+    std::vector<float> shares(relief.size());
 #pragma omp parallel for
     for (int p = 0; p < count(relief); ++p) {
-        const float height = weightedSum(rig->onBoundary[p], gains) * rig->hems[p] * relief[p];
+        shares[p] = weightedSum(rig->onBoundary[p], gains) * rig->hems[p];
+        const float height = shares[p] * relief[p];
         const float limit = height > 0 ? kCrestShare * most : most;
         relief[p] = height / std::sqrt(1 + height * height / (limit * limit));
     }
+    // What the grooves squeeze out stays under the skin.
+    const auto over = [&](const std::vector<float>& values) {
+        return std::transform_reduce(values.begin(), values.end(), rig->areas.begin(), 0.0);
+    };
+    const auto mean = static_cast<float>(over(relief) / (over(shares) + 1e-20));
+    for (int p = 0; p < count(relief); ++p) relief[p] -= mean * shares[p];
     const std::vector<float> carried = rig->carried.blurred(relief);
     const std::vector<Vec3f> normals = pointNormals(points, model.surface->character.surface.triangles);
     std::vector<Vec3f> lifts(points.size(), Vec3f::Zero());

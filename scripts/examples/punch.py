@@ -11,15 +11,16 @@ from .range_of_motion import STAND, Pose, eased_pose, make_clip, root_position
 SECONDS = 2.0
 GUARD = replace(STAND, arm_raise=-62, arm_forward=25, elbow=115, hip=30, knee=34, lean=16, stance=12)
 LOW = replace(GUARD, hip=84, knee=78, lean=50)
-WOUND = replace(LOW, arm_forward=-15, arm_raise=-8, arm_roll=25, elbow=115, palm_up=0)
-STRUCK = replace(LOW, arm_forward=88, arm_raise=22, elbow=6, palm_up=0, shrug=8)
+# The shoulder opens by half of what the elbow does, so that the fist travels in a straight line.
+WOUND = replace(LOW, arm_forward=20, arm_raise=0, arm_roll=22, elbow=140, palm_up=0)
+STRUCK = replace(LOW, arm_forward=74, arm_raise=17, arm_roll=7, elbow=34, palm_up=0, shrug=6)
 SEATED = replace(STAND, hip=84, knee=88, lean=-4, stance=24, arm_raise=-58, arm_forward=-25, elbow=12)
 
 
 def make_punch() -> str:
     """The right fist lands at 0.75 s."""
     left = [(0.0, GUARD), (0.55, LOW), (1.2, LOW), (SECONDS, GUARD)]
-    right = [(0.0, GUARD), (0.55, WOUND), (0.75, STRUCK), (0.82, STRUCK), (1.2, LOW), (SECONDS, GUARD)]
+    right = [(0.0, GUARD), (0.5, WOUND), (0.64, WOUND), (0.75, STRUCK), (0.88, WOUND), (1.2, WOUND), (SECONDS, GUARD)]
 
     def frame_at(time: float) -> tuple[Pose, Pose, tuple[float, float, float]]:
         return eased_pose(left, time), eased_pose(right, time), root_position(eased_pose(left, time), time)

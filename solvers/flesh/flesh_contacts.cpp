@@ -35,7 +35,7 @@ void FleshContacts::start(std::span<const FleshContact> contacts, std::span<cons
         };
         for (int c = count(contacts) * s / count(shares_); c < count(contacts) * (s + 1) / count(shares_); ++c) {
             FleshContact& own = share.springs.emplace_back(Spring{contacts[c], padded(contacts[c].normal)}).contact;
-            include(own.point);
+            if (own.point >= 0) include(own.point);
             for (int& other : own.others)
                 if (other >= 0) include(other);
         }
@@ -47,12 +47,13 @@ void FleshContacts::press(Spring& spring, float progress, Share& share) const {
     constexpr float kWarning = 0.002F;  // [m]; the bound on stiffness grows over this much before the force sets in
     constexpr float kDamping = 0.5F;    // as a share of the stiffness, on one step's motion
     const FleshContact& contact = spring.contact;
-    const bool isSelf = contact.others[0] >= 0;
-    Vec4f apart = share.points[contact.point].position;
-    if (isSelf)
+    const bool hasTriangle = contact.others[0] >= 0;
+    const auto obstacle = [&] { return padded(contact.obstacle + progress * contact.obstacleTravel); };
+    Vec4f apart = contact.point >= 0 ? share.points[contact.point].position : obstacle();
+    if (hasTriangle)
         for (int k = 0; k < 3; ++k) apart -= contact.weights[k] * share.points[contact.others[k]].position;
     else
-        apart -= padded(contact.obstacle + progress * contact.obstacleTravel);
+        apart -= obstacle();
     const Vec4f moved = progress > 0 ? Vec4f(apart - spring.lastApart) : Vec4f::Zero();
     spring.lastApart = apart;
     const float depth = contact.gap - apart.dot(spring.normal);
@@ -65,8 +66,8 @@ void FleshContacts::press(Spring& spring, float progress, Share& share) const {
         const float grip = std::min(kDamping * contact.stiffness, friction_ * pressing / (slip.norm() + 1e-12F));
         load.whole() += pressing * spring.normal - grip * slip;
     }
-    share.points[contact.point].load += load;
-    for (int k = 0; k < 3 && isSelf; ++k)
+    if (contact.point >= 0) share.points[contact.point].load += load;
+    for (int k = 0; k < 3 && hasTriangle; ++k)
         share.points[contact.others[k]].load += {-contact.weights[k] * load.force, contact.weights[k] * load.stiffness};
 }
 

@@ -25,10 +25,10 @@ struct SurfaceBinding {
 };
 
 struct FleshContact {
-    int point;
+    int point;             ///< -1 if it is a point of an obstacle that presses
     Triangle others;       ///< the triangle that it presses on; -1 on an obstacle
     Vec3f weights;         ///< barycentric
-    Vec3f obstacle;        ///< or the obstacle's nearest point at the step's start [m]
+    Vec3f obstacle;        ///< the obstacle's point at the step's start [m]
     Vec3f obstacleTravel;  ///< over the step [m]
     Vec3f normal;
     float gap;        ///< [m]

@@ -29,7 +29,7 @@ struct FleshMaterial {
     std::vector<FleshCell> cells;
     int regionCount = 1;
     float bulkStiffness = 300e3;  ///< lambda [Pa]; any higher needs shorter steps
-    float viscosity = 20;         ///< [Pa s]
+    float viscosity = 14;         ///< [Pa s]
     float stiffening = 1;         ///< of the shear modulus, for each unit that I1 exceeds 3
     float jointSlack = 0.01F;     ///< [m]
 };

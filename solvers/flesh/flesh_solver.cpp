@@ -294,7 +294,7 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
 void FleshSolver::State::integrate(const FleshModel& model, int b, float step, float progress,
                                    FleshContacts* contacts) {
     constexpr float kMassMargin = 0.3F;    // over k dt^2; stability needs a quarter
-    constexpr float kExtraMassDrag = 300;  // [1/s]
+    constexpr float kExtraMassDrag = 70;  // [1/s]
     constexpr float kStill = 1e-12F;       // [m/s]; what decays is dropped before arithmetic on it crawls
     const FleshModel::Nodes& own = model.nodes[b];
     Nodes& state = nodes[b];

@@ -42,6 +42,7 @@ public:
     [[nodiscard]] bool encloses(const Vec3f& point) const;
 
     [[nodiscard]] const TriangleMesh& mesh() const { return mesh_; }
+    [[nodiscard]] const std::vector<Vec3f>& normals() const { return normals_; }  ///< by point
 
 private:
     struct Node {

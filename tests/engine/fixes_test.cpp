@@ -6,6 +6,7 @@
 #include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "tests/support/shots.hpp"
+#include "engine/output/bake/muscle_meshes.hpp"
 
 namespace sinew::test {
 namespace {
@@ -114,6 +115,35 @@ TEST_CASE("a fix that is tied to a pose returns with it, through a saved rig, an
     const Actor back = parseScene(sceneText(other, scratch / "b.json"), scratch / "b.json").actor();
     CHECK(back.fixes.empty());
     CHECK(back.assignments() == other.actor().assignments());
+}
+
+TEST_CASE("a muscle reaches the shape that is tied to it as it fires, and its neighbours keep theirs") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const std::string name = "biceps_long_head_l";
+    const auto muscle = std::ranges::find(body->muscleNames, name) - body->muscleNames.begin();
+    const Vec3f belly = body->anatomy.layouts.at(muscle).fibres[0][kBeamNodes / 2].position.cast<float>();
+    const SurfaceHit over = body->figure.skin.nearest(belly);
+    SculptedPose pose(body, holding(*body, {}));
+    pose.sculpt({SculptMode::Grab, 0.05},
+                [&](SculptStroke& stroke) { stroke.grab(over.position.cast<double>(), 0.015F * over.normal); });
+    const auto risesAt = [&](const char* activation) {
+        pose.change([&](Scene& scene, Fix& fix) {
+            fix.muscle = name;
+            scene.actor().set("muscles." + name + ".activation", activation);
+        });
+        Frame frame = play(pose.model, 1)[0];
+        Model plain = *pose.model;
+        plain.fixes.clear();
+        const auto before = muscleMeshes(plain, frame);
+        applyFixes(*pose.model, 1, frame);
+        const auto after = muscleMeshes(*pose.model, frame);
+        const auto triceps = std::ranges::find(body->muscleNames, "triceps_long_head_l") - body->muscleNames.begin();
+        CHECK(farthestApart(before.at(triceps), after.at(triceps)) < 1e-5);
+        return farthestApart(before[muscle], after[muscle]);
+    };
+    CHECK(risesAt("1") == near(0.015, 0.25));
+    CHECK(risesAt("0.5") == near(0.0075, 0.25));
+    CHECK(risesAt("0") == 0);
 }
 
 BODY_TEST_CASE("a mirrored grab pulls the other side the mirrored way") {

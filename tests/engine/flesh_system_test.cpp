@@ -93,6 +93,44 @@ BODY_TEST_CASE("seated on a box, flesh stays out of it, spreads and comes to res
     }
 }
 
+BODY_TEST_CASE("a quick blow from a narrow prop dents a belly by its depth, rebounds, and travels outward") {
+    constexpr float kDepth = 0.06F;  // [m], at frame 4
+    constexpr float kSpeed = 4;      // [m/s], in and out
+    const BodyPtr body = heavyBody();
+    const Figure& figure = body->figure;
+    const Vec3 navel = mix(midpoint(figure.character.skeleton, figure.tetrapod.legs, &Limb::upper),
+                           midpoint(figure.character.skeleton, figure.tetrapod.arms, &Limb::upper), 0.35);
+    const Vec3f target = figure.skin.cast(navel.cast<float>(), Vec3f::UnitZ()).value().position;
+    Model model = *modelOf(body, holding(*body, {}));
+    const auto pointsAt = [=](double time) {
+        const Vec3f face = target + Vec3f(0, 0, kSpeed * std::abs(static_cast<float>(time) - 0.125F) - kDepth);
+        return boxMesh({face - Vec3f(0.025F, 0.025F, 0), face + Vec3f(0.025F, 0.025F, 0.08F)}).points;
+    };
+    model.colliders = {std::make_shared<const ColliderMotion>(
+        ColliderMotion{TriangleTree({pointsAt(0), boxMesh({}).triangles}), pointsAt})};
+    const std::vector<Frame> frames = play(std::make_shared<const Model>(std::move(model)), 8);
+    // The mean move forward of the skin in a ring around the blow, by frame.
+    const auto ring = [&](float inner, float outer) {
+        std::vector<float> moves;
+        for (const Frame& frame : frames) {
+            Vec2f sum = Vec2f::Zero();
+            for (int p = 0; const Vec3f& point : figure.character.surface.points) {
+                const float apart = (point - target).norm();
+                if (apart >= inner && apart < outer) sum += Vec2f(frame.skin[p].z() - frames[0].skin[p].z(), 1);
+                ++p;
+            }
+            moves.push_back(sum[0] / sum[1]);
+        }
+        return moves;
+    };
+    const std::vector<float> under = ring(0, 0.03F);
+    const std::vector<float> around = ring(0.1F, 0.15F);
+    CHECK(under[3] == near(-kDepth, 0.25));
+    CHECK(std::ranges::max(under) > 0.003F);
+    CHECK(std::ranges::min(around) < -0.001F);
+    CHECK(std::ranges::min_element(around) - around.begin() > 3);
+}
+
 BODY_TEST_CASE("the floor is there for a figure that stands on it, and not for one that hangs through it") {
     const BodyPtr body = wholeBody();
     const auto lowered = [&](double drop) {

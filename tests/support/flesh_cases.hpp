@@ -37,6 +37,14 @@ inline std::vector<std::pair<std::string, MotionPtr>> foldedPoses(const Body& bo
 
 inline MotionPtr sitting(const Body& body) { return bentLegs(body, 85 * kDegree, 85 * kDegree, 5 * kDegree); }
 
+inline TriangleMesh boxMesh(const Box3f& box) {
+    TriangleMesh mesh;
+    for (int k = 0; k < 8; ++k) mesh.points.push_back(box.corner(static_cast<Box3f::CornerType>(k)));
+    mesh.triangles = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, {5, 7, 6}, {0, 1, 4}, {1, 5, 4},
+                      {2, 6, 3}, {3, 6, 7}, {0, 4, 2}, {2, 4, 6}, {1, 3, 5}, {3, 7, 5}};
+    return mesh;
+}
+
 /// A box under the hips of a figure that faces +Z, which linear skinning would sink into by `depth` [m].
 inline std::shared_ptr<const Model> withSeat(Model model, double depth) {
     const Figure& figure = model.body->figure;
@@ -50,11 +58,7 @@ inline std::shared_ptr<const Model> withSeat(Model model, double depth) {
         if (box.contains(point) && std::abs(point.x() - hips.x()) < 0.2F) box.max().y() = point.y();
     }
     box.max().y() += static_cast<float>(depth);
-    TriangleMesh mesh;
-    for (int k = 0; k < 8; ++k) mesh.points.push_back(box.corner(static_cast<Box3f::CornerType>(k)));
-    mesh.triangles = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, {5, 7, 6}, {0, 1, 4}, {1, 5, 4},
-                      {2, 6, 3}, {3, 6, 7}, {0, 4, 2}, {2, 4, 6}, {1, 3, 5}, {3, 7, 5}};
-    model.colliders = {std::make_shared<const ColliderMotion>(ColliderMotion{TriangleTree(mesh), nullptr})};
+    model.colliders = {std::make_shared<const ColliderMotion>(ColliderMotion{TriangleTree(boxMesh(box)), nullptr})};
     return std::make_shared<const Model>(std::move(model));
 }
 

@@ -183,7 +183,7 @@ FleshRig::FleshRig(const Figure& figure, const SkinRig& skin)
         lattice.cells.clear();
         return;
     }
-    const TriangleTree tree(boundary.mesh);
+    const TriangleTree& tree = boundaryTree.emplace(boundary.mesh);
     boundaryPoints = BoundPoints(figure.character.surface.points, figure.weights, figure.centres, boundary.sources);
     boundaryNormals = pointNormals(boundary.mesh.points, boundary.mesh.triangles);
     boundaryAreas = pointAreas(boundary.mesh.points, boundary.mesh.triangles);

@@ -51,6 +51,7 @@ struct FleshRig {
     std::vector<SurfaceBinding> bindings;
     std::vector<int> nodeBoundaryPoints;  ///< by node, the nearest
     std::optional<ContactSearch> search;
+    std::optional<TriangleTree> boundaryTree;
 
     EmbeddedPoints onBoundary;
     EmbeddedPoints onCloth;
