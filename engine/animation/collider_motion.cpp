@@ -64,7 +64,7 @@ std::vector<ColliderTip> tipsOf(const TriangleMesh& mesh) {
     const std::vector<float> areas = pointAreas(even.mesh.points, even.mesh.triangles);
     std::vector<ColliderTip> tips;
     tips.reserve(areas.size());
-    for (int p = 0; p < count(areas); ++p) tips.push_back({even.sources[p], std::min(areas[p], 4 * spacing * spacing)});
+    for (int p = 0; p < count(areas); ++p) tips.push_back({even.sources[p], areas[p]});
     return tips;
 }
 

@@ -100,6 +100,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     const TriangleMesh& mesh = rig->fine.mesh;
     rig->hems = hemsOf(mesh.points, rendered, skinTriangles, size);
     rig->areas = pointAreas(mesh.points, mesh.triangles);
+    rig->renderedAreas = pointAreas(rendered.points, rendered.triangles);
     Weights weights;
     std::vector<Vec3f> centres;
     for (int p = 0; p < count(mesh.points); ++p) {

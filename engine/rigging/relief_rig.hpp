@@ -19,9 +19,10 @@ struct ReliefRig {
                                                                 std::span<const WrapPlace> places);
 
     Tessellation fine;
-    Weights onBoundary;       ///< by fine point, over the flesh's boundary points
-    std::vector<float> hems;  ///< by fine point: 1, but falling to 0 at the skin's open edges, so that seams stay shut
+    Weights onBoundary;        ///< by fine point, over the flesh's boundary points
+    std::vector<float> hems;   ///< by fine point: 1, but falling to 0 at the skin's open edges, so that seams stay shut
     std::vector<float> areas;  ///< by fine point [m^2]
+    std::vector<float> renderedAreas;  ///< by rendered point [m^2]
     BoundPoints bound;
     AnatomyProbe probe;
     std::optional<Fascia> fascia;

@@ -88,6 +88,7 @@ void FleshTouch::findObstacleContacts(const Model& model, const StepPose& pose, 
 void FleshTouch::findTipContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion,
                                  std::span<const ObstacleTip> tips) {
     constexpr float kDeepestTip = 0.03F;  // [adult m]; one that is deeper has been driven through
+    constexpr float kWidestTip = 0.0015F;  // [adult m^2]; what lies further off is the boundary's own points' to find
     const FleshRig& rig = *model.body->flesh;
     TriangleTree boundary = rig.boundaryTree.value();
     boundary.move({motion.start.begin(), motion.start.end()});
@@ -101,7 +102,7 @@ void FleshTouch::findTipContacts(const Model& model, const StepPose& pose, const
         const auto there = [&](std::span<const float> values) {
             return hit->weights.dot(Vec3f(values[corners[0]], values[corners[1]], values[corners[2]]));
         };
-        const float area = tip.area * rig.scale * rig.scale * there(rig.onBoundary.freedom) * there(motion.soundness) *
+        const float area = std::min(tip.area * rig.scale * rig.scale, kWidestTip) * there(rig.onBoundary.freedom) * there(motion.soundness) *
                            smoothstep(0.0F, 0.5F, -tip.normal.dot(hit->normal)) *
                            smoothstep(-kDeepestTip, -kDeepestTip / 2, hit->distance);
         if (area > 0)

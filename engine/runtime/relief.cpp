@@ -20,6 +20,7 @@ constexpr float kMostRelief = 0.014F;  // approached smoothly
 constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already.
 constexpr float kCrestShare = 0.4F;
+constexpr float kCrushedArea = 0.7F;  // of that at rest
 /// The activation at which a muscle shows half of its shape.
 constexpr float kHalfEffort = 0.06F;
 
@@ -95,10 +96,12 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     const auto mean = static_cast<float>(over(relief) / (over(shares) + 1e-20));
     for (int p = 0; p < count(relief); ++p) relief[p] -= mean * shares[p];
     const std::vector<float> carried = rig->carried.blurred(relief);
-    const std::vector<Vec3f> normals = pointNormals(points, model.surface->character.surface.triangles);
+    const std::vector<Vec3f> normals = areaNormals(points, model.surface->character.surface.triangles);
     std::vector<Vec3f> lifts(points.size(), Vec3f::Zero());
     for (int p = 0; p < count(points); ++p) {
-        if (const int fine = rig->fine.corners[p]; fine >= 0) lifts[p] = carried[fine] * normals[p];
+        // Where triangles are crushed their normal swings about, and the lift fades with their area.
+        const float area = std::max(normals[p].norm(), kCrushedArea * rig->renderedAreas[p]) + 1e-20F;
+        if (const int fine = rig->fine.corners[p]; fine >= 0) lifts[p] = carried[fine] / area * normals[p];
         points[p] += lifts[p];
     }
     model.surface->clearance->keep(lifts, points);

@@ -293,9 +293,9 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
 
 void FleshSolver::State::integrate(const FleshModel& model, int b, float step, float progress,
                                    FleshContacts* contacts) {
-    constexpr float kMassMargin = 0.3F;    // over k dt^2; stability needs a quarter
+    constexpr float kMassMargin = 0.3F;   // over k dt^2; stability needs a quarter
     constexpr float kExtraMassDrag = 70;  // [1/s]
-    constexpr float kStill = 1e-12F;       // [m/s]; what decays is dropped before arithmetic on it crawls
+    constexpr float kStill = 1e-12F;      // [m/s]; what decays is dropped before arithmetic on it crawls
     const FleshModel::Nodes& own = model.nodes[b];
     Nodes& state = nodes[b];
     if (contacts != nullptr) contacts->takeLoads(b * kBlock, std::span(loads).subspan(std::size_t(b) * kBlock, kBlock));

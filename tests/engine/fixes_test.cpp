@@ -1,12 +1,12 @@
 #include "engine/runtime/fixes.hpp"
 
+#include "engine/output/bake/muscle_meshes.hpp"
 #include "engine/rigging/editing/places.hpp"
 #include "engine/runtime/sculpt.hpp"
 #include "engine/scene/rig_file.hpp"
 #include "engine/scene/scene_backup.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "tests/support/shots.hpp"
-#include "engine/output/bake/muscle_meshes.hpp"
 
 namespace sinew::test {
 namespace {

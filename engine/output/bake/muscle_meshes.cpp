@@ -1,6 +1,6 @@
 #include "engine/output/bake/muscle_meshes.hpp"
-#include "engine/runtime/fixes.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
+#include "engine/runtime/fixes.hpp"
 
 namespace sinew {
 namespace {
