@@ -87,7 +87,7 @@ void FleshTouch::findObstacleContacts(const Model& model, const StepPose& pose, 
 /// A fist or a stick is narrow enough to part the boundary's points, and slip in between them.
 void FleshTouch::findTipContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion,
                                  std::span<const ObstacleTip> tips) {
-    constexpr float kDeepestTip = 0.03F;  // [adult m]; one that is deeper has been driven through
+    constexpr float kDeepestTip = 0.03F;   // [adult m]; one that is deeper has been driven through
     constexpr float kWidestTip = 0.0015F;  // [adult m^2]; what lies further off is the boundary's own points' to find
     const FleshRig& rig = *model.body->flesh;
     TriangleTree boundary = rig.boundaryTree.value();
@@ -102,8 +102,8 @@ void FleshTouch::findTipContacts(const Model& model, const StepPose& pose, const
         const auto there = [&](std::span<const float> values) {
             return hit->weights.dot(Vec3f(values[corners[0]], values[corners[1]], values[corners[2]]));
         };
-        const float area = std::min(tip.area * rig.scale * rig.scale, kWidestTip) * there(rig.onBoundary.freedom) * there(motion.soundness) *
-                           smoothstep(0.0F, 0.5F, -tip.normal.dot(hit->normal)) *
+        const float area = std::min(tip.area * rig.scale * rig.scale, kWidestTip) * there(rig.onBoundary.freedom) *
+                           there(motion.soundness) * smoothstep(0.0F, 0.5F, -tip.normal.dot(hit->normal)) *
                            smoothstep(-kDeepestTip, -kDeepestTip / 2, hit->distance);
         if (area > 0)
             contacts_.push_back({-1, corners, hit->weights, start, travel, hit->normal, 0, kObstacleStiffness * area,

@@ -1,10 +1,10 @@
 #include "engine/runtime/relief.hpp"
 
+#include <numeric>
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/roles/clearance.hpp"
 #include "engine/rigging/tissue.hpp"
-#include <numeric>
 
 namespace sinew {
 namespace {
