@@ -41,14 +41,7 @@ void MusclePath::drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> 
     std::array<PathLimit, kMostPathNodes> limits;  // their room is from the world's origin
     const int last = count(nodes) - 1;
     std::array<Vec3s, kMostPathNodes> fixed;  // the part of each place that its neighbours have no say in
-    constexpr double kOpening = 1.5;          // skinning spreads a bend over more nodes than a taut path has it in
-    for (int i = 1; i < last; ++i) {
-        // A bow that wraps a bent joint goes as that joint opens.
-        const Vec3s bow = nodes[i].frame * bows_[i];
-        const Vec3s carried = nodes[i].position - mix(nodes[i - 1].position, nodes[i + 1].position, shares_[i]);
-        const Doubles kept = clamp(1 + kOpening * (carried - bow).dot(bow) / (bow.squaredNorm() + 1e-7), 0, 1);
-        fixed[i] = mix(nodes[i].position, kept * bow, looseness_[i]);
-    }
+    for (int i = 1; i < last; ++i) fixed[i] = mix(nodes[i].position, nodes[i].frame * bows_[i], looseness_[i]);
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
         for (int step = 1; step < last; ++step) {
             const int i = sweep % 2 == 0 ? step : last - step;
