@@ -37,7 +37,9 @@ void FigureDrawing::pose(const Model& model, const Frame& frame, const Display& 
     if (display.overlay != SkinOverlay::None && !display.paint && layers == Layers())
         shown.paint = std::make_shared<const std::vector<Vec4f>>(overlayColours(model, frame, display.overlay));
     skin.hide(*surface, display.hiddenMeshes);
-    if (layers.skin || display.loupe) skin.pose(model, frame, shown.paint.get());
+    const std::shared_ptr<const Model> keyed = lookAt(model, frame.number);
+    if (textures) textures->setKeyed(keyed->settings);
+    if (layers.skin || display.loupe) skin.pose(*keyed, frame, shown.paint.get());
     if (layers.muscles) muscles.pose(model, frame, display);
     if (layers.bones) bones.pose(frame);
     strands.pose(frame.strands);

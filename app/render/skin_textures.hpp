@@ -14,6 +14,9 @@ public:
     SkinTextures(const Character& character, std::span<const SkinBatch> batches, const LookSettings& settings,
                  const LookFiles& files, const SkinTextures* previous, const Warn& warn);
 
+    /// Only settings that take keys may differ from the first.
+    void setKeyed(const LookSettings& settings) { look_.settings = settings; }
+
     /// Binds a batch's textures, and sets all that `program` is told of the microstructure.
     void use(const GlProgram& program, int batch) const;
 

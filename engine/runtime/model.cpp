@@ -28,12 +28,6 @@ bool simulateAlike(const SkinMaps& a, const SkinMaps& b) {
     return std::equal(a.begin(), a.begin() + kHoldMap, b.begin());
 }
 
-bool carrySameWrinkles(const Model& a, const Model& b) {
-    if (!carriesWrinkles(a) || !carriesWrinkles(b)) return carriesWrinkles(a) == carriesWrinkles(b);
-    return a.settings.wrinkleStrength == b.settings.wrinkleStrength && a.settings.wrinkleAge == b.settings.wrinkleAge &&
-           a.maps[kWrinkleMap] == b.maps[kWrinkleMap];
-}
-
 std::vector<Vec3f> shapeDeltasOf(const Scene& scene, const Character& character) {
     std::vector<Vec3f> moves(character.surface.points.size(), Vec3f::Zero());
     for (const auto& [name, weight] : scene.actor().shapes)
@@ -130,6 +124,15 @@ std::vector<Assignment> keysReaching(const Actor& actor, Stage stage) {
     return keyed;
 }
 
+bool carrySameWrinkles(const Model& a, const Model& b) {
+    if (a.wrinkles->isCarried() &&
+        keysReaching(a.scene.actor(), Stage::Look) != keysReaching(b.scene.actor(), Stage::Look))
+        return false;
+    if (!carriesWrinkles(a) || !carriesWrinkles(b)) return carriesWrinkles(a) == carriesWrinkles(b);
+    return a.settings.wrinkleStrength == b.settings.wrinkleStrength && a.settings.wrinkleAge == b.settings.wrinkleAge &&
+           a.maps[kWrinkleMap] == b.maps[kWrinkleMap];
+}
+
 bool changesStage(const Model& a, const Model& b, Stage stage) {
     return changesStage(a.settings, b.settings, stage) ||
            keysReaching(a.scene.actor(), stage) != keysReaching(b.scene.actor(), stage);
@@ -177,6 +180,19 @@ std::shared_ptr<Model> assembleModel(const Scene& scene, std::shared_ptr<const B
     model->duration = model->motion->duration() > 0 ? model->motion->duration() : model->face->duration();
     placeOnFloor(*model, previous);
     return model;
+}
+
+/// With the settings and the maps of that frame; null if none of them is keyed.
+std::shared_ptr<Model> withKeyedValues(const Model& model, int frame) {
+    if (keysReaching(model.scene.actor(), Stage::Look).empty() && model.fades.empty()) return nullptr;
+    auto keyed = std::make_shared<Model>(model);
+    keyed->settings = model.scene.actor().settings(frame);
+    for (const auto& [map, keys, added] : model.fades)
+        for (int p = 0; p < count(added); ++p) keyed->maps[map][p] -= static_cast<float>(1 - keys(frame)) * added[p];
+    for (const MapFade& fade : model.fades)
+        for (float& value : keyed->maps[fade.map])
+            value = std::clamp(value, 0.0F, static_cast<float>(kSkinMaps[fade.map].most));
+    return keyed;
 }
 
 bool isSameButForEdits(RigSource a, const RigSource& b) {
@@ -274,15 +290,9 @@ std::vector<std::shared_ptr<const Model>> castOf(const std::shared_ptr<const Mod
 
 std::shared_ptr<const Model> keyedAt(const std::shared_ptr<const Model>& model, int frame, const Model* previous) {
     const Actor& actor = model->scene.actor();
-    if (keysReaching(actor, Stage::Look).empty() && model->fades.empty()) return model;
-    auto keyed = std::make_shared<Model>(*model);
-    keyed->settings = actor.settings(frame);
+    const std::shared_ptr<Model> keyed = withKeyedValues(*model, frame);
+    if (!keyed) return model;
     if (!keysReaching(actor, Stage::Muscles).empty()) keyed->muscles = muscleSettingsOf(actor, *model->body, frame);
-    for (const auto& [map, keys, added] : model->fades)
-        for (int p = 0; p < count(added); ++p) keyed->maps[map][p] -= static_cast<float>(1 - keys(frame)) * added[p];
-    for (const MapFade& fade : model->fades)
-        for (float& value : keyed->maps[fade.map])
-            value = std::clamp(value, 0.0F, static_cast<float>(kSkinMaps[fade.map].most));
     const Model& last = previous != nullptr ? *previous : *model;
     const auto differs = [&](std::initializer_list<double SceneSettings::*> members) {
         return keyed->maps != last.maps || std::ranges::any_of(members, [&](auto member) {
@@ -298,6 +308,11 @@ std::shared_ptr<const Model> keyedAt(const std::shared_ptr<const Model>& model, 
                  &S::hairDamping}))
         tailorFor(*keyed);
     return keyed;
+}
+
+std::shared_ptr<const Model> lookAt(const Model& model, int frame) {
+    const std::shared_ptr<const Model> keyed = withKeyedValues(model, frame);
+    return keyed ? keyed : std::shared_ptr<const Model>(std::shared_ptr<void>(), &model);
 }
 
 }  // namespace sinew

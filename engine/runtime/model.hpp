@@ -87,6 +87,9 @@ struct Model {
 /// With its keyed settings as they are on that frame. `previous`, an earlier result, spares it work.
 [[nodiscard]] std::shared_ptr<const Model> keyedAt(const std::shared_ptr<const Model>& model, int frame,
                                                    const Model* previous = nullptr);
+/// Likewise, but only for drawing a finished frame or baking its maps. It may point at `model`, and not own it.
+[[nodiscard]] std::shared_ptr<const Model> lookAt(const Model& model, int frame);
+
 /// For a body and a motion that were made in memory.
 [[nodiscard]] std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,
                                                    std::shared_ptr<const Motion> motion,

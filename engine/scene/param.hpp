@@ -55,8 +55,8 @@ struct ParamSpec {
     [[nodiscard]] double parse(std::string_view text) const;
     /// Whether it may change during a shot.
     [[nodiscard]] bool takesKeys() const {
-        return invalidates >= Stage::Muscles && invalidates <= Stage::Garments && choices.empty() && !whole &&
-               !key.starts_with("solver.") && !key.starts_with("face.");
+        return invalidates >= Stage::Muscles && (invalidates != Stage::Look || !canBeAutomatic()) && choices.empty() &&
+               !whole && !key.starts_with("solver.") && !key.starts_with("face.");
     }
     /// Pairs of a frame and a value, as in "10:1 24:0.2". Throws as parse() does.
     [[nodiscard]] Curve parseKeys(std::string_view text) const;

@@ -10,6 +10,7 @@ nlohmann::json race(std::span<const std::string> words) {
     const int threads = omp_get_max_threads();
     omp_set_num_threads(1);
     if (is("beams", 0)) return raceBeams();
+    if (is("slab", 0)) return raceSlab();
     if (is("garment", 2)) return raceGarment(words[1], words[2]);
     if (is("micro", 0)) return raceMicro();
     omp_set_num_threads(threads);
@@ -23,7 +24,7 @@ void printTable(std::span<const std::string> words) {
         throw Error(
             "Usage: sinew_bench poses|clips|faults|drift|flesh|convergence|gaits|firing|garments CHARACTER [CLIP]... "
             "[KEY=VALUE]...\n"
-            "       sinew_bench beams | garment SCENE POINTS | micro | human CHARACTER CLIP");
+            "       sinew_bench beams | slab | garment SCENE POINTS | micro | human CHARACTER CLIP");
     Scene scene;
     scene.actor().rig.character = words[1];
     std::vector<Path> clips;

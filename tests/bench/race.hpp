@@ -25,6 +25,8 @@ template <class Work>
 
 /// As peers/mujoco_beams.py.
 [[nodiscard]] nlohmann::json raceBeams();
+/// As peers/slab.py.
+[[nodiscard]] nlohmann::json raceSlab();
 /// For peers/garment.py, which makes the scene and judges the points.
 [[nodiscard]] nlohmann::json raceGarment(const Path& sceneFile, const Path& pointsFile);
 [[nodiscard]] nlohmann::json raceMicro();

@@ -1,4 +1,4 @@
-"""Processor time and peak memory of a bake of the example arm, at ten times its frames, points or muscles."""
+"""Processor time and peak memory of a bake of the example arm, at ten times its frames, points, muscles or actors."""
 
 import json
 import math
@@ -26,13 +26,21 @@ def thin_muscle(number):
     return {"name": f"thin_{number}", "radius": 0.25, **ends}
 
 
-def measure(label, frames=1, points=1, muscles=1):
+def measure(label, frames=1, points=1, muscles=1, actors=1):
     arm.STEP, arm.AROUND = 82 / round(82 * points**0.5), round(32 * points**0.5)
     Path("arm.fbx").write_bytes(fbx.encode_fbx(arm.make_arm()))
     scene = {"sinew_scene": 1, "character": "arm.fbx", "motion": str(PROGRAM.parent / "examples/range_of_motion.bvh")}
     scene["declared_muscles"] = [thin_muscle(number) for number in range(MUSCLES * (muscles - 1))]
     Path("scene.json").write_text(json.dumps(scene))
-    command = [PROGRAM, "bake", "scene.json", f"--frames=1-{FRAMES * frames}", "--threads=1", "-o", "a.abc"]
+    for actor in range(1, actors):
+        add = [
+            f"--actor=arm{actor}",
+            "--character=arm.fbx",
+            f"--motion={scene['motion']}",
+            f"--set=place.z={actor / 8}",
+        ]
+        subprocess.run([PROGRAM, "rig", "scene.json", *add, "-o", "scene.json"], check=True, stdout=subprocess.DEVNULL)
+    command = [PROGRAM, "bake", "scene.json", f"--frames=1-{FRAMES * frames}", "--threads=1", "-o", "<ACTOR>.abc"]
     with subprocess.Popen([*command, "--layers=skin,muscles", "--report=r.json"], stdout=subprocess.DEVNULL) as bake:
         _, status, usage = os.wait4(bake.pid, 0)
     assert status == 0
@@ -47,5 +55,5 @@ with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     print("| Job | Frames | Points | Muscles | Time | Memory |\n|---|---|---|---|---|---|")
     measure("usual")
-    for size in ("frames", "points", "muscles"):
+    for size in ("frames", "points", "muscles", "actors"):
         measure(f"10 times the {size}", **{size: 10})

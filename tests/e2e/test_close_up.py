@@ -98,6 +98,31 @@ def test_the_viewport_shades_the_wrinkles_that_are_baked(detail, picture):
     )
 
 
+def test_the_look_follows_its_keys_in_maps_and_in_pictures(sinew, picture):
+    write_sheet("sheet.glb")
+    squeezed = ["sheet.glb", "--shape", "squeeze=1", "--set", "face.length=0.2"]
+
+    def maps(name, wrinkles, micro):
+        settings = ["--set", f"wrinkles.strength={wrinkles}", "--set", f"micro.strength={micro}"]
+        outputs = ["--detail-maps", f"{name}_d.#.exr", "--roughness-maps", f"{name}_r.#.png", "--map-size", "64"]
+        sinew("bake", *squeezed, *settings, *outputs, "--frames", "1-3")
+        return [
+            Path(f"{name}_{kind}.{frame}.{end}").read_bytes()
+            for frame in (1, 3)
+            for kind, end in (("d", "exr"), ("r", "png"))
+        ]
+
+    def drawn(frame, wrinkles):
+        view = ["--map-region", "0.3,0.3,0.7,0.7", "--frames", frame, "--set", f"wrinkles.strength={wrinkles}"]
+        return picture(*squeezed, *view)
+
+    keyed, off, on = maps("keyed", "1:0 3:1", "1:0 3:1"), maps("off", 0, 0), maps("on", 1, 1)
+    assert keyed == off[:2] + on[2:]
+    assert all(a != b for a, b in zip(off, on, strict=True))
+    assert np.array_equal(drawn(3, "1:0 3:1"), drawn(3, 1))
+    assert not np.array_equal(drawn(1, "1:0 3:1"), drawn(1, 1))
+
+
 def test_a_users_maps_are_blended_by_tension_and_add_up(detail):
     write_sheet("sheet.glb")
     for name, height in (("own", 1), ("compressed", 2), ("stretched", 4)):

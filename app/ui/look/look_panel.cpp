@@ -1,6 +1,7 @@
 #include "app/ui/look/look_panel.hpp"
 
 #include "app/ui/look/look_overlays.hpp"
+#include "app/ui/setting_rows.hpp"
 #include "app/ui/widgets.hpp"
 #include "engine/output/maps/height_layers.hpp"
 #include "engine/output/maps/micro_look.hpp"
@@ -36,8 +37,7 @@ void drawLookParams(Workbench& bench, std::string_view prefix) {
             : param.spec.key == "micro.tile_size" ? (height.empty() ? kPoreMapSize : 0)
             : height.empty() || isExr(height)     ? 1e-6
                                                   : kWholeNumberSpan;
-        if (const auto edit = paramRow(param.spec, param.get(settings), automatic))
-            bench.document.set(std::string(param.spec.key), edit->value, edit->gesture);
+        settingRow(bench, param.spec, {std::string(param.spec.key)}, param.get(settings), automatic);
     }
 }
 

@@ -67,8 +67,8 @@ void MicroBaker::addTile(int number, const SkinSource& skin, Eigen::Vector2i siz
     const TexelSizes sizes = skin.charts.empty() ? TexelSizes{skin.texel, skin.texel} : texelSizes(skin.charts, window);
     Fingerprint inputs;
     inputs.add(window).add(bytesOf(look_.curves.alpha)).add(bytesOf(look_.curves.sigma)).addFile(height).addFile(mask);
-    inputs.add({look_.settings.microStrength, look_.tileSize, look_.metresPerUnit, skin.texel,
-                static_cast<double>(request_.quality), request_.makeFilter ? 1.0 : 0.0});
+    inputs.add({look_.tileSize, look_.metresPerUnit, skin.texel, static_cast<double>(request_.quality),
+                request_.makeFilter ? 1.0 : 0.0});
     const std::map<int, Path> neighbours = neighbourTiles(look_.files.height, number, skin.charts);
     for (const auto& [other, file] : neighbours) inputs.addFile(file);
     tiles_.push_back({number, window, sizes, look_.tile ? Path() : height, mask, neighbours, inputs});
@@ -240,6 +240,7 @@ void MicroBaker::write(int frame, const std::function<SkinSource(int, Fingerprin
     const double filtering = !predicts ? 1 : request_.micro.empty() && request_.normal.empty() ? 0 : 0.5;
     for (int t = 0; t < count(tiles_); ++t) {
         Fingerprint inputs = tiles_[t].inputs;
+        inputs.add({look_.settings.microStrength});
         const SkinSource skin = skinOf(tiles_[t].number, inputs);
         const auto report = [&](double share) { progress((t + share) / count(tiles_)); };
         writeFiltered(frame, tiles_[t], skin, inputs, [&](double share) { report(filtering * share); });

@@ -17,6 +17,9 @@ public:
     MicroBaker(const MapRequest& request, MicroLook look, const SkinSource& skin, std::span<const int> tiles,
                const Eigen::Vector2i& usualSize, int firstFrame, int frameCount, MapFiles& files, Warn warn);
 
+    /// For the frames to come. Only settings that take keys may differ from the first.
+    void setKeyed(const LookSettings& settings) { look_.settings = settings; }
+
     /// `skinOf` gives a tile's tension, and adds it to the fingerprint.
     void write(int frame, const std::function<SkinSource(int tile, Fingerprint&)>& skinOf, const ShareDone& progress);
 

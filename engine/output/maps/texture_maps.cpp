@@ -16,14 +16,20 @@ struct MapBaker::Work {
           files(request, outputs) {
         files.check(request.tension, frames.first, frames.size(), layout.tiles);
         files.check(request.detail, frames.first, frames.size(), layout.tiles);
-        const std::vector<float> byPoint = model.surface->sampled(model.maps[kReserveMap]);
-        for (const ChartedTriangle& chart : layout.charts)
-            reserves.push_back({Strain::Constant(byPoint[chart.points[0]]), Strain::Constant(byPoint[chart.points[1]]),
-                                Strain::Constant(byPoint[chart.points[2]])});
         if (request.wantsMicro())
             micro.emplace(request, MicroLook(model.settings, model.scene.actor().look),
                           SkinSource{layout.charts, {}, {}}, layout.tiles, Eigen::Vector2i::Constant(request.size),
                           frames.first, frames.size(), files, warn);
+    }
+
+    [[nodiscard]] std::vector<CornerStrains> reservesOf(const Model& keyed) const {
+        const std::vector<float> byPoint = keyed.surface->sampled(keyed.maps[kReserveMap]);
+        std::vector<CornerStrains> reserves;
+        reserves.reserve(layout.charts.size());
+        for (const ChartedTriangle& chart : layout.charts)
+            reserves.push_back({Strain::Constant(byPoint[chart.points[0]]), Strain::Constant(byPoint[chart.points[1]]),
+                                Strain::Constant(byPoint[chart.points[2]])});
+        return reserves;
     }
 
     void write(const Frame& posed, const ShareDone& progress) {
@@ -34,7 +40,10 @@ struct MapBaker::Work {
         const double tensionShare = request.tension.empty() ? 0 : micro ? 0.5 : 1;
         writeTensionImages(files, request, frame, layout, strains, skin,
                            [&](double share) { progress(tensionShare * share); });
-        writeDetailImages(files, request, layout, model, posed, strains);
+        const std::shared_ptr<const Model> keyed = lookAt(model, frame);
+        writeDetailImages(files, request, layout, *keyed, posed, strains);
+        if (micro) micro->setKeyed(keyed->settings);
+        const std::vector<CornerStrains> reserves = micro ? reservesOf(*keyed) : std::vector<CornerStrains>();
         const auto skinOf = [&](int /*tile*/, Fingerprint& inputs) {
             inputs.add(skin).add(bytesOf(reserves));
             return SkinSource{layout.charts, strains, {}, 0, reserves};
@@ -45,7 +54,6 @@ struct MapBaker::Work {
     }
 
     const Model& model;
-    std::vector<CornerStrains> reserves;
     MapRequest request;
     Warn warn;
     UvLayout layout;

@@ -12,7 +12,7 @@ from figures import FPS, Figures, figures_from
 HERE = Path(__file__).resolve().parent
 PAGE = HERE.parents[2] / "docs/performance.md"
 TABLE_IN_PAGE = re.compile(r"(?<=<!-- bench -->).*?(?=<!-- /bench -->)", re.DOTALL)
-WORKS = ("beams", "garment", "micro", "human")
+WORKS = ("beams", "slab", "garment", "micro", "human")
 COLUMNS = ("Work", "Program", "ms a frame", "Ratio", "Accuracy", "Settings")
 
 Row = tuple[str, ...]
@@ -30,6 +30,8 @@ def peers(build: Path) -> list[Peer]:
     return [
         Peer("beams", "MuJoCo {} cable", "mujoco_beams.py", ("cable",)),
         Peer("beams", "MuJoCo {} rod", "mujoco_beams.py", ("rod",)),
+        Peer("slab", "MuJoCo {} flex", "slab.py", ("mujoco", "1", "10")),
+        Peer("slab", "Newton {} VBD", "slab.py", ("newton", "80", "1")),
         Peer("garment", "Bullet {}, quickest", "garment.py", (build / "bullet_garment", "10")),
         Peer("garment", "Bullet {}, tauter", "garment.py", (build / "bullet_garment", "50")),
         Peer("garment", "Blender {}", "garment.py", (*blender, "--python", HERE / "blender_garment.py", "--")),
