@@ -85,15 +85,15 @@ void fairMuscle(MuscleLayout& layout) {
     constexpr int kFairings = 12;
     constexpr double kStep = 1 / 16.0;  // takes out a zigzag in one pass
     for (Fibre& fibre : layout.fibres) {
-        using Shape = Eigen::Matrix<double, 5, 1>;
-        std::vector<Shape> shapes;
+        using Course = Eigen::Matrix<double, 5, 1>;
+        std::vector<Course> shapes;
         for (const LayoutNode& node : fibre) shapes.emplace_back() << node.position, node.radii;
         for (int pass = 0; pass < (layout.fibres.size() == 1 ? kFairings : kFairings / 4); ++pass) {
-            const std::vector<Shape> before = shapes;
+            const std::vector<Course> before = shapes;
             for (int i = 1; i + 1 < count(fibre); ++i) {
                 const double belly = std::min({fibre[i - 1].belly, fibre[i].belly, fibre[i + 1].belly});
-                const Shape bend = kStep * (before[i - 1] - 2 * before[i] + before[i + 1]);
-                Shape held = bend * belly;
+                const Course bend = kStep * (before[i - 1] - 2 * before[i] + before[i + 1]);
+                Course held = bend * belly;
                 held.head<3>() = bend.head<3>() * std::max(belly, fibre[i].belly);
                 shapes[i] += 2 * held;
                 for (const int k : {i - 1, i + 1})
