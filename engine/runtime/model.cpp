@@ -100,7 +100,8 @@ std::shared_ptr<const Motion> shotMotion(const Model& model) {
 }
 
 void placeOnFloor(Model& model, const Model* previous) {
-    const bool isSameShot = previous != nullptr && previous->body == model.body && previous->motion == model.motion;
+    const bool isSameShot =
+        previous != nullptr && previous->body->flesh == model.body->flesh && previous->motion == model.motion;
     model.groundVelocity =
         isSameShot ? previous->groundVelocity : model.firing->dynamics().groundVelocity(*model.motion);
     if (isSameShot && previous->settings.floor == model.settings.floor)
@@ -174,8 +175,9 @@ std::shared_ptr<Model> assembleModel(const Scene& scene, std::shared_ptr<const B
     model->fades = sameBody && previous->scene.actor().maps == scene.actor().maps ? previous->fades : fadesOf(*model);
     model->fixes = bindFixes(*model, sameSurface ? previous : nullptr, warn);
     model->clip = std::move(motion);
-    const bool isSamePlace =
-        sameBody && previous->clip == model->clip && !changesStage(previous->settings, model->settings, Stage::Place);
+    const bool isSamePlace = previous != nullptr && previous->body->flesh == model->body->flesh &&
+                             previous->clip == model->clip &&
+                             !changesStage(previous->settings, model->settings, Stage::Place);
     model->motion = isSamePlace ? previous->motion : shotMotion(*model);
     model->duration = model->motion->duration() > 0 ? model->motion->duration() : model->face->duration();
     placeOnFloor(*model, previous);

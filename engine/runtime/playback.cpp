@@ -203,7 +203,7 @@ void Playback::work() {
         simulator.setModel(model_);
         if (!frame && model == model_) failure_ = {*wanted, message};
         // A frame that an edit overtook is still worth showing, or a dragged slider would show nothing.
-        if (frame && simulator.nextFrame()) {
+        if (frame && simulator.nextFrame() && model->surface == model_->surface) {
             newest_ = number;
             keep(std::move(*frame), simulator);
             if (frames_.contains(number))

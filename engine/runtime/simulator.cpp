@@ -81,9 +81,13 @@ const State& Simulator::state() const { return std::any_cast<const State&>(state
 const SolverTally& Simulator::tally() const { return state().muscles.tally(); }
 
 void Simulator::setModel(std::shared_ptr<const Model> model) {
-    const bool continues = model->body == model_->body && model->motion == model_->motion &&
+    const bool continues = model->body->flesh == model_->body->flesh && model->motion == model_->motion &&
                            model->stepTime() == model_->stepTime() && model->timeOf(0) == model_->timeOf(0);
     if (!continues) lastNumber_.reset();
+    if (model->body != model_->body) {
+        hasOldAnatomy_ = hasMuscles_ = true;
+        if (!hasFlesh_) lastNumber_.reset();
+    }
     if (model != model_) keyed_.reset();
     model_ = std::move(model);
 }
@@ -91,6 +95,20 @@ void Simulator::setModel(std::shared_ptr<const Model> model) {
 void Simulator::takeMuscles(Simulator&& other) {
     state().muscles = std::move(other.state().muscles);
     hasMuscles_ = other.hasMuscles_;
+    hasOldAnatomy_ = other.hasOldAnatomy_;
+}
+
+void Simulator::relayMuscles(double time, int frame) {
+    constexpr double kSettling = 0.17;  // [s]; firing and contacts have caught up by then
+    const Model& model = *keyed_;
+    const int steps = static_cast<int>(std::ceil(kSettling / model.stepTime()));
+    StepPose pose;
+    const Vec3 velocity = poseInMotion(model, segment_, time - steps * model.stepTime(), pose);
+    state().muscles.reset(model, pose, velocity);
+    for (int left = steps - 1; left >= 0; --left) {
+        pose.set(model, segment_, time - left * model.stepTime());
+        state().muscles.step(model, pose, frame, left % model.substeps() == 0);
+    }
 }
 
 void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const {
@@ -139,6 +157,8 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
                         : !hasMuscles_ || lastNumber_ != number - 1 || model.motion->takeAt(time) != segment_.take();
     lastNumber_.reset();  // a failed step leaves nothing to go on from
 
+    if (std::exchange(hasOldAnatomy_, false) && !frame.startsSegment && kept == nullptr)
+        relayMuscles(model.timeOf(number - 1), number);
     hasMuscles_ = kept == nullptr;
     hasFlesh_ = true;
     FrameRecorder recorder(frame, kept, keepsMuscleSteps_);

@@ -34,7 +34,8 @@ public:
     /// From a simulator at the same frame.
     void takeMuscles(Simulator&& other);
 
-    /// Keeps the state where the new model differs only in its settings, so that an edit shows without a jump.
+    /// Keeps the state where the new model differs only in its settings or its muscles' layout, so that an edit
+    /// shows at once and without a jump.
     void setModel(std::shared_ptr<const Model> model);
 
     /// The frame that needs no pre-roll, if any.
@@ -47,6 +48,8 @@ private:
     [[nodiscard]] State& state();
     [[nodiscard]] const State& state() const;
     [[nodiscard]] Frame advance(int number, const Frame* kept, std::vector<Frame>* between);
+    /// Lays out the muscles of a new anatomy, under the flesh as it stands at `time` [s].
+    void relayMuscles(double time, int frame);
     void dress(Frame& frame, bool leadsIn);
     /// Fills in what the step to `pose` has left.
     void capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const;
@@ -56,6 +59,7 @@ private:
     bool keepsMuscleSteps_;
     bool hasFlesh_ = true;
     bool hasMuscles_ = true;
+    bool hasOldAnatomy_ = false;
     std::optional<int> lastNumber_;
     ShotSegment segment_;
     std::any state_;  ///< a State, whose headers are heavy

@@ -2,12 +2,16 @@
 
 namespace sinew {
 
-void resetState(const Model& model, const ShotSegment& segment, double time, StepObserver& observer, StepPose& pose,
-                State& state) {
+Vec3 poseInMotion(const Model& model, const ShotSegment& segment, double time, StepPose& pose) {
     pose.set(model, segment, time - model.stepTime());
     const Vec3 before = pose.origin;
     pose.set(model, segment, time);
-    const Vec3 velocity = (pose.origin - before) / model.stepTime();
+    return (pose.origin - before) / model.stepTime();
+}
+
+void resetState(const Model& model, const ShotSegment& segment, double time, StepObserver& observer, StepPose& pose,
+                State& state) {
+    const Vec3 velocity = poseInMotion(model, segment, time, pose);
     const MuscleShapes& muscles = observer.muscles([&]() -> const MuscleShapes& {
         state.muscles.reset(model, pose, velocity);
         return state.muscles.shapes();

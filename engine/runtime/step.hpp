@@ -36,6 +36,9 @@ public:
     virtual void finished(StepStage stage) = 0;
 };
 
+/// Sets `pose`, and returns its origin's velocity [m/s].
+[[nodiscard]] Vec3 poseInMotion(const Model& model, const ShotSegment& segment, double time, StepPose& pose);
+
 /// Puts everything at rest on the pose at `time`, travelling with it.
 void resetState(const Model& model, const ShotSegment& segment, double time, StepObserver& observer, StepPose& pose,
                 State& state);

@@ -10,7 +10,7 @@ constexpr float kHertzDepth = 0.0001F;   // at which contact is as stiff as the 
 constexpr float kMeanWidth = 0.055F;
 constexpr float kPaddingWidth = 0.01F;
 constexpr float kHidingDepth = 0.035F;  // a mean depth that halves the relief
-constexpr float kCoarseSpacing = 0.012F;
+constexpr float kCoarseSpacing = 0.02F;
 constexpr int kSweeps = 2;
 
 }  // namespace

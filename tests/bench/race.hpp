@@ -30,7 +30,7 @@ template <class Work>
 /// For peers/garment.py, which makes the scene and judges the points.
 [[nodiscard]] nlohmann::json raceGarment(const Path& sceneFile, const Path& pointsFile);
 [[nodiscard]] nlohmann::json raceMicro();
-/// The whole clip, with tension, on two threads and on one.
+/// The whole clip, with tension, on two threads and on one; and then with relief and wrinkles too.
 [[nodiscard]] nlohmann::json raceHuman(const Path& character, const Path& clip);
 
 }  // namespace sinew

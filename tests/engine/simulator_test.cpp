@@ -110,6 +110,23 @@ TEST_CASE("a setting that is declared to spare the muscles leaves them as they w
     CHECK(!modelOf(body, motion, {{"firing.lead", "0"}})->movesMusclesAs(*usual));
 }
 
+TEST_CASE("after a muscle is removed the simulation goes on with no pre-roll, near to where a fresh one would be") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const MotionPtr motion = waving(*body);
+    const auto edited = modelOf(
+        std::make_shared<const Body>(*body, std::vector<MuscleEdit>{{.name = "biceps_long_head_l", .removed = true}}),
+        motion);
+    Simulator simulator(modelOf(body, motion));
+    for (int number = 1; number <= 7; ++number) (void)simulator.simulate(number);
+    const Frame unedited = Simulator(simulator).simulate(8);
+    simulator.setModel(edited);
+    const Frame next = simulator.simulate(8);
+    const Frame fresh = play(edited, 8).back();
+    CHECK(!next.startsSegment);
+    CHECK(next.sections.size() == fresh.sections.size());
+    CHECK(farthestApart(next.skin, fresh.skin) < farthestApart(unedited.skin, fresh.skin) / 2);
+}
+
 TEST_CASE("a cut starts the pre-roll again, so that nothing rings after it") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const MotionPtr held = bentElbow(*body, 2);

@@ -52,6 +52,8 @@ def rows_alone(work: str, ours: Figures) -> Iterator[Row]:
     one_thread = ours["ms_one_thread"]
     yield row(work, "Sinew, 2 threads", ours, f"{1e3 / FPS / ours['ms']:.2f} times real time")
     yield ("", "Sinew, 1 thread", rounded(one_thread), f"{one_thread / ours['ms']:.2f}", "", "")
+    whole = ours["ms_whole"]
+    yield ("", "Sinew, 2 threads", rounded(whole), f"{1e3 / FPS / whole:.2f} times real time", "", "defaults")
 
 
 def rows(work: str, build: Path) -> Iterator[Row]:
