@@ -15,6 +15,8 @@ LOW = replace(GUARD, hip=84, knee=78, lean=50)
 WOUND = replace(LOW, arm_forward=20, arm_raise=0, arm_roll=22, elbow=140, palm_up=0)
 STRUCK = replace(LOW, arm_forward=74, arm_raise=17, arm_roll=7, elbow=34, palm_up=0, shrug=6)
 SEATED = replace(STAND, hip=84, knee=88, lean=-4, stance=24, arm_raise=-58, arm_forward=-25, elbow=12)
+ROCKED = replace(SEATED, hip=76, lean=-15, shrug=5)
+WINDED = replace(SEATED, hip=86, lean=-1, shrug=2)
 
 
 def make_punch() -> str:
@@ -29,7 +31,13 @@ def make_punch() -> str:
 
 
 def make_sit() -> str:
-    return make_clip(SECONDS, lambda _: (SEATED, SEATED, (0, root_position(SEATED, 0)[1], 0)))
+    """The punch rocks him back."""
+    keys = [(0.0, SEATED), (0.72, SEATED), (0.83, ROCKED), (0.98, WINDED), (1.6, SEATED), (SECONDS, SEATED)]
+
+    def frame_at(time: float) -> tuple[Pose, Pose, tuple[float, float, float]]:
+        return eased_pose(keys, time), eased_pose(keys, time), (0, root_position(SEATED, 0)[1], 0)
+
+    return make_clip(SECONDS, frame_at)
 
 
 def make_box() -> str:

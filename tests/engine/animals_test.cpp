@@ -100,8 +100,8 @@ TEST_CASE("animals take the whole anatomy, keep it under the hide, plant their f
         CHECK(gait.extensors[1][0] > 0.1);
         // At a dog's tempo, a horse's triceps works as hard to stop its swinging leg.
         const Path ownPace = isHoofed ? name.substr(0, name.size() - 4) + "_walk.glb" : "animals/labrador_trot.bvh";
-        for (const Vec2& extensors : measureGait(*modelOf(body, motionOf(*body, data(ownPace))), 30).extensors)
-            CHECK(extensors[0] > 1.5 * extensors[1]);
+        const Gait own = measureGait(*modelOf(body, readMotion(data(ownPace), ignoreWarning)(*body, Scene())), 30);
+        for (const Vec2& extensors : own.extensors) CHECK(extensors[0] > 1.5 * extensors[1]);
         DepthTally outside;
         const Frame frame = play(model, 3).back();
         measureShowThrough(*model, frame, muscleMeshes(*model, frame), outside);
