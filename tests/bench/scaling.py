@@ -1,5 +1,6 @@
-"""Processor time and peak memory of a bake of the example arm, at ten times its frames, points, muscles or actors."""
+"""Processor time and peak memory of a bake of the example arm, at ten times its frames, points, muscles, actors or garment."""
 
+import itertools
 import json
 import math
 import os
@@ -10,6 +11,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[2] / "scripts"))
 from examples import arm, fbx
+from examples.figure import Face, Mesh
 
 PROGRAM = Path(sys.argv[1]).resolve()
 FRAMES, MUSCLES = 24, 22
@@ -26,9 +28,25 @@ def thin_muscle(number):
     return {"name": f"thin_{number}", "radius": 0.25, **ends}
 
 
-def measure(label, frames=1, points=1, muscles=1, actors=1):
+def sleeve(times):
+    """A loose tube from the shoulder to the wrist, with about that many times 1,000 points."""
+    rings, around = round(32 * times**0.5), round(32 * times**0.5)
+    mesh = Mesh("sleeve")
+    for ring, k in itertools.product(range(rings), range(around)):
+        x, angle = 20 + 50 * ring / (rings - 1), math.tau * k / around
+        mesh.weights.setdefault("upperarm_l" if x < arm.ELBOW else "lowerarm_l", {})[len(mesh.points)] = 1
+        mesh.points.append((x, arm.HEIGHT - 7.5 * math.cos(angle), -7.5 * math.sin(angle)))
+    for ring, k in itertools.product(range(rings - 1), range(around)):
+        corners = [(ring, k), (ring, k + 1), (ring + 1, k + 1), (ring + 1, k)]
+        mesh.faces.append(Face([r * around + c % around for r, c in corners], [], "skin"))
+    return mesh
+
+
+def measure(label, frames=1, points=1, muscles=1, actors=1, garment=0):
     arm.STEP, arm.AROUND = 82 / round(82 * points**0.5), round(32 * points**0.5)
-    Path("arm.fbx").write_bytes(fbx.encode_fbx(arm.make_arm()))
+    figure = arm.make_arm()
+    figure.meshes += [sleeve(garment)] if garment else []
+    Path("arm.fbx").write_bytes(fbx.encode_fbx(figure))
     scene = {"sinew_scene": 1, "character": "arm.fbx", "motion": str(PROGRAM.parent / "examples/range_of_motion.bvh")}
     scene["declared_muscles"] = [thin_muscle(number) for number in range(MUSCLES * (muscles - 1))]
     Path("scene.json").write_text(json.dumps(scene))
@@ -41,6 +59,7 @@ def measure(label, frames=1, points=1, muscles=1, actors=1):
         ]
         subprocess.run([PROGRAM, "rig", "scene.json", *add, "-o", "scene.json"], check=True, stdout=subprocess.DEVNULL)
     command = [PROGRAM, "bake", "scene.json", f"--frames=1-{FRAMES * frames}", "--threads=1", "-o", "<ACTOR>.abc"]
+    command += ["--role=sleeve=cloth"] if garment else []
     with subprocess.Popen([*command, "--layers=skin,muscles", "--report=r.json"], stdout=subprocess.DEVNULL) as bake:
         _, status, usage = os.wait4(bake.pid, 0)
     assert status == 0
@@ -57,3 +76,5 @@ with tempfile.TemporaryDirectory() as folder:
     measure("usual")
     for size in ("frames", "points", "muscles", "actors"):
         measure(f"10 times the {size}", **{size: 10})
+    measure("with a sleeve of 1,024 points", garment=1)
+    measure("10 times the sleeve's points", garment=10)
