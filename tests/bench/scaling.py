@@ -1,4 +1,4 @@
-"""Processor time and peak memory of a bake of the example arm, at ten times its frames, points, muscles, actors or garment."""
+"""Processor time and peak memory of a bake of the example arm, with each of its sizes ten times as large."""
 
 import itertools
 import json
