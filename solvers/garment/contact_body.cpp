@@ -169,7 +169,8 @@ BodyStage::Part BodyStage::blend(const Near& near, const Vec3fs& place, const In
 
 std::optional<BodyStage::Part> BodyStage::opposite(const Near& near, const Vec3fs& place, const Part& first) const {
     constexpr float kFacingApart = 0.3F;  // the cosine between the two
-    constexpr float kOverlap = 0.6F;      // spacings that a particle may lie behind it; the far side of a limb is more
+    constexpr float kFarthestBehind =
+        0.6F;  // spacings that a particle may lie behind it; the far side of a limb is more
     const Floats apart = select(first.isUnder, Floats(kFacingApart), -2);
     Floats nearest = kNoneNear;
     Ints seeds = 0;
@@ -178,7 +179,8 @@ std::optional<BodyStage::Part> BodyStage::opposite(const Near& near, const Vec3f
         const Floats::Mask facesApart = normal.dot(first.normal) < apart;
         if (!any(facesApart)) continue;
         const Floats height = normal.dot(place - everyLane(points_.values()[near.points[i]]));
-        const Floats::Mask isBetter = facesApart & (near.squared[i] < nearest) & (height > -kOverlap * body_->spacing);
+        const Floats::Mask isBetter =
+            facesApart & (near.squared[i] < nearest) & (height > -kFarthestBehind * body_->spacing);
         seeds = select(isBetter, Ints(near.points[i]), seeds);
         nearest = select(isBetter, near.squared[i], nearest);
     }

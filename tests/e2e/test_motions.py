@@ -99,8 +99,10 @@ def test_an_alembic_of_locators_in_metres(sinew, rest):
 @pytest.mark.parametrize("cache", ["a.abc", "a.pc2", "a.mdd", "a.####.obj"])
 def test_a_cache_of_the_skinned_body_moves_the_muscles_as_its_clip_does(sinew, arm, cache):
     sinew("bake", *arm, "--set", "skin.blend=0", "--frames", "1-30", "-o", cache)
+    # Self-contact leaves a gap in the elbow's crease, and a muscle's point in the middle of that may go to either side.
+    shot = ["--frames", "1-24", "--layers", "skin,muscles", "--set", "skin.creases=off"]
     for name, motion in (("clip", arm[3]), ("cache", cache)):
-        sinew("bake", "arm", "--motion", motion, "--frames", "1-24", "--layers", "skin,muscles", "-o", f"{name}.pc2")
+        sinew("bake", "arm", "--motion", motion, *shot, "-o", f"{name}.pc2")
     assert np.abs(read_pc2("clip.pc2")[1] - read_pc2("cache.pc2")[1]).max() < 0.1
 
 

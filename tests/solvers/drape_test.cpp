@@ -119,10 +119,11 @@ TEST_CASE("a cantilevered strip of cloth sags by w L^4 / 8 B, at the steps that 
               near(fabric.density * kGravity * std::pow(0.095, 4) / (8 * fabric.bending), 0.03));
 }
 
-TEST_CASE("a patch of any mesh bends with the energy of a plate") {
+TEST_CASE("a patch of an uneven mesh with no slivers bends with the energy of a plate") {
     Dice dice(3);
     const TriangleMesh mesh = wovenMesh(9, 9, false, [&](float row, float column) -> Vec3f {
-        return 0.01F * Vec3(row + 0.25 * dice.number(), 0, column + 0.25 * dice.number()).cast<float>();
+        const double across = 0.25 * dice.number();  // arguments have no fixed order
+        return 0.01F * Vec3(row + across, 0, column + 0.25 * dice.number()).cast<float>();
     });
     DrapeModel model;
     model.addCloth(mesh, kTestCotton);

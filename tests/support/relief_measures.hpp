@@ -35,6 +35,7 @@ inline Relief reliefOf(const Model& model, const Frame& frame) {
     const TriangleMesh& rest = surface.skin.mesh();
     const TriangleTree anatomy(posedAnatomy(model.body->anatomy, frame));
     std::vector<Vec3f> linear;
+    linear.reserve(frame.skin.size());
     for (int p = 0; p < count(frame.skin); ++p)
         linear.emplace_back(
             skinLinearly(frame.joints, character.weights[p], character.surface.points[p].cast<double>()).cast<float>());
