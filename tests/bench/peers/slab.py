@@ -20,6 +20,7 @@ Run = Callable[[], float]  # from rest; returns the sag [m]
 def mujoco_run(steps: int, iterations: int) -> tuple[Run, str, str]:
     import mujoco
 
+    mujoco.set_mju_user_warning(lambda text: print(text, file=sys.stderr))  # and not into a file
     mass = DENSITY * CELL**3 * (POINTS[0] - 1) * (POINTS[1] - 1) * (POINTS[2] - 1)
     model = mujoco.MjModel.from_xml_string(f"""
 <mujoco>

@@ -62,13 +62,13 @@ void benchmarkResponse(const Scene& scene) {
     awaitPicture(bench);
     printEdits("a muscle's slider, paused", slider("muscles.*.bulge"));
     printEdits("a skin slider, paused", slider("skin.definition"));
-    printWaits("jump to a frame that is not cached", [&](int run) {
-        bench.seek(shot.last - run * shot.size() / (kRuns + 3));
-        awaitPicture(bench);
-    });
     printEdits("reshape a muscle", [&](Scene& edited, double value) {
         edited.actor().rig.muscleEdits = {{bench.body().muscleNames.front()}};
         edited.actor().rig.muscleEdits[0].moves[kMuscleHandles / 2][0] = 1e-3 * value;
+    });
+    printWaits("jump to a frame that is not cached", [&](int run) {
+        bench.seek(shot.last - run * shot.size() / (kRuns + 3));
+        awaitPicture(bench);
     });
 }
 
