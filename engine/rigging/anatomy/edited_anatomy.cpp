@@ -31,7 +31,21 @@ void moveFibre(const Figure& figure, const std::vector<Vec3>& moves, Fibre& fibr
     }
 }
 
+void addUnchanged(const Anatomy& original, int muscle, Anatomy& anatomy) {
+    const Muscle& source = original.muscles[muscle];
+    const int first = count(anatomy.restSections);
+    for (const TubeRange& tube : original.tubes)
+        if (tube.owner == muscle)
+            anatomy.tubes.push_back({count(anatomy.muscles), tube.first - source.firstSection + first, tube.size});
+    anatomy.muscles.emplace_back(source).firstSection = first;
+    anatomy.layouts.push_back(original.layouts[muscle]);
+    anatomy.surfaces.push_back(original.surfaces[muscle]);
+    std::ranges::copy(std::span(original.restSections).subspan(source.firstSection, source.sectionCount()),
+                      std::back_inserter(anatomy.restSections));
+}
+
 void addEdited(const Figure& figure, const Anatomy& original, int muscle, const MuscleEdit& edit, Anatomy& anatomy) {
+    if (edit.copyOf.empty() && edit.moves == MuscleEdit().moves) return addUnchanged(original, muscle, anatomy);
     std::vector<Vec3> moves;
     for (const auto& move : edit.moves) {
         moves.push_back(figure.character.space.fromFile(Vec3(move.data())) -
@@ -42,7 +56,8 @@ void addEdited(const Figure& figure, const Anatomy& original, int muscle, const 
                 "shows.",
                 edit.place.text, edit.name);
     }
-    MuscleLayout layout{edit.name, original.layouts[muscle].fibres};
+    MuscleLayout layout = original.layouts[muscle];
+    layout.name = edit.name;
     for (Fibre& fibre : layout.fibres) moveFibre(figure, moves, fibre);
     const MuscleSurface& surface = original.surfaces[muscle];
     if (surface.weights.size() == 0) return anatomy.add(figure, layout);
