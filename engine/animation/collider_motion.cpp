@@ -1,6 +1,7 @@
 #include "engine/animation/collider_motion.hpp"
 
 #include "engine/animation/asset_motion.hpp"
+#include "engine/animation/retarget/floor_contact.hpp"
 #include "engine/formats/cache/cache_reader.hpp"
 #include "engine/formats/character_reader.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
@@ -81,14 +82,14 @@ std::optional<double> floorUnder(const Figure& figure, const Motion& motion) {
     constexpr double kLowest = -0.12;
     const Character& character = figure.character;
     const std::vector<Vec3f>& points = character.surface.points;
+    std::vector<int> probes;
+    for (int p = 0; p < count(points); p += count(points) / kPoints + 1) probes.push_back(p);
     double lowest = std::numeric_limits<double>::max();
     for (int i = 0; i <= (motion.duration() > 0 ? kPoses : 0); ++i) {
         const double time = motion.duration() * i / kPoses;
         const Pose pose = toPose(character.skeleton, motion.sample(motion.takeAt(time), time));
-        double own = std::numeric_limits<double>::max();
-        for (int p = 0; p < count(points); p += count(points) / kPoints + 1)
-            own = std::min(own, skinLinearly(pose, character.weights[p], points[p].cast<double>()).y());
-        lowest = std::min(lowest, own);
+        const int p = lowestSkinnedPoint(character, pose, probes);
+        lowest = std::min(lowest, skinLinearly(pose, character.weights[p], points[p].cast<double>()).y());
     }
     if (lowest > kHighest * figure.size || lowest < kLowest * figure.size) return std::nullopt;
     // A model whose soles dip under y = 0 is not squashed by that.

@@ -10,9 +10,11 @@ void sortInSpace(std::span<int> indices, std::span<const Vec3f> places, int grou
     // A symmetric model is full of ties. They go by axis and by index, so that a file's rounding does not decide them.
     const float grain = bounds.sizes().cwiseProduct(Vec3f(1.02F, 1.01F, 1)).maxCoeff(&axis) / 60 + 1e-30F;
     const int half = (count(indices) + 2 * group - 1) / (2 * group) * group;
-    std::ranges::nth_element(indices, indices.begin() + half, {}, [&](int i) {
-        return std::pair(std::round((places[i][axis] - bounds.center()[axis]) / grain), i);
-    });
+    std::vector<std::pair<float, int>> keys;
+    keys.reserve(indices.size());
+    for (const int i : indices) keys.emplace_back(std::round((places[i][axis] - bounds.center()[axis]) / grain), i);
+    std::nth_element(keys.begin(), keys.begin() + half, keys.end());
+    std::ranges::transform(keys, indices.begin(), &std::pair<float, int>::second);
     sortInSpace(indices.first(half), places, group);
     sortInSpace(indices.subspan(half), places, group);
 }

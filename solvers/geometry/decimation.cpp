@@ -15,23 +15,28 @@ namespace {
 std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> spacings) {
     constexpr float kClearlyNearer = 0.99F;
     const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
-    const std::vector<float> areas = pointAreas(mesh.points, mesh.triangles);
+    std::vector<float> ranks = pointAreas(mesh.points, mesh.triangles);
+    for (float& rank : ranks) rank = std::round(2 * std::log2(rank + 1e-30F));
     std::vector<int> order(mesh.points.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(),
-                             [&](int p) { return std::round(2 * std::log2(areas[p] + 1e-30F)); });
+    std::ranges::stable_sort(order, std::greater(), [&](int p) { return ranks[p]; });
     std::vector<int> seeds(order.size(), -1);
     std::vector<float> distances(order.size(), std::numeric_limits<float>::max());
     std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> front;
+    const auto claims = [&](float distance, int p) {
+        return distance < kClearlyNearer * distances[p] && distance <= spacings[p];
+    };
     for (const int seed : order) {
         if (seeds[seed] >= 0 || neighbours[seed].empty()) continue;
         for (front.emplace(0, seed); !front.empty();) {
             const auto [distance, p] = front.top();
             front.pop();
-            if (distance >= kClearlyNearer * distances[p] || distance > spacings[p]) continue;
+            if (!claims(distance, p)) continue;
             distances[p] = distance;
             seeds[p] = seed;
-            for (const int q : neighbours[p]) front.emplace(distance + (mesh.points[q] - mesh.points[p]).norm(), q);
+            for (const int q : neighbours[p])
+                if (const float onward = distance + (mesh.points[q] - mesh.points[p]).norm(); claims(onward, q))
+                    front.emplace(onward, q);
         }
     }
     return seeds;

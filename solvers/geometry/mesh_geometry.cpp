@@ -1,6 +1,7 @@
 #include "solvers/geometry/mesh_geometry.hpp"
 
 #include <queue>
+#include <utility>
 
 namespace sinew {
 namespace {
@@ -36,23 +37,35 @@ std::vector<float> pointAreas(std::span<const Vec3f> points, std::span<const Tri
 }
 
 Ragged<int> pointNeighbours(int pointCount, std::span<const Triangle> triangles) {
-    std::vector<std::vector<int>> rows(pointCount);
-    for (const Triangle& triangle : triangles)
-        for (const int a : triangle)
-            for (const int b : triangle)
-                if (a != b) rows[a].push_back(b);
-    for (std::vector<int>& row : rows) {
+    const Ragged<int> fans = pointTriangles(pointCount, triangles);
+    Ragged<int> neighbours;
+    std::vector<int> listedFor(pointCount, -1);
+    std::vector<int> row;
+    for (int p = 0; p < pointCount; ++p) {
+        row.clear();
+        listedFor[p] = p;
+        for (const int t : fans[p])
+            for (const int q : triangles[t])
+                if (std::exchange(listedFor[q], p) != p) row.push_back(q);
         std::sort(row.begin(), row.end());
-        row.erase(std::unique(row.begin(), row.end()), row.end());
+        neighbours.push(row);
     }
-    return Ragged<int>(rows);
+    return neighbours;
 }
 
 Ragged<int> pointTriangles(int pointCount, std::span<const Triangle> triangles) {
-    std::vector<std::vector<int>> rows(pointCount);
-    for (int t = 0; t < count(triangles); ++t)
-        for (const int p : triangles[t]) rows[p].push_back(t);
-    return Ragged<int>(rows);
+    std::vector<int> left(pointCount, 0);
+    for (const Triangle& triangle : triangles)
+        for (const int p : triangle) ++left[p];
+    Ragged<int> fans;
+    std::vector<int> row;
+    for (const int size : left) {
+        row.resize(size);
+        fans.push(row);
+    }
+    for (int t = count(triangles) - 1; t >= 0; --t)
+        for (const int p : triangles[t]) fans[p][--left[p]] = t;
+    return fans;
 }
 
 std::vector<int> connectedPieces(const Ragged<int>& neighbours) {

@@ -60,6 +60,24 @@ void plant(std::span<const Contact> contacts, double usual, double figureHeight,
 
 }  // namespace
 
+int lowestSkinnedPoint(const Character& character, const Pose& pose, std::span<const int> points) {
+    std::vector<std::pair<Vec3, double>> heights;  // by joint: of a point, as a plane's normal and offset
+    for (const Rigid& joint : pose)
+        heights.emplace_back(joint.rotation.conjugate() * Vec3::UnitY(), joint.translation.y());
+    std::pair lowest(std::numeric_limits<double>::max(), 0);
+    for (const int p : points) {
+        const Vec3 point = character.surface.points[p].cast<double>();
+        const std::span<const Influence> influences = character.weights[p];
+        const auto heightBy = [&](int joint) { return heights[joint].first.dot(point) + heights[joint].second; };
+        const double first = influences.empty() ? point.y() : heightBy(influences[0].joint);
+        double height = first;
+        for (int i = 1; i < count(influences); ++i)
+            height += influences[i].weight * (heightBy(influences[i].joint) - first);
+        lowest = std::min(lowest, {height, p});
+    }
+    return lowest.second;
+}
+
 std::vector<double> floorLifts(const Character& character, const std::function<Pose(int)>& poseAt, int frameCount,
                                double frameTime, std::span<const int> takeStarts) {
     constexpr double kSmoothingTime = 0.06;  // [s]
@@ -77,11 +95,10 @@ std::vector<double> floorLifts(const Character& character, const std::function<P
             const auto placed = [&](const Pose& by, int p) {
                 return skinLinearly(by, character.weights[p], character.surface.points[p].cast<double>());
             };
-            std::pair lowest(std::numeric_limits<double>::max(), 0);
-            for (const int p : probes) lowest = std::min(lowest, {placed(pose, p).y(), p});
-            contacts.push_back(
-                {lowest.first, (placed(pose, lowest.second) - placed(neighbour, lowest.second)).norm() / frameTime});
-            heights.push_back(lowest.first);
+            const int lowest = lowestSkinnedPoint(character, pose, probes);
+            const Vec3 place = placed(pose, lowest);
+            contacts.push_back({place.y(), (place - placed(neighbour, lowest)).norm() / frameTime});
+            heights.push_back(place.y());
             neighbour = std::move(pose);
         }
         const auto low = heights.begin() + count(heights) / 10;

@@ -1,6 +1,6 @@
 #include "engine/output/maps/map_files.hpp"
 
-#include <omp.h>
+#include "engine/core/alongside.hpp"
 
 namespace sinew {
 
@@ -31,8 +31,7 @@ MapFile::MapFile(MapFiles& files, const Path& path, const ImageLayout& layout) :
 void MapFile::write(Grid<float>& rows) {
     if (writing_.valid()) writing_.get();
     std::swap(rows, rows_);
-    writing_ = std::async(omp_get_max_threads() > 1 ? std::launch::async : std::launch::deferred,
-                          [this] { image_->write(rows_.cells); });
+    writing_ = alongside([this] { image_->write(rows_.cells); });
 }
 
 void MapFile::finish() {
