@@ -6,13 +6,11 @@
 namespace sinew {
 
 FigureDrawing::FigureDrawing(const Model& model)
-    : surface(model.surface),
-      skin(*surface),
-      muscles(model.body->anatomy),
-      bones(model.body->anatomy),
-      strands(model.body->wardrobe->groom) {}
+    : surface(model.surface), skin(*surface), bones(model.body->anatomy), strands(model.body->wardrobe->groom) {}
 
 void FigureDrawing::load(const Model& model, bool forgives, const Warn& tell) {
+    if (body != model.body) muscles.emplace(model.body->anatomy);
+    body = model.body;
     const std::pair<LookSettings, LookFiles> wanted(model.settings, model.scene.actor().look);
     if (textures && wanted == look_) return;
     look_ = wanted;
@@ -40,7 +38,7 @@ void FigureDrawing::pose(const Model& model, const Frame& frame, const Display& 
     const std::shared_ptr<const Model> keyed = lookAt(model, frame.number);
     if (textures) textures->setKeyed(keyed->settings);
     if (layers.skin || display.loupe) skin.pose(*keyed, frame, shown.paint.get());
-    if (layers.muscles) muscles.pose(model, frame, display);
+    if (layers.muscles) muscles->pose(model, frame, display);
     if (layers.bones) bones.pose(frame);
     strands.pose(frame.strands);
 }

@@ -18,7 +18,8 @@ struct FigureDrawing {
 
     std::shared_ptr<const RenderSurface> surface;
     SkinDrawing skin;
-    MuscleDrawing muscles;
+    std::shared_ptr<const Body> body;  ///< whose muscles are drawn
+    std::optional<MuscleDrawing> muscles;
     BoneDrawing bones;
     StrandDrawing strands;
     std::unique_ptr<SkinTextures> textures;

@@ -95,7 +95,7 @@ void Renderer::Stage::castShadows(const Lighting& lighting) {
             if (layers == Layers())
                 aim(Pass::PlainShadow),
                     figure->skin.drawPositions([&](int batch) { return figure->textures->isOpaque(batch); });
-            if (layers.muscles) aim(Pass::MuscleShadow), figure->muscles.draw();
+            if (layers.muscles) aim(Pass::MuscleShadow), figure->muscles->draw();
             if (layers.bones) aim(Pass::BoneShadow), figure->bones.draw();
         }
         map.bind();
@@ -108,7 +108,7 @@ void Renderer::Stage::drawUnderSkin(const FigureDrawing& figure, const Lighting&
     const Layers& layers = figure.shown.layers;
     if (layers.muscles) {
         light(Pass::Muscle, lighting).set("colouring", static_cast<int>(figure.shown.muscleColour));
-        figure.muscles.draw();
+        figure.muscles->draw();
     }
     if (layers.bones) light(Pass::Bone, lighting), figure.bones.draw();
     if (layers == Layers() && !figure.strands.isEmpty()) light(Pass::Strand, lighting), figure.strands.draw();

@@ -26,7 +26,7 @@ void Workbench::startPlaybacks() {
     }
     for (int a = 0; a < count(cast); ++a) {
         playbacks_[a]->setModel(cast[a]);
-        if (simulated_[a].model && simulated_[a].model->surface != cast[a]->surface) fixed_[a] = simulated_[a] = {};
+        if (simulated_[a].model && !simulated_[a].model->hasPointsOf(*cast[a])) fixed_[a] = simulated_[a] = {};
     }
 }
 
@@ -123,7 +123,8 @@ void Workbench::adoptModel() {
         if (const auto found = std::ranges::find(names, name); found != names.end())
             select(static_cast<int>(found - names.begin()), true);
     channel = std::move(kept);
-    if (model_->body != previous->body || model_->motion != previous->motion || model_->partners != previous->partners)
+    if (model_->body->flesh != previous->body->flesh || model_->motion != previous->motion ||
+        model_->partners != previous->partners)
         space_ = ShotSpace(*model_);
     const bool keepsTime = isOtherActor || model_->scene.actor().motion == previous->scene.actor().motion;
     seek(model_->shot().first + (keepsTime ? playhead_ - previous->shot().first : 0));

@@ -1,5 +1,6 @@
 #include "engine/rigging/body.hpp"
 
+#include "engine/core/alongside.hpp"
 #include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/garments/wardrobe.hpp"
@@ -32,11 +33,12 @@ Body::Body(Figure builtFigure, Anatomy fitted, Groom groom, std::span<const Musc
       batches(batchMuscles({anatomy.muscles.begin(), anatomy.muscles.end()}, jointPositions(character().skeleton))),
       contacts(makeContacts(anatomy)),
       skin(std::make_shared<const SkinRig>(figure)),
-      envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)),
-      flesh(std::make_shared<const FleshRig>(figure, *skin)),
-      underlay(std::make_shared<const Underlay>(figure, anatomy, boneFields(figure, anatomy), *flesh)),
-      wardrobe(
-          std::make_shared<const Wardrobe>(figure, std::move(groom), flesh->boundary.mesh, flesh->boundary.sources)) {
+      envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)) {
+    auto bones = alongside([this] { return boneFields(figure, anatomy); });
+    flesh = std::make_shared<const FleshRig>(figure, *skin);
+    wardrobe =
+        std::make_shared<const Wardrobe>(figure, std::move(groom), flesh->boundary.mesh, flesh->boundary.sources);
+    underlay = std::make_shared<const Underlay>(figure, anatomy, bones.get(), *flesh);
     if (!character().skeleton.empty())
         rootJoint = figure.tetrapod.isComplete()
                         ? commonAncestor(character().skeleton, figure.tetrapod.hips, figure.tetrapod.chest)
@@ -53,7 +55,8 @@ Body::Body(const Body& before, std::span<const MuscleEdit> edits)
       skin(before.skin),
       envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)),
       flesh(before.flesh),
-      underlay(std::make_shared<const Underlay>(figure, anatomy, before.underlay->bones, *flesh)),
+      underlay(
+          std::make_shared<const Underlay>(figure, anatomy, before.underlay->bones, *flesh, before.underlay.get())),
       wardrobe(before.wardrobe),
       rootJoint(before.rootJoint) {}
 

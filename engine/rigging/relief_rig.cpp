@@ -72,10 +72,9 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     constexpr float kFineEdge = 0.007F;        // [adult m]
     constexpr float kSmoothingWidth = 0.014F;  // [adult m]
     constexpr int kMostCuts = 12;
-    constexpr float kReliefSliding = 0.012F;  // [adult m]
-    constexpr float kCarriedWidth = 0.6F;     // in the rendered mesh's edges
+    constexpr float kCarriedWidth = 0.6F;  // in the rendered mesh's edges
     const Figure& figure = body.figure;
-    if (body.flesh->isEmpty() || (body.anatomy.muscles.empty() && body.anatomy.bones.empty())) return nullptr;
+    if (body.flesh->isEmpty() || (body.unedited->muscles.empty() && body.unedited->bones.empty())) return nullptr;
     Weights onCharacter;
     for (int p = 0; p < count(rendered.points); ++p) {
         std::vector<Influence> row{{p, 1}};
@@ -112,15 +111,19 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     std::vector<int> all(centres.size());
     std::iota(all.begin(), all.end(), 0);
     // Depths from the skin itself would hold its facets and its modelled forms, and the relief would undo those.
-    const std::vector<Vec3f> smooth = smoothed(mesh, kSmoothingWidth * size);
-    rig->bound = BoundPoints(smooth, weights, centres, all);
-
-    const AnatomyShapes rest = body.underlay->shapes(body.anatomy.restSections);
-    rig->probe =
-        AnatomyProbe(smooth, pointNormals(smooth, mesh.triangles), rest, kAnatomyReach * size, kReliefSliding * size);
+    rig->smoothPoints = smoothed(mesh, kSmoothingWidth * size);
+    rig->smoothNormals = pointNormals(rig->smoothPoints, mesh.triangles);
+    rig->bound = BoundPoints(rig->smoothPoints, weights, centres, all);
     rig->fascia.emplace(mesh, size);
     if (rig->fine.segments > 1) rig->carried = SurfaceBlur(mesh, kCarriedWidth * edge);
     return rig;
+}
+
+AnatomyProbe ReliefRig::probe(const Body& body, const AnatomyProbe* before) const {
+    constexpr float kReliefSliding = 0.012F;  // [adult m]
+    const auto size = static_cast<float>(body.figure.size);
+    return {smoothPoints,         smoothNormals,         body.underlay->shapes(body.anatomy.restSections),
+            kAnatomyReach * size, kReliefSliding * size, before};
 }
 
 }  // namespace sinew

@@ -18,13 +18,17 @@ struct ReliefRig {
                                                                 std::span<const int> skinTriangles,
                                                                 std::span<const WrapPlace> places);
 
+    /// What lies under the fine points. Nothing else of the rig changes with the muscles' layout.
+    /// `before`, if given, is this rig's for another layout.
+    [[nodiscard]] AnatomyProbe probe(const Body& body, const AnatomyProbe* before) const;
+
     Tessellation fine;
     Weights onBoundary;        ///< by fine point, over the flesh's boundary points
     std::vector<float> hems;   ///< by fine point: 1, but falling to 0 at the skin's open edges, so that seams stay shut
     std::vector<float> areas;  ///< by fine point [m^2]
     std::vector<float> renderedAreas;  ///< by rendered point [m^2]
     BoundPoints bound;
-    AnatomyProbe probe;
+    std::vector<Vec3f> smoothPoints, smoothNormals;  ///< by fine point, at rest: where the anatomy is measured from
     std::optional<Fascia> fascia;
     SurfaceBlur carried;  ///< leaves what the rendered mesh can carry
 };

@@ -5,10 +5,12 @@
 #include "engine/animation/motion_reader.hpp"
 #include "engine/animation/placed_motion.hpp"
 #include "engine/animation/random_poses.hpp"
+#include "engine/core/alongside.hpp"
 #include "engine/core/text.hpp"
 #include "engine/rigging/build_body.hpp"
 #include "engine/rigging/garments/wardrobe.hpp"
 #include "engine/rigging/map_places.hpp"
+#include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/tissue.hpp"
 #include "engine/rigging/wrinkle_rig.hpp"
 #include "engine/runtime/cast.hpp"
@@ -148,19 +150,35 @@ std::vector<MuscleSettings> muscleSettingsOf(const Actor& actor, const Body& bod
     return settings;
 }
 
+std::shared_ptr<const AnatomyProbe> reliefProbeOf(const Body& body, const RenderSurface& surface,
+                                                  const AnatomyProbe* before) {
+    return surface.relief ? std::make_shared<const AnatomyProbe>(surface.relief->probe(body, before)) : nullptr;
+}
+
 std::shared_ptr<Model> assembleModel(const Scene& scene, std::shared_ptr<const Body> body,
-                                     std::shared_ptr<const Motion> motion, const Warn& warn, const Model* previous) {
+                                     const std::function<std::shared_ptr<const Motion>()>& bindClip, const Warn& warn,
+                                     const Model* previous) {
     auto model = std::make_shared<Model>();
     model->scene = scene;
     model->settings = scene.actor().settings();
     model->muscles = muscleSettingsOf(scene.actor(), *body);
     model->shapeDeltas = shapeDeltasOf(scene, body->character());
     const bool sameBody = previous != nullptr && previous->body == body;
-    const bool sameSurface = sameBody && previous->scene.actor().renderMesh == scene.actor().renderMesh &&
+    const bool sameSurface = previous != nullptr && previous->body->flesh == body->flesh &&
+                             previous->scene.actor().renderMesh == scene.actor().renderMesh &&
                              previous->settings.subdivision == model->settings.subdivision;
-    model->surface =
-        sameSurface ? previous->surface : buildSurface(*body, scene.actor().renderMesh, model->settings.subdivision);
-    model->wrinkles = sameSurface ? previous->wrinkles : std::make_shared<const WrinkleRig>(body, model->surface);
+    std::future<std::shared_ptr<const RenderSurface>> surface;
+    if (!sameSurface)
+        surface = alongside([&] { return buildSurface(*body, scene.actor().renderMesh, model->settings.subdivision); });
+    model->clip = bindClip();
+    model->surface = sameSurface ? previous->surface : surface.get();
+    if (sameBody && sameSurface) {
+        model->reliefProbe = previous->reliefProbe;
+        model->wrinkles = previous->wrinkles;
+    } else {
+        model->reliefProbe = reliefProbeOf(*body, *model->surface, sameSurface ? previous->reliefProbe.get() : nullptr);
+        model->wrinkles = std::make_shared<const WrinkleRig>(body, model->surface);
+    }
     model->firing = sameBody ? previous->firing : std::make_shared<const Firing>(body->figure, body->anatomy);
     model->maps = sameBody ? editedMaps(*previous, scene.actor().maps) : evaluateMaps(*body, scene.actor().maps);
     model->tissue = sameBody && simulateAlike(model->maps, previous->maps) &&
@@ -174,7 +192,6 @@ std::shared_ptr<Model> assembleModel(const Scene& scene, std::shared_ptr<const B
     tailorFor(*model);
     model->fades = sameBody && previous->scene.actor().maps == scene.actor().maps ? previous->fades : fadesOf(*model);
     model->fixes = bindFixes(*model, sameSurface ? previous : nullptr, warn);
-    model->clip = std::move(motion);
     const bool isSamePlace = previous != nullptr && previous->body->flesh == model->body->flesh &&
                              previous->clip == model->clip &&
                              !changesStage(previous->settings, model->settings, Stage::Place);
@@ -214,7 +231,8 @@ std::shared_ptr<Model> compileActor(const Scene& scene, const Warn& warn, const 
     if (body && before->motion == actor.motion && previous->scene.fps == scene.fps &&
         before->jointMap == actor.jointMap && before->take == actor.take && before->shapes == actor.shapes &&
         !changesStage(previous->settings, settings, Stage::Motion))
-        return assembleModel(scene, body, previous->clip, warn, previous);
+        return assembleModel(
+            scene, body, [&] { return previous->clip; }, warn, previous);
 
     // The motion is read first, since it is the quicker to refuse.
     const UnboundMotion motion = readMotion(actor.motion, warn, actor.take);
@@ -222,7 +240,8 @@ std::shared_ptr<Model> compileActor(const Scene& scene, const Warn& warn, const 
         body = buildBody(actor.rig, settings, warn);
         warnOfStrayMaps(body->figure, actor.maps, warn);
     }
-    return assembleModel(scene, body, motion(*body, scene), warn, previous);
+    return assembleModel(
+        scene, body, [&] { return motion(*body, scene); }, warn, previous);
 }
 
 /// What `previous` made of the scene's actor in hand, found by its name or else by its number.
@@ -249,7 +268,7 @@ bool Model::simulatesAs(const Model& other) const {
 }
 
 bool Model::movesBodyAs(const Model& other) const {
-    return body == other.body && surface == other.surface && motion == other.motion && scene.fps == other.scene.fps &&
+    return hasPointsOf(other) && motion == other.motion && scene.fps == other.scene.fps &&
            scene.startFrame == other.scene.startFrame && scene.actor().shapes == other.scene.actor().shapes &&
            scene.actor().face == other.scene.actor().face && colliders == other.colliders &&
            partners == other.partners && fades == other.fades && duration == other.duration &&
@@ -264,7 +283,8 @@ bool Model::movesMusclesAs(const Model& other) const {
 std::shared_ptr<const Model> compile(const Scene& scene, std::shared_ptr<const Body> body,
                                      std::shared_ptr<const Motion> motion, const Model* previous) {
     const Warn silent = [](const std::string&) {};
-    const std::shared_ptr<Model> model = assembleModel(scene, std::move(body), std::move(motion), silent, previous);
+    const std::shared_ptr<Model> model = assembleModel(
+        scene, std::move(body), [&] { return std::move(motion); }, silent, previous);
     joinCast(std::array{model}, std::array{previous}, silent);
     return model;
 }

@@ -10,6 +10,7 @@
 
 namespace sinew {
 
+class AnatomyProbe;
 class Face;
 class WrinkleRig;
 struct Tissue;
@@ -38,7 +39,8 @@ struct MapFade {
 struct Model {
     Scene scene;
     std::shared_ptr<const Body> body;
-    std::shared_ptr<const RenderSurface> surface;
+    std::shared_ptr<const RenderSurface> surface;     ///< outlasts an edit of the muscles' layout
+    std::shared_ptr<const AnatomyProbe> reliefProbe;  ///< null if that surface has no relief
     std::shared_ptr<const Firing> firing;
     std::shared_ptr<const Motion> clip;    ///< as its file gives it
     std::shared_ptr<const Motion> motion;  ///< that clip, cycled and placed
@@ -70,6 +72,13 @@ struct Model {
     [[nodiscard]] int substeps() const { return settings.substeps; }
     [[nodiscard]] double stepTime() const { return 1 / (scene.fps * settings.substeps); }
     [[nodiscard]] RateStencil stencil() const { return {settings.scheme, stepTime()}; }
+    /// Whether a frame of the one can be drawn with the other.
+    [[nodiscard]] bool hasPointsOf(const Model& other) const { return body == other.body && surface == other.surface; }
+    /// Whether it can go on from the flesh and the skin that `other` has simulated.
+    [[nodiscard]] bool continues(const Model& other) const {
+        return body->flesh == other.body->flesh && motion == other.motion && stepTime() == other.stepTime() &&
+               timeOf(0) == other.timeOf(0);
+    }
     /// Whether the two give the same frames, though they may be drawn differently.
     [[nodiscard]] bool simulatesAs(const Model& other) const;
     /// Whether they give the same frames but for cloth and hair.

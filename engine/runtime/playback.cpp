@@ -37,7 +37,7 @@ Playback::~Playback() {
 void Playback::setModel(std::shared_ptr<const Model> model) {
     const std::lock_guard lock(mutex_);
     if (model->simulatesAs(*model_)) return;
-    if (model->surface != model_->surface || model->motion != model_->motion || model->timeOf(0) != model_->timeOf(0) ||
+    if (!model->hasPointsOf(*model_) || model->motion != model_->motion || model->timeOf(0) != model_->timeOf(0) ||
         model->scene.fps != model_->scene.fps)
         frames_.clear();
     const bool keepsMuscles = model->movesMusclesAs(*model_);
@@ -131,7 +131,8 @@ int Playback::capacity() const {
 
 std::optional<int> Playback::wantedFrame() const {
     const FrameRange shot = range();
-    const int reach = std::min(Clock::now() - lastEdit_ < kEditingTime ? 2 : capacity(), shot.size());
+    const int whileEditing = moving_ ? 2 : 1;
+    const int reach = std::min(Clock::now() - lastEdit_ < kEditingTime ? whileEditing : capacity(), shot.size());
     for (int i = 0; i < reach; ++i) {
         const int number = shot.first + (playhead_ - shot.first + i) % shot.size();
         if (failure_ && failure_->first == number) break;
@@ -184,18 +185,26 @@ void Playback::work() {
             continue;
         }
         resumeNear(*wanted, simulator);
-        const std::shared_ptr<const Model> model = model_;
+        std::shared_ptr<const Model> model = model_;
         const int number = simulator.nextFrame().value_or(*wanted);
         const std::shared_ptr<const Frame> kept = keptMuscles(*wanted) ? keptMuscles(number) : nullptr;
         const std::shared_ptr<const Frame> body = keptBody(*wanted) ? keptBody(number) : nullptr;
+        // In play, the frame under way takes up an edit at its next step. A paused one shows each edit in full.
+        const Simulator::Latest latest = [&] {
+            const std::lock_guard guard(mutex_);
+            if (moving_ && model_->continues(*model) && model_->hasPointsOf(*model) &&
+                model_->substeps() == model->substeps() && (!kept || model_->movesMusclesAs(*model)))
+                model = model_;
+            return model;
+        };
         lock.unlock();
         std::optional<Frame> frame;
         std::string message;
         try {
             frame = body ? simulator.redress(*body)
                     : kept && (kept->startsSegment || (simulator.nextFrame() && simulator.hasFlesh()))
-                        ? simulator.replay(*kept)
-                        : simulator.simulate(number);
+                        ? simulator.replay(*kept, latest)
+                        : simulator.simulate(number, nullptr, latest);
         } catch (const std::exception& error) {
             message = error.what();
         }
@@ -203,7 +212,7 @@ void Playback::work() {
         simulator.setModel(model_);
         if (!frame && model == model_) failure_ = {*wanted, message};
         // A frame that an edit overtook is still worth showing, or a dragged slider would show nothing.
-        if (frame && simulator.nextFrame() && model->surface == model_->surface) {
+        if (frame && simulator.nextFrame() && model->hasPointsOf(*model_)) {
             newest_ = number;
             keep(std::move(*frame), simulator);
             if (frames_.contains(number))

@@ -58,7 +58,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     std::vector<Quatf> rotations;
     rig->bound.skin(pose.skinning, skinned, rotations);
     AnatomyDistances distances;
-    rig->probe.measure(skinned, model.body->underlay->shapes(muscles.sections, pose.bones), distances);
+    model.reliefProbe->measure(skinned, model.body->underlay->shapes(muscles.sections, pose.bones), distances);
     const FleshRig& fleshRig = *model.body->flesh;
     const auto size = static_cast<float>(model.body->figure.size);
     std::vector<Vec2f> covers;  // by boundary point: how far bones count, and how far fat blurs

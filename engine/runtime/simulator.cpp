@@ -81,9 +81,7 @@ const State& Simulator::state() const { return std::any_cast<const State&>(state
 const SolverTally& Simulator::tally() const { return state().muscles.tally(); }
 
 void Simulator::setModel(std::shared_ptr<const Model> model) {
-    const bool continues = model->body->flesh == model_->body->flesh && model->motion == model_->motion &&
-                           model->stepTime() == model_->stepTime() && model->timeOf(0) == model_->timeOf(0);
-    if (!continues) lastNumber_.reset();
+    if (!model->continues(*model_)) lastNumber_.reset();
     if (model->body != model_->body) {
         hasOldAnatomy_ = hasMuscles_ = true;
         if (!hasFlesh_) lastNumber_.reset();
@@ -146,9 +144,10 @@ Frame Simulator::redress(const Frame& kept) {
     return frame;
 }
 
-Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* between) {
+Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* between, const Latest& latest) {
     keyed_ = keyedAt(model_, number, keyed_.get());
-    const Model& model = *keyed_;
+    const std::shared_ptr<const Model> first = keyed_;
+    const Model& model = *first;
     const double time = model.timeOf(number);
     Frame frame;
     frame.number = number;
@@ -172,8 +171,12 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
         resetState(model, segment_, time - steps * model.stepTime(), recorder, pose, state());
     }
     for (int left = steps - 1; left >= 0; --left) {
+        if (const auto edited = latest && !frame.startsSegment ? latest() : model_; edited != model_) {
+            setModel(edited);
+            keyed_ = keyedAt(model_, number);
+        }
         const StepPlace place{time - left * model.stepTime(), number, left % substeps == 0};
-        const MuscleShapes& muscles = step(model, segment_, place, recorder, pose, state());
+        const MuscleShapes& muscles = step(*keyed_, segment_, place, recorder, pose, state());
         for (const int joint : left < substeps ? state().flesh.tangledJoints(model) : std::vector<int>())
             if (std::ranges::count(frame.tangledJoints, joint) == 0) frame.tangledJoints.push_back(joint);
         if (left == 0)
@@ -184,7 +187,7 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
     recorder.close();
     dress(frame, frame.startsSegment);
     for (int s = 1; between != nullptr && model.drape && s < substeps && !frame.startsSegment; ++s)
-        state().garments.dressBetween(model, static_cast<float>(s) / static_cast<float>(substeps),
+        state().garments.dressBetween(*keyed_, static_cast<float>(s) / static_cast<float>(substeps),
                                       between->end()[s - substeps]);
     if (!std::ranges::all_of(frame.skin, [](const Vec3f& point) { return point.allFinite(); }))
         throw Error(

@@ -12,17 +12,22 @@ struct State;
 
 class Simulator {
 public:
+    /// Asked before each step of a frame, but not of a pre-roll. Its model must have the same points and steps.
+    using Latest = std::function<std::shared_ptr<const Model>()>;
+
     /// Frames that keep their muscles' steps can be given to replay().
     explicit Simulator(std::shared_ptr<const Model> model, bool keepsMuscleSteps = false);
 
     /// Steps on to the frame after the last one. Any other frame, and one after a cut, starts from a pre-roll.
     /// `between`, if given, receives the steps since the frame before; none after a pre-roll.
-    [[nodiscard]] Frame simulate(int number, std::vector<Frame>* between = nullptr) {
-        return advance(number, nullptr, between);
+    [[nodiscard]] Frame simulate(int number, std::vector<Frame>* between = nullptr, const Latest& latest = {}) {
+        return advance(number, nullptr, between, latest);
     }
 
     /// Steps the skin alone, over the muscles of `kept`, which is the next frame or starts a segment.
-    [[nodiscard]] Frame replay(const Frame& kept) { return advance(kept.number, &kept, nullptr); }
+    [[nodiscard]] Frame replay(const Frame& kept, const Latest& latest = {}) {
+        return advance(kept.number, &kept, nullptr, latest);
+    }
     /// Steps cloth and hair alone, over the body of `kept`. Unless that is the next frame, they lead in to it.
     [[nodiscard]] Frame redress(const Frame& kept);
     /// After redress() it has none, and only that can go on without a pre-roll.
@@ -47,7 +52,7 @@ public:
 private:
     [[nodiscard]] State& state();
     [[nodiscard]] const State& state() const;
-    [[nodiscard]] Frame advance(int number, const Frame* kept, std::vector<Frame>* between);
+    [[nodiscard]] Frame advance(int number, const Frame* kept, std::vector<Frame>* between, const Latest& latest);
     /// Lays out the muscles of a new anatomy, under the flesh as it stands at `time` [s].
     void relayMuscles(double time, int frame);
     void dress(Frame& frame, bool leadsIn);

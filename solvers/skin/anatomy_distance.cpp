@@ -32,14 +32,25 @@ void sweepOffsets(const VoxelGrid& grid, std::vector<Vec3f>& offsets) {
     for (int pass = 0; pass < 4; ++pass) {
         const Vec3i way(pass % 2 == 0 ? 1 : -1, pass == 0 || pass == 3 ? 1 : -1, pass < 2 ? 1 : -1);
         const Vec3i start = (way.array() > 0).select(Vec3i::Ones(), sizes - Vec3i::Constant(2));
+        const Vec3f step = way.cast<float>() * grid.spacing;
+        const int backInY = way.y() * grid.stride(1);
+        const int backInZ = way.z() * grid.stride(2);
         for (int k = 0, z = start.z(); k + 1 < sizes.z(); ++k, z += way.z()) {
             for (int j = 0, y = start.y(); j + 1 < sizes.y(); ++j, y += way.y()) {
-                for (int i = 0, index = grid.indexOf({start.x(), y, z}); i + 1 < sizes.x(); ++i, index += way.x()) {
-                    for (int axis = 0; axis < 3; ++axis) {
-                        Vec3f offered = offsets[index - way[axis] * grid.stride(axis)];
-                        offered[axis] -= static_cast<float>(way[axis]) * grid.spacing;
-                        if (offered.squaredNorm() < offsets[index].squaredNorm()) offsets[index] = offered;
-                    }
+                int index = grid.indexOf({start.x(), y, z});
+                Vec3f last = offsets[index - way.x()];
+                for (int i = 0; i + 1 < sizes.x(); ++i, index += way.x()) {
+                    Vec3f best = offsets[index];
+                    float least = best.squaredNorm();
+                    const auto offer = [&](const Vec3f& offered) {
+                        if (offered.squaredNorm() >= least) return;
+                        best = offered;
+                        least = offered.squaredNorm();
+                    };
+                    offer(last - Vec3f(step.x(), 0, 0));
+                    offer(offsets[index - backInY] - Vec3f(0, step.y(), 0));
+                    offer(offsets[index - backInZ] - Vec3f(0, 0, step.z()));
+                    offsets[index] = last = best;
                 }
             }
         }
@@ -146,10 +157,10 @@ DistanceField::DistanceField(const TriangleMesh& mesh, float spacing, float marg
             for (int x = 0; x < grid_.sizes.x(); ++x) offsets[index++] -= grid_.centreOf({x, y, z});
     sweepOffsets(grid_, offsets);
     const Voxels voxels = voxelise(mesh, grid_);
+    const float farthest = bounds_.diagonal().norm() + margin;
+    distances_.resize(offsets.size() + 2);  // at() reads four in a row
     for (int i = 0; i < count(offsets); ++i)
-        distances_.push_back(std::min(offsets[i].norm(), bounds_.diagonal().norm() + margin) *
-                             (voxels.isSolid(i) ? -1.0F : 1.0F));
-    distances_.resize(distances_.size() + 2);  // at() reads four in a row
+        distances_[i] = std::min(offsets[i].norm(), farthest) * (voxels.isSolid(i) ? -1.0F : 1.0F);
 }
 
 [[gnu::flatten]] Floats DistanceField::at(const Vec3fs& points) const {
@@ -169,13 +180,34 @@ DistanceField::DistanceField(const TriangleMesh& mesh, float spacing, float marg
     return mix(alongY(0), alongY(grid_.stride(2)), local.z - z.cast<float>()) + grid_.spacing * (wanted - local).norm();
 }
 
+std::optional<std::vector<Box3f>> AnatomyProbe::changedBounds(const AnatomyShapes& rest) const {
+    const auto numbers = [](const TubeRange& tube) { return std::tuple(tube.owner, tube.first, tube.size); };
+    if (!std::ranges::equal(tubes_, rest.tubes, {}, numbers, numbers)) return std::nullopt;
+    const auto isSame = [](const TubeSection& a, const TubeSection& b) {
+        return a.centre == b.centre && a.tangent == b.tangent && a.wideAxis == b.wideAxis && a.radii == b.radii;
+    };
+    std::vector<int> muscles;
+    for (const TubeRange& tube : tubes_)
+        if (!std::ranges::equal(tube.of(restSections_), tube.of(rest.sections), isSame)) muscles.push_back(tube.owner);
+    std::vector<Box3f> bounds;
+    for (const TubeRange& tube : tubes_) {
+        if (std::ranges::count(muscles, tube.owner) == 0) continue;
+        bounds.push_back(tubeBounds(tube.of(restSections_)));
+        bounds.push_back(tubeBounds(tube.of(rest.sections)));
+    }
+    return bounds;
+}
+
 AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f> normals, const AnatomyShapes& rest,
-                           float reach, float sliding)
-    : reach_(reach) {
+                           float reach, float sliding, const AnatomyProbe* before)
+    : reach_(reach),
+      restSections_(rest.sections.begin(), rest.sections.end()),
+      tubes_(rest.tubes.begin(), rest.tubes.end()) {
     constexpr int kSlidingElements = 2;
     const std::vector<SheetStrip> strips = sheetStrips(rest);
     std::vector<Box3f> bounds;
     for (const TubeRange& tube : rest.tubes) bounds.push_back(tubeBounds(tube.of(rest.sections)));
+    const std::optional<std::vector<Box3f>> changed = before != nullptr ? before->changedBounds(rest) : std::nullopt;
     std::vector<std::vector<TubeElement>> elements(blocksFor(count(points)));
     std::vector<std::vector<int>> bones(elements.size());
 #pragma omp parallel for schedule(dynamic, 16)
@@ -186,6 +218,11 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
         const auto isNear = [&](const Box3f& box) {
             return any(squaredGap(place, place, Vec3fs::all(box.min()), Vec3fs::all(box.max())) < reach * reach);
         };
+        if (changed && std::ranges::none_of(*changed, isNear)) {
+            elements[b].assign(before->elements_[b].begin(), before->elements_[b].end());
+            bones[b].assign(before->bones_[b].begin(), before->bones_[b].end());
+            continue;
+        }
         std::vector<std::pair<TubeElement, Floats>> hits;
         Floats nearest = reach;
         for (int t = 0; t < count(rest.tubes); ++t) {

@@ -1,7 +1,7 @@
 /// The signed distance from points of skin to whichever muscle, tendon or bone lies nearest to them now.
 #pragma once
 
-#include <memory>
+#include <optional>
 
 #include "solvers/geometry/tube_contact.hpp"
 #include "solvers/geometry/voxels.hpp"
@@ -55,13 +55,21 @@ public:
     AnatomyProbe() = default;
     /// Lists what each block of points could come to lie on: all that is within `sliding` [m] of being nearest at rest,
     /// and is not across a gap, as an arm is from the trunk. Neighbours should lie together in `points`.
+    /// `before`, if given, had the same arguments but for the muscles, and its lists are kept away from those that
+    /// differ.
     AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f> normals, const AnatomyShapes& rest, float reach,
-                 float sliding);
+                 float sliding, const AnatomyProbe* before = nullptr);
 
     void measure(std::span<const Vec3f> points, const AnatomyShapes& shapes, AnatomyDistances& distances) const;
 
 private:
+    /// Around each strand, before and after, of the muscles that `rest` has otherwise. Nothing if they are numbered
+    /// anew.
+    [[nodiscard]] std::optional<std::vector<Box3f>> changedBounds(const AnatomyShapes& rest) const;
+
     float reach_ = 0;
+    std::vector<TubeSection> restSections_;
+    std::vector<TubeRange> tubes_;
     Ragged<TubeElement> elements_;  ///< by block
     Ragged<int> bones_;
 };

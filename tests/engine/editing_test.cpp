@@ -59,6 +59,23 @@ TEST_CASE("muscles are moved, copied, drawn and removed, and a saved scene keeps
     CHECK_THROWS_WITH((void)compile(scene, ignoreWarning), doctest::Contains("Did you mean"));
 }
 
+TEST_CASE("a reshaped muscle keeps the surface and every synergy, and gives the frames of a fresh build") {
+    Scene scene;
+    scene.actor().rig.character = example("arm.fbx");
+    scene.actor().motion = example("range_of_motion.bvh");
+    const auto before = compile(scene, ignoreWarning);
+    moveHandle(*before->body, muscleNamed(*before->body, "biceps_long_head_l"), 2, {0, 0.01, 0.01}, scene);
+    const auto after = compile(scene, ignoreWarning, before.get());
+    CHECK(after->surface == before->surface);
+    CHECK(std::ranges::equal(after->body->anatomy.layouts, before->body->anatomy.layouts, {}, &MuscleLayout::synergy,
+                             &MuscleLayout::synergy));
+    const Frame edited = play(after, 2).back();
+    const Frame fresh = play(compile(scene, ignoreWarning), 2).back();
+    CHECK(edited.skin == fresh.skin);
+    CHECK(edited.detail == fresh.detail);
+    CHECK(edited.skin != play(before, 2).back().skin);
+}
+
 BODY_TEST_CASE("a stroke paints its core fully and its mirror image, once, and smoothing softens its edge") {
     const Figure& figure = wholeBody()->figure;
     const std::vector<Vec3f>& points = figure.character.surface.points;

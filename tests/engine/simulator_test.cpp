@@ -127,6 +127,23 @@ TEST_CASE("after a muscle is removed the simulation goes on with no pre-roll, ne
     CHECK(farthestApart(next.skin, fresh.skin) < farthestApart(unedited.skin, fresh.skin) / 2);
 }
 
+TEST_CASE("a frame under way takes up an edit at its next step, and a pre-roll does not") {
+    Scene scene;
+    scene.actor().rig.character = example("arm.fbx");
+    scene.actor().set("muscles.*.activation", "0.25");
+    const auto before = compile(scene, ignoreWarning);
+    scene.actor().set("muscles.*.activation", "0.75");
+    const auto after = compile(scene, ignoreWarning, before.get());
+    Simulator simulator(before);
+    int steps = 0;
+    const Simulator::Latest latest = [&] { return ++steps < before->substeps() ? before : after; };
+    CHECK(simulator.simulate(1, nullptr, latest).activations[0] == 0.25F);
+    const Frame frame = simulator.simulate(2, nullptr, latest);
+    CHECK(frame.activations[0] == 0.75F);
+    CHECK(!frame.startsSegment);
+    CHECK(steps == before->substeps());
+}
+
 TEST_CASE("a cut starts the pre-roll again, so that nothing rings after it") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const MotionPtr held = bentElbow(*body, 2);

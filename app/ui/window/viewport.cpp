@@ -83,7 +83,7 @@ bool Viewport::isDraft(const Workbench& bench) const {
 void Viewport::render(Workbench& bench, const Camera& camera) {
     const ShownFrame& picture = bench.picture();
     Display display = bench.display;
-    if (picture.model->surface != bench.model().surface) {  // what they point at is of another body
+    if (!picture.model->hasPointsOf(bench.model())) {  // what they point at is of another body
         display.selectedMuscles.clear();
         display.loupe.reset();
     }

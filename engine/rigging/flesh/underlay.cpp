@@ -86,7 +86,7 @@ std::vector<DistanceField> boneFields(const Figure& figure, const Anatomy& anato
 }
 
 Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<DistanceField> fields,
-                   const FleshRig& flesh)
+                   const FleshRig& flesh, const Underlay* before)
     : tubes(anatomy.tubes), bones(std::move(fields)) {
     if (flesh.isEmpty()) return;
 
@@ -94,7 +94,8 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
     std::vector<Vec3f> points;
     for (const int p : flesh.boundary.sources) points.push_back(figure.character.surface.points[p]);
     const AnatomyShapes rest = shapes(anatomy.restSections);
-    probe = AnatomyProbe(points, flesh.boundaryNormals, rest, kAnatomyReach * size, kSliding * size);
+    probe = AnatomyProbe(points, flesh.boundaryNormals, rest, kAnatomyReach * size, kSliding * size,
+                         before != nullptr ? &before->probe : nullptr);
     probe.measure(points, rest, atRest);
     blur = SurfaceBlur(flesh.boundary.mesh, kBulgeWidth);
     wideBlur = SurfaceBlur(flesh.boundary.mesh, kFatWidth);
@@ -102,8 +103,9 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
     // A few muscles of the TD's own say nothing of the fat elsewhere.
     fat = fatFromSkeleton(flesh);
     AnatomyDistances deep;
-    AnatomyProbe(points, flesh.boundaryNormals, rest, kDeepestFat * size, kBoneSpacing * size)
-        .measure(points, rest, deep);
+    deepProbe = AnatomyProbe(points, flesh.boundaryNormals, rest, kDeepestFat * size, kBoneSpacing * size,
+                             before != nullptr ? &before->deepProbe : nullptr);
+    deepProbe.measure(points, rest, deep);
     for (int p = 0; p < count(fat) && !anatomy.muscles.empty(); ++p) {
         const float measured = std::max(std::min(deep.toMuscle[p], deep.toBone[p]), 0.0F) / size;
         fat[p] = figure.tetrapod.hasArm() ? measured : std::min(measured, fat[p]);
@@ -111,10 +113,9 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
     // Fat lies on the muscles' crests. The grooves between them are the fascia's to show.
     const Ragged<int> neighbours = pointNeighbours(count(fat), flesh.boundary.mesh.triangles);
     for (int ring = 0; ring < kCrestRings; ++ring) {
-        const std::vector<float> before = fat;
+        const std::vector<float> last = fat;
         for (int p = 0; p < count(fat); ++p)
-            for (const int q : neighbours[p])
-                fat[p] = std::min(fat[p], std::max(before[q], before[p] - kDeepestGroove));
+            for (const int q : neighbours[p]) fat[p] = std::min(fat[p], std::max(last[q], last[p] - kDeepestGroove));
     }
     if (!figure.species->fat.cuts.empty() && figure.tetrapod.isComplete() && !anatomy.muscles.empty()) {
         addGeneralFat(flesh, fat);

@@ -14,7 +14,9 @@ inline constexpr float kAnatomyReach = 0.04F;
 [[nodiscard]] std::vector<DistanceField> boneFields(const Figure& figure, const Anatomy& anatomy);
 
 struct Underlay {
-    Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<DistanceField> fields, const FleshRig& flesh);
+    /// `before`, if given, is of the same figure with other muscles, and spares it work.
+    Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<DistanceField> fields, const FleshRig& flesh,
+             const Underlay* before = nullptr);
 
     /// At rest without `placements`.
     [[nodiscard]] AnatomyShapes shapes(std::span<const TubeSection> sections,
@@ -25,6 +27,7 @@ struct Underlay {
     std::vector<TubeRange> tubes;
     std::vector<DistanceField> bones;
     AnatomyProbe probe;
+    AnatomyProbe deepProbe;   ///< reaches through any fat
     AnatomyDistances atRest;  ///< by boundary point
     std::vector<float> fat;   ///< likewise: how deep it is [adult m]
     SurfaceBlur blur;         ///< of what the lattice takes from the anatomy
