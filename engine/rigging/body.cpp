@@ -38,7 +38,9 @@ Body::Body(Figure builtFigure, Anatomy fitted, Groom groom, std::span<const Musc
     flesh = std::make_shared<const FleshRig>(figure, *skin);
     wardrobe =
         std::make_shared<const Wardrobe>(figure, std::move(groom), flesh->boundary.mesh, flesh->boundary.sources);
-    underlay = std::make_shared<const Underlay>(figure, anatomy, bones.get(), *flesh);
+    underlay = std::make_shared<const Underlay>(figure, *unedited, bones.get(), *flesh);
+    if (!edits.empty())
+        underlay = std::make_shared<const Underlay>(figure, anatomy, underlay->bones, *flesh, underlay.get());
     if (!character().skeleton.empty())
         rootJoint = figure.tetrapod.isComplete()
                         ? commonAncestor(character().skeleton, figure.tetrapod.hips, figure.tetrapod.chest)

@@ -96,7 +96,7 @@ SoftTissue bodyTissue(const Body& body, std::span<const Vec3f> bones, int point,
 
     float depth = kUsualDepth;
     if (!body.flesh->isEmpty() && !body.flesh->boundary.interpolation[point].empty())
-        depth += weightedSum(body.flesh->boundary.interpolation[point], body.underlay->fat);
+        depth += weightedSum(body.flesh->boundary.interpolation[point], body.underlay->uneditedFat);
     const Vec3f& first = bones[character.weights[point][0].joint];
     float radius = 0;
     grain.setZero();

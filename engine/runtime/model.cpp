@@ -172,13 +172,10 @@ std::shared_ptr<Model> assembleModel(const Scene& scene, std::shared_ptr<const B
         surface = alongside([&] { return buildSurface(*body, scene.actor().renderMesh, model->settings.subdivision); });
     model->clip = bindClip();
     model->surface = sameSurface ? previous->surface : surface.get();
-    if (sameBody && sameSurface) {
-        model->reliefProbe = previous->reliefProbe;
-        model->wrinkles = previous->wrinkles;
-    } else {
-        model->reliefProbe = reliefProbeOf(*body, *model->surface, sameSurface ? previous->reliefProbe.get() : nullptr);
-        model->wrinkles = std::make_shared<const WrinkleRig>(body, model->surface);
-    }
+    model->reliefProbe = sameBody && sameSurface ? previous->reliefProbe
+                                                 : reliefProbeOf(*body, *model->surface,
+                                                                 sameSurface ? previous->reliefProbe.get() : nullptr);
+    model->wrinkles = sameSurface ? previous->wrinkles : std::make_shared<const WrinkleRig>(body, model->surface);
     model->firing = sameBody ? previous->firing : std::make_shared<const Firing>(body->figure, body->anatomy);
     model->maps = sameBody ? editedMaps(*previous, scene.actor().maps) : evaluateMaps(*body, scene.actor().maps);
     model->tissue = sameBody && simulateAlike(model->maps, previous->maps) &&

@@ -41,15 +41,13 @@ Envelope::Envelope(std::span<const TubeSection> restSections, const TriangleTree
                            [&](int lane) { near.emplace_back(offset[lane].norm(), b * kBlock + lane); });
             }
         });
-        std::sort(near.begin(), near.end());
-        if (near.empty() || near[0].first > depth + spacing) continue;  // under the head, a hand or a foot
+        if (near.empty() || std::ranges::min(near).first > depth + spacing)
+            continue;  // under the head, a hand or a foot
         SkinPatch& patch = patches_[s];
-        for (const auto& candidate : near) {
-            const auto crowds = [&](int sample) {
-                return (points[sample] - points[candidate.second]).norm() < spacing;
-            };
-            if (patch.size < kSamples && std::ranges::none_of(std::span(patch.samples).first(patch.size), crowds))
-                patch.samples[patch.size++] = candidate.second;
+        while (patch.size < kSamples && !near.empty()) {
+            const int sample = patch.samples[patch.size++] = std::ranges::min(near).second;
+            std::erase_if(near,
+                          [&](const auto& other) { return (points[sample] - points[other.second]).norm() < spacing; });
         }
         const PathLimit atRest = limit({}, s, rest, Vec3s::all(section.centre.cast<double>()));
         const float reach = section.reachAlong(atRest.outward[0].cast<float>().normalized());

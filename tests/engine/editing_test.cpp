@@ -59,18 +59,24 @@ TEST_CASE("muscles are moved, copied, drawn and removed, and a saved scene keeps
     CHECK_THROWS_WITH((void)compile(scene, ignoreWarning), doctest::Contains("Did you mean"));
 }
 
-TEST_CASE("a reshaped muscle keeps the surface and every synergy, and gives the frames of a fresh build") {
+TEST_CASE(
+    "a reshaped muscle keeps the surface, its wrinkles and every synergy, and gives the frames of a fresh build") {
     Scene scene;
     scene.actor().rig.character = example("arm.fbx");
     scene.actor().motion = example("range_of_motion.bvh");
+    scene.actor().set("surface.subdivision", "1");
     const auto before = compile(scene, ignoreWarning);
     moveHandle(*before->body, muscleNamed(*before->body, "biceps_long_head_l"), 2, {0, 0.01, 0.01}, scene);
     const auto after = compile(scene, ignoreWarning, before.get());
     CHECK(after->surface == before->surface);
+    CHECK(after->wrinkles == before->wrinkles);
     CHECK(std::ranges::equal(after->body->anatomy.layouts, before->body->anatomy.layouts, {}, &MuscleLayout::synergy,
                              &MuscleLayout::synergy));
     const Frame edited = play(after, 2).back();
-    const Frame fresh = play(compile(scene, ignoreWarning), 2).back();
+    const auto rebuilt = compile(scene, ignoreWarning);
+    const Frame fresh = play(rebuilt, 2).back();
+    CHECK(rebuilt->body->underlay->uneditedFat == before->body->underlay->fat);
+    CHECK(edited.refined == fresh.refined);
     CHECK(edited.skin == fresh.skin);
     CHECK(edited.detail == fresh.detail);
     CHECK(edited.skin != play(before, 2).back().skin);

@@ -123,6 +123,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
     }
     addMuscleCover(figure, anatomy, deep.sections, fat);
     fat = wideBlur.blurred(std::move(fat));
+    uneditedFat = before != nullptr ? before->uneditedFat : fat;
 }
 
 }  // namespace sinew
