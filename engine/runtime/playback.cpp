@@ -156,6 +156,39 @@ void Playback::resumeNear(int wanted, Simulator& simulator) const {
     if (gap(simulator) > 2 * kCheckpointInterval) simulator = Simulator(model_, true);
 }
 
+bool Playback::approachPlayhead(std::unique_lock<std::mutex>& lock) {
+    const auto after = checkpoints_.upper_bound(playhead_);
+    if (moving_ || after == checkpoints_.begin() || !frames_.contains(playhead_) || frames_.at(playhead_).stale)
+        return false;
+    const int number = std::prev(after)->first;
+    if (number == playhead_ || number <= playhead_ - kCheckpointInterval || !std::prev(after)->second.hasMuscles())
+        return false;
+    Simulator simulator = std::prev(after)->second;
+    if (number % kCheckpointInterval != 0) checkpoints_.erase(number);
+    lock.unlock();
+    try {
+        (void)simulator.simulate(number);
+    } catch (const std::exception&) {  // it is told once that frame is wanted
+        lock.lock();
+        checkpoints_.erase(number);
+        return true;
+    }
+    lock.lock();
+    simulator.setModel(model_);
+    if (simulator.nextFrame()) checkpoints_.insert_or_assign(number + 1, std::move(simulator));
+    dropLastNeeded();
+    return true;
+}
+
+void Playback::dropLastNeeded() {
+    const auto drop = [&](auto& byFrame, int behind) {
+        byFrame.erase(
+            std::ranges::max_element(byFrame, {}, [&](const auto& entry) { return ahead(entry.first + behind); }));
+    };
+    if (count(frames_) > capacity()) drop(frames_, 0);
+    if (count(checkpoints_) > kMostCheckpoints) drop(checkpoints_, kCheckpointInterval);
+}
+
 void Playback::keep(Frame frame, const Simulator& simulator) {
     const int next = frame.number + 1;
     if (!simulator.hasFlesh()) {
@@ -167,18 +200,14 @@ void Playback::keep(Frame frame, const Simulator& simulator) {
         checkpoints_.insert_or_assign(next, std::move(checkpoint));
     }
     frames_[next - 1] = {std::make_shared<const Frame>(std::move(frame)), false};
-    const auto dropLastNeeded = [&](auto& byFrame, int behind) {
-        byFrame.erase(
-            std::ranges::max_element(byFrame, {}, [&](const auto& entry) { return ahead(entry.first + behind); }));
-    };
-    if (count(frames_) > capacity()) dropLastNeeded(frames_, 0);
-    if (count(checkpoints_) > kMostCheckpoints) dropLastNeeded(checkpoints_, kCheckpointInterval);
+    dropLastNeeded();
 }
 
 void Playback::work() {
     std::unique_lock lock(mutex_);
     Simulator simulator(model_, true);
     while (!stopping_) {
+        if (!paused_ && approachPlayhead(lock)) continue;
         const std::optional<int> wanted = wantedFrame();
         if (!wanted || paused_) {
             wake_.wait_for(lock, kEditingTime / 4);

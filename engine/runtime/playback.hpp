@@ -53,6 +53,11 @@ private:
     /// Likewise, if all of it but its cloth and hair does.
     [[nodiscard]] std::shared_ptr<const Frame> keptBody(int frame) const;
     void resumeNear(int wanted, Simulator& simulator) const;
+    /// Steps a checkpoint on by one frame towards a playhead at rest, so that the first edit there takes one frame.
+    /// Returns whether there was one to step. It unlocks meanwhile.
+    bool approachPlayhead(std::unique_lock<std::mutex>& lock);
+    /// Of those over the budget.
+    void dropLastNeeded();
     void keep(Frame frame, const Simulator& simulator);
     /// Frames from the playhead to `frame`, going round the end of the loop.
     [[nodiscard]] int ahead(int frame) const;

@@ -123,6 +123,27 @@ TEST_CASE("the frames kept stay within their budget, around the playhead") {
     CHECK(playback.at(40).frame != nullptr);
 }
 
+TEST_CASE("the first edit at a paused playhead simulates no frame before it") {
+    Scene scene = armScene();
+    const auto model = compile(scene, ignoreWarning);
+    Playback playback(model, 1'000'000'000);
+    const auto waitFor = [&](int number) {
+        while ((!playback.at(number).frame || playback.at(number).stale) && playback.failure().empty())
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    };
+    playback.setLoop(FrameRange{1, 15});
+    waitFor(15);
+    playback.setPlayhead(13, false);
+    playback.setLoop(std::nullopt);
+    waitFor(playback.frames().rbegin()->first + 2);
+    scene.actor().set("muscles.*.activation", "1");
+    playback.setModel(compile(scene, ignoreWarning, model.get()));
+    waitFor(13);
+    CHECK(playback.at(13).frame->activations[0] == 1);
+    CHECK(!playback.at(13).frame->startsSegment);
+    CHECK(playback.at(12).stale);
+}
+
 TEST_CASE("a failed solve is shown, and an undo recovers from it") {
     Workbench bench(armScene(), "");
     bench.document.set("solver.tolerance", "1e-25");
