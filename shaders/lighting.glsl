@@ -26,6 +26,8 @@ Surface plainSurface(vec3 albedo, vec3 normal, float roughness, vec3 scatter) {
     return Surface(albedo, normal, normal, normalize(cross(normal, vec3(0.31, 0.53, 0.79))), vec2(roughness), 0.0, 0.04, scatter, 1.0);
 }
 
+const float SOFT_BOX_ALPHA = 0.09;  // what the size of those two lamps adds to the width of a highlight
+
 #if defined(DRAFT)
 const int SHADOW_TAPS = 1;
 #elif defined(DETAIL)
@@ -86,7 +88,7 @@ vec3 shade(Surface surface, vec3 position) {
     vec3 view = normalize(eye - position);
     vec3 relief = 0.72 - surface.scatter;
     vec3 albedo = surface.albedo * mix(vec3(1.0), vec3(surface.cavity), 0.22 + 0.45 * relief);
-    vec3 colour = (1.0 - 0.25 * closeness) * albedo * mix(vec3(0.20, 0.15, 0.125), vec3(0.29, 0.30, 0.33), 0.5 + 0.5 * surface.smoothNormal.y);
+    vec3 colour = (1.0 - 0.35 * closeness) * albedo * mix(vec3(0.20, 0.15, 0.125), vec3(0.29, 0.30, 0.33), 0.5 + 0.5 * surface.smoothNormal.y);
     float grazing = square(square(1.0 - clamp(dot(surface.normal, view), 0.0, 1.0)));
     float skyward = smoothstep(-0.3, 0.7, reflect(-view, surface.normal).y);
     colour += vec3(0.30, 0.33, 0.38) * skyward * (surface.reflectance + 0.25 * grazing * grazingReflectance(surface)) * surface.cavity;
@@ -102,13 +104,14 @@ vec3 shade(Surface surface, vec3 position) {
     }
 #ifdef CLOSE
 #ifdef SKIN
-    vec3 strength = vec3(1.42, 1.3, 1.2) * closeness;
+    vec3 strength = vec3(1.7, 1.56, 1.44) * closeness;
 #else
-    vec3 strength = vec3(0.12 * closeness);  // they cast no shadow, and would glare on eyes and teeth
+    vec3 strength = vec3(0.3 * closeness);  // they cast no shadow, and would glare on eyes and teeth
 #endif
-    // They add little to the diffuse, or they would wash out the key's modelling.
+    surface.roughness = sqrt(surface.roughness * surface.roughness + square(SOFT_BOX_ALPHA));
+    // They add little to the diffuse, or they would wash out the key's modelling. The cavity stands for their shadow.
     for (int i = 0; i < 2; ++i)
-        colour += strength * (gloss(surface, sheenDirections[i], view) + 0.06 * albedo * max(dot(surface.smoothNormal, sheenDirections[i]), 0.0));
+        colour += strength * (surface.cavity * gloss(surface, sheenDirections[i], view) + 0.06 * albedo * max(dot(surface.smoothNormal, sheenDirections[i]), 0.0));
 #endif
     return colour;
 }

@@ -18,7 +18,8 @@ in vec3 edges;
 out vec4 result;
 
 const float LAMP_ALPHA = 0.15;   // what a soft box adds to the width of a highlight
-const float PALEST_SKIN = 0.40;  // in red; a plain colour that is brighter was picked for display, and would hide the sheen
+// In red, from afar and close to. A plain colour that is brighter was picked for display, and would hide the sheen.
+const vec2 PALEST_SKIN = vec2(0.40, 0.29);
 
 layout(binding = 4) uniform sampler2D gainTable;  // SlopeGains
 layout(binding = 9) uniform sampler2D reliefMap;  // ReliefTexture
@@ -94,7 +95,7 @@ float addMicrostructure(inout Surface surface, float strength) {
 }
 
 vec4 skinColour(vec3 n, float hollow) {
-    vec3 albedo = colour.rgb * min(mix(1.0, PALEST_SKIN / max(colour.r, 1e-3), colour.a), 1.0);
+    vec3 albedo = colour.rgb * min(mix(1.0, mix(PALEST_SKIN.x, PALEST_SKIN.y, closeness) / max(colour.r, 1e-3), colour.a), 1.0);
     float strength = gl_FragCoord.x < splitEdges.y ? 0.0 : microStrength * painted.y;
 #ifdef HAS_colour
     albedo = texture(colourMap, colourPlace * vec3(image, 1.0)).rgb;
@@ -103,18 +104,16 @@ vec4 skinColour(vec3 n, float hollow) {
     strength *= max(texture(maskMap, image).r, 0.0);
 #endif
     Stretch stretch = principalStretch(strain);
-    vec3 broad;
-    vec4 wrinkles = wrinkleSlope(broad);
+    Wrinkles wrinkles = wrinklesHere();
     vec3 slope = mappedSlope(image, mat2x3(alongS, alongT), n, vec2(stretch.major, stretch.minor), painted.x);
-    broad += 0.4 * slope;
-    slope += wrinkles.xyz;
+    vec3 broad = wrinkles.blurred + 0.4 * slope;
+    slope += wrinkles.slope;
     slope -= n * dot(slope, n);
-    hollow += 0.25 * wrinkles.w;
     // A groove too fine for the depth buffer still hides part of the sky, and what bounces in it is redder.
-    albedo *= exp(-clamp(hollow, -0.1, 0.5) * vec3(0.8, 1.1, 1.2));
+    albedo *= exp(-clamp(hollow, -0.1, 0.5) * vec3(0.8, 1.1, 1.2) - min(wrinkles.hollow, 0.4) * vec3(0.9, 1.2, 1.1));
     Surface surface = plainSurface(albedo, normalize(n - slope), materialAlpha(image, colour.a == 0.0 ? 0.12 : 0.3), vec3(0.39, 0.21, 0.15));
     surface.smoothNormal = normalize(n - broad);
-    surface.cavity = exp(-5.5 * wrinkles.w);
+    surface.cavity = exp(-3.5 * wrinkles.hollow);
 #ifndef SKIN
     surface.reflectance = 0.03;
 #endif

@@ -30,11 +30,12 @@ flat out vec3 alongS;         // the posed surface's change with `image`
 flat out vec3 alongT;
 out vec2 painted;  // the wrinkle map, and the reserve
 #ifdef WRINKLES
-layout(location = 0) in vec4 wrinkle[8];  // the second ends in the face's number
+layout(location = 0) in vec4 wrinkle[9];  // the second ends in the face's number
 out vec3 restPlace;
 out vec3 cornerWeights;
 out vec4 cornerPhases[2];
-out vec3 waveVectors[2];
+out vec2 growths;
+out vec4 waveVectors[2];
 out vec4 waveFolds[2];
 #endif
 #ifdef OVERLAY
@@ -48,9 +49,10 @@ void main() {
     int f = int(wrinkle[1].w);
     restPlace = wrinkle[0].xyz;
     cornerWeights = wrinkle[1].xyz;
-    cornerPhases = vec4[](wrinkle[2], wrinkle[5]);
-    waveVectors = vec3[](wrinkle[3].xyz, wrinkle[6].xyz);
-    waveFolds = vec4[](wrinkle[4], wrinkle[7]);
+    growths = wrinkle[2].xy;
+    cornerPhases = vec4[](wrinkle[3], wrinkle[6]);
+    waveVectors = vec4[](wrinkle[4], wrinkle[7]);
+    waveFolds = vec4[](wrinkle[5], wrinkle[8]);
 #else
     int f = gl_VertexID / 3;
 #endif

@@ -30,9 +30,9 @@ Lighting::Lighting(const Camera& camera, double aspect, const Quat& stand, const
                             Vec3(0.8, 0.1, 0.6), Vec3(0.65, 0.35, -0.7)};
     for (int i = 0; i < 3; ++i) directions[i] = (stand * places[i].normalized()).cast<float>();
     // Sheen shows only where skin mirrors a lamp, and the key's highlight covers little of a face. So a close view has
-    // two more, as a photographer's reflectors: for the far side of the forehead, and under the brows and the chin.
-    sheenDirections = {(stand * Vec3(0.68, 0.4, 0.62).normalized()).cast<float>(),
-                       (stand * Vec3(-0.2, -0.42, 0.88).normalized()).cast<float>()};
+    // two more, as a photographer's reflectors: for the far side of the forehead, and for the front of the face.
+    sheenDirections = {(stand * Vec3(0.6, 0.38, 0.68).normalized()).cast<float>(),
+                       (stand * Vec3(-0.45, -0.24, 0.84).normalized()).cast<float>()};
 }
 
 void Lighting::aimShadows(const Vec3& centre, double radius, double depth) {

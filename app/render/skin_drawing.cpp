@@ -186,7 +186,7 @@ void SkinDrawing::draw(const SkinView& view, const std::function<void(int, bool)
     std::vector<int> beyond(posed_.size());
     for (int p = 0; p < count(posed_); ++p) beyond[p] = sidesBeyond(view.viewProjection * posed_[p].homogeneous());
     const auto showsWrinkles = [&](int p) {
-        return std::max(folds_[p][0].w(), folds_[p][1].w()) > kShallowestShown * view.pixel;
+        return std::max(folds_[p][0].depth, folds_[p][1].depth) > kShallowestShown * view.pixel;
     };
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, points_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, faces_);

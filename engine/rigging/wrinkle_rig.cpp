@@ -64,6 +64,7 @@ struct WrinkleRig::Layout {
                 blend += place.weights[c] *
                          std::polar(1.0F, match.sign * (own.phase + own.vector.dot(place.of(rest) - rest[p])));
                 wave.vector += place.weights[c] * match.sign * own.vector;
+                wave.lean += place.weights[c] * match.sign * own.lean;
                 sources[node][c] = {p, match, place.weights[c]};
             }
             wave.phase = std::arg(blend);
@@ -109,11 +110,16 @@ std::vector<FoldPair> WrinkleRig::folds(std::span<const Vec3f> skin, std::span<c
                            {static_cast<float>(settings.wrinkleStrength) * std::sqrt(slackness), 1 / slackness,
                             0.4F * smoothstep(40.0F, 100.0F, age)});
     if (layout.sources.empty()) return folds;
-    std::vector<FoldPair> shown(layout.waves.size(), {Fold::Zero(), Fold::Zero()});
-    for (int node = 0; node < count(layout.sources); ++node)
-        for (const auto& [point, match, weight] : layout.sources[node])
-            shown[node / 2][node % 2] +=
-                weight * folds[point][match.family].cwiseProduct(Vec4f(match.sign, match.sign, match.sign, 1));
+    std::vector<FoldPair> shown(layout.waves.size());
+    for (int node = 0; node < count(layout.sources); ++node) {
+        Fold& sum = shown[node / 2][node % 2];
+        for (const auto& [point, match, weight] : layout.sources[node]) {
+            const Fold& fold = folds[point][match.family];
+            sum.slope += weight * match.sign * fold.slope;
+            sum.depth += weight * fold.depth;
+            sum.growth += weight * fold.growth;
+        }
+    }
     return shown;
 }
 

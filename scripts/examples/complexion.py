@@ -13,7 +13,7 @@ from PIL import Image, ImageFilter
 from .figure import Face, Uv, Vector
 
 SIDE = 2048
-SKIN = (0.32, 0.172, 0.112)
+SKIN = (0.32, 0.18, 0.124)
 HAIR = (0.016, 0.011, 0.008)
 # The eyes are discs in a part of the UV square that the body leaves free.
 EYE_CENTRES = {"l": (0.33, 0.21), "r": (0.43, 0.21)}
@@ -87,11 +87,12 @@ def paint_skin(
         + 0.4 * spot((0, -9.5, 2), (2, 1.6, 3))
         + 0.4 * spot((0, 2, 2), (2, 2, 3))
     )
-    tint(colours, (1.0, 0.8, 0.8), blood + 0.2 * broad + (0.07 + 0.1 * blood) * (medium + small + noise(24)))
+    tint(colours, (1.0, 0.8, 0.8), blood + 0.2 * broad + (0.09 + 0.12 * blood) * (medium + small + noise(24)))
     freckles = ramp(2.0, 3.4, noise(4) + 0.6 * cheeks + 0.4 * nose) * (0.3 + 0.5 * head)
-    tint(colours, (0.76, 0.7, 0.64), 0.07 * (noise(16) + noise(2)) + 0.11 * fine * head + freckles)
+    tint(colours, (0.76, 0.7, 0.64), 0.09 * (noise(16) + noise(2)) + 0.11 * fine * head + freckles)
     tint(colours, (0.74, 0.7, 0.76), spot((2.3, -0.9, 1.2), (1.5, 0.8, 2)) + 0.6 * spot((2.9, 0.7, 1.2), (1.6, 0.7, 2)))
     tint(colours, (0.86, 0.74, 0.76), lids)
+    tint(colours, (0.5, 0.42, 0.4), ramp(3.0, 3.7, noise(5)))  # moles
     tint(colours, (0.6, 0.5, 0.5), mask("aureolae"))
     cover(colours, (0.46, 0.29, 0.24), np.maximum(mask("fingernails"), mask("toenails")))
 
@@ -105,32 +106,35 @@ def paint_skin(
     )
     beard *= (1 - ramp(0, 0.3, lips)) * (1 - 0.8 * spot((1.7, -8, 2), (1, 0.7, 3)))
     tint(colours, (0.88, 0.88, 0.92), beard)
-    cover(colours, HAIR, 0.22 * beard * ramp(-0.6, 2.2, fine))
+    cover(colours, HAIR, 0.26 * beard * ramp(-1.2, 2.4, fine))
     hairline = np.interp(
         z,
         (-13, -10, -8.4, -7, -5.6, -4.9, -3.9, -2.6, -1.2, 0, 2),
         (-6.5, -4, 0.8, 2.2, 1.6, -1.6, -1.2, 3, 4.6, 6.6, 6.5),
     )
-    hair = ramp(-0.7, 1.1, y - hairline + 0.05 * medium + 0.14 * fine) * (1 - ears)
+    hair = ramp(-1.0, 1.6, y - hairline + 0.06 * medium + 0.04 * small + 0.08 * fine) * (1 - ears)
     # The brows' hairs shade the skin between them.
     along = (x - 1.35) / 3.6
-    brows = np.exp(-(((y - 1.56 - 0.55 * np.sin(2.5 * along)) / (0.42 - 0.2 * np.clip(along, 0, 1))) ** 2))
+    brows = np.exp(-(((y - 1.58 - 0.42 * np.sin(2.6 * along)) / (0.42 - 0.2 * np.clip(along, 0, 1))) ** 2))
     cover(colours, HAIR, 0.55 * brows * ramp(-0.1, 0.15, along) * ramp(1.15, 0.8, along) * ramp(-2, -1, z))
-    cover(colours, HAIR, hair * (0.82 + 0.16 * ramp(-1.6, 1.2, fine + 0.2 * small + 3 * hair - 2.4)))
+    # Clipped short at the sides, where the scalp shows through.
+    density = hair * (0.72 + 0.28 * ramp(0.5, 7, y))
+    tint(colours, (0.4, 0.5, 0.58), density)
+    cover(colours, HAIR, 0.97 * hair * ramp(-2.4, 2.4, fine + 4.2 * density - 1.9))
 
-    cover(
-        colours,
-        np.asarray((0.25, 0.098, 0.078), np.float32) * (1 + 0.05 * (small + fine))[:, None],
-        0.8 * ramp(0.15, 1, lips),
-    )
+    # Lips have grooves that run up and down.
+    across = places[:, 0] * (1 - 0.12 * np.abs(y + 7.2)) + 0.012 * medium
+    grooves = ramp(0.2, 1, np.sin(47 * across + 2.1 * np.sin(17 * across)) + 0.25 * small)
+    shade = (1 + 0.04 * (small + fine) - 0.16 * grooves) * (0.8 + 0.2 * ramp(-7.0, -7.5, y))
+    cover(colours, np.asarray((0.26, 0.105, 0.088), np.float32) * shade[:, None], 0.8 * ramp(0.1, 1, lips))
     cover(colours, (0.2, 0.04, 0.04), mouth)
     # The rims of the lids are wet and pink.
     rims = ramp(1.62, 1.42, np.sqrt((x - 3.08) ** 2 + y**2 + z**2))
     cover(colours, (0.33, 0.12, 0.1), 0.8 * rims)
 
     oily = np.maximum(nose, 0.6 * spot((0, 3.5, 2), (4, 3, 4))) + 0.4 * cheeks + 0.5 * lids
-    roughness = 0.53 - 0.025 * head - 0.05 * oily + 0.05 * beard + 0.42 * hair + 0.012 * (small + medium)
-    return colours, roughness + (0.48 - roughness) * np.maximum(lips, mouth) - 0.15 * rims
+    roughness = 0.53 - 0.025 * head - 0.05 * oily + 0.09 * beard + 0.46 * hair + 0.018 * (small + medium)
+    return colours, roughness + (0.48 + 0.14 * grooves - roughness) * np.maximum(lips, mouth) - 0.15 * rims
 
 
 def paint_eye(dice: np.random.Generator) -> np.ndarray:
@@ -149,8 +153,10 @@ def paint_eye(dice: np.random.Generator) -> np.ndarray:
     tint(colours, (0.95, 0.62, 0.6), ramp(34, 75, latitude) * (0.7 + 0.5 * ramp(0.6, 1.6, spokes(130, 0.04))))
     iris = np.tile(np.asarray((0.036, 0.022, 0.012), np.float32), (2 * half, 2 * half, 1))
     cover(iris, (0.07, 0.032, 0.013), ramp(20, 13, latitude + 1.5 * spokes(30, 0.01)))
-    iris *= (np.exp(0.3 * spokes(150, 0.02)) * (1 - 0.8 * ramp(21, 26, latitude)))[..., None]
-    cover(colours, iris, ramp(28, 25, latitude))
+    iris *= (np.exp(0.3 * spokes(150, 0.02)) * (1 - 0.8 * ramp(19.5, 24.5, latitude)))[..., None]
+    cover(colours, iris, ramp(26.5, 23, latitude))
+    # The upper lid and its lashes shade the ball.
+    tint(colours, (0.5, 0.45, 0.45), ramp(-8, 22, -latitude * np.sin(turn)))
     cover(colours, (0.003, 0.003, 0.003), ramp(9.5, 8, latitude))
     return colours
 

@@ -8,7 +8,7 @@ from .figure import Face, Mesh, Vector, add, mean
 
 # Each shape as a sum of the supplied ones, which stop well short of a unit's full strength. Chosen by eye.
 STRONGER = {
-    "browDown": {"browDown": 1.7},
+    "browDown": {"browDown": 1.3},
     "browInnerUp": {"browInnerUp": 1.5},
     "eyeBlink": {"eyeBlink": 0.85},
     "eyeWide": {"eyeWide": 1.6},
@@ -17,7 +17,13 @@ STRONGER = {
     "mouthUpperUp": {"mouthUpperUp": 1.5},
     "noseSneer": {"noseSneer": 1.7, "mouthUpperUp": 1.3, "browDown": 0.4, "eyeSquint": 0.4},
 }
-HAIRS = 380
+# What the supplied shapes lack: tissue that bunches, and a scalp that slides. Each is a bell's centre, its radii and
+# its move, on the left, in centimetres from between the eyes.
+SWELLS: dict[str, list[tuple[Vector, Vector, Vector]]] = {
+    "browDown": [((1.7, 2.0, 2.5), (1.1, 1.1, 2), (0, -0.05, 0.2)), ((3.0, 5.6, 1.0), (3.8, 2.9, 5), (0, -0.22, 0.1))],
+    "mouthSmile": [((4.1, -4.2, 1.0), (2.0, 2.1, 2.6), (0.14, 0.1, 0.32))],
+}
+HAIRS = 560
 # Widths from the middle outwards, in centimetres.
 UPPER_TEETH = [0.85, 0.68, 0.76, 0.7, 0.68, 1.0, 0.95]
 LOWER_TEETH = [0.56, 0.6, 0.7, 0.7, 0.72, 1.1, 1.05]
@@ -36,6 +42,33 @@ def strengthen(shapes: dict[str, dict[int, Vector]]) -> None:
             for part, weight in parts.items():
                 for p, move in supplied[part + side].items():
                     moves[p] = add(moves.get(p, (0, 0, 0)), move, weight)
+
+
+def soften_smile(mesh: Mesh, skin: list[Face], between_eyes: Vector) -> None:
+    """The supplied smile has a kink beside the mouth, where a cheek would fold in one curve."""
+    neighbours: dict[int, set[int]] = {}
+    for face in skin:
+        for k, p in enumerate(face.points):
+            neighbours.setdefault(p, set()).update((face.points[k - 1], face.points[k - 3]))
+    for side, sign in (("Left", 1), ("Right", -1)):
+        moves = mesh.shapes["mouthSmile" + side]
+        corner = add(between_eyes, (2.3 * sign, -7.2, 2))
+        cheek = [p for p in moves if p in neighbours and sign * mesh.points[p][0] > 2.9]
+        for _ in range(6):
+            around = {p: mean([moves.get(q, (0, 0, 0)) for q in sorted(neighbours[p])]) for p in cheek}
+            for p, move in around.items():
+                share = min(max(math.dist(mesh.points[p], corner) - 0.9, 0), 0.6)
+                moves[p] = add(moves[p], add(move, moves[p], -1), share)
+
+
+def swell(mesh: Mesh, skin: list[int], between_eyes: Vector) -> None:
+    for (stem, bells), (side, sign) in itertools.product(SWELLS.items(), (("Left", 1), ("Right", -1))):
+        moves = mesh.shapes[stem + side]
+        for p, (centre, radii, move) in itertools.product(skin, bells):
+            x, y, z = add(mesh.points[p], between_eyes, -1)
+            share = math.exp(-sum(((a - c) / r) ** 2 for a, c, r in zip((sign * x, y, z), centre, radii, strict=True)))
+            if share > 0.01:
+                moves[p] = add(moves.get(p, (0, 0, 0)), (sign * move[0], move[1], move[2]), share - 0.01)
 
 
 def blend(binding: Binding, values: dict[int, Vector]) -> Vector:
@@ -81,17 +114,17 @@ def make_brows(body: Mesh, eyes: list[Vector]) -> Mesh:
         near = [face.points for face in body.faces if math.dist(points[face.points[0]], add(eye, (0, 2, 1))) < 5.5]
         triangles = [[face[0], face[k - 1], face[k]] for face in near for k in range(2, len(face))]
         outward = math.copysign(1, eye[0])
-        dice = random.Random(1)
+        dice = random.Random(int(outward) + 2)
         for _ in range(HAIRS):
-            along, across = dice.random() ** 1.2, dice.triangular(-0.7, 0.7)
+            along, across = dice.betavariate(1.3, 1.6) * 1.08 - 0.06, dice.gauss(0, 0.28)
             x = -1.85 + 3.6 * along
-            y = 1.35 + 0.55 * math.sin(2.5 * along) + across * (0.7 - 0.5 * along**2)
+            y = 1.4 + 0.42 * math.sin(2.6 * along) + across * (0.7 - 0.5 * along**2)
             # Hairs stand up beside the nose, lie down towards the temple, and lean in to the brow's middle line.
-            angle = 1.1 * (1 - along) ** 4 + 0.3 - 0.6 * along - 0.5 * across + 0.35 * (dice.random() - 0.5)
+            angle = 0.6 * (1 - along) ** 5 + 0.25 - 0.6 * along - 0.7 * across + 0.35 * (dice.random() - 0.5)
             height = 0.05 + 0.03 * dice.random()
-            length = dice.uniform(0.4, 0.7)
+            length = dice.uniform(0.35, 0.8)
             first = len(bindings)
-            for forward, sideways in [(0, -0.013), (length, 0), (0, 0.013)][:: int(outward)]:
+            for forward, sideways in [(0, -0.007), (length, 0), (0, 0.007)][:: int(outward)]:
                 dx = x + forward * math.cos(angle) - sideways * math.sin(angle)
                 dy = y + forward * math.sin(angle) + sideways * math.cos(angle)
                 bindings.append(bind_from_front(eye[0] + outward * dx, eye[1] + dy, triangles, points))

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 from .complexion import SKIN, eye_uv, make_complexion
-from .face import make_brows, make_teeth, strengthen
+from .face import make_brows, make_teeth, soften_smile, strengthen, swell
 from .figure import Face, Figure, Joint, Mesh, Uv, Vector, add, mean
 from .lashes import make_lashes
 
@@ -37,7 +37,7 @@ MATERIALS = {
     "skin": SKIN,
     "eye": (0.6, 0.55, 0.5),
     "hair": (0.02, 0.012, 0.008),
-    "teeth": (0.66, 0.6, 0.48),
+    "teeth": (0.72, 0.66, 0.55),
     "tongue": (0.36, 0.09, 0.085),
 }
 ROUGHNESS = {"eye": 0.18, "hair": 0.7, "teeth": 0.3, "tongue": 0.35}
@@ -170,6 +170,10 @@ def make_human(wheel: ZipFile, build: dict[str, float]) -> Figure:
     units = sorted(name for name in wheel.namelist() if name.startswith(FACE_UNITS) and name.endswith(".target"))
     whole.shapes = {PurePosixPath(name).stem: read_target(wheel.read(name)) for name in units}
     strengthen(whole.shapes)
+    sockets = {side: points_of(groups[f"helper-{side}-eye"]) for side in "lr"}
+    eyes = {side: mean([whole.points[p] for p in socket]) for side, socket in sockets.items()}
+    soften_smile(whole, groups["body"], mean(list(eyes.values())))
+    swell(whole, points_of(groups["body"]), mean(list(eyes.values())))
 
     meshes = [
         extract(name, material, [face for group in names for face in groups[group]], whole)
@@ -177,8 +181,6 @@ def make_human(wheel: ZipFile, build: dict[str, float]) -> Figure:
     ]
     body, gums, _ = meshes
     meshes.append(make_teeth(gums, lower=set(gums.shapes["jawOpen"])))
-    sockets = {side: points_of(groups[f"helper-{side}-eye"]) for side in "lr"}
-    eyes = {side: mean([whole.points[p] for p in socket]) for side, socket in sockets.items()}
     meshes += [make_eye(side, socket, whole) for side, socket in sockets.items()]
     meshes.append(make_brows(body, list(eyes.values())))
     meshes.append(make_lashes(whole, groups, eyes))

@@ -85,6 +85,7 @@ void WrinkleField::orient(int poses, const std::function<std::vector<Vec3f>(int)
         const auto& [x, y] = tension_.pointFrame(p);
         const float rate = kWholeTurn / sites_[p].wavelength;
         waves_.push_back({Wave{rate * (axis.x() * x + axis.y() * y)}, Wave{rate * (axis.x() * y - axis.y() * x)}});
+        for (Wave& wave : waves_.back()) wave.lean = sites_[p].overhang.dot(wave.vector) / rate;
     }
 }
 
@@ -141,7 +142,7 @@ std::vector<float> WrinkleField::creases() const {
 /// Phases flood out from a furrow where compression is strongest, and are then relaxed.
 void WrinkleField::solvePhases(const Ragged<Link>& links) {
     constexpr float kCreasePull = 0.5F;
-    constexpr float kTetherPull = 1;
+    constexpr float kPinPull = 3;
     const std::vector<float> pins = creases();
     std::vector<Phasor> steps;
     for (const Link& link : links.items()) steps.push_back(std::polar(link.weight, -link.turn));
@@ -150,8 +151,8 @@ void WrinkleField::solvePhases(const Ragged<Link>& links) {
     for (int node = 0; node < count(habits_); ++node) {
         const WrinkleSite& site = sites_[node / 2];
         pulls.push_back(1e-6F + kCreasePull * pins[node] * habits_[node] +
-                        std::polar(kTetherPull * site.tether * grainShare(node / 2, node % 2),
-                                   waves_[node / 2][node % 2].vector.dot(site.fromTether)));
+                        std::polar(kPinPull * site.pin * grainShare(node / 2, node % 2),
+                                   waves_[node / 2][node % 2].vector.dot(site.fromPin)));
     }
     const auto relax = [&](int node) {
         Phasor sum = pulls[node];
@@ -282,7 +283,7 @@ std::vector<FoldPair> WrinkleField::folds(std::span<const Vec3f> deformed, std::
     constexpr float kDepthPerWavelength = 0.3F;  // a sheet that kept all its length would have twice that
     constexpr float kEasing = 0.05F;             // the compression over which the root starts
     const std::vector<float> squeezes = compressions(deformed);
-    std::vector<FoldPair> folds(sites_.size(), {Fold::Zero(), Fold::Zero()});
+    std::vector<FoldPair> folds(sites_.size());
     for (int p = 0; p < count(folds); ++p) {
         const WrinkleSite& site = sites_[p];
         for (int f = 0; f < 2; ++f) {
@@ -290,14 +291,14 @@ std::vector<FoldPair> WrinkleField::folds(std::span<const Vec3f> deformed, std::
             const float squeeze = std::max(squeezes[2 * p + f], site.tether * squeezes[2 * p + 1 - f]);
             const float excess = std::max(squeeze - onset, response.lasting * (habits_[2 * p + f] - onset));
             if (excess <= 0 || site.gain * gains[p] <= 0) continue;
-            const float depth = response.depth * site.gain * gains[p] *
-                                mix(site.crossing, site.lengthwise, grainShare(p, f)) * kDepthPerWavelength *
-                                site.wavelength * excess / std::sqrt(excess + kEasing);
+            const float growth = site.gain * mix(site.crossing, site.lengthwise, grainShare(p, f)) * excess /
+                                 std::sqrt(excess + kEasing);
+            const float depth = response.depth * gains[p] * kDepthPerWavelength * site.wavelength * growth;
             const Mat3f change = deformation(p, deformed);
             const Vec3f along = (change * waves_[p][1 - f].vector).normalized();
             const Vec3f across = change * waves_[p][f].vector;
             const Vec3f slope = (across - along * along.dot(across)).normalized() * depth / (1 - squeezes[2 * p + f]);
-            if (slope.allFinite()) folds[p][f] << slope, depth;
+            if (slope.allFinite()) folds[p][f] = {slope, depth, growth};
         }
     }
     return folds;

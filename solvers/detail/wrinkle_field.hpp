@@ -24,9 +24,10 @@ struct WrinkleSite {
     Vec3f grain = Vec3f::Zero();
     float crossing = 1;    ///< a factor on the depth of lines that cross the grain
     float lengthwise = 1;  ///< and on that of those that run along it
-    /// From 0 to 1: how far this skin is tethered along a line, where it folds whichever way it is compressed.
-    float tether = 0;
-    Vec3f fromTether = Vec3f::Zero();  ///< [m]
+    float pin = 0;         ///< from 0 to 1: how firmly a furrow that runs along the grain is held on a given line
+    Vec3f fromPin = Vec3f::Zero();   ///< that line, in the tangent plane [m]
+    float tether = 0;                ///< from 0 to 1: how far it folds there whichever way it is compressed
+    Vec3f overhang = Vec3f::Zero();  ///< towards the side that hangs over the furrow; at most 1 long
 };
 
 struct WrinkleResponse {

@@ -26,13 +26,21 @@ TriangleMesh wrinkleSheet(int cells) {
     return mesh;
 }
 
+std::vector<WrinkleSite> sitesOn(const TriangleMesh& mesh, const std::function<WrinkleSite(Vec3f)>& siteAt) {
+    std::vector<WrinkleSite> sites;
+    std::ranges::transform(mesh.points, std::back_inserter(sites), siteAt);
+    return sites;
+}
+
 /// A sheet that is used to being squeezed along `axis`.
 struct WrinkledSheet {
-    WrinkledSheet(int cells, float degrees)
+    WrinkledSheet(
+        int cells, float degrees,
+        const std::function<WrinkleSite(Vec3f)>& siteAt =
+            [](const Vec3f&) { return WrinkleSite{.wavelength = kTestWavelength}; })
         : mesh(wrinkleSheet(cells)),
           axis(Eigen::AngleAxisf(degrees * static_cast<float>(kDegree), Vec3f::UnitZ()) * Vec3f::UnitX()),
-          field(mesh, std::vector(mesh.points.size(), WrinkleSite{.wavelength = kTestWavelength}), 1,
-                [&](int) { return squeezed(0.8F, 1); }) {}
+          field(mesh, sitesOn(mesh, siteAt), 1, [&](int) { return squeezed(0.8F, 1); }) {}
 
     [[nodiscard]] std::vector<Vec3f> squeezed(float along, float across) const {
         std::vector<Vec3f> points = mesh.points;
@@ -65,6 +73,23 @@ Eigen::Index furrowsIn(const Eigen::ArrayXf& heights) {
     return (heights.head(heights.size() - 1) >= 0 && heights.tail(heights.size() - 1) < 0).count();
 }
 
+/// The samples that are the lowest within 3 mm, and at least half as low as any.
+std::vector<int> floorsIn(const Eigen::ArrayXf& heights) {
+    std::vector<int> floors;
+    for (int i = 60; i + 60 < heights.size(); ++i)
+        if (heights[i] == heights.segment(i - 60, 121).minCoeff() && heights[i] < heights.minCoeff() / 2)
+            floors.push_back(i);
+    return floors;
+}
+
+/// Whether each furrow of `slight` has its floor within 0.2 mm of one of `strong`.
+bool staysInPlace(const Eigen::ArrayXf& slight, const Eigen::ArrayXf& strong) {
+    const std::vector<int> floors = floorsIn(slight);
+    return floors.size() >= 3 && std::ranges::all_of(floors, [&](int i) {
+               return strong.segment(i - 4, 9).minCoeff() == strong.segment(i - 60, 121).minCoeff();
+           });
+}
+
 TEST_CASE("wrinkles lie across the compression at their wavelength, with no seam, on a coarse mesh as on a fine one") {
     for (const int cells : {8, 50}) {
         for (const float degrees : {0.0F, 33.0F, 100.0F}) {
@@ -88,7 +113,7 @@ TEST_CASE("wrinkles start past their onset, stay in place as they deepen, and cr
     std::vector<Vec3f> turned = sheet.squeezed(0.7F, 1.1F);
     for (Vec3f& point : turned) point = Eigen::AngleAxisf(2, Vec3f(1, 2, 2) / 3) * point + Vec3f(0.3F, 0, 0);
     const Eigen::ArrayXf strong = sheet.profile(turned, sheet.axis);
-    CHECK(strong.matrix().normalized().dot(slight.matrix().normalized()) > 0.999F);
+    CHECK(staysInPlace(slight, strong));
     CHECK(strong.minCoeff() < 2 * slight.minCoeff());
 
     const Eigen::ArrayXf crossing = sheet.profile(sheet.squeezed(1, 0.8F), other);
@@ -98,7 +123,39 @@ TEST_CASE("wrinkles start past their onset, stay in place as they deepen, and cr
               .maxCoeff() < 1e-6F);
 
     const Eigen::ArrayXf lasting = sheet.profile(sheet.mesh.points, sheet.axis, {.lasting = 0.3F});
-    CHECK(lasting.matrix().normalized().dot(slight.matrix().normalized()) > 0.999F);
+    CHECK(staysInPlace(lasting, strong));
+}
+
+TEST_CASE("furrows differ in depth, are narrow while they are shallow, and have fine lines between them") {
+    const WrinkledSheet sheet(20, 33);
+    const Eigen::ArrayXf slight = sheet.profile(sheet.squeezed(0.92F, 1), sheet.axis);
+    const Eigen::ArrayXf strong = sheet.profile(sheet.squeezed(0.75F, 1), sheet.axis);
+    const Eigen::ArrayXf floors = strong(floorsIn(strong));
+    CHECK(floors.minCoeff() < 1.2F * floors.maxCoeff());
+    const auto width = [](const Eigen::ArrayXf& heights) { return (heights < heights.minCoeff() / 3).count(); };
+    CHECK(width(slight) < 0.75 * width(strong));
+    const Eigen::ArrayXf slopes = slight.tail(1279) - slight.head(1279);
+    CHECK(furrowsIn(slopes) > 16);
+}
+
+TEST_CASE("a pinned fold lies on its line, and is steeper on the side that hangs over it") {
+    for (const int cells : {10, 40}) {
+        for (const float side : {1.0F, -1.0F}) {
+            const WrinkledSheet sheet(cells, 0, [&](const Vec3f& point) {
+                return WrinkleSite{.wavelength = 0.04F,
+                                   .grain = Vec3f::UnitY(),
+                                   .pin = 1,
+                                   .fromPin = Vec3f(point.x() - 0.053F, 0, 0),
+                                   .overhang = Vec3f(side, 0, 0)};
+            });
+            const Eigen::ArrayXf heights = sheet.profile(sheet.squeezed(0.8F, 1), sheet.axis);
+            const std::vector<int> floors = floorsIn(heights);
+            REQUIRE(floors.size() == 1);
+            CHECK(std::abs(floors[0] - 700) < 12);
+            const int step = side > 0 ? 120 : -120;
+            CHECK(heights[700 + step] - heights[700] > 1.5F * (heights[700 - step] - heights[700]));
+        }
+    }
 }
 
 }  // namespace
