@@ -26,7 +26,7 @@ Surface plainSurface(vec3 albedo, vec3 normal, float roughness, vec3 scatter) {
     return Surface(albedo, normal, normal, normalize(cross(normal, vec3(0.31, 0.53, 0.79))), vec2(roughness), 0.0, 0.04, scatter, 1.0);
 }
 
-const float SOFT_BOX_ALPHA = 0.09;  // what the size of those two lamps adds to the width of a highlight
+const float SOFT_BOX_ALPHA = 0.09;  // what the size of those two lamps adds to the width of a highlight on skin
 
 #if defined(DRAFT)
 const int SHADOW_TAPS = 1;
@@ -105,10 +105,10 @@ vec3 shade(Surface surface, vec3 position) {
 #ifdef CLOSE
 #ifdef SKIN
     vec3 strength = vec3(1.7, 1.56, 1.44) * closeness;
-#else
-    vec3 strength = vec3(0.3 * closeness);  // they cast no shadow, and would glare on eyes and teeth
-#endif
     surface.roughness = sqrt(surface.roughness * surface.roughness + square(SOFT_BOX_ALPHA));
+#else
+    vec3 strength = vec3(0.15 * closeness);  // they cast no shadow, and would glare on eyes and teeth
+#endif
     // They add little to the diffuse, or they would wash out the key's modelling. The cavity stands for their shadow.
     for (int i = 0; i < 2; ++i)
         colour += strength * (surface.cavity * gloss(surface, sheenDirections[i], view) + 0.06 * albedo * max(dot(surface.smoothNormal, sheenDirections[i]), 0.0));

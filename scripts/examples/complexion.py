@@ -124,8 +124,8 @@ def paint_skin(
 
     # Lips have grooves that run up and down.
     across = places[:, 0] * (1 - 0.12 * np.abs(y + 7.2)) + 0.012 * medium
-    grooves = ramp(0.2, 1, np.sin(47 * across + 2.1 * np.sin(17 * across)) + 0.25 * small)
-    shade = (1 + 0.04 * (small + fine) - 0.16 * grooves) * (0.8 + 0.2 * ramp(-7.0, -7.5, y))
+    grooves = ramp(0.2, 1, np.sin(33 * across + 2.1 * np.sin(13 * across)) + 0.25 * small)
+    shade = (1 + 0.04 * (small + fine) - 0.2 * grooves) * (0.8 + 0.2 * ramp(-7.0, -7.5, y))
     cover(colours, np.asarray((0.26, 0.105, 0.088), np.float32) * shade[:, None], 0.8 * ramp(0.1, 1, lips))
     cover(colours, (0.2, 0.04, 0.04), mouth)
     # The rims of the lids are wet and pink.
@@ -149,14 +149,14 @@ def paint_eye(dice: np.random.Generator) -> np.ndarray:
         knots = np.arange(number) * math.tau / number
         return np.asarray(np.interp(turns, knots, dice.normal(size=number), period=math.tau))
 
-    colours = np.tile(np.asarray((0.48, 0.42, 0.37), np.float32), (2 * half, 2 * half, 1))
+    colours = np.tile(np.asarray((0.52, 0.44, 0.41), np.float32), (2 * half, 2 * half, 1))
     tint(colours, (0.95, 0.62, 0.6), ramp(34, 75, latitude) * (0.7 + 0.5 * ramp(0.6, 1.6, spokes(130, 0.04))))
     iris = np.tile(np.asarray((0.036, 0.022, 0.012), np.float32), (2 * half, 2 * half, 1))
     cover(iris, (0.07, 0.032, 0.013), ramp(20, 13, latitude + 1.5 * spokes(30, 0.01)))
     iris *= (np.exp(0.3 * spokes(150, 0.02)) * (1 - 0.8 * ramp(19.5, 24.5, latitude)))[..., None]
     cover(colours, iris, ramp(26.5, 23, latitude))
     # The upper lid and its lashes shade the ball.
-    tint(colours, (0.5, 0.45, 0.45), ramp(-8, 22, -latitude * np.sin(turn)))
+    tint(colours, (0.56, 0.48, 0.48), ramp(-8, 22, -latitude * np.sin(turn)))
     cover(colours, (0.003, 0.003, 0.003), ramp(9.5, 8, latitude))
     return colours
 
@@ -206,4 +206,4 @@ def make_complexion(
     for u, v in EYE_CENTRES.values():
         eye = Image.fromarray(to_srgb(paint_eye(dice)))
         colour.paste(eye, (round(u * SIDE) - eye.width // 2, round((1 - v) * SIDE) - eye.height // 2))
-    return jpeg(colour), jpeg(pad((255 * roughness[:, None]).astype(np.uint8), covered).reduce(2))
+    return jpeg(colour), jpeg(pad((255 * np.minimum(roughness, 1)[:, None]).astype(np.uint8), covered).reduce(2))
