@@ -26,7 +26,7 @@ Surface plainSurface(vec3 albedo, vec3 normal, float roughness, vec3 scatter) {
     return Surface(albedo, normal, normal, normalize(cross(normal, vec3(0.31, 0.53, 0.79))), vec2(roughness), 0.0, 0.04, scatter, 1.0);
 }
 
-const float SOFT_BOX_ALPHA = 0.09;  // what the size of those two lamps adds to the width of a highlight on skin
+const float SOFT_BOX_ALPHA = 0.07;  // what the size of those two lamps adds to the width of a highlight on skin
 
 #if defined(DRAFT)
 const int SHADOW_TAPS = 1;
@@ -104,7 +104,7 @@ vec3 shade(Surface surface, vec3 position) {
     }
 #ifdef CLOSE
 #ifdef SKIN
-    vec3 strength = vec3(1.7, 1.56, 1.44) * closeness;
+    vec3 strength = vec3(1.8, 1.65, 1.52) * closeness;
     surface.roughness = sqrt(surface.roughness * surface.roughness + square(SOFT_BOX_ALPHA));
 #else
     vec3 strength = vec3(0.15 * closeness);  // they cast no shadow, and would glare on eyes and teeth

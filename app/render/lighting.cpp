@@ -32,7 +32,7 @@ Lighting::Lighting(const Camera& camera, double aspect, const Quat& stand, const
     // Sheen shows only where skin mirrors a lamp, and the key's highlight covers little of a face. So a close view has
     // two more, as a photographer's reflectors: for the far side of the forehead, and for the front of the face.
     sheenDirections = {(stand * Vec3(0.6, 0.38, 0.68).normalized()).cast<float>(),
-                       (stand * Vec3(-0.45, -0.24, 0.84).normalized()).cast<float>()};
+                       (stand * Vec3(-0.3, -0.3, 0.87).normalized()).cast<float>()};
 }
 
 void Lighting::aimShadows(const Vec3& centre, double radius, double depth) {

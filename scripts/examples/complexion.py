@@ -132,8 +132,8 @@ def paint_skin(
     rims = ramp(1.62, 1.42, np.sqrt((x - 3.08) ** 2 + y**2 + z**2))
     cover(colours, (0.33, 0.12, 0.1), 0.8 * rims)
 
-    oily = np.maximum(nose, 0.6 * spot((0, 3.5, 2), (4, 3, 4))) + 0.4 * cheeks + 0.5 * lids
-    roughness = 0.53 - 0.025 * head - 0.05 * oily + 0.09 * beard + 0.46 * hair + 0.018 * (small + medium)
+    oily = np.maximum(nose, 0.9 * spot((0, 3.8, 2), (3.4, 3, 4))) + 0.4 * cheeks + 0.5 * lids
+    roughness = 0.53 - 0.025 * head - 0.05 * oily + 0.07 * beard + 0.46 * hair + 0.018 * (small + medium)
     return colours, roughness + (0.48 + 0.14 * grooves - roughness) * np.maximum(lips, mouth) - 0.15 * rims
 
 

@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
+import OpenEXR
 import pytest
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 
 VIEWPORT = (276, 74, 1108, 756)
 SLIDERS = {"activation": 146, "stiffness": 204, "damping": 233}  # the rows' heights in the window
@@ -199,6 +200,40 @@ def test_the_export_dialog_has_the_command_lines_handles_subframes_units_and_up_
     assert until(Path("out/shot.abc").exists)
     sinew("bake", "arm", "--handles", 2, "--subframes", 3, "--units", "m", "--up-axis", "z", "-o", "same.abc")
     assert Path("same.abc").read_bytes() == Path("out/shot.abc").read_bytes()
+
+
+def test_the_export_dialog_has_a_maps_mesh_depth_compression_and_size_on_disk(launch, sinew):
+    with Path("pair.obj").open("w") as file:
+        for name, x in (("left", 0), ("right", 0.6)):
+            corners = "".join(f"v {x + u} {v} 0\nvt {x + u} {v}\n" for u, v in ((0, 0), (0.4, 0), (0.4, 1), (0, 1)))
+            file.write(f"o {name}\n{corners}f -4/-4 -3/-3 -2/-2 -1/-1\n")
+    Image.new("L", (4, 4), 255).save("raised.png")
+    sinew("rig", "pair.obj", "--displacement", "raised.png", "-o", "scene.json")
+    window = launch("scene.json")
+    window.key("ctrl+e", (440, 400, 560, 600))
+    window.click(760, 455)
+    window.do("type", "d.exr")
+    window.click(760, 70)  # or the caret would blink
+
+    def size_after(row, entry):
+        window.click(760, row)
+        window.click(760, row + 8 + 21 * entry)
+        return window.still((560, 668, 700, 690))
+
+    as_half = size_after(552, 3)
+    as_float = size_after(581, 3)
+    assert not np.array_equal(as_half, as_float)
+    assert np.array_equal(size_after(610, 2), as_float)  # it is given before compression
+    window.do("key", "Return")
+    assert until(lambda: Path("d.exr").exists() and Path("out/shot.abc").exists())
+    with OpenEXR.File("d.exr") as image:
+        assert image.header()["compression"] == OpenEXR.NO_COMPRESSION
+        (heights,) = (channel.pixels for channel in image.channels().values())
+    assert heights.dtype == np.float32
+    assert heights[512, [200, 800]] == pytest.approx([0, 2], abs=0.02)
+    options = ["--map-size", 1024, "--map-mesh", "right", "--map-depth", "float", "--compression", "none"]
+    sinew("bake", "scene.json", "--detail-maps", "same.exr", *options)
+    assert Path("same.exr").read_bytes() == Path("d.exr").read_bytes()
 
 
 def test_keys_and_paint_are_saved_and_outlive_a_kill(window, launch, tmp_path):
