@@ -216,8 +216,9 @@ def test_the_export_dialog_has_a_maps_mesh_depth_compression_and_size_on_disk(la
     window.click(760, 70)  # or the caret would blink
 
     def size_after(row, entry):
-        window.click(760, row)
-        window.click(760, row + 8 + 21 * entry)
+        below = (600, row + 15, 900, row + 75)
+        window.changed_by(lambda: window.click(760, row), below)
+        window.changed_by(lambda: window.click(760, row + 8 + 21 * entry), below)
         return window.still((560, 668, 700, 690))
 
     as_half = size_after(552, 3)
