@@ -67,6 +67,9 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
                            .cells = std::vector<FleshCell>(lattice.cells.size()),
                            .regionCount = count(body.character().skeleton)};
     const auto firmness = static_cast<float>(settings.fatFirmness);
+    // Softer fat loses the same share of each swing, so that a blow's ripple slows and still gets as far.
+    const float softness = std::min(firmness, 1.0F);
+    material.viscosity *= softness;
     const float cube = std::pow(lattice.cellSize, 3.0F);
     std::vector<float> volumes(lattice.nodes.size(), 1e-20F);
     muscleShares.resize(volumes.size(), 0);
@@ -103,7 +106,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
         FleshNode& node = material.nodes[n];
         node.boneStiffness += stiffnessFor(node.mass, kHeldFrequency * smoothstep(0.4F, 1.0F, rig.heldShares[n]));
         node.tissueStiffness += firmness * stiffnessFor(node.mass, kFatFrequency);
-        node.drag = kDrag * maps[kDampingMap][rig.boundary.sources[rig.nodeBoundaryPoints[n]]];
+        node.drag = kDrag * std::sqrt(softness) * maps[kDampingMap][rig.boundary.sources[rig.nodeBoundaryPoints[n]]];
         muscleShares[n] /= volumes[n];
         bulgeShares[n] /= volumes[n];
     }

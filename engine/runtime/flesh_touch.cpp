@@ -17,6 +17,10 @@ constexpr float kColliderGap = 0.0015F;
 constexpr float kColliderReach = 0.1F;
 constexpr float kClosing = 0.012F;  // that the step may add to what was foreseen
 
+float blended(std::span<const float> values, const Triangle& corners, const Vec3f& weights) {
+    return weights.dot(Vec3f(values[corners[0]], values[corners[1]], values[corners[2]]));
+}
+
 float separation(const FleshContact& contact, std::span<const Vec3f> points, float progress) {
     Vec3f other = contact.obstacle + progress * contact.obstacleTravel;
     for (int k = 0; k < 3 && contact.others[k] >= 0; ++k) other += contact.weights[k] * points[contact.others[k]];
@@ -25,16 +29,21 @@ float separation(const FleshContact& contact, std::span<const Vec3f> points, flo
 
 }  // namespace
 
+/// A point is behind other skin only if it came through it. Otherwise that is the far side of its own flesh, as the floor
+/// of the mouth is to a throat.
 void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& motion) {
+    constexpr float kEntryDepth = 0.006F;  // [adult m]
+    constexpr float kMemory = 0.25F;  // [s]; the search may lose a crushed point for a while
     const FleshRig& rig = *model.body->flesh;
     rig.search->find(points_, pointNormals(points_, rig.boundary.mesh.triangles), pairs_);
+    approaches_.resize(pairs_.size());
     for (int p = 0; p < count(pairs_); ++p) {
         const FacingPair& pair = pairs_[p];
+        Approach& approach = approaches_[p];
+        if ((approach.age += static_cast<float>(model.stepTime())) > kMemory) approach = {};
         if (pair.triangle < 0) continue;
         const Triangle& others = rig.boundary.mesh.triangles[pair.triangle];
-        const auto there = [&](std::span<const float> values) {
-            return pair.weights.dot(Vec3f(values[others[0]], values[others[1]], values[others[2]]));
-        };
+        const auto there = [&](std::span<const float> values) { return blended(values, others, pair.weights); };
         const float freedom = std::max(rig.onBoundary.freedom[p], there(rig.onBoundary.freedom));
         const float area = rig.boundaryAreas[p] * pair.certainty * freedom * freedom *
                            std::min(motion.soundness[p], there(motion.soundness));
@@ -42,6 +51,13 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
         const float holding = std::clamp(3 * (1 + pair.distance / kContactReach), 0.0F, 1.0F);
         facing_.push_back({p, others, pair.weights, Vec3f::Zero(), Vec3f::Zero(), pair.normal, pair.gap,
                            kContactStiffness * area, kMostSkinPressure * area * holding});
+        const std::vector<Vec3f>& rest = rig.boundary.mesh.points;
+        const bool goesOn = approach.other >= 0 && (rest[approach.other] - rest[others[0]]).norm() < 2 * kContactReach &&
+                            rig.boundaryNormals[approach.other].dot(rig.boundaryNormals[others[0]]) > 0;
+        if (goesOn || std::max(separation(facing_.back(), motion.start, 0), pair.distance) > -kEntryDepth)
+            approach = {others[0], 0};
+        else
+            facing_.pop_back();
     }
 }
 
@@ -99,9 +115,7 @@ void FleshTouch::findTipContacts(const Model& model, const StepPose& pose, const
         const auto hit = boundary.nearestWithin(start, kDeepestTip + travel.norm());
         if (!hit) continue;
         const Triangle& corners = rig.boundary.mesh.triangles[hit->triangle];
-        const auto there = [&](std::span<const float> values) {
-            return hit->weights.dot(Vec3f(values[corners[0]], values[corners[1]], values[corners[2]]));
-        };
+        const auto there = [&](std::span<const float> values) { return blended(values, corners, hit->weights); };
         const float area = std::min(tip.area * rig.scale * rig.scale, kWidestTip) * there(rig.onBoundary.freedom) *
                            there(motion.soundness) * smoothstep(0.0F, 0.5F, -tip.normal.dot(hit->normal)) *
                            smoothstep(-kDeepestTip, -kDeepestTip / 2, hit->distance);

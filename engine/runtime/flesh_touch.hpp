@@ -27,6 +27,12 @@ public:
     [[nodiscard]] std::optional<ObstacleHit> nearestObstacle(const Vec3& point, float reach) const;
 
 private:
+    /// The skin that a point last faced from outside, or has been pressed into since.
+    struct Approach {
+        int other = -1;  ///< a point of it
+        float age = 0;   ///< [s]
+    };
+
     void findSelfContacts(const Model& model, const BoundaryMotion& motion);
     void findObstacleContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion);
     void findTipContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion,
@@ -35,6 +41,7 @@ private:
     Obstacles obstacles_;
     std::vector<Vec3f> points_;  ///< late in the step
     std::vector<FacingPair> pairs_;
+    std::vector<Approach> approaches_;  ///< by point
     std::vector<FleshContact> facing_;    ///< all that was found
     std::vector<FleshContact> contacts_;  ///< those of them that may close in this step
 };

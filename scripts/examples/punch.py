@@ -13,16 +13,16 @@ GUARD = replace(STAND, arm_raise=-62, arm_forward=25, elbow=115, hip=30, knee=34
 LOW = replace(GUARD, hip=84, knee=78, lean=50)
 # The shoulder opens by half of what the elbow does, so that the fist travels in a straight line.
 WOUND = replace(LOW, arm_forward=20, arm_raise=0, arm_roll=22, elbow=140, palm_up=0)
-STRUCK = replace(LOW, arm_forward=74, arm_raise=17, arm_roll=7, elbow=34, palm_up=0, shrug=6)
+STRUCK = replace(LOW, arm_forward=69, arm_raise=16, arm_roll=8, elbow=44, palm_up=0, shrug=6)
 SEATED = replace(STAND, hip=84, knee=88, lean=-4, stance=24, arm_raise=-58, arm_forward=-25, elbow=12)
-ROCKED = replace(SEATED, hip=76, lean=-15, shrug=5)
+ROCKED = replace(SEATED, hip=81, lean=-9, shrug=5)
 WINDED = replace(SEATED, hip=86, lean=-1, shrug=2)
 
 
 def make_punch() -> str:
     """The right fist lands at 0.75 s."""
     left = [(0.0, GUARD), (0.55, LOW), (1.2, LOW), (SECONDS, GUARD)]
-    right = [(0.0, GUARD), (0.5, WOUND), (0.64, WOUND), (0.75, STRUCK), (0.88, WOUND), (1.2, WOUND), (SECONDS, GUARD)]
+    right = [(0.0, GUARD), (0.5, WOUND), (0.67, WOUND), (0.75, STRUCK), (0.82, WOUND), (1.2, WOUND), (SECONDS, GUARD)]
 
     def frame_at(time: float) -> tuple[Pose, Pose, tuple[float, float, float]]:
         return eased_pose(left, time), eased_pose(right, time), root_position(eased_pose(left, time), time)
@@ -32,7 +32,7 @@ def make_punch() -> str:
 
 def make_sit() -> str:
     """The punch rocks him back."""
-    keys = [(0.0, SEATED), (0.72, SEATED), (0.83, ROCKED), (0.98, WINDED), (1.6, SEATED), (SECONDS, SEATED)]
+    keys = [(0.0, SEATED), (0.75, SEATED), (1.1, ROCKED), (1.45, WINDED), (1.9, SEATED), (SECONDS, SEATED)]
 
     def frame_at(time: float) -> tuple[Pose, Pose, tuple[float, float, float]]:
         return eased_pose(keys, time), eased_pose(keys, time), (0, root_position(SEATED, 0)[1], 0)

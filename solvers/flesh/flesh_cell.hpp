@@ -1,6 +1,6 @@
 /// Eight cubic cells at once: stable neo-Hookean (Smith, de Goes and Kim 2018) at each cell's centre,
 ///
-///     P = mu (1 + s max(0, I1 - 3)) F + (lambda (J - J0) - mu) cof F + eta dF/dt,
+///     P = mu (1 + s max(0, I1 - 3)) F + (lambda (1 + b max(0, J0 - J)) (J - J0) - mu) cof F + eta dF/dt,
 ///
 /// with stiffness on the hourglass modes that one point cannot see, and a penalty on each corner's own Jacobian.
 #pragma once

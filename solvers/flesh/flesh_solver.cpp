@@ -109,6 +109,7 @@ struct FleshSolver::State {
         Floats guideJacobian = 1;  ///< without the bulge
         Floats swelling = 0;       ///< of the muscles, in volume over rest volume
         Floats restJacobian = 1;
+        Floats squeezed = 0;  ///< out of it, in volume over rest volume
         Floats leastJacobian = 1;
         Floats alignment = 1;  ///< with the guide: (1 + 2 cos a) / 3, if it is only turned by a
     };
@@ -142,6 +143,7 @@ Vec4fs FleshSolver::State::takeLoads(const FleshModel& model, int b) {
 
 /// Near joints, cancels the shear forces of the guide's own shape, unless it is inside out.
 void FleshSolver::State::followGuide(const FleshModel& model, const FleshDrive& drive, int b) {
+    constexpr float kCrushedLoss = 0.005F;  // of a cell's volume; less is a wave passing
     const FleshModel::Cells& own = model.cells[b];
     CellCorners modes = gatherCorners(guides, own.nodes);
     CellCorners bulge = gatherCorners(bulges, own.nodes);
@@ -156,7 +158,9 @@ void FleshSolver::State::followGuide(const FleshModel& model, const FleshDrive& 
     state.guideJacobian = shape.jacobian - growth;
     CellCorners actual = gatherCorners(positions, own.nodes);
     toModes(actual);
-    const Mat3fs gradient = CellShape(actual, model.cellSize).gradient;
+    const CellShape pressed(actual, model.cellSize);
+    const Mat3fs& gradient = pressed.gradient;
+    state.squeezed = max(state.restJacobian - pressed.jacobian - kCrushedLoss, 0);
     state.alignment = contract(gradient, shape.cofactor) /
                       sqrt(contract(gradient, gradient) * contract(shape.cofactor, shape.cofactor) + 1e-12F);
     state.swelling = own.muscleShare * clamp(growth, -0.3F, 0.6F);
@@ -169,7 +173,7 @@ void FleshSolver::State::followGuide(const FleshModel& model, const FleshDrive& 
 
 /// Around a joint a cell takes the guide's volume. Of what the inside of the bend loses, the outside gains a little,
 /// and the rest of the region makes up the difference. So it does for a muscle's bulge, which moves volume and makes
-/// none. What a crushed region cannot hold goes to the whole body.
+/// none. What a crushed region cannot hold, and what a fold squeezes out, goes to the whole body.
 void FleshSolver::State::balanceVolumes(const FleshModel& model) {
     static constexpr float kMostGain = 0.4F;  // over the guide's own; more would blunt the joint
     constexpr float kLeastJacobian = 0.15F;
@@ -199,6 +203,7 @@ void FleshSolver::State::balanceVolumes(const FleshModel& model) {
     shares.reserve(regions.size());
     for (const Region& region : regions) shares.emplace_back(region.gain(), region.lack());
     float spilt = 0;
+    for (int b = 0; b < count(cells); ++b) spilt += (cells[b].squeezed * model.cells[b].volume).sum();
     float room = 1e-12F;
     for (int c = 0; c < count(all); ++c) {
         spilt += std::max(shares[all[c].region][1] * roomIn(c) - kMostSwelling, 0.0F) * all[c].volume;
@@ -254,6 +259,9 @@ void FleshSolver::State::untangle(const FleshModel& model) {
 
 void FleshSolver::State::addCellForces(const FleshModel& model, int b, float step, bool checksCorners) {
     constexpr float kCornerPenalty = 8;  // over lambda
+    // Lambda is as high as free flesh's steps allow. Where it is squeezed it may rise, since that gains mass anyway.
+    constexpr float kBulkStiffening = 50;
+    constexpr float kMostSqueeze = 0.2F;
     // Pressure past the second adds viscosity, or a deep fold would flutter.
     constexpr float kCrushedFriction = 0.04F;  // [s]
     constexpr float kCrushingPressure = 3000;  // [Pa]
@@ -272,7 +280,8 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
     const Floats invariant = contract(shape.gradient, shape.gradient);
     const Floats stiffening = state.shearModulus * model.material.stiffening * (1 - own.jointShare);
     const Floats shear = state.shearModulus + stiffening * max(invariant - 3, 0);
-    const Floats pressure = lambda * (shape.jacobian - state.restJacobian) - state.shearModulus;
+    const Floats squeeze = kBulkStiffening * clamp(state.restJacobian - shape.jacobian, 0, kMostSqueeze);
+    const Floats pressure = lambda * (1 + squeeze) * (shape.jacobian - state.restJacobian) - state.shearModulus;
     const Floats viscosity =
         model.material.viscosity + kCrushedFriction * max(-pressure - state.shearModulus - kCrushingPressure, 0);
     const Mat3fs stress = shape.gradient * shear + shape.cofactor * pressure +
@@ -284,7 +293,7 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
 
     // A bound on what the cell adds to each of its nodes' stiffness.
     Floats stiffness = own.volume * (0.5F / (h * h)) *
-                       (shear + 2 * stiffening * invariant + 0.5F * lambda * contract(shape.cofactor, shape.cofactor) +
+                       (shear + 2 * stiffening * invariant + lambda * (0.5F + squeeze) * contract(shape.cofactor, shape.cofactor) +
                         abs(pressure) * (0.5F + 0.3F * invariant) + 2 * viscosity / step);
     if (checksCorners || any(state.leastJacobian < kWatched))
         state.leastJacobian = penaliseCorners(points, kCornerPenalty * lambda * own.volume, h, forces, stiffness);
@@ -304,8 +313,11 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
     const float slack = model.material.jointSlack;
     const Floats attachment =
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
+    // Only pressed flesh has extra mass. Dry friction on it keeps a held fold from creeping.
+    constexpr float kExtraMassGrip = 1;  // [m/s^2]
+    const Vec3fs momentum = mass * state.velocity + step * (force + state.force - attachment * state.displacement);
     const Vec3fs velocity =
-        (mass * state.velocity + step * (force + state.force - attachment * state.displacement)) /
+        momentum * max(1 - step * kExtraMassGrip * (mass - own.mass) / (momentum.norm() + 1e-20F), 0) /
         (mass + step * (own.mass * (own.drag + calming) + (mass - own.mass) * kExtraMassDrag + step * attachment));
     state.velocity = select(velocity.squaredNorm() < kStill * kStill, Vec3fs::Zero(), velocity);
     state.displacement += step * state.velocity;

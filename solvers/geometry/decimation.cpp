@@ -10,24 +10,46 @@
 namespace sinew {
 namespace {
 
-/// By point, the nearest seed along the edges. A point becomes a seed if none lies within its spacing.
+/// By point, whether the surface has a corner there: its angles do not add up to a whole turn, or on a rim to a half.
+std::vector<bool> findCorners(const TriangleMesh& mesh) {
+    constexpr double kLeastDefect = 2e-4;  // [rad]; above a float's rounding
+    std::vector<double> angles(mesh.points.size(), 0);
+    for (const Triangle& t : mesh.triangles)
+        for (int k = 0; k < 3; ++k) {
+            const Vec3 a = (mesh.points[t[(k + 1) % 3]] - mesh.points[t[k]]).cast<double>();
+            const Vec3 b = (mesh.points[t[(k + 2) % 3]] - mesh.points[t[k]]).cast<double>();
+            angles[t[k]] += std::atan2(a.cross(b).norm(), a.dot(b));
+        }
+    std::vector<bool> corners;
+    corners.reserve(angles.size());
+    for (const double sum : angles) corners.push_back(std::abs(std::remainder(sum, kPi)) > kLeastDefect);
+    return corners;
+}
+
+/// By point, the nearest seed along the edges. A point becomes a seed if none lies within its spacing. Corners
+/// go first, and points that add nothing to the shape are spaced wider, so cutting a mesh's faces changes little.
 /// A symmetric model is full of ties. They go by the points' numbers, so that a file's rounding does not decide them.
 std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> spacings) {
+    constexpr float kFlatSpacing = 4;    // over the usual
+    constexpr float kFlatFacing = 0.7F;  // the cosine between the normals at the ends of a flat stretch
     constexpr float kClearlyNearer = 0.99F;
     const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
     std::vector<float> ranks = pointAreas(mesh.points, mesh.triangles);
     for (float& rank : ranks) rank = std::round(2 * std::log2(rank + 1e-30F));
     std::vector<int> order(mesh.points.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int p) { return ranks[p]; });
+    const std::vector<Vec3f> normals = pointNormals(mesh.points, mesh.triangles);
+    const std::vector<bool> isCorner = findCorners(mesh);
+    std::ranges::stable_sort(order, std::greater(), [&](int p) { return std::pair(isCorner[p], ranks[p]); });
     std::vector<int> seeds(order.size(), -1);
     std::vector<float> distances(order.size(), std::numeric_limits<float>::max());
     std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> front;
     const auto claims = [&](float distance, int p) {
-        return distance < kClearlyNearer * distances[p] && distance <= spacings[p];
+        return distance < kClearlyNearer * distances[p] && distance <= kFlatSpacing * spacings[p];
     };
     for (const int seed : order) {
-        if (seeds[seed] >= 0 || neighbours[seed].empty()) continue;
+        const bool isFlat = !isCorner[seed] && seeds[seed] >= 0 && normals[seed].dot(normals[seeds[seed]]) > kFlatFacing;
+        if (isFlat || distances[seed] <= spacings[seed] || neighbours[seed].empty()) continue;
         for (front.emplace(0, seed); !front.empty();) {
             const auto [distance, p] = front.top();
             front.pop();
