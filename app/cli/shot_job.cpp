@@ -39,7 +39,7 @@ void ShotJob::finish(const ShotStatistics& statistics) {
                    {"fps", model->scene.fps},
                    {"cuts", statistics.cuts},
                    {"muscles", model->muscles.size()},
-                   {"simulated_skin_points", model->body->skin->freeCount()},
+                   {"simulated_skin_points", model->body->skin->freeCount() + count(model->body->skin->riders)},
                    {"muscle_ms_per_frame", statistics.muscleSeconds * perFrame},
                    {"flesh_cells", model->body->flesh->lattice.cells.size()},
                    {"flesh_ms_per_frame", statistics.fleshSeconds * perFrame},

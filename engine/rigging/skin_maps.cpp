@@ -25,7 +25,7 @@ SkinMaps automaticMaps(const Body& body) {
         nearness.push_back(cell < 0 ? 0 : flesh.jointShares[cell]);
     }
     nearness = body.underlay->blur.blurred(std::move(nearness));
-    for (const int p : body.skin->points)
+    for (int p = 0; p < count(body.skin->freedom); ++p)
         if (!flesh.boundary.interpolation[p].empty())
             maps[kSlidingMap][p] += kJointSliding * weightedSum(flesh.boundary.interpolation[p], nearness);
     return maps;

@@ -84,7 +84,9 @@ void FleshSystem::placeBoundary(const Model& model, const StepPose& pose) {
     const FleshRig& rig = *model.body->flesh;
     boundary_ = skinned_;
     embed(model, rig.onBoundary, boundary_);
+    moves_.resize(boundary_.size());
     for (int p = 0; p < count(boundary_); ++p) {
+        moves_[p] = boundary_[p] - skinned_[p];
         if (const Vec3f& delta = pose.shapeDeltas[rig.boundary.sources[p]]; !delta.isZero(0))
             boundary_[p] += boundaryRotations_[p] * delta;
         boundary_[p] *= rig.scale;

@@ -19,6 +19,8 @@ public:
     /// Moves points from where the skeleton alone puts them to where the flesh does [m].
     void embed(const Model& model, const EmbeddedPoints& embedded, std::span<Vec3f> points) const;
 
+    /// By boundary point: how far the flesh has taken it from there [m].
+    [[nodiscard]] const std::vector<Vec3f>& moves() const { return moves_; }
     [[nodiscard]] const AnatomyPush& push() const { return push_; }
     [[nodiscard]] const FleshTouch& touch() const { return touch_; }
     /// By boundary point: how far it may rise before it meets something [adult m].
@@ -39,6 +41,7 @@ private:
     std::vector<Vec3f> lastGuide_, guideTravels_;  ///< by node [adult m]
     std::vector<Vec3f> skinned_;                   ///< the boundary as the skeleton alone moves it [m]
     std::vector<Vec3f> boundary_;                  ///< and as the flesh does [adult m]
+    std::vector<Vec3f> moves_;
     AnatomyPush push_;
     std::vector<float> headroom_;
     // Scratch space:

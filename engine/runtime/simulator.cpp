@@ -14,20 +14,20 @@ namespace sinew {
 namespace {
 
 /// Every point: the skin as it is simulated, and all that follows it.
-std::vector<Vec3f> dressedSkin(const Model& model, const SkinSystem& skin, const StepPose& pose) {
+std::vector<Vec3f> dressedSkin(const Model& model, const State& state, const StepPose& pose) {
     const Figure& figure = model.body->figure;
-    std::vector<Vec3f> points = skin.surface(model, pose);
+    std::vector<Vec3f> points = state.skin.surface(model, pose, state.flesh);
     figure.followers->move(figure.character, pose.deformJoints, pose.origin, pose.shapeDeltas, model.settings.skinBlend,
                            points);
     return points;
 }
 
 /// The face is laid over a finished step, so the body's cloth never sees it.
-std::vector<Vec3f> skinWithFace(const Model& model, const SkinSystem& skin, const FaceSystem& shaken, StepPose& pose) {
+std::vector<Vec3f> skinWithFace(const Model& model, const State& state, StepPose& pose) {
     const Face& face = *model.face;
     if (!face.isStill()) face.addDeltas(face.poseAt(pose.time), pose.shapeDeltas);
-    shaken.addDeltas(model, pose.shapeDeltas);
-    return dressedSkin(model, skin, pose);
+    state.face.addDeltas(model, pose.shapeDeltas);
+    return dressedSkin(model, state, pose);
 }
 
 /// Times one frame's stages, and records its muscles' steps or replays them.
@@ -112,7 +112,7 @@ void Simulator::relayMuscles(double time, int frame) {
 void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& frame) const {
     const Model& model = *keyed_;
     frame.origin = pose.origin;
-    frame.skin = skinWithFace(model, state().skin, state().face, pose);
+    frame.skin = skinWithFace(model, state(), pose);
     if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
     frame.detail = addRelief(model, pose, muscles, state().flesh, frame.refined.empty() ? frame.skin : frame.refined);
     addCarriedWrinkles(model, frame);

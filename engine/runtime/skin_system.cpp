@@ -9,7 +9,6 @@ namespace sinew {
 void SkinSystem::findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
     constexpr float kMostClinging = 0.016F;  // [adult m]
     const SkinRig& rig = *model.body->skin;
-    const FleshRig& fleshRig = *model.body->flesh;
     const auto size = static_cast<float>(model.body->figure.size);
     support_.flesh.resize(rig.points.size());
     support_.shapeDeltas.resize(rig.points.size());
@@ -17,26 +16,19 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
     support_.anatomyFirmness.assign(rig.points.size(), 0);
     support_.headroom.assign(rig.points.size(), size * kContactReach / 2);
     const AnatomyPush& push = flesh.push();
-    for (int i = 0; i < count(rig.points); ++i) support_.flesh[i] = pose.skin.points[i];
-    flesh.embed(model, fleshRig.onCloth, support_.flesh);
-#pragma omp parallel for
     for (int i = 0; i < count(rig.points); ++i) {
+        support_.flesh[i] = pose.skin.points[i];
         support_.shapeDeltas[i] = pose.shapeDeltas[rig.points[i]];
-        if (fleshRig.isEmpty()) continue;
-        const std::span<const Influence> under = fleshRig.boundary.interpolation[rig.points[i]];
-        if (under.empty()) continue;
+        if (flesh.moves().empty()) continue;
+        const int b = rig.coarsePoints[i];
         const Vec3f normal = pose.skin.normals[i];
-        const float loose =
-            std::clamp(normal.dot(support_.flesh[i] - pose.skin.points[i]) + weightedSum(under, push.recesses), 0.0F,
-                       kMostClinging * size);
-        support_.flesh[i] -= weightedSum(under, push.clinging) * loose * normal;
+        const float loose = std::clamp(normal.dot(flesh.moves()[b]) + push.recesses[b], 0.0F, kMostClinging * size);
+        support_.flesh[i] += flesh.moves()[b] - push.clinging[b] * loose * normal;
         // The flesh has risen by the blurred bulge; what stands out further presses on the skin.
-        support_.anatomyDepth[i] = -weightedSum(under, push.depths) - weightedSum(under, push.bulges).dot(normal);
-        support_.anatomyFirmness[i] = weightedSum(under, push.firmness);
-        support_.headroom[i] = size * weightedSum(under, flesh.headroom());
+        support_.anatomyDepth[i] = -push.depths[b] - push.bulges[b].dot(normal);
+        support_.anatomyFirmness[i] = push.firmness[b];
+        support_.headroom[i] = size * flesh.headroom()[b];
     }
-
-    // The flesh meets obstacles at its boundary's points. The skin has more, and feels an edge between them.
     const float reach = size * kContactReach / 4;
     support_.obstacleNormals.assign(rig.points.size(), Vec3f::Zero());
 #pragma omp parallel for
@@ -70,9 +62,7 @@ void SkinSystem::findBoneContacts(const Model& model, const StepPose& pose, cons
     }
 #pragma omp parallel for
     for (int i = 0; i < rig.freeCount(); ++i) {
-        const std::span<const Influence> under = model.body->flesh->boundary.interpolation[rig.points[i]];
-        if (under.empty()) continue;
-        const float firmness = smoothstep(0.0F, kFullTautness, weightedSum(under, push.tautness)) *
+        const float firmness = smoothstep(0.0F, kFullTautness, push.tautness[rig.coarsePoints[i]]) *
                                model.maps[kContactMap][rig.points[i]] * static_cast<float>(model.settings.skinBones);
         if (firmness == 0) continue;
         const Vec3f slid = support_.flesh[i] + cloth_.slide(i);
@@ -100,14 +90,59 @@ void SkinSystem::step(const Model& model, const StepPose& pose, const FleshSyste
                 model.settings.skinSweeps);
 }
 
-std::vector<Vec3f> SkinSystem::surface(const Model& model, const StepPose& pose) const {
+std::vector<Vec3f> SkinSystem::moves(const Model& model, const StepPose& pose, const FleshSystem& flesh) const {
+    const SkinRig& rig = *model.body->skin;
+    const int first = count(rig.points);
+    const auto fleshMove = [&](int i) { return flesh.moves().empty() ? Vec3f::Zero() : flesh.moves()[rig.coarsePoints[i]]; };
+    std::vector<Vec3f> cloth(first);
+    std::vector<Vec3f> normals(first);
+    std::vector<float> rooms(first);
+    std::vector<Vec3f> moves(rig.points.size() + rig.riders.size(), Vec3f::Zero());
+    for (int i = 0; i < first; ++i) {
+        const Vec3f offset = rig.freedom[rig.points[i]] * cloth_.offset(i);
+        cloth[i] = support_.flesh[i] + offset;
+        normals[i] = cloth_.normal(i);
+        rooms[i] = std::max(support_.headroom[i] - normals[i].dot(offset), 0.0F);
+        moves[i] = cloth[i] - pose.skin.points[i] - fleshMove(i);
+    }
+    for (int r = 0; r < count(rig.riders); ++r)
+        if (!rig.carriers[r].empty()) moves[first + r] = weightedSum(rig.carriers[r], moves);
+    moves = rig.fairing.blurred(std::move(moves));
+
+    std::vector<Vec3f> skinned;
+    std::vector<Quatf> rotations;
+    rig.boundRiders.skin(pose.skinning, skinned, rotations);
+    std::vector<Vec3f> carried = skinned;
+    flesh.embed(model, model.body->flesh->onRiders, carried);
+    const float reach = static_cast<float>(model.body->figure.size) * kContactReach / 4;
+#pragma omp parallel for
+    for (int i = 0; i < count(moves); ++i) {
+        const int r = i - first;
+        const Influence own{i, 1};
+        const std::span<const Influence> row = r < 0 ? std::span(&own, 1) : rig.carriers[r];
+        const Vec3f plain = r < 0 ? pose.skin.points[i] : skinned[r];
+        moves[i] += r < 0 ? fleshMove(i) : Vec3f(carried[r] - plain);
+        if (row.empty() || weightedSum(row, support_.headroom) > reach) continue;
+        // Contact has kept the cloth's triangles apart, so no point stands farther off them than there is room for.
+        const Vec3f normal = weightedSum(row, normals);
+        const float height = normal.dot(plain + moves[i] - weightedSum(row, cloth)) - (r < 0 ? 0 : rig.standoffs[r]);
+        moves[i] -= std::max(height - weightedSum(row, rooms), 0.0F) * normal;
+        // An obstacle's edge may lie between the cloth's points.
+        if (weightedSum(row, support_.obstacleNormals).isZero(0)) continue;
+        if (const auto hit = flesh.touch().nearestObstacle(pose.contactOrigin + (plain + moves[i]).cast<double>(), 4 * reach))
+            moves[i] += std::clamp(-hit->distance, 0.0F, std::max(4 * reach + hit->distance, 0.0F)) * hit->normal;
+    }
+    return moves;
+}
+
+std::vector<Vec3f> SkinSystem::surface(const Model& model, const StepPose& pose, const FleshSystem& flesh) const {
     const Figure& figure = model.body->figure;
     const SkinRig& rig = *model.body->skin;
     const std::vector<Vec3f>& rest = figure.character.surface.points;
     std::vector<Vec3f> points = pose.skinning.skin(figure.blockWeights, rest, pose.shapeDeltas);
-    for (int i = 0; i < rig.freeCount(); ++i)
-        points[rig.points[i]] +=
-            support_.flesh[i] - pose.skin.points[i] + rig.freedom[rig.points[i]] * cloth_.offset(i);
+    const std::vector<Vec3f> all = moves(model, pose, flesh);
+    for (int i = 0; i < rig.freeCount(); ++i) points[rig.points[i]] += all[i];
+    for (int r = 0; r < count(rig.riders); ++r) points[rig.riders[r]] += all[rig.points.size() + r];
 #pragma omp parallel for
     for (int p = 0; p < count(points); ++p) {
         const auto blend = static_cast<float>(model.settings.skinBlend * model.maps[kBlendMap][p]);

@@ -12,11 +12,13 @@ public:
     void step(const Model& model, const StepPose& pose, const FleshSystem& flesh);
 
     /// Every point of the surface, relative to the pose's origin. `pose` is that of the last step.
-    [[nodiscard]] std::vector<Vec3f> surface(const Model& model, const StepPose& pose) const;
+    [[nodiscard]] std::vector<Vec3f> surface(const Model& model, const StepPose& pose, const FleshSystem& flesh) const;
 
 private:
     void findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh);
     void findBoneContacts(const Model& model, const StepPose& pose, const AnatomyPush& push);
+    /// From where the skeleton alone puts them: the cloth's points, and then its riders [m].
+    [[nodiscard]] std::vector<Vec3f> moves(const Model& model, const StepPose& pose, const FleshSystem& flesh) const;
 
     SkinSupport support_;
     SlidingSkin cloth_;

@@ -47,10 +47,10 @@ public:
 
     /// From its anchor [m].
     [[nodiscard]] Vec3f offset(int point) const { return state_[point / kBlock].offset[point % kBlock]; }
-    /// The part of that which lies along the flesh.
+    [[nodiscard]] Vec3f normal(int point) const { return anchors_[point / kBlock].normal[point % kBlock]; }
+    /// The part of its offset that lies along the flesh.
     [[nodiscard]] Vec3f slide(int point) const {
-        const Vec3f normal = anchors_[point / kBlock].normal[point % kBlock];
-        return offset(point) - normal * normal.dot(offset(point));
+        return offset(point) - normal(point) * normal(point).dot(offset(point));
     }
 
 private:

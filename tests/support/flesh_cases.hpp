@@ -160,7 +160,8 @@ struct Difference {
     int points = 0;
 
     void add(const Body& body, const Frame& a, const Frame& b) {
-        for (const int p : std::span(body.skin->points).first(body.skin->freeCount())) {
+        for (int p = 0; p < count(body.skin->freedom); ++p) {
+            if (body.skin->freedom[p] == 0) continue;
             const double apart = ((a.skin[p] - b.skin[p]).cast<double>() + a.origin - b.origin).norm();
             squares += apart * apart;
             worst = std::max(worst, apart);

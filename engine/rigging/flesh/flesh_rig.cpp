@@ -10,10 +10,7 @@
 namespace sinew {
 namespace {
 
-// [adult m]
-constexpr float kCellSize = 0.025F;
-constexpr float kFreeSpacing = 0.011F;  // of the boundary's points
-constexpr float kHeldSpacing = 0.015F;
+constexpr float kCellSize = 0.025F;  // [adult m]
 
 /// What the skin hands inward to each node.
 struct NodeSkinning {
@@ -171,14 +168,12 @@ FleshRig::FleshRig(const Figure& figure, const SkinRig& skin)
     : scale(static_cast<float>(1 / figure.size)), timeScale(static_cast<float>(std::sqrt(std::max(figure.size, 1.0)))) {
     TriangleMesh adult = figure.skin.mesh();
     std::vector<bool> isFree;
-    std::vector<float> spacings;
     for (int p = 0; p < count(adult.points); ++p) {
         adult.points[p] *= scale;
         isFree.push_back(skin.freedom[p] > 0);
-        spacings.push_back(isFree[p] ? kFreeSpacing : kHeldSpacing);
     }
     lattice = buildLattice(adult, isFree, kCellSize);
-    if (!isEmpty()) boundary = decimate(adult, spacings);
+    if (!isEmpty()) boundary = skin.coarse;
     if (boundary.mesh.triangles.empty()) {
         lattice.cells.clear();
         return;
@@ -209,7 +204,7 @@ FleshRig::FleshRig(const Figure& figure, const SkinRig& skin)
         if (!boundary.interpolation[p].empty()) detail[p] = weightedSum(boundary.interpolation[p], thin);
     adoptThinParts(figure, adult, lattice, detail);
     onBoundary = embedPoints(lattice, boundary.sources, skin.freedom, detail);
-    onCloth = embedPoints(lattice, skin.points, skin.freedom, detail);
+    onRiders = embedPoints(lattice, skin.riders, skin.freedom, detail);
 
     isFree.clear();
     for (int i = 0; i < count(boundary.sources); ++i) {

@@ -54,7 +54,7 @@ struct FleshRig {
     std::optional<TriangleTree> boundaryTree;
 
     EmbeddedPoints onBoundary;
-    EmbeddedPoints onCloth;
+    EmbeddedPoints onRiders;  ///< the skin's
 };
 
 }  // namespace sinew
