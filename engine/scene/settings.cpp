@@ -275,7 +275,7 @@ const std::array kSceneParams{
               .valid = {1, 500},
               .invalidates = Stage::Skin,
               .whole = true,
-              .tooltip = "Iterations of the skin in each step. A dense mesh or stiff skin needs more."}},
+              .tooltip = "Iterations of the skin in each step. Stiff skin needs more."}},
     Param<S>{
         &S::tolerance,
         {.key = "solver.tolerance",

@@ -28,8 +28,9 @@ BODY_TEST_CASE("in deep folds flesh presses on flesh and keeps its volume, where
     }
 }
 
-DATA_TEST_CASE("so it does through a heavy man's crouch, and a dance with a bad capture") {
-    for (const auto& [body, clip] : {std::pair(heavyBody(), "accad_crouch"), std::pair(leanBody(), "cmu_dance")}) {
+DATA_TEST_CASE("so it does through a heavy man's crouch and a lean one's, and a dance with a bad capture") {
+    for (const auto& [body, clip] : {std::pair(heavyBody(), "accad_crouch"), std::pair(wholeBody(), "accad_crouch"),
+                                     std::pair(leanBody(), "cmu_dance")}) {
         for (const Frame& frame : play(modelOf(body, motionOf(*body, clipFile(clip))), 96)) {
             INFO("frame ", frame.number);
             CHECK(volumeChange(*body, frame.skin) < 0.02);
@@ -81,7 +82,7 @@ BODY_TEST_CASE("seated on a box, flesh stays out of it, spreads and comes to res
         const Frame unseated = play(free, 1)[0];
         CHECK(depthInside(seat, unseated) > 0.015);
         CHECK(depthInside(seat, frames.back()) < 0.002);
-        CHECK(farthestApart(frames[46].skin, frames[47].skin) < 2e-4);
+        for (int f = 24; f < count(frames); ++f) CHECK(farthestApart(frames[f - 1].skin, frames[f].skin) < 2e-4);
         // The volume that the seat takes has gone somewhere, and was not only hidden.
         const std::vector<Vec3f> normals = pointNormals(unseated.skin, body->figure.skin.mesh().triangles);
         float spread = 0;
@@ -153,7 +154,7 @@ BODY_TEST_CASE("the skin depends little on the steps or on the mesh's density") 
     };
     CHECK(differenceTo(modelOf(body, motion, {{"solver.substeps", "6"}})) < 0.002);
     CHECK(differenceTo(modelOf(body, motion, {{"solver.flesh_rate", "2304"}})) < 0.002);
-    CHECK(differenceTo(modelOf(denser(*body), motion)) < 0.002);
+    CHECK(differenceTo(modelOf(denser(*body), motion)) < 0.0015);
 }
 
 DATA_TEST_CASE("a running horse and bull change their volume under half as much as skinning does") {
@@ -198,22 +199,34 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
     CHECK(punching("0").correlation < 0.3);
 }
 
-BODY_TEST_CASE("over a folded knee, the skin of a mesh with four times the points lies as that of the usual one") {
+BODY_TEST_CASE("in deep folds a mesh with four times the points lies as the usual one does, and overlaps no more") {
     const BodyPtr body = wholeBody();
-    const auto folded = [](const BodyPtr& own) {
-        return play(modelOf(own, holding(*own, {hingeAt(*own, LimbType::Leg, kLeft, 160 * kDegree)})), 2).back();
-    };
-    const Frame usual = folded(body);
-    const Frame dense = folded(denser(*body));
-    const Vec3f knee = body->figure.jointPosition(body->figure.tetrapod.legs[kLeft].middle).cast<float>();
-    float farthest = 0;
-    for (int p = 0; const Vec3f& point : body->character().surface.points) {
-        if ((point - knee).norm() < 0.12F && point.z() > knee.z())
-            farthest = std::max(farthest, (usual.skin[p] - dense.skin[p]).norm());
-        ++p;
+    const BodyPtr dense = denser(*body);
+    for (const auto& pose : foldedPoses(*body)) {
+        INFO(pose.first);
+        const Frame fine = play(modelOf(dense, pose.second), 2).back();
+        Difference difference;
+        difference.add(*body, play(modelOf(body, pose.second), 2).back(), fine);
+        CHECK(difference.rms() < 0.0015);
+        CHECK(difference.worst < 0.008);
+        CHECK(deepestOverlap(*dense, fine).depth < 0.003);
     }
-    MESSAGE((1e3 * farthest), " mm apart");
-    CHECK(farthest < 0.012);
+}
+
+BODY_TEST_CASE("a bowed throat is not drawn to the floor of the mouth, which it never passed through") {
+    const BodyPtr body = wholeBody();
+    const MotionPtr motion = motionOf(*body, clipFile("boxing"));
+    const std::vector<Frame> touching = play(modelOf(body, motion), 24);
+    const std::vector<Frame> free = play(modelOf(body, motion, {{"skin.creases", "off"}}), 24);
+    const Figure& figure = body->figure;
+    const Vec3 neck = mix(figure.jointPosition(figure.tetrapod.neck.front()), figure.jointPosition(figure.tetrapod.head), 0.2);
+    const Vec3f throat = figure.skin.cast(neck.cast<float>(), Vec3f::UnitZ()).value().position;
+    float farthest = 0;
+    for (int p = 0; p < count(body->character().surface.points); ++p)
+        for (int f = 0; f < count(free) && (body->character().surface.points[p] - throat).norm() < 0.05F; ++f)
+            farthest = std::max(farthest, (touching[f].skin[p] - free[f].skin[p]).norm());
+    MESSAGE((1e3 * farthest), " mm");
+    CHECK(farthest < 0.005);
 }
 
 BODY_TEST_CASE("flexed and tensed, the upper arm's girth grows by 7 to 11%") {

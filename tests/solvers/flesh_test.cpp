@@ -4,18 +4,10 @@
 #include "solvers/skin/anatomy_distance.hpp"
 #include "solvers/skin/fascia.hpp"
 #include "tests/support/support.hpp"
+#include "tests/support/box_mesh.hpp"
 
 namespace sinew::test {
 namespace {
-
-TriangleMesh boxMesh(const Vec3f& low, const Vec3f& high) {
-    TriangleMesh mesh;
-    for (int k = 0; k < kCorners; ++k)
-        mesh.points.push_back(Box3f(low, high).corner(static_cast<Box3f::CornerType>(k)));
-    mesh.triangles = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, {5, 7, 6}, {0, 1, 4}, {1, 5, 4},
-                      {2, 6, 3}, {3, 6, 7}, {0, 4, 2}, {2, 4, 6}, {1, 3, 5}, {3, 7, 5}};
-    return mesh;
-}
 
 Lattice latticeIn(const TriangleMesh& mesh, float cellSize) {
     return buildLattice(mesh, std::vector(mesh.points.size(), true), cellSize);
@@ -23,8 +15,8 @@ Lattice latticeIn(const TriangleMesh& mesh, float cellSize) {
 
 TEST_CASE("a crumb that is cut off from the flesh gets no cells, and a larger lump does") {
     const auto hasCells = [](float side) {
-        TriangleMesh mesh = boxMesh(Vec3f::Zero(), Vec3f::Constant(0.1F));
-        append(boxMesh({0.2F, 0, 0}, {0.2F + side, side, side}), mesh);
+        TriangleMesh mesh = boxMesh({Vec3f::Zero(), Vec3f::Constant(0.1F)});
+        append(boxMesh({Vec3f(0.2F, 0, 0), Vec3f(0.2F + side, side, side)}), mesh);
         const Lattice lattice = latticeIn(mesh, 0.025F);
         REQUIRE(lattice.places.front().cell >= 0);
         return lattice.places.back().cell >= 0;
@@ -39,7 +31,7 @@ struct FleshBlock {
     static constexpr float kCell = 0.0125F;
 
     FleshBlock(const Vec3f& cells, float shearModulus, float drag)
-        : lattice(latticeIn(boxMesh(-kCell / 2 * cells, kCell / 2 * cells), kCell)) {
+        : lattice(latticeIn(boxMesh({-kCell / 2 * cells, kCell / 2 * cells}), kCell)) {
         material.nodes.resize(lattice.nodes.size(), {.drag = drag});
         material.stiffening = 0;
         material.viscosity = 1;
@@ -93,6 +85,25 @@ TEST_CASE("a slab that is pulled along its base sags by rho g H^2 / 2 mu, and ri
     CHECK(1 / (2 * halfPeriod) == near(std::sqrt(kModulus / FleshBlock::kDensity) / (4 * kHeight), 0.06));
 }
 
+TEST_CASE("a blow ripples along a thin wall's edge as a Rayleigh wave, at 0.93 sqrt(mu / rho)") {
+    constexpr float kModulus = 2000;
+    constexpr float kTop = 12 * FleshBlock::kCell;
+    constexpr float kBlow = -0.25F;  // [m] along the wall
+    // A sudden lasting load is the integral of a blow, so the blow's trough passes where the edge sinks fastest.
+    const auto arrivalAt = [&](float distance) {
+        FleshBlock wall({72, 24, 2}, kModulus, 0);
+        for (int n = 0; n < count(wall.lattice.nodes); ++n) {
+            const Vec2f apart = wall.lattice.nodes[n].head<2>() - Vec2f(kBlow, kTop);
+            wall.drive.load[n].y() = -2 * std::exp(-apart.squaredNorm() / (0.025F * 0.025F));
+        }
+        const std::vector<Vec3f> places = wall.track({kBlow + distance, kTop, 0}, static_cast<int>(distance * 500));
+        std::pair fastest(0.0F, 0);
+        for (int i = 1; i < count(places); ++i) fastest = std::min(fastest, {places[i].y() - places[i - 1].y(), i});
+        return 0.002 * fastest.second;
+    };
+    CHECK(0.15 / (arrivalAt(0.3F) - arrivalAt(0.15F)) == near(0.932 * std::sqrt(kModulus / FleshBlock::kDensity), 0.06));
+}
+
 TEST_CASE("a squeezed block bears mu (1 / s^2 - s) at a stretch s, and spreads by its root") {
     constexpr float kModulus = 4000;
     for (const float stretch : {0.95F, 0.8F}) {
@@ -131,8 +142,8 @@ TEST_CASE("a lattice holds the volume of two boxes, keeps them apart within one 
         Dice dice(seed);
         const Vec3f sizes = (0.09 + 0.03 * dice.vector().array()).cast<float>();
         const Vec3f beside = (sizes.x() + 0.006F) * Vec3f::UnitX();
-        TriangleMesh mesh = boxMesh(Vec3f::Zero(), sizes);
-        append(boxMesh(beside, beside + sizes), mesh);
+        TriangleMesh mesh = boxMesh({Vec3f::Zero(), sizes});
+        append(boxMesh({beside, beside + sizes}), mesh);
         const Lattice lattice = latticeIn(mesh, 0.025F);
         double volume = 0;
         std::vector<int> sides(lattice.nodes.size(), 0);

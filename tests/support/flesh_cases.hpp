@@ -11,6 +11,7 @@
 #include "engine/runtime/model.hpp"
 #include "solvers/geometry/surface_blur.hpp"
 #include "tests/support/poses.hpp"
+#include "tests/support/box_mesh.hpp"
 
 namespace sinew::test {
 
@@ -36,14 +37,6 @@ inline std::vector<std::pair<std::string, MotionPtr>> foldedPoses(const Body& bo
 }
 
 inline MotionPtr sitting(const Body& body) { return bentLegs(body, 85 * kDegree, 85 * kDegree, 5 * kDegree); }
-
-inline TriangleMesh boxMesh(const Box3f& box) {
-    TriangleMesh mesh;
-    for (int k = 0; k < 8; ++k) mesh.points.push_back(box.corner(static_cast<Box3f::CornerType>(k)));
-    mesh.triangles = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, {5, 7, 6}, {0, 1, 4}, {1, 5, 4},
-                      {2, 6, 3}, {3, 6, 7}, {0, 4, 2}, {2, 4, 6}, {1, 3, 5}, {3, 7, 5}};
-    return mesh;
-}
 
 /// A box under the hips of a figure that faces +Z, which linear skinning would sink into by `depth` [m].
 inline std::shared_ptr<const Model> withSeat(Model model, double depth) {
