@@ -29,11 +29,11 @@ float separation(const FleshContact& contact, std::span<const Vec3f> points, flo
 
 }  // namespace
 
-/// A point is behind other skin only if it came through it. Otherwise that is the far side of its own flesh, as the floor
-/// of the mouth is to a throat.
+/// A point is behind other skin only if it came through it. Otherwise that is the far side of its own flesh, as the
+/// floor of the mouth is to a throat.
 void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& motion) {
     constexpr float kEntryDepth = 0.006F;  // [adult m]
-    constexpr float kMemory = 0.25F;  // [s]; the search may lose a crushed point for a while
+    constexpr float kMemory = 0.25F;       // [s]; the search may lose a crushed point for a while
     const FleshRig& rig = *model.body->flesh;
     rig.search->find(points_, pointNormals(points_, rig.boundary.mesh.triangles), pairs_);
     approaches_.resize(pairs_.size());
@@ -43,6 +43,8 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
         if ((approach.age += static_cast<float>(model.stepTime())) > kMemory) approach = {};
         if (pair.triangle < 0) continue;
         const Triangle& others = rig.boundary.mesh.triangles[pair.triangle];
+        const std::vector<Vec3f>& rest = rig.boundary.mesh.points;
+        if ((rest[p] - rest[others[0]]).norm() < std::max(rig.leastApart[p], rig.leastApart[others[0]])) continue;
         const auto there = [&](std::span<const float> values) { return blended(values, others, pair.weights); };
         const float freedom = std::max(rig.onBoundary.freedom[p], there(rig.onBoundary.freedom));
         const float area = rig.boundaryAreas[p] * pair.certainty * freedom * freedom *
@@ -51,8 +53,8 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
         const float holding = std::clamp(3 * (1 + pair.distance / kContactReach), 0.0F, 1.0F);
         facing_.push_back({p, others, pair.weights, Vec3f::Zero(), Vec3f::Zero(), pair.normal, pair.gap,
                            kContactStiffness * area, kMostSkinPressure * area * holding});
-        const std::vector<Vec3f>& rest = rig.boundary.mesh.points;
-        const bool goesOn = approach.other >= 0 && (rest[approach.other] - rest[others[0]]).norm() < 2 * kContactReach &&
+        const bool goesOn = approach.other >= 0 &&
+                            (rest[approach.other] - rest[others[0]]).norm() < 2 * kContactReach &&
                             rig.boundaryNormals[approach.other].dot(rig.boundaryNormals[others[0]]) > 0;
         if (goesOn || std::max(separation(facing_.back(), motion.start, 0), pair.distance) > -kEntryDepth)
             approach = {others[0], 0};

@@ -41,7 +41,7 @@ private:
     Obstacles obstacles_;
     std::vector<Vec3f> points_;  ///< late in the step
     std::vector<FacingPair> pairs_;
-    std::vector<Approach> approaches_;  ///< by point
+    std::vector<Approach> approaches_;    ///< by point
     std::vector<FleshContact> facing_;    ///< all that was found
     std::vector<FleshContact> contacts_;  ///< those of them that may close in this step
 };

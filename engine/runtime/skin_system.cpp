@@ -93,7 +93,9 @@ void SkinSystem::step(const Model& model, const StepPose& pose, const FleshSyste
 std::vector<Vec3f> SkinSystem::moves(const Model& model, const StepPose& pose, const FleshSystem& flesh) const {
     const SkinRig& rig = *model.body->skin;
     const int first = count(rig.points);
-    const auto fleshMove = [&](int i) { return flesh.moves().empty() ? Vec3f::Zero() : flesh.moves()[rig.coarsePoints[i]]; };
+    const auto fleshMove = [&](int i) {
+        return flesh.moves().empty() ? Vec3f::Zero() : flesh.moves()[rig.coarsePoints[i]];
+    };
     std::vector<Vec3f> cloth(first);
     std::vector<Vec3f> normals(first);
     std::vector<float> rooms(first);
@@ -129,7 +131,8 @@ std::vector<Vec3f> SkinSystem::moves(const Model& model, const StepPose& pose, c
         moves[i] -= std::max(height - weightedSum(row, rooms), 0.0F) * normal;
         // An obstacle's edge may lie between the cloth's points.
         if (weightedSum(row, support_.obstacleNormals).isZero(0)) continue;
-        if (const auto hit = flesh.touch().nearestObstacle(pose.contactOrigin + (plain + moves[i]).cast<double>(), 4 * reach))
+        if (const auto hit =
+                flesh.touch().nearestObstacle(pose.contactOrigin + (plain + moves[i]).cast<double>(), 4 * reach))
             moves[i] += std::clamp(-hit->distance, 0.0F, std::max(4 * reach + hit->distance, 0.0F)) * hit->normal;
     }
     return moves;

@@ -292,9 +292,10 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
     toCorners(forces);
 
     // A bound on what the cell adds to each of its nodes' stiffness.
-    Floats stiffness = own.volume * (0.5F / (h * h)) *
-                       (shear + 2 * stiffening * invariant + lambda * (0.5F + squeeze) * contract(shape.cofactor, shape.cofactor) +
-                        abs(pressure) * (0.5F + 0.3F * invariant) + 2 * viscosity / step);
+    Floats stiffness =
+        own.volume * (0.5F / (h * h)) *
+        (shear + 2 * stiffening * invariant + lambda * (0.5F + squeeze) * contract(shape.cofactor, shape.cofactor) +
+         abs(pressure) * (0.5F + 0.3F * invariant) + 2 * viscosity / step);
     if (checksCorners || any(state.leastJacobian < kWatched))
         state.leastJacobian = penaliseCorners(points, kCornerPenalty * lambda * own.volume, h, forces, stiffness);
     scatterLoads(forces, stiffness, own.slots, loads);

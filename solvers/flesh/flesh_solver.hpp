@@ -3,7 +3,8 @@
 ///     m u'' = f(guide + u) + contact - k u - m c u' + m load.
 ///
 /// Steps are short and explicit (symplectic Euler), with the attachments and the drag implicit. A node whose stiffness
-/// would outrun the step is given the mass to bear it, and that extra mass has drag and dry friction, and takes no load.
+/// would outrun the step is given the mass to bear it, and that extra mass has drag and dry friction, and takes no
+/// load.
 ///
 /// Cells are summed in fixed runs, each into slots of its own, so the result is the same at any thread count.
 #pragma once

@@ -48,7 +48,8 @@ std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> s
         return distance < kClearlyNearer * distances[p] && distance <= kFlatSpacing * spacings[p];
     };
     for (const int seed : order) {
-        const bool isFlat = !isCorner[seed] && seeds[seed] >= 0 && normals[seed].dot(normals[seeds[seed]]) > kFlatFacing;
+        const bool isFlat =
+            !isCorner[seed] && seeds[seed] >= 0 && normals[seed].dot(normals[seeds[seed]]) > kFlatFacing;
         if (isFlat || distances[seed] <= spacings[seed] || neighbours[seed].empty()) continue;
         for (front.emplace(0, seed); !front.empty();) {
             const auto [distance, p] = front.top();

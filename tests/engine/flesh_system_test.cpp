@@ -94,6 +94,17 @@ BODY_TEST_CASE("seated on a box, flesh stays out of it, spreads and comes to res
     }
 }
 
+DATA_TEST_CASE("the layers of clothes that stand for the body do not push each other about") {
+    const BodyPtr body = bodyOf(data("figures/sintel.glb"));
+    const std::vector<Frame> frames = play(modelOf(body, sitting(*body)), 24);
+    const float hips = static_cast<float>(body->figure.jointPosition(body->figure.tetrapod.hips).y());
+    float farthest = 0;
+    for (int p = 0; p < count(frames[0].skin); ++p)
+        if (body->figure.isSkin[p] && std::abs(body->character().surface.points[p].y() - hips) < 0.2F)
+            farthest = std::max(farthest, (frames[22].skin[p] - frames[23].skin[p]).norm());
+    CHECK(farthest < 0.001);
+}
+
 BODY_TEST_CASE("a quick blow from a narrow prop dents a belly, rebounds, and travels outward") {
     constexpr float kDepth = 0.06F;  // [m], at frame 4
     constexpr float kSpeed = 4;      // [m/s], in and out
@@ -219,7 +230,8 @@ BODY_TEST_CASE("a bowed throat is not drawn to the floor of the mouth, which it 
     const std::vector<Frame> touching = play(modelOf(body, motion), 24);
     const std::vector<Frame> free = play(modelOf(body, motion, {{"skin.creases", "off"}}), 24);
     const Figure& figure = body->figure;
-    const Vec3 neck = mix(figure.jointPosition(figure.tetrapod.neck.front()), figure.jointPosition(figure.tetrapod.head), 0.2);
+    const Vec3 neck =
+        mix(figure.jointPosition(figure.tetrapod.neck.front()), figure.jointPosition(figure.tetrapod.head), 0.2);
     const Vec3f throat = figure.skin.cast(neck.cast<float>(), Vec3f::UnitZ()).value().position;
     float farthest = 0;
     for (int p = 0; p < count(body->character().surface.points); ++p)

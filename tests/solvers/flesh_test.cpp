@@ -3,8 +3,8 @@
 #include "solvers/flesh/flesh_solver.hpp"
 #include "solvers/skin/anatomy_distance.hpp"
 #include "solvers/skin/fascia.hpp"
-#include "tests/support/support.hpp"
 #include "tests/support/box_mesh.hpp"
+#include "tests/support/support.hpp"
 
 namespace sinew::test {
 namespace {
@@ -101,7 +101,8 @@ TEST_CASE("a blow ripples along a thin wall's edge as a Rayleigh wave, at 0.93 s
         for (int i = 1; i < count(places); ++i) fastest = std::min(fastest, {places[i].y() - places[i - 1].y(), i});
         return 0.002 * fastest.second;
     };
-    CHECK(0.15 / (arrivalAt(0.3F) - arrivalAt(0.15F)) == near(0.932 * std::sqrt(kModulus / FleshBlock::kDensity), 0.06));
+    CHECK(0.15 / (arrivalAt(0.3F) - arrivalAt(0.15F)) ==
+          near(0.932 * std::sqrt(kModulus / FleshBlock::kDensity), 0.06));
 }
 
 TEST_CASE("a squeezed block bears mu (1 / s^2 - s) at a stretch s, and spreads by its root") {

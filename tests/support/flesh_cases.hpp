@@ -10,8 +10,8 @@
 #include "engine/runtime/frame.hpp"
 #include "engine/runtime/model.hpp"
 #include "solvers/geometry/surface_blur.hpp"
-#include "tests/support/poses.hpp"
 #include "tests/support/box_mesh.hpp"
+#include "tests/support/poses.hpp"
 
 namespace sinew::test {
 

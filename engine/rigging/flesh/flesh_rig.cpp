@@ -134,6 +134,28 @@ std::vector<float> thinness(const FleshRig& rig, const TriangleTree& boundary) {
     return SurfaceBlur(rig.boundary.mesh, h / 2).blurred(std::move(thin));
 }
 
+/// Clothes that stand for the body have hems and laces, which lie in the same cells as what they cover. No contact
+/// could part those. They are known by an inner side, which faces the back of another piece of the skin.
+std::vector<float> leastDistances(const FleshRig& rig, const TriangleTree& boundary) {
+    const float h = rig.lattice.cellSize;
+    const std::vector<Vec3f>& points = rig.boundary.mesh.points;
+    std::vector<float> distances(points.size(), 0.0F);
+    const std::vector<int> pieces = connectedPieces(pointNeighbours(count(points), rig.boundary.mesh.triangles));
+    std::vector<Vec3f> inner;
+    for (int p = 0; p < count(points); ++p) {
+        const Vec3f& normal = rig.boundaryNormals[p];
+        const auto hit = boundary.cast(points[p] + h / 100 * normal, normal);
+        if (!hit || hit->normal.dot(normal) < 0 || pieces[nearestPoint(boundary, *hit)] == pieces[p]) continue;
+        distances[p] = std::numeric_limits<float>::max();
+        inner.push_back(points[p]);
+    }
+    if (inner.empty()) return distances;
+    const TriangleTree tree = TriangleTree::ofPoints(std::move(inner));
+    for (int p = 0; p < count(points); ++p)
+        if (tree.nearestWithin(points[p], 2 * h)) distances[p] = std::max(distances[p], 3 * h);
+    return distances;
+}
+
 /// Points too far from any flesh borrow their neighbours' cells, and take only the flesh's displacement from them.
 void adoptThinParts(const Figure& figure, const TriangleMesh& skin, Lattice& lattice, std::vector<float>& detail) {
     std::vector<int> front;
@@ -203,6 +225,7 @@ FleshRig::FleshRig(const Figure& figure, const SkinRig& skin)
     for (int p = 0; p < count(detail); ++p)
         if (!boundary.interpolation[p].empty()) detail[p] = weightedSum(boundary.interpolation[p], thin);
     adoptThinParts(figure, adult, lattice, detail);
+    leastApart = leastDistances(*this, tree);
     onBoundary = embedPoints(lattice, boundary.sources, skin.freedom, detail);
     onRiders = embedPoints(lattice, skin.riders, skin.freedom, detail);
 

@@ -48,6 +48,7 @@ struct FleshRig {
     BoundPoints boundaryPoints;  ///< [m]
     std::vector<Vec3f> boundaryNormals;
     std::vector<float> boundaryAreas;  ///< [adult m^2]
+    std::vector<float> leastApart;     ///< it touches only skin that lies farther off than this at rest [adult m]
     std::vector<SurfaceBinding> bindings;
     std::vector<int> nodeBoundaryPoints;  ///< by node, the nearest
     std::optional<ContactSearch> search;

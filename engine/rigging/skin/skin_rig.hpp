@@ -3,9 +3,9 @@
 #pragma once
 
 #include "engine/rigging/figure/figure.hpp"
-#include "solvers/skin/sliding_skin.hpp"
 #include "solvers/geometry/decimation.hpp"
 #include "solvers/geometry/surface_blur.hpp"
+#include "solvers/skin/sliding_skin.hpp"
 
 namespace sinew {
 
@@ -26,7 +26,7 @@ struct SkinRig {
 
     std::vector<int> riders;  ///< the free points of the surface that are not the cloth's
     BoundPoints boundRiders;
-    Weights carriers;  ///< by rider, over the cloth's points; empty beyond its rim
+    Weights carriers;              ///< by rider, over the cloth's points; empty beyond its rim
     std::vector<float> standoffs;  ///< by rider, its distance from there at rest [m]
     /// Over the cloth's points and then the riders. It hides the cloth's facets.
     SurfaceBlur fairing;
