@@ -115,6 +115,7 @@ void readBodyPlan(const SpeciesJson& json, Species& species) {
         species.level = readLevelBody(json["all_fours"]);
     else
         readUprightTrunk(json, species);
+    species.reliefScale = std::clamp(json.value("relief_scale", 1.0), 0.5, 4.0);
     for (const SpeciesJson& limb : json.at("limbs"))
         species.limbs.at(numberNamed(kPairs, limb.at("pair"), "pair of limbs")) = readLimbChain(limb);
     for (const auto& [name, segment] : json.at("segments").items())

@@ -164,6 +164,8 @@ struct Species {
     std::array<LimbChain, 2> limbs;  ///< by LimbPair
     std::vector<Segment> segments;
     FatPattern fat;
+    /// How much wider and deeper than a human's its forms show through the skin, for its size.
+    double reliefScale = 1;
 
     Landmarks landmarks;
     std::map<std::string, std::vector<SkinSection>> skin;

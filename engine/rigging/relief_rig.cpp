@@ -91,7 +91,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     });
     if (triangles.empty()) return nullptr;
 
-    const auto size = static_cast<float>(figure.size);
+    const auto size = static_cast<float>(figure.size * figure.species->reliefScale);
     const float edge = usualEdge(rendered, triangles);
     auto rig = std::make_shared<ReliefRig>();
     rig->fine = Tessellation(rendered, triangles,

@@ -24,6 +24,10 @@ constexpr float kCrushedArea = 0.7F;  // of that at rest
 /// The activation at which a muscle shows half of its shape.
 constexpr float kHalfEffort = 0.06F;
 
+float definitionOf(const Model& model) {
+    return static_cast<float>(model.settings.skinDefinition * model.body->figure.species->reliefScale);
+}
+
 /// By boundary point: the share of the fascia's relief that shows.
 std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh) {
     const FleshRig& rig = *model.body->flesh;
@@ -37,7 +41,7 @@ std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh)
         const float open = smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * (1 - push.crushes[p]);
         const float hidden = (1 - gains[p]) * kHalfEffort / (gains[p] + kHalfEffort) * (1 - push.tautness[p]) *
                              (1 - static_cast<float>(settings.restDefinition));
-        gains[p] = kFullRelief * static_cast<float>(settings.skinDefinition) * (1 - hidden) * open /
+        gains[p] = kFullRelief * definitionOf(model) * (1 - hidden) * open /
                    (1 + fat * fat * fat * fat);
     }
     gains = underlay.blur.blurred(std::move(gains));
@@ -80,7 +84,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
 
     const std::vector<float> gains = definitionGains(model, flesh);
     const float most =
-        kMostRelief * static_cast<float>(model.body->figure.size * std::max(model.settings.skinDefinition, 1.0));
+        kMostRelief * size * std::max(definitionOf(model), 1.0F);
     std::vector<float> shares(relief.size());
 #pragma omp parallel for
     for (int p = 0; p < count(relief); ++p) {
