@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 
+#include "engine/content/species.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
 

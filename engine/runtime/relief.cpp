@@ -1,6 +1,7 @@
 #include "engine/runtime/relief.hpp"
 
 #include <numeric>
+#include "engine/content/species.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/roles/clearance.hpp"
@@ -41,8 +42,7 @@ std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh)
         const float open = smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * (1 - push.crushes[p]);
         const float hidden = (1 - gains[p]) * kHalfEffort / (gains[p] + kHalfEffort) * (1 - push.tautness[p]) *
                              (1 - static_cast<float>(settings.restDefinition));
-        gains[p] = kFullRelief * definitionOf(model) * (1 - hidden) * open /
-                   (1 + fat * fat * fat * fat);
+        gains[p] = kFullRelief * definitionOf(model) * (1 - hidden) * open / (1 + fat * fat * fat * fat);
     }
     gains = underlay.blur.blurred(std::move(gains));
     for (int p = 0; p < count(gains); ++p)
@@ -83,8 +83,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     std::vector<float> relief = rig->fascia->relief(depths, softness);
 
     const std::vector<float> gains = definitionGains(model, flesh);
-    const float most =
-        kMostRelief * size * std::max(definitionOf(model), 1.0F);
+    const float most = kMostRelief * size * std::max(definitionOf(model), 1.0F);
     std::vector<float> shares(relief.size());
 #pragma omp parallel for
     for (int p = 0; p < count(relief); ++p) {

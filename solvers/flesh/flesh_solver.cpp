@@ -260,7 +260,7 @@ void FleshSolver::State::untangle(const FleshModel& model) {
 void FleshSolver::State::addCellForces(const FleshModel& model, int b, float step, bool checksCorners) {
     constexpr float kCornerPenalty = 8;  // over lambda
     // Lambda is as high as free flesh's steps allow. Where it is squeezed it may rise, since that gains mass anyway.
-    constexpr float kBulkStiffening = 50;
+    constexpr float kBulkStiffening = 20;
     constexpr float kMostSqueeze = 0.2F;
     // Pressure past the second adds viscosity, or a deep fold would flutter.
     constexpr float kCrushedFriction = 0.04F;  // [s]

@@ -26,11 +26,9 @@ std::vector<bool> findCorners(const TriangleMesh& mesh) {
     return corners;
 }
 
-/// By point, the nearest seed along the edges. A point becomes a seed if none lies within its spacing. Corners
-/// go first, and points that add nothing to the shape are spaced wider, so cutting a mesh's faces changes little.
+/// By point, the nearest seed along the edges. A point becomes a seed if none lies within its spacing.
 /// A symmetric model is full of ties. They go by the points' numbers, so that a file's rounding does not decide them.
-std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> spacings) {
-    constexpr float kFlatSpacing = 4;    // over the usual
+std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> spacings, float flatSpacing) {
     constexpr float kFlatFacing = 0.7F;  // the cosine between the normals at the ends of a flat stretch
     constexpr float kClearlyNearer = 0.99F;
     const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
@@ -39,13 +37,13 @@ std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> s
     std::vector<int> order(mesh.points.size());
     std::iota(order.begin(), order.end(), 0);
     const std::vector<Vec3f> normals = pointNormals(mesh.points, mesh.triangles);
-    const std::vector<bool> isCorner = findCorners(mesh);
+    const std::vector<bool> isCorner = flatSpacing > 1 ? findCorners(mesh) : std::vector(order.size(), true);
     std::ranges::stable_sort(order, std::greater(), [&](int p) { return std::pair(isCorner[p], ranks[p]); });
     std::vector<int> seeds(order.size(), -1);
     std::vector<float> distances(order.size(), std::numeric_limits<float>::max());
     std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> front;
     const auto claims = [&](float distance, int p) {
-        return distance < kClearlyNearer * distances[p] && distance <= kFlatSpacing * spacings[p];
+        return distance < kClearlyNearer * distances[p] && distance <= flatSpacing * spacings[p];
     };
     for (const int seed : order) {
         const bool isFlat =
@@ -84,8 +82,8 @@ std::vector<Influence> interpolationAt(const Vec3f& point, int seed, const Trian
 
 }  // namespace
 
-Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings) {
-    const std::vector<int> seeds = growClusters(mesh, spacings);
+Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings, float flatSpacing) {
+    const std::vector<int> seeds = growClusters(mesh, spacings, flatSpacing);
     Decimated result;
     std::vector<Vec3f> keys = pointNormals(mesh.points, mesh.triangles);
     for (int p = 0; p < count(seeds); ++p) {

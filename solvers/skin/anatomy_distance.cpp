@@ -266,6 +266,7 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
 void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& shapes,
                            AnatomyDistances& distances) const {
     constexpr float kCleftWidth = 0.2F;  // of the reach
+    constexpr float kTieWidth = 0.05F;   // likewise
     distances.toMuscle.resize(points.size());
     distances.clefts.resize(points.size());
     distances.toBone.resize(points.size());
@@ -278,30 +279,45 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
     const std::vector<SheetStrip> strips = sheetStrips(shapes);
     const auto measureBlock = [&](int b) {
         const Vec3fs place = gather(points, min(pointsOf(b), count(points) - 1));
-        FaceDistance nearest{reach_, Vec3fs::Zero()};
-        FaceDistance next = nearest;  // of another muscle
+        const FaceDistance none{reach_, Vec3fs::Zero()};
+        std::array<FaceDistance, 3> ranks{none, none, none};  // each of another muscle
+        const FaceDistance& nearest = ranks[0];
+        const FaceDistance& third = ranks[2];
+        FaceDistance own = none;
+        Ints ownSection = -1;
         Ints section = -1;
-        Ints muscle = -1;
         const auto keep = [](const Floats::Mask& mask, const FaceDistance& hit, FaceDistance& kept) {
             kept = {select(mask, hit.distance, kept.distance), select(mask, hit.normal, kept.normal)};
         };
-        for (const TubeElement& element : elements_[b]) {
-            const FaceDistance hit = faceDistance(element, shapes.sections, strips, place);
-            if (!any(hit.distance < next.distance)) continue;
-            const Floats::Mask isNearer = hit.distance < nearest.distance;
-            const Floats::Mask isOther = muscle != element.muscle;
-            keep(isOther & (hit.distance < next.distance), hit, next);
-            keep(isOther & isNearer, nearest, next);
-            keep(isNearer, hit, nearest);
-            muscle = select(isNearer, Ints(element.muscle), muscle);
-            section = select(isNearer, select(hit.fraction > 0.5F, Ints(1), 0) + element.section, section);
+        const std::span<const TubeElement> elements = elements_[b];
+        for (int e = 0; e < count(elements); ++e) {
+            const FaceDistance hit = faceDistance(elements[e], shapes.sections, strips, place);
+            if (const Floats::Mask isNearer = hit.distance < min(own.distance, third.distance); any(isNearer)) {
+                keep(isNearer, hit, own);
+                ownSection =
+                    select(isNearer, select(hit.fraction > 0.5F, Ints(1), 0) + elements[e].section, ownSection);
+            }
+            if ((e + 1 < count(elements) && elements[e + 1].muscle == elements[e].muscle) ||
+                !any(own.distance < reach_))
+                continue;
+            section = select(own.distance < nearest.distance, ownSection, section);
+            for (int k = 2; k >= 0; --k) {
+                const Floats::Mask outranks = own.distance < ranks[k].distance;
+                if (k < 2) keep(outranks, ranks[k], ranks[k + 1]);
+                keep(outranks, own, ranks[k]);
+            }
+            own = none;
         }
-        // The two distances part at the rate of their normals' difference, which is nil where one muscle lies on the
-        // other.
-        const Floats parting = (next.normal - nearest.normal).norm();
-        const Floats aside = (next.distance - nearest.distance) / (kCleftWidth * reach_ * parting + 1e-9F);
-        const Floats cleft = smoothstep(0.35F, 0.9F, parting) / (1 + aside + 2 * square(aside)) *
-                             smoothstep(reach_, reach_ / 2, next.distance);
+        // Two distances part at the rate of their normals' difference, which is nil where one muscle lies on the other.
+        const auto cleftTo = [&](const FaceDistance& other) {
+            const Floats parting = (other.normal - nearest.normal).norm();
+            const Floats aside = (other.distance - nearest.distance) / (kCleftWidth * reach_ * parting + 1e-9F);
+            return smoothstep(0.35F, 0.9F, parting) / (1 + aside + 2 * square(aside)) *
+                   smoothstep(reach_, reach_ / 2, other.distance);
+        };
+        // Where two others are about as near, both count, or the cleft would jump as they change places.
+        const Floats tie = smoothstep(kTieWidth * reach_, 0.0F, third.distance - ranks[1].distance);
+        const Floats cleft = mix(cleftTo(ranks[1]), cleftTo(third), tie * 0.5F);
         Floats toBone = reach_;
         for (const int bone : bones_[b]) {
             const Vec3fs local = Mat3fs::all(toBones[bone].first) * place + Vec3fs::all(toBones[bone].second);

@@ -14,6 +14,7 @@ struct FollowReach {
 };
 constexpr FollowReach kWornReach{0.05F, 0.13F};  // flesh that wobbles by less than `full` cannot catch up with it
 constexpr FollowReach kSeamReach{0.04F, 0.09F};
+constexpr float kSpread = 0.7F;     // of the distance to the skin; a seam's rim takes less
 constexpr int kMostSeamTrees = 32;  // further pieces of skin are tied to these alone
 
 void addTriangles(const Character& character, const MeshPiece& piece, std::vector<Triangle>& triangles) {
@@ -47,8 +48,7 @@ bool areOnOneLimb(const Character& character, int point, const Triangle& corners
 /// The skin points beneath `point`, with weights that sum to `share`. The farther off it is, the wider they spread,
 /// so that cloth across a hollow takes from both sides. Skin on the same bones counts most.
 std::vector<Influence> skinBeneath(const Character& character, const TriangleTree& skin, int point,
-                                   const SurfaceHit& nearest, float share) {
-    constexpr float kSpread = 0.7F;          // of the distance to the skin
+                                   const SurfaceHit& nearest, float share, float spread) {
     constexpr float kStrangerWorth = 0.02F;  // of skin that shares no bone with it
     std::vector<Influence> sources;
     const auto add = [&](const SurfaceHit& hit) {
@@ -58,7 +58,7 @@ std::vector<Influence> skinBeneath(const Character& character, const TriangleTre
     };
     add(nearest);
     for (int axis = 0; axis < 3; ++axis)
-        for (const float step : {-kSpread, kSpread})
+        for (const float step : {-spread, spread})
             add(skin.nearest(character.surface.points[point] + step * nearest.distance * Vec3f::Unit(axis)));
     sources = tidyInfluences(sources);
     for (Influence& source : sources) source.weight *= share;
@@ -134,7 +134,9 @@ void Followers::bindSeams(const Character& character, std::span<const MeshPiece>
             if (!hit || !areOnOneLimb(character, p, larger.triangles[hit->triangle])) continue;
             const float share = followedShare(kSeamReach, hit->distance / size_);
             seam.points.push_back(p);
-            seam.sources.push(skinBeneath(character, *tree, p, *hit, share));
+            seam.sources.push(
+                skinBeneath(character, *tree, p, *hit, share,
+                            kSpread * smoothstep(0.0F, kSeamReach.full, std::abs(hit->distance) / size_)));
         }
     }
 }
@@ -147,7 +149,7 @@ void Followers::bindWorn(const Character& character, const TriangleTree& skin, s
     for (int i = 0; i < count(points); ++i) {
         const SurfaceHit foot = skin.nearest(character.surface.points[points[i]]);
         if (const float share = followedShare(kWornReach, foot.distance / size_); share > 0)
-            sources[i] = skinBeneath(character, skin, points[i], foot, share);
+            sources[i] = skinBeneath(character, skin, points[i], foot, share, kSpread);
     }
     for (int i = 0; i < count(points); ++i) {
         if (sources[i].empty()) continue;

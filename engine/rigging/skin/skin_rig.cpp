@@ -22,13 +22,14 @@ std::vector<float> freedomOf(const Figure& figure) {
 Decimated evenSkin(const Figure& figure, std::span<const float> freedom) {
     constexpr float kFreeSpacing = 0.011F;  // [adult m]
     constexpr float kHeldSpacing = 0.015F;
+    constexpr float kFlatSpacing = 4;  // over those; as long as a plain model's longest edges
     TriangleMesh adult = figure.skin.mesh();
     std::vector<float> spacings;
     for (int p = 0; p < count(adult.points); ++p) {
         adult.points[p] *= static_cast<float>(1 / figure.size);
         spacings.push_back(freedom[p] > 0 ? kFreeSpacing : kHeldSpacing);
     }
-    return decimate(adult, spacings);
+    return decimate(adult, spacings, kFlatSpacing);
 }
 
 }  // namespace
