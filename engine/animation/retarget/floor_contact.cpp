@@ -62,6 +62,7 @@ void plant(std::span<const Contact> contacts, double usual, double figureHeight,
 
 int lowestSkinnedPoint(const Character& character, const Pose& pose, std::span<const int> points) {
     std::vector<std::pair<Vec3, double>> heights;  // by joint: of a point, as a plane's normal and offset
+    heights.reserve(pose.size());
     for (const Rigid& joint : pose)
         heights.emplace_back(joint.rotation.conjugate() * Vec3::UnitY(), joint.translation.y());
     std::pair lowest(std::numeric_limits<double>::max(), 0);
