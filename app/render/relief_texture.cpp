@@ -20,8 +20,9 @@ struct ReliefAtlas {
 };
 
 /// By fine point: the change in its normal, and how hollow it is.
-std::vector<Vec4f> reliefTexels(const Tessellation& fine, const Frame& frame, std::span<const Triangle> triangles) {
-    constexpr float kHollowPerMetre = 100;
+std::vector<Vec4f> reliefTexels(const ReliefRig& rig, const Frame& frame, std::span<const Triangle> triangles) {
+    constexpr float kHollowPerMetre = 100;  // on an adult
+    const Tessellation& fine = rig.fine;
     const std::vector<Vec3f> normals = pointNormals(frame.shown(), triangles);
     std::vector<Vec3f> flat(frame.detail.size());
     std::vector<Vec3f> raised(flat.size());
@@ -32,7 +33,7 @@ std::vector<Vec4f> reliefTexels(const Tessellation& fine, const Frame& frame, st
     flat = pointNormals(flat, fine.mesh.triangles);
     raised = pointNormals(raised, fine.mesh.triangles);
     std::vector<Vec4f> texels(flat.size());
-    for (int p = 0; p < count(flat); ++p) texels[p] << raised[p] - flat[p], -frame.detail[p] * kHollowPerMetre;
+    for (int p = 0; p < count(flat); ++p) texels[p] << raised[p] - flat[p], -frame.detail[p] * kHollowPerMetre / rig.size;
     return texels;
 }
 
@@ -51,7 +52,7 @@ void ReliefTexture::update(const RenderSurface& surface, const Frame& frame) con
     if (!frame.detail.empty()) {
         const Tessellation& fine = surface.relief->fine;
         const ReliefAtlas atlas(fine);
-        const std::vector<Vec4f> changes = reliefTexels(fine, frame, surface.character.surface.triangles);
+        const std::vector<Vec4f> changes = reliefTexels(*surface.relief, frame, surface.character.surface.triangles);
         texels = {atlas.columns * atlas.side, atlas.rows * atlas.side, Vec4f::Zero()};
         for (int first = 0, patch = 1; first < count(fine.grid); first += fine.pointsPerTriangle(), ++patch) {
             const Eigen::Vector2i corner = atlas.cornerOf(patch);

@@ -98,6 +98,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     rig->fine = Tessellation(rendered, triangles,
                              std::clamp(static_cast<int>(std::round(edge / (kFineEdge * size))), 1, kMostCuts));
     const TriangleMesh& mesh = rig->fine.mesh;
+    rig->size = size;
     rig->hems = hemsOf(mesh.points, rendered, skinTriangles, size);
     rig->areas = pointAreas(mesh.points, mesh.triangles);
     rig->renderedAreas = pointAreas(rendered.points, rendered.triangles);
@@ -122,9 +123,9 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
 
 AnatomyProbe ReliefRig::probe(const Body& body, const AnatomyProbe* before) const {
     constexpr float kReliefSliding = 0.012F;  // [adult m]
-    const auto size = static_cast<float>(body.figure.size);
+    const auto adult = static_cast<float>(body.figure.size);
     return {smoothPoints,         smoothNormals,         body.underlay->shapes(body.anatomy.restSections),
-            kAnatomyReach * size, kReliefSliding * size, before};
+            kAnatomyReach * adult, kReliefSliding * adult, before};
 }
 
 }  // namespace sinew
