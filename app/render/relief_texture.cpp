@@ -33,7 +33,8 @@ std::vector<Vec4f> reliefTexels(const ReliefRig& rig, const Frame& frame, std::s
     flat = pointNormals(flat, fine.mesh.triangles);
     raised = pointNormals(raised, fine.mesh.triangles);
     std::vector<Vec4f> texels(flat.size());
-    for (int p = 0; p < count(flat); ++p) texels[p] << raised[p] - flat[p], -frame.detail[p] * kHollowPerMetre / rig.size;
+    for (int p = 0; p < count(flat); ++p)
+        texels[p] << raised[p] - flat[p], -frame.detail[p] * kHollowPerMetre / rig.size;
     return texels;
 }
 

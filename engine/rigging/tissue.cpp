@@ -10,6 +10,8 @@ constexpr float kLeastFill = 0.15F;    // a cell that is emptier would be too li
 // Shear moduli [Pa]; elastography gives resting muscle 3 to 15 kPa.
 constexpr float kFatModulus = 4000;
 constexpr float kMuscleModulus = 8000;
+/// The gut hangs in its wall as a bag of liquid does, and has this share of muscle's modulus and attachments.
+constexpr float kGutFirmness = 0.2F;
 // Each attachment to the guide, as the frequency at which flesh would ring on it alone [Hz].
 constexpr float kFatFrequency = 3.6F;
 constexpr float kMuscleFrequency = 12;
@@ -28,15 +30,18 @@ struct TissueLayers {
     float muscle;  ///< or anything else beneath the fat
     float core;    ///< it moves with the bone; thin limbs, whose bones are a larger part of them, get more than 1
     float outward;
+    float gut;  ///< under the fat, far from the skeleton's joints and from any bone
 
-    TissueLayers(const SampleSite& site, float fat) {
+    TissueLayers(const SampleSite& site, float fat, float bonelessness) {
         constexpr float kCoreRadius = 0.35F;  // of the lean limb's
         constexpr float kUsualLimb = 0.04F;   // [adult m], in radius
+        constexpr float kGutReach = 0.12F;    // [adult m]; a human's lies nearer to the spine than this
         const float soft = fat + kSoftMuscle;
         muscle = smoothstep(0.7F, 1.3F, site.depth / soft);
         const float radial = site.boneDistance / (site.boneDistance + std::max(site.depth - fat, 0.0F) + 1e-9F);
         core = smoothstep(kCoreRadius + 0.1F, kCoreRadius - 0.1F, radial) *
                std::clamp(std::pow(kUsualLimb / (site.boneDistance + site.depth + 1e-9F), 2.0F), 0.2F, 1.5F);
+        gut = muscle * bonelessness * smoothstep(kGutReach, 1.5F * kGutReach, site.boneDistance);
         outward = smoothstep(0.2F, 0.9F, radial) * smoothstep(2 * kAnatomyReach, kAnatomyReach / 2, site.depth - fat);
     }
 };
@@ -72,11 +77,15 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
     material.viscosity *= softness;
     const float cube = std::pow(lattice.cellSize, 3.0F);
     std::vector<float> volumes(lattice.nodes.size(), 1e-20F);
+    std::vector<float> guts(volumes.size(), 0);
+    std::vector<float> cellGuts(lattice.cells.size(), 0);
     muscleShares.resize(volumes.size(), 0);
     bulgeShares.resize(volumes.size(), 0);
     for (int s = 0; s < count(lattice.samples); ++s) {
         const auto& [place, volume] = lattice.samples[s];
-        const TissueLayers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint]);
+        const TissueLayers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint],
+                                  body.underlay->bonelessness[rig.sites[s].boundaryPoint]);
+        cellGuts[place.cell] += layers.gut * volume / (lattice.fills[place.cell] * cube);
         material.cells[place.cell].muscleShare += layers.muscle * volume / (lattice.fills[place.cell] * cube);
         for (int k = 0; k < kCorners; ++k) {
             const int n = lattice.cells[place.cell][k];
@@ -89,6 +98,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
                 stiffnessFor(kFleshDensity * own * layers.muscle,
                              kMuscleFrequency * std::min(kFirmReach / (rig.sites[s].boneDistance + 1e-9F), 1.0F));
             volumes[n] += own;
+            guts[n] += own * layers.gut;
             muscleShares[n] += own * layers.muscle;
             bulgeShares[n] += own * layers.outward;
         }
@@ -96,8 +106,9 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
     for (int c = 0; c < count(lattice.cells); ++c) {
         FleshCell& cell = material.cells[c];
         cell.volume = std::max(lattice.fills[c], kLeastFill) * cube;
-        cell.shearModulus =
-            firmness * kFatModulus * std::pow(kMuscleModulus / (firmness * kFatModulus), cell.muscleShare);
+        cell.shearModulus = firmness * kFatModulus *
+                            std::pow(kMuscleModulus / (firmness * kFatModulus), cell.muscleShare) *
+                            std::pow(kGutFirmness, cellGuts[c]);
         cell.jointShare = rig.jointShares[c];
         cell.region = rig.regions[c];
         for (const int n : lattice.cells[c]) material.nodes[n].mass += kFleshDensity * cell.volume / kCorners;
@@ -106,7 +117,10 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
         FleshNode& node = material.nodes[n];
         node.boneStiffness += stiffnessFor(node.mass, kHeldFrequency * smoothstep(0.4F, 1.0F, rig.heldShares[n]));
         node.tissueStiffness += firmness * stiffnessFor(node.mass, kFatFrequency);
-        node.drag = kDrag * std::sqrt(softness) * maps[kDampingMap][rig.boundary.sources[rig.nodeBoundaryPoints[n]]];
+        const float slack = std::pow(kGutFirmness, guts[n] / volumes[n]);
+        node.tissueStiffness *= slack;
+        node.drag =
+            kDrag * std::sqrt(softness * slack) * maps[kDampingMap][rig.boundary.sources[rig.nodeBoundaryPoints[n]]];
         muscleShares[n] /= volumes[n];
         bulgeShares[n] /= volumes[n];
     }

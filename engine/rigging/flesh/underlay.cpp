@@ -110,6 +110,9 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
         const float measured = std::max(std::min(deep.toMuscle[p], deep.toBone[p]), 0.0F) / size;
         fat[p] = figure.tetrapod.hasArm() ? measured : std::min(measured, fat[p]);
     }
+    for (const float distance : deep.toBone)
+        bonelessness.push_back(bones.empty() ? 0 : smoothstep(kAnatomyReach / 2, 2 * kAnatomyReach, distance / size));
+    bonelessness = wideBlur.blurred(std::move(bonelessness));
     // Fat lies on the muscles' crests. The grooves between them are the fascia's to show.
     const Ragged<int> neighbours = pointNeighbours(count(fat), flesh.boundary.mesh.triangles);
     for (int ring = 0; ring < kCrestRings; ++ring) {

@@ -27,12 +27,13 @@ struct Underlay {
     std::vector<TubeRange> tubes;
     std::vector<DistanceField> bones;
     AnatomyProbe probe;
-    AnatomyProbe deepProbe;          ///< reaches through any fat
-    AnatomyDistances atRest;         ///< by boundary point
-    std::vector<float> fat;          ///< likewise: how deep it is [adult m]
-    std::vector<float> uneditedFat;  ///< that of the first Underlay, from which this one descends
-    SurfaceBlur blur;                ///< of what the lattice takes from the anatomy
-    SurfaceBlur wideBlur;            ///< about a muscle wide
+    AnatomyProbe deepProbe;           ///< reaches through any fat
+    AnatomyDistances atRest;          ///< by boundary point
+    std::vector<float> fat;           ///< likewise: how deep it is [adult m]
+    std::vector<float> uneditedFat;   ///< that of the first Underlay, from which this one descends
+    std::vector<float> bonelessness;  ///< by boundary point: 0 over a rib, and 1 where no bone lies near
+    SurfaceBlur blur;                 ///< of what the lattice takes from the anatomy
+    SurfaceBlur wideBlur;             ///< about a muscle wide
 };
 
 }  // namespace sinew
