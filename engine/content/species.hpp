@@ -164,7 +164,7 @@ struct Species {
     std::array<LimbChain, 2> limbs;  ///< by LimbPair
     std::vector<Segment> segments;
     FatPattern fat;
-    /// How much wider and deeper than a human's its forms show through the skin, for its size.
+    /// A factor on the width and the depth of the forms that show through its skin.
     double reliefScale = 1;
 
     Landmarks landmarks;

@@ -22,7 +22,7 @@ struct ReliefRig {
     /// `before`, if given, is this rig's for another layout.
     [[nodiscard]] AnatomyProbe probe(const Body& body, const AnatomyProbe* before) const;
 
-    float size = 1;  ///< of its forms, against an adult human's
+    float size = 1;  ///< the figure's, times its species' scale of relief
     Tessellation fine;
     Weights onBoundary;        ///< by fine point, over the flesh's boundary points
     std::vector<float> hems;   ///< by fine point: 1, but falling to 0 at the skin's open edges, so that seams stay shut
