@@ -7,6 +7,7 @@
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 #include <utility>
 #include "app/ui/window/sound_player.hpp"
 #include "solvers/detail/pore_map.hpp"
@@ -23,6 +24,15 @@ struct Glfw {
     Glfw& operator=(const Glfw&) = delete;
     ~Glfw() { glfwTerminate(); }
 };
+
+/// From 1.87, ImGui takes about a key a frame, and leaves the others for later frames.
+bool hasQueuedInput() {
+#if IMGUI_VERSION_NUM < 18700
+    return false;
+#else
+    return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#endif
+}
 
 /// The window with its OpenGL and ImGui contexts. It queues keys itself: ImGui misses those between two slow frames.
 class Window {
@@ -86,9 +96,16 @@ public:
         holdKeys(true);
         holdCursor();
         ImGui::NewFrame();
+        // Enter must not overtake the text that it confirms.
+        std::vector<KeyPress> later;
+        const auto waits = [](const KeyPress& press) {
+            return (press.key == GLFW_KEY_ENTER || press.key == GLFW_KEY_KP_ENTER) && hasQueuedInput();
+        };
+        std::ranges::copy_if(keys, std::back_inserter(later), waits);
+        std::erase_if(keys, waits);
         draw();
         holdKeys(false);
-        keys.clear();
+        keys = std::move(later);
         ImGui::Render();
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
         const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(kPanel);
@@ -186,6 +203,7 @@ void runWindow(const Scene& scene, const Path& scenePath) {
     for (int settling = kSettlingFrames; !screen.files.hasQuit(); --settling) {
         const double started = glfwGetTime();
         const double wait = std::min(bench.idleTime(started), screen.files.exporter.isRunning() ? 0.2 : 1.0);
+        if (hasQueuedInput()) settling = kSettlingFrames + 1;
         if (settling > 0 && !bench.playing)
             glfwPollEvents();
         else
