@@ -60,8 +60,8 @@ struct MorphTable {
 
 class CharacterBuilder {
 public:
-    CharacterBuilder(const Asset& asset, const Warn& warn)
-        : asset_(asset), bind_(asset), warn_(warn), limits_(asset.source), welder_(character) {
+    CharacterBuilder(const Asset& asset, const Warn& warn, Tacks tacks)
+        : asset_(asset), bind_(asset), warn_(warn), limits_(asset.source), welder_(character, std::move(tacks)) {
         character.source = asset.source;
         character.skeleton = bind_.skeleton;
         character.materials = asset.materials;
@@ -105,6 +105,7 @@ private:
         std::vector<LooseVertex> vertices(source.points.size());
         for (int v = 0; v < count(vertices); ++v) {
             vertices[v].position = source.points[v];
+            vertices[v].mesh = count(character.meshes);
             if (!mesh.isSkinned && isKeyed_[source.node]) vertices[v].keyedNode = source.node;
         }
         const std::vector<int> shapes = beginShapes(source);
@@ -250,7 +251,11 @@ private:
 }  // namespace
 
 Character characterOf(const Asset& asset, const Warn& warn) {
-    return std::move(CharacterBuilder(asset, warn).character);
+    Character character = std::move(CharacterBuilder(asset, warn, {}).character);
+    Tacks tacks = findTacks(character);
+    if (tacks.empty()) return character;
+    const Warn alreadySaid = [](const std::string&) {};
+    return std::move(CharacterBuilder(asset, alreadySaid, std::move(tacks)).character);
 }
 
 std::vector<std::string> shapeNamesOf(const AssetMesh& mesh) {

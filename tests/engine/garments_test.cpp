@@ -1,4 +1,7 @@
+#include <set>
 #include <utility>
+
+#include "engine/formats/asset_character.hpp"
 #include "engine/formats/character_reader.hpp"
 #include "tests/support/garment_measures.hpp"
 #include "tests/support/shots.hpp"
@@ -57,25 +60,80 @@ struct WornShot {
         for (int number = last + 1; number <= last + 48; ++number) {
             frame.number = number;
             const Frame before = std::exchange(frame, simulator.redress(frame));
-            lastMove = farthestApart(frame.skin, before.skin);
+            if (number > last + 40) lastMove += farthestApart(frame.skin, before.skin) / 8;
         }
+        for (int i = 0; i < count(body->wardrobe->loosePoints); ++i)
+            lastStray = std::max(lastStray, (frame.skin[body->wardrobe->loosePoints[i]] - frame.unswung[i]).norm());
     }
 
     std::shared_ptr<const Model> model;
     GarmentTally tally;
-    float lastMove = 0;  ///< [m]
+    float lastMove = 0;   ///< of the worst point in a frame, as a mean over the last eight [m]
+    float lastStray = 0;  ///< from where it would follow the skin [m]
 };
 
-DATA_TEST_CASE("a tight shirt slides on the shoulders, stays outside a runner, and then lies still") {
+DATA_TEST_CASE(
+    "a tight shirt keeps its edges and its sleeves through a run, a crouch and a cartwheel, and lies still") {
+    RigSource source;
+    source.character = data("figures/dressed.fbx");
+    assignRole(source.roles, "shirt", "cloth", "role");
+    const BodyPtr body = buildBody(source, Actor().settings(), ignoreWarning);
+    const std::vector<int>& shirt = body->wardrobe->loosePoints;
+    const std::set<int> own(shirt.begin(), shirt.end());
+    const auto isOwn = [&](int p) { return own.contains(p); };
+    // Its hem touches the shorts at four points, and must not drag them along.
+    CHECK(std::ranges::all_of(shirt, [&](int p) { return std::ranges::all_of(body->figure.neighbours[p], isOwn); }));
+    for (const auto& [clip, last] : {std::pair("accad_run", 37), {"accad_crouch", 144}, {"mass_cartwheel", 58}}) {
+        const std::string name = clip;
+        CAPTURE(name);
+        WornShot shot(body, name, last);
+        CHECK(std::ranges::all_of(shirt, [&](int p) { return shot.model->maps[kHoldMap][p] < 0.9F; }));
+        CHECK(shot.tally.meanBuried() < 0.005);
+        CHECK(shot.tally.strain(0.95) < 0.05);
+        CHECK(shot.tally.dent(0.5) < 0.003);
+        CHECK(shot.tally.dent(0.95) < 0.015);
+        CHECK(shot.lastMove < 1e-3F);
+        if (name != "accad_run") CHECK(shot.lastStray < 0.06F);  // the others end standing
+    }
+}
+
+TEST_CASE("meshes that share a seam are one garment, and a hem that only touches another mesh is not joined to it") {
+    // Two tubes of 16 sides, one over the other. The upper has `shared` of the lower's top points.
+    const auto tubes = [](int shared) {
+        Asset asset;
+        asset.nodes.push_back({.name = "root"});
+        asset.materials.push_back({.name = "plain", .colour = Vec3f::Ones()});
+        const auto addTube = [&](const std::string& name, int bottom, const auto& radiusOf) {
+            AssetMesh& mesh = asset.meshes.emplace_back();
+            mesh.node = count(asset.nodes);
+            asset.nodes.push_back({.name = name, .parent = 0});
+            for (int p = 0; p < 32; ++p) {
+                const double angle = p % 16 * kPi / 8;
+                const int height = bottom + p / 16;
+                mesh.points.emplace_back(
+                    Vec3(radiusOf(p) * std::sin(angle), height, radiusOf(p) * std::cos(angle)).cast<float>());
+            }
+            for (int side = 0; side < 16; ++side) {
+                mesh.polygons.faceSizes.push_back(4);
+                mesh.faceMaterials.push_back(0);
+                for (const int p : {side, (side + 1) % 16, 16 + (side + 1) % 16, 16 + side})
+                    mesh.polygons.cornerPoints.push_back(p);
+            }
+        };
+        addTube("pole", 0, [](int) { return 0.1; });
+        addTube("tube0", 0, [](int) { return 0.2; });
+        addTube("tube1", 1, [&](int p) { return p >= shared && p < 16 ? 0.22 : 0.2; });
+        Character character = characterOf(asset, ignoreWarning);
+        character.triangulate();
+        return character;
+    };
+    CHECK(tubes(1).surface.points.size() == 96);
     std::vector<RoleAssignment> roles;
-    assignRole(roles, "shirt", "cloth", "role");
-    const BodyPtr body = std::make_shared<const Body>(
-        Figure(readCharacter(data("figures/dressed.fbx"), ignoreWarning), roles), Anatomy());
-    WornShot shot(body, "accad_run", 14);
-    for (const int p : body->wardrobe->loosePoints) REQUIRE(shot.model->maps[kHoldMap][p] < 0.9F);
-    CHECK(shot.tally.meanBuried() < 0.005);
-    CHECK(shot.tally.strain(0.95) < 0.1);
-    CHECK(shot.lastMove < 1e-3F);
+    assignRole(roles, "pole", "skin", "role");
+    assignRole(roles, "tube*", "cloth", "role");
+    const ClothProxy proxy(Figure(tubes(16), roles));
+    CHECK(proxy.sources.size() == 48);
+    CHECK(proxy.riders.size() == 48);
 }
 
 DATA_TEST_CASE("a mesh of hair keeps its edges and stays outside the body in a cartwheel, and then lies still") {

@@ -1,5 +1,7 @@
 #include "engine/rigging/garments/cloth_proxy.hpp"
 
+#include <numeric>
+
 #include "engine/rigging/roles/clearance.hpp"
 #include "solvers/geometry/decimation.hpp"
 
@@ -8,6 +10,24 @@ namespace {
 
 Vec3f triangleNormal(std::span<const Vec3f> points, const Triangle& t) {
     return (points[t[1]] - points[t[0]]).cross(points[t[2]] - points[t[0]]).normalized();
+}
+
+/// The pieces of cloth, by garment, with the largest first. A garment is a mesh, with those that are sewn to it.
+std::map<int, std::vector<const MeshPiece*>> garmentsOf(const Figure& figure) {
+    std::vector<int> numbers(figure.character.meshes.size());
+    std::iota(numbers.begin(), numbers.end(), 0);
+    std::map<int, int> meshOfShell;
+    for (const MeshPiece& piece : figure.pieces) {
+        if (piece.role != MeshRole::Cloth) continue;
+        const int own = numbers[piece.mesh];
+        const int sewn = numbers[meshOfShell.try_emplace(piece.shell, piece.mesh).first->second];
+        std::ranges::replace(numbers, own, sewn);
+    }
+    std::map<int, std::vector<const MeshPiece*>> garments;
+    for (const MeshPiece& piece : figure.pieces)
+        if (piece.role == MeshRole::Cloth) garments[numbers[piece.mesh]].push_back(&piece);
+    for (auto& [number, pieces] : garments) std::ranges::stable_sort(pieces, std::greater(), &MeshPiece::area);
+    return garments;
 }
 
 /// Without linings and trinkets, and facing away from the body.
@@ -46,10 +66,7 @@ TriangleMesh outerSheet(const Figure& figure, std::span<const MeshPiece* const> 
 
 ClothProxy::ClothProxy(const Figure& figure) : spacing(static_cast<float>(0.016 * figure.size)) {
     const TriangleMesh& surface = figure.character.surface;
-    std::map<int, std::vector<const MeshPiece*>> byMesh;
-    for (const MeshPiece& piece : figure.pieces)
-        if (piece.role == MeshRole::Cloth) byMesh[piece.mesh].push_back(&piece);
-    for (const auto& [number, pieces] : byMesh) {
+    for (const auto& [number, pieces] : garmentsOf(figure)) {
         const Decimated sheet =
             decimate(outerSheet(figure, pieces), std::vector(surface.points.size(), 0.75F * spacing));
         if (sheet.mesh.triangles.empty()) continue;
