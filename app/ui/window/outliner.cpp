@@ -240,7 +240,10 @@ void Outliner::draw(Workbench& bench, MuscleTools& tools) {
     ImGui::Dummy({0, em(0.3F)});
     heading("Muscles");
     tools.drawButtons(bench);
-    if (std::exchange(wantsFocus_, false)) ImGui::SetKeyboardFocusHere();
+    if (std::exchange(wantsFocus_, false)) {
+        ImGui::SetWindowFocus();  // ImGui 1.90.1 gives the keys only to a field in the focused window
+        ImGui::SetKeyboardFocusHere();
+    }
     ImGui::SetNextItemWidth(-1);
     const bool entered = textField("##search", fmt::format("{}  Name or region, as in calf", icon::kSearch), search_,
                                    ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
