@@ -6,7 +6,6 @@
 #include "engine/rigging/skinning/skinning.hpp"
 #include "engine/runtime/obstacles.hpp"
 #include "solvers/garment/drape_finish.hpp"
-#include "solvers/garment/flesh_press.hpp"
 
 namespace sinew {
 namespace {
@@ -61,26 +60,26 @@ std::vector<Vec3f> rootedStrands(const Model& model, const Frame& frame) {
     return points;
 }
 
-/// Sets the moved points and the strands to the body's places for them, plus `moves`.
+/// Sets the loose points and the strands to the body's places for them, plus `moves`.
 void applyMoves(const Model& model, std::span<const Vec3f> moves, Frame& frame) {
-    const std::vector<int>& moved = model.body->wardrobe->movedPoints;
+    const std::vector<int>& loose = model.body->wardrobe->loosePoints;
     const std::vector<Vec3f> before = frame.refined.empty() ? std::vector<Vec3f>() : model.surface->deform(frame.skin);
     frame.strands = rootedStrands(model, frame);
     frame.unswung.clear();
-    for (int i = 0; i < count(moved); ++i)
-        frame.skin[moved[i]] = frame.unswung.emplace_back(frame.skin[moved[i]]) + moves[i];
-    for (int i = 0; i < count(frame.strands); ++i) frame.strands[i] += moves[moved.size() + i];
+    for (int i = 0; i < count(loose); ++i)
+        frame.skin[loose[i]] = frame.unswung.emplace_back(frame.skin[loose[i]]) + moves[i];
+    for (int i = 0; i < count(frame.strands); ++i) frame.strands[i] += moves[loose.size() + i];
     const std::vector<Vec3f> after = before.empty() ? before : model.surface->deform(frame.skin);
     for (int p = 0; p < count(after); ++p) frame.refined[p] += after[p] - before[p];
 }
 
 void takeBackMoves(const Model& model, Frame& frame) {
-    const std::vector<int>& moved = model.body->wardrobe->movedPoints;
-    std::vector<Vec3f> back(moved.size() + frame.strands.size(), Vec3f::Zero());
+    const std::vector<int>& loose = model.body->wardrobe->loosePoints;
+    std::vector<Vec3f> back(loose.size() + frame.strands.size(), Vec3f::Zero());
     const std::vector<Vec3f> unswung = frame.unswung;
-    for (int i = 0; i < count(moved); ++i) back[i] = unswung[i] - frame.skin[moved[i]];
+    for (int i = 0; i < count(loose); ++i) back[i] = unswung[i] - frame.skin[loose[i]];
     applyMoves(model, back, frame);
-    for (int i = 0; i < count(moved); ++i) frame.skin[moved[i]] = unswung[i];
+    for (int i = 0; i < count(loose); ++i) frame.skin[loose[i]] = unswung[i];
 }
 
 }  // namespace
@@ -153,19 +152,11 @@ void GarmentSystem::findMoves(const Model& model, const Frame& frame) {
     const auto blend = static_cast<float>(model.settings.garmentBlend * model.settings.skinBlend);
     std::vector<Vec3f>& moves = moves_[1];
     moves.clear();
-    std::vector<Vec3f> dents;
     if (wardrobe.cloth.wrap) {
         if (!proxy_) proxy_.emplace(wardrobe.cloth.mesh);
         proxy_->move({draper_.positions.begin(), draper_.positions.begin() + count(wardrobe.cloth.sources)});
-        std::vector<Vec3f> shown = proxy_->mesh().points;
-        if (wardrobe.press) {
-            std::vector<Vec3f> body;
-            for (const int p : wardrobe.bodyPoints) body.push_back(frame.skin[p]);
-            dents = wardrobe.press->dents(*proxy_, body);
-            for (int p = 0; p < count(body); ++p) body[p] += dents[p];
-            shown = coverBody(*proxy_, *wardrobe.body, wardrobe.body->pose(body));
-        }
-        moves = wardrobe.cloth.wrap->deform(shown);
+        moves = wardrobe.cloth.wrap->deform(wardrobe.body ? coverBody(*proxy_, *wardrobe.body, draper_.bodyPose())
+                                                          : proxy_->mesh().points);
         // Held cloth keeps all that following the skin gives it, and the proxy does the rest.
         for (int r = 0; r < count(moves); ++r) {
             const int p = wardrobe.cloth.riders[r];
@@ -196,7 +187,6 @@ void GarmentSystem::findMoves(const Model& model, const Frame& frame) {
             moves.emplace_back(blend * smoothstep(1.0F, 0.9F, holds[rider.root]) *
                                (places[i++] - frame.skin[rider.root]));
     }
-    for (const WrapPlace& place : wardrobe.pressedPlaces) moves.emplace_back(blend * place.of(dents));
     const std::vector<Vec3f> rooted = rootedStrands(model, frame);
     const std::vector<Vec3f>& groomed = wardrobe.groom.points;
     for (int p = 0; const int size : wardrobe.groom.sizes) {

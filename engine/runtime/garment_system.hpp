@@ -30,7 +30,7 @@ private:
     Draper draper_;
     std::optional<TriangleTree> proxy_;
     double time_ = 0;  ///< that it has reached [s]
-    /// Of the moved points and then the strands', from where the body alone puts them: before the last step, and after.
+    /// Of the loose points and then the strands', from where the body alone puts them: before the last step, and after.
     std::array<std::vector<Vec3f>, 2> moves_;
 };
 

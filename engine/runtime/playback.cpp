@@ -122,7 +122,7 @@ int Playback::capacity() const {
         (body.character().surface.points.size() +
          (model_->wrinkles->isCarried() ? model_->surface->isSkin.size() : 0)) *
             sizeof(Vec3f) +
-        (body.wardrobe->movedPoints.size() + body.wardrobe->groom.points.size()) * sizeof(Vec3f) +
+        (body.wardrobe->loosePoints.size() + body.wardrobe->groom.points.size()) * sizeof(Vec3f) +
         (model_->surface->relief ? model_->surface->relief->fine.mesh.points.size() * sizeof(float) : 0) +
         body.anatomy.restSections.size() * (sizeof(TubeSection) + sizeof(Vec3f)) * (2 + model_->substeps()) +
         (body.anatomy.bones.size() + body.character().skeleton.size()) * sizeof(Rigid);

@@ -194,16 +194,11 @@ void BodyStage::addWall(const ParticleBlock& block, const Probe& probe, const Pa
     const Floats lowest = part.height - max(duration_ * part.normal.dot(part.velocity - probe.velocity), 0);
     const Floats::Mask touches = part.isUnder & (lowest < max(block.thickness, probe.depth) + body_->spacing);
     if (!any(touches)) return;
-    constexpr float kDeepestGive = 3;  // times its give; cloth that is only pressed that far in is not buried
-    const float deep = 0.7F * body_->spacing;
-    const Floats under = standOff - part.height;
     walls.walls[walls.size++] = {
-        select(touches, part.normal, Vec3fs::Zero()),
-        part.velocity,
+        select(touches, part.normal, Vec3fs::Zero()), part.velocity,
         select(touches, part.normal.dot(probe.place) - part.height + standOff, -1),
-        recoveryFrom(min(under, max(under - kDeepestGive * block.give, deep)), block.thickness, part.velocity, deep),
-        max(part.firmness, smoothstep(Floats(kBrushing), kResting, part.velocity.norm())),
-        block.give};
+        recoveryFrom(standOff - part.height, block.thickness, part.velocity, 0.7F * body_->spacing),
+        max(part.firmness, smoothstep(Floats(kBrushing), kResting, part.velocity.norm()))};
 }
 
 /// Pinched cloth keeps to the part that wears it, and the other gives way: between two hard walls it would shake, or be

@@ -44,7 +44,6 @@ struct WallBlock {
     Floats level;     ///< that the particle stays above, at the stage's start [m]
     Floats recovery;  ///< the speed at which a particle that lies under that level rises [m/s]
     Floats firmness;  ///< as in ContactBody
-    Floats give;      ///< as in DrapeParticle
 };
 
 /// For a particle of `thickness` that lies `under` a wall's level [m]. Only that rise can put energy into cloth, so it

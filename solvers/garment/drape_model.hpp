@@ -13,7 +13,6 @@ struct DrapeParticle {
     int anchor = -1;      ///< the particle to whose goal it is tethered (Kim, Chentanez and Mueller 2012)
     float tether = 1e3F;  ///< the way there, along the cloth or the rod [m]
     float thickness = 0;  ///< that it keeps from the body and from obstacles [m]
-    float give = 0;       ///< the depth from which flesh stiffens under it; at 0 the body is rigid [m]
     float friction = 0;
     float drag = 0;                 ///< half the air's density, times its drag area, over its mass [1/m]
     float damping = 0;              ///< of its motion against its goal [1/s]

@@ -8,12 +8,6 @@ constexpr float kBrushingPush = 30 * kGravity;
 constexpr float kHangPush = 1.5F * kGravity;
 constexpr float kLayerPush = 40 * kGravity;
 
-// Tight cloth sets on a wearer that is still. In an armpit it would otherwise go on being passed from arm to chest.
-constexpr float kSetFriction = 4;
-constexpr float kSetViscosity = 2e4F;   // [1/s]
-constexpr float kSetCreep = 0.85F;      // the share that it loses of the speed at which it comes out of flesh
-constexpr float kFastestCreep = 0.04F;  // [m/s]; any more is for cloth that is buried
-
 constexpr float kBendingLead = 0.25F;  // of a kick. Bending is taken that far ahead, which damps its quickest modes
 
 /// One stage's steps. Its kernels go block by block, and meet the links' in `points_`. A kick applies the
@@ -30,7 +24,6 @@ public:
           kickTime_(stage.duration / static_cast<float>(kicks_)),
           kickSteps_(std::max(static_cast<int>(std::lround(stage.refinement * kickTime_ / system.step)), 1)),
           step_(kickTime_ / static_cast<float>(kickSteps_)),
-          setShare_(1 - 1 / (1 + kSetViscosity * stage.stillness * step_)),
           points_(count(system.blocks)),
           forces_(system.clothBlocks) {}
 
@@ -43,7 +36,6 @@ private:
     void bendRods(const RodBendBatch& batch, const Vec3fs& rest);
     void separate(const LayerPair& pair, float time);
     void restrain(int b, float time, Vec3fs& place) const;
-    [[nodiscard]] Floats fleshPush(const Floats& depth, const Floats& risen) const;
     void finish(int b, float time, bool endsKick);
 
     const DrapeSystem& system_;
@@ -52,8 +44,7 @@ private:
     int kicks_;
     float kickTime_;  ///< [s]
     int kickSteps_;
-    float step_;      ///< [s]
-    float setShare_;  ///< of its motion on the skin, that tight cloth loses in a step
+    float step_;  ///< [s]
     SlotField points_, forces_;
 };
 
@@ -150,16 +141,6 @@ SINEW_INLINE void StageStepper::restrain(int b, float time, Vec3fs& place) const
         place -= strayed * max(1 - block.reach / sqrt(squared + 1e-18F), 0);
 }
 
-/// The most that flesh moves cloth in a step [m], for cloth that is `depth` times its give into it, and has `risen`.
-/// It is a bed of dampers and of springs that stiffen as the fat bottoms out. A rigid body would stretch tight cloth
-/// without limit, and hook it in a pinch. Both are over the cloth's mass, as the limits of its links are.
-SINEW_INLINE Floats StageStepper::fleshPush(const Floats& depth, const Floats& risen) const {
-    constexpr float kBorne = 5 * kGravity;  // without giving at all, so that loose cloth leaves no dent
-    constexpr float kViscosity = 600;       // [1/s]; cloth that lands at 1 m/s stops within 2 mm
-    return kBorne * step_ * step_ * (1 + square(square(depth))) +
-           std::min(kViscosity * step_ + setShare_, 1.0F) * max(-risen, 0);
-}
-
 /// Ends the step at `time`, and leaves in `points_` what comes next: the next step's guess, or where bending is taken.
 SINEW_INLINE void StageStepper::finish(int b, float time, bool endsKick) {
     const ParticleBlock& block = system_.blocks[b];
@@ -173,19 +154,10 @@ SINEW_INLINE void StageStepper::finish(int b, float time, bool endsKick) {
         const Vec3fs moved = place - before - step_ * wall.velocity;
         const Floats risen = wall.normal.dot(moved);
         const Floats grip = square(square(wall.firmness));
-        Floats needed = min(under, wall.recovery * step_ - risen);
-        Floats friction = block.friction;
-        Floats stuck = 0;  // the share of its slip that is taken away, whatever its load
-        if (const Floats::Mask gives = wall.give > 0; any(gives)) {
-            const Floats rising = wall.recovery - kSetCreep * stage_.stillness * min(wall.recovery, kFastestCreep);
-            const Floats most = min(rising * step_ - risen, fleshPush(under / max(wall.give, 1e-5F), risen));
-            needed = select(gives, min(needed, most), needed);
-            friction += select(gives, Floats(kSetFriction * stage_.stillness), 0);
-            stuck = select(gives & (under > 0), Floats(setShare_), 0);
-        }
+        const Floats needed = min(under, wall.recovery * step_ - risen);
         const Floats push = clamp(needed, 0, kBrushingPush * step_ * step_ + grip * abs(needed));
         const Vec3fs slip = moved - risen * wall.normal;
-        place += push * wall.normal - slip * min(grip * friction * push / sqrt(slip.squaredNorm() + 1e-24F) + stuck, 1);
+        place += push * wall.normal - slip * min(grip * block.friction * push / sqrt(slip.squaredNorm() + 1e-24F), 1);
     }
     Vec3fs velocity = (place - before) * (1 / step_);
     state_.places[b] = place;

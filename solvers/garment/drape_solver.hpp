@@ -26,7 +26,6 @@ struct DrapeStage {
     std::vector<Crease> creases;
     std::vector<Vec3fs> rodRests;  ///< by RodBendBatch: its `rest`, turned
     Vec3f wind = Vec3f::Zero();    ///< [m/s]
-    float stillness = 0;           ///< 1 while no goal moves faster than breathing does, and 0 in any gesture
     float calming = 0;             ///< further damping [1/s]
 };
 

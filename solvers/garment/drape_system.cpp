@@ -50,7 +50,6 @@ void layOutParticles(DrapeSystem& system) {
         block.hang.set(lane, particle.anchor >= 0 ? mix(particle.tether, hang.norm(), particle.lift) : particle.tether);
         block.anchor.set(lane, anchor);
         block.thickness.set(lane, particle.thickness);
-        block.give.set(lane, particle.give);
         block.friction.set(lane, particle.friction);
         block.drag.set(lane, particle.drag);
         block.damping.set(lane, particle.damping);
@@ -172,7 +171,6 @@ void layOutLinks(DrapeSystem& system) {
             batch.squaredLength.set(lane, (b.rest - a.rest).squaredNorm() + 1e-18F);
             batch.squeeze = link.squeeze;
             batch.stretch = link.stretch;
-            batch.isSnug.set(lane, a.give > 0 && b.give > 0 ? 1 : 0);
             batch.rate.set(lane, link.stiffness * mobility);
             batch.share.set(lane, inverseMassOf(a) / mobility);
         }

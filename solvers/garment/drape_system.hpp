@@ -11,7 +11,6 @@ using LaneSlots = std::array<unsigned, kBlock>;
 /// As DrapeParticle. A spare slot is a held copy of the one before it.
 struct ParticleBlock {
     Floats inverseMass = 0, reach = 0, tether = 0, thickness = 0, friction = 0;
-    Floats give = 0;
     Floats hang = 0;  ///< how far it lies from its anchor at rest [m]
     Floats drag = 0, damping = 0, pull = 0, layer = 0;
     Ints anchor = 0;  ///< a particle
@@ -52,9 +51,8 @@ struct SlotField {
 struct LinkBatch {
     std::array<LaneSlots, 2> ends{};
     Floats squaredLength = 1;
-    Floats rate = 0;    ///< its stiffness over its ends' reduced mass [1/s^2]
-    Floats share = 0;   ///< of a correction, by which its first end moves
-    Floats isSnug = 0;  ///< 1 if flesh gives under both its ends
+    Floats rate = 0;   ///< its stiffness over its ends' reduced mass [1/s^2]
+    Floats share = 0;  ///< of a correction, by which its first end moves
     float squeeze = 0, stretch = 0;
 };
 

@@ -13,20 +13,14 @@ void addObstacles(const DrapeSystem& system, int b, const Vec3fs& place, std::sp
     const Floats thickness = max(block.thickness, 0);
     const Floats under = thickness - Floats::of([&](int lane) { return at(lane).distance; });
     const Vec3fs velocity = Vec3fs::of([&](int lane) { return at(lane).velocity; }) - Vec3fs::all(originVelocity);
-    walls.walls[walls.size++] = {
-        select(touches, normal, Vec3fs::Zero()),     velocity, select(touches, normal.dot(place) + under, -1),
-        recoveryFrom(under, thickness, velocity, 0), 1,        0};
+    walls.walls[walls.size++] = {select(touches, normal, Vec3fs::Zero()), velocity,
+                                 select(touches, normal.dot(place) + under, -1),
+                                 recoveryFrom(under, thickness, velocity, 0), 1};
 }
 
-/// Shares of the links.
-struct Overstrain {
-    float all;
-    float snug;  ///< on flesh that gives
-};
-
 /// Cloth that is folded double between two particles is longer there than their link, which must then give way: the
-/// crease could otherwise neither roll along nor come undone.
-Overstrain reviewLinks(const DrapeSystem& system, const DrapeState& state, std::vector<Crease>& creases) {
+/// crease could otherwise neither roll along nor come undone. Returns the share of links that are overstrained.
+float reviewLinks(const DrapeSystem& system, const DrapeState& state, std::vector<Crease>& creases) {
     constexpr float kOverstrain = 0.044F;
     constexpr float kCreased = -0.2F;  // the cosine between its ends' normals
     constexpr float kDoubled = -0.8F;
@@ -34,7 +28,6 @@ Overstrain reviewLinks(const DrapeSystem& system, const DrapeState& state, std::
     SlotField normals(count(system.blocks));
     creases.clear();
     Floats overstrained = 0;
-    Floats snug = 0;
     inlined([&] {
         for (int b = 0; b < count(system.blocks); ++b) {
             places.setBlock(b, state.places[b]);
@@ -55,27 +48,22 @@ Overstrain reviewLinks(const DrapeSystem& system, const DrapeState& state, std::
                 creases.push_back({select(firmness < 1, 0.1F * square(square(firmness)), 1), i});
             }
             const Floats ratio = (places.gather(a) - places.gather(b)).squaredNorm() / system.links[i].squaredLength;
-            const Floats isOver = select(ratio > 1 + 2 * kOverstrain, Floats(1), 0);
-            overstrained += isOver;
-            snug += isOver * system.links[i].isSnug;
+            overstrained += select(ratio > 1 + 2 * kOverstrain, Floats(1), 0);
         }
     });
-    const auto links = static_cast<float>(std::max(count(system.model.links), 1));
-    return {overstrained.sum() / links, snug.sum() / links};
+    return overstrained.sum() / static_cast<float>(std::max(count(system.model.links), 1));
 }
 
 /// A link's limits are as stiff as its ends' mass over the square of the step, so strained cloth takes shorter steps.
 /// They lengthen again only while it moves, or it would pulse at rest.
-float nextRefinement(float last, const Overstrain& overstrained, const DrapeState& state, float duration) {
+float nextRefinement(float last, float overstrained, const DrapeState& state, float duration) {
     constexpr float kFinest = 4;
-    constexpr float kFinestSnug = 12;  // on a rigid body, stiffer cloth would only snag
-    constexpr float kCoarsening = 6;   // [1/s]
+    constexpr float kCoarsening = 6;  // [1/s]
     Floats squared = 0;
     for (const Vec3fs& velocity : state.velocities) squared += velocity.squaredNorm();
     const float speed = std::sqrt(squared.sum() / static_cast<float>(kBlock * count(state.velocities)));
-    return std::max({mix(1.0F, kFinest, smoothstep(0.01F, 0.04F, overstrained.all)),
-                     mix(1.0F, kFinestSnug, smoothstep(0.01F, 0.04F, overstrained.snug)),
-                     last - kCoarsening * smoothstep(0.1F, 0.3F, speed) * duration});
+    return std::max(mix(1.0F, kFinest, smoothstep(0.01F, 0.04F, overstrained)),
+                    last - kCoarsening * smoothstep(0.1F, 0.3F, speed) * duration);
 }
 
 }  // namespace
@@ -145,13 +133,10 @@ void Draper::orient(const DrapeSystem& system, const Posture& next, float share)
 
 void Draper::drive(const DrapeSystem& system, const Posture& next, float share, float duration,
                    DrapeStage& stage) const {
-    constexpr float kFastest = 5;        // [m/s] at which a particle is taken to stray
-    constexpr float kBreathing = 0.02F;  // [m/s]
-    constexpr float kGesture = 0.06F;
+    constexpr float kFastest = 5;  // [m/s] at which a particle is taken to stray
     const float middle = share + stage.duration / duration / 2;
     stage.drives.resize(system.blocks.size());
     stage.rodRests.resize(system.rodBends.size());
-    Floats fastest = 0;  // of the goals, squared [m^2/s^2]
     inlined([&] {
         for (int b = 0; b < count(system.blocks); ++b) {
             const Vec3fs goal = mix(last_.goals[b], next.goals[b], share);
@@ -162,7 +147,6 @@ void Draper::drive(const DrapeSystem& system, const Posture& next, float share, 
                 (next.anchors[b] - last_.anchors[b]) * (1 / duration),
                 mix(last_.lifts[b], next.lifts[b], middle) - Vec3fs{0, kGravity, 0},
                 any((state_.places[b] - goal).norm() + kFastest * stage.duration > system.blocks[b].reach)};
-            fastest = max(fastest, stage.drives[b].goalVelocity.squaredNorm());
         }
         for (int i = 0; i < count(system.rodBends); ++i) {
             const Vec4fs turn = gatherFours([&](int lane) {
@@ -173,7 +157,6 @@ void Draper::drive(const DrapeSystem& system, const Posture& next, float share, 
             stage.rodRests[i] = Quatfs{turn.xyz, turn.w} * system.rodBends[i].rest;
         }
     });
-    stage.stillness = smoothstep(kGesture, kBreathing, std::sqrt(-(-fastest).least()));
 }
 
 void Draper::addBodyWalls(const DrapeSystem& system, const ContactBody& body, const Posture& next, float share,
@@ -201,7 +184,7 @@ void Draper::step(const DrapeSystem& system, const ContactBody* body, const Drap
     velocity_ = velocity;
 
     // Taut cloth slides fast, and soon leaves its planes behind.
-    const float stageRate = refinement_ > 4 ? 384 : refinement_ > 1.5F ? 192 : 96;  // [Hz]
+    const float stageRate = refinement_ > 1.5F ? 192 : 96;  // [Hz]
     const int stages = std::max(static_cast<int>(std::ceil(stageRate * duration - 0.01F)), 1);
     DrapeStage stage;
     stage.duration = duration / static_cast<float>(stages);
@@ -221,7 +204,7 @@ void Draper::step(const DrapeSystem& system, const ContactBody* body, const Drap
         }
         if (body != nullptr) addBodyWalls(system, *body, next, share, duration, posed, stage);
         stage.pairs = layers_.findPairs(system, state_.places, state_.normals, stage.duration);
-        const Overstrain overstrained = reviewLinks(system, state_, stage.creases);
+        const float overstrained = reviewLinks(system, state_, stage.creases);
         stage.refinement = refinement_ = nextRefinement(refinement_, overstrained, state_, stage.duration);
         stepDrape(system, stage, state_);
         orient(system, next, static_cast<float>(s + 1) / static_cast<float>(stages));

@@ -14,9 +14,8 @@ void measureGarments(const Scene& scene, std::span<const Path> clips) {
     fmt::print("{} points of cloth, {} guides\n\n", body->wardrobe->cloth.sources.size(),
                body->wardrobe->hair.guides.size());
     fmt::print(
-        "| Clip | ms a frame | Inside, mean | worst frame | Edges: median | 95% | 99% | Dents: median | 95% | most | "
-        "Last move "
-        "|\n|---|---|---|---|---|---|---|---|---|---|---|\n");
+        "| Clip | ms a frame | Inside, mean | worst frame | Edges: median | 95% | 99% | Last move "
+        "|\n|---|---|---|---|---|---|---|---|\n");
     for (const Path& clip : clips) {
         const auto model = compile(scene, body, readMotion(clip, silent)(*body, scene));
         test::GarmentTally tally(*body, model->maps[kHoldMap]);
@@ -29,15 +28,12 @@ void measureGarments(const Scene& scene, std::span<const Path> clips) {
             const Frame before = std::exchange(frame, simulator.simulate(number));
             if (number <= last) tally.add(frame);
             if (number <= last && !frame.startsSegment) seconds += frame.garmentSeconds;
-            if (number <= last + 45) moved = 0;
+            moved = 0;
             for (const int p : tally.points()) moved = std::max(moved, (frame.skin[p] - before.skin[p]).norm());
         }
-        fmt::print(
-            "| {} | {:.1f} | {:.2f}% | {:.2f}% | {:.1f}% | {:.1f}% | {:.1f}% | {:.1f} mm | {:.1f} mm | {:.1f} mm | "
-            "{:.2f} mm |\n",
-            clip.stem().string(), 1e3 * seconds / (last - 1), 100 * tally.meanBuried(), 100 * tally.mostBuried(),
-            100 * tally.strain(0.5), 100 * tally.strain(0.95), 100 * tally.strain(0.99), 1e3 * tally.dent(0.5),
-            1e3 * tally.dent(0.95), 1e3 * tally.dent(1), 1e3 * moved);
+        fmt::print("| {} | {:.1f} | {:.2f}% | {:.2f}% | {:.1f}% | {:.1f}% | {:.1f}% | {:.2f} mm |\n",
+                   clip.stem().string(), 1e3 * seconds / (last - 1), 100 * tally.meanBuried(), 100 * tally.mostBuried(),
+                   100 * tally.strain(0.5), 100 * tally.strain(0.95), 100 * tally.strain(0.99), 1e3 * moved);
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "solvers/garment/drape_finish.hpp"
 #include "solvers/garment/draper.hpp"
-#include "solvers/garment/flesh_press.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {
@@ -239,43 +238,6 @@ TEST_CASE("a part that brushes cloth aside cannot hoist it, as a firm one does")
     };
     CHECK(raised(0) > 0.15F);
     CHECK(raised(1) < 0.1F);
-}
-
-TEST_CASE("a tight sleeve keeps its girth on a limb that swells, and dents it") {
-    const TriangleMesh limb = railOf(0.05F);
-    const TriangleMesh sleeve = wovenMesh(7, 20, true, [](float row, float column) {
-        const float angle = 0.1F * static_cast<float>(kPi) * column;
-        return Vec3f(0.016F * row - 0.048F, 0.054F * std::cos(angle), 0.054F * std::sin(angle));
-    });
-    const FleshPress press(limb, 0.014F, {}, TriangleTree(sleeve), 0.02F);
-    for (const Vec3f& dent : press.dents(TriangleTree(sleeve), limb.points)) REQUIRE(dent.norm() == 0);
-    const auto swollen = [&](float give) {
-        DrapeModel model;
-        model.addCloth(sleeve, kTestCotton);
-        for (DrapeParticle& particle : model.particles) particle.give = give;
-        DrapeRig rig(model, limb);
-        for (int frame = 0; frame < 10; ++frame) {
-            for (std::vector<Vec3f>* points : {&rig.wearer.body, &rig.wearer.goals})
-                for (Vec3f& point : *points) point.tail<2>() *= 1.015F;
-            rig.play(1);
-        }
-        rig.play(12);
-        return std::pair(rig.draper.positions, rig.wearer.body);
-    };
-    const auto girthOf = [](std::span<const Vec3f> points) {
-        float girth = 0;
-        for (int side = 0; side < 20; ++side) girth += (points[60 + side] - points[60 + (side + 1) % 20]).norm();
-        return girth;
-    };
-    CHECK(girthOf(swollen(0).first) > 1.08F * girthOf(sleeve.points));
-    const auto [cloth, body] = swollen(0.0055F);
-    CHECK(girthOf(cloth) < 1.05F * girthOf(sleeve.points));
-    const TriangleTree worn({cloth, sleeve.triangles});
-    const std::vector<Vec3f> dents = press.dents(worn, body);
-    for (int p = 0; p < count(body); ++p) {
-        if (std::abs(body[p].x()) < 0.04F) CHECK(worn.nearest(body[p] + dents[p]).distance < 0);
-        if (std::abs(body[p].x()) > 0.13F) CHECK(dents[p].norm() == 0);
-    }
 }
 
 TEST_CASE("a coarse body has no holes between its points") {

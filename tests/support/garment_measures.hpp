@@ -3,7 +3,6 @@
 
 #include <numeric>
 
-#include "engine/rigging/body.hpp"
 #include "engine/rigging/garments/wardrobe.hpp"
 #include "engine/runtime/frame.hpp"
 
@@ -65,9 +64,6 @@ public:
             count(points_));
         for (const auto& [p, q] : edges_)
             strains_.push_back(std::abs((frame.skin[p] - frame.skin[q]).norm() / (rest[p] - rest[q]).norm() - 1));
-        const std::vector<int>& moved = body_.wardrobe->movedPoints;
-        for (int i = count(body_.wardrobe->loosePoints); i < count(frame.unswung); ++i)
-            dents_.push_back((frame.skin[moved[i]] - frame.unswung[i]).norm());
     }
 
     [[nodiscard]] const std::vector<int>& points() const { return points_; }
@@ -75,16 +71,13 @@ public:
     [[nodiscard]] double meanBuried() const { return std::reduce(shares_.begin(), shares_.end()) / count(shares_); }
     [[nodiscard]] double mostBuried() const { return std::ranges::max(shares_); }
     /// The change in length that this share of the edges stay within.
-    [[nodiscard]] double strain(double share) { return quantileOf(strains_, share); }
-    /// The depth that this share of the skin under tight cloth is pressed in by at most [m].
-    [[nodiscard]] double dent(double share) { return dents_.empty() ? 0 : quantileOf(dents_, share); }
-
-private:
-    static double quantileOf(std::vector<float>& values, double share) {
-        const auto at = values.begin() + static_cast<std::ptrdiff_t>(share * (count(values) - 1));
-        std::nth_element(values.begin(), at, values.end());
+    [[nodiscard]] double strain(double share) {
+        const auto at = strains_.begin() + static_cast<std::ptrdiff_t>(share * (count(strains_) - 1));
+        std::nth_element(strains_.begin(), at, strains_.end());
         return *at;
     }
+
+private:
     static bool isBuried(const TriangleTree& skin, const Vec3f& point) {
         return skin.nearest(point).distance < -0.002F && skin.encloses(point);
     }
@@ -93,7 +86,7 @@ private:
     std::vector<int> points_;
     std::vector<std::pair<int, int>> edges_;
     std::vector<double> shares_;
-    std::vector<float> strains_, dents_;
+    std::vector<float> strains_;
 };
 
 }  // namespace sinew::test

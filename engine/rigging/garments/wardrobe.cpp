@@ -3,7 +3,6 @@
 #include <set>
 
 #include "solvers/garment/contact_body.hpp"
-#include "solvers/garment/flesh_press.hpp"
 
 namespace sinew {
 namespace {
@@ -23,8 +22,6 @@ constexpr std::array kFabrics{
 constexpr float kGarmentThickness = 0.0025F;
 constexpr float kLayerGap = 0.004F;
 constexpr float kBodySpacing = 0.014F;
-constexpr float kThickestFollower = 0.03F;
-constexpr float kLooseGap = 0.02F;  // cloth that is farther off the skin can slide, and need not press into it
 
 void addGarments(const Wardrobe& wardrobe, const GarmentSettings& settings, std::span<const float> holds,
                  std::span<const float> reaches, DrapeModel& model) {
@@ -32,14 +29,11 @@ void addGarments(const Wardrobe& wardrobe, const GarmentSettings& settings, std:
     constexpr float kDamping = 4;        // [1/s]
     constexpr float kSnugReach = 0.15F;  // [adult m], of cloth that lies on the skin
     constexpr float kReachOverGap = 15;
-    constexpr float kFleshGive = 0.0055F;  // [adult m]; with more, a hem can cut through an arm
-    constexpr float kAnchoring = 0.4F;     // the hold from which the rest hangs
+    constexpr float kAnchoring = 0.4F;  // the hold from which the rest hangs
     const ClothProxy& proxy = wardrobe.cloth;
     auto [fabric, friction] = kFabrics[static_cast<int>(settings.fabric)];
     fabric.bending *= static_cast<float>(settings.clothBending);
     model.addCloth(proxy.mesh, fabric);
-    // Cloth that touches in one place can draw on the slack around it.
-    const std::vector<float> eases = SurfaceBlur(proxy.mesh, 0.15F * wardrobe.size).blurred(proxy.gaps);
     for (int p = 0; p < count(proxy.sources); ++p) {
         DrapeParticle& particle = model.particles[p];
         const int source = proxy.sources[p];
@@ -48,7 +42,6 @@ void addGarments(const Wardrobe& wardrobe, const GarmentSettings& settings, std:
         particle.reach = reaches[source] * std::pow(1 - holds[source], 2.0F) *
                          (kSnugReach * wardrobe.size + kReachOverGap * std::max(proxy.gaps[p], 0.0F));
         particle.thickness = kGarmentThickness * wardrobe.size;
-        particle.give = kFleshGive * wardrobe.size * smoothstep(kLooseGap, kLooseGap / 2, eases[p] / wardrobe.size);
         particle.friction = friction * static_cast<float>(settings.clothFriction);
         particle.drag = kAirDrag * static_cast<float>(settings.clothDrag) / fabric.density;
         particle.damping = kDamping;
@@ -96,6 +89,7 @@ void tieGuides(const Wardrobe& wardrobe, DrapeModel& model) {
 /// By point of `body`; or empty. Cloth that was modelled over a follower, as a shirt over shorts, stays over it.
 std::vector<float> followerPaddings(const Figure& figure, const ClothProxy& cloth, const TriangleMesh& body) {
     constexpr float kLeastLayer = 0.001F;  // [adult m] between the two
+    constexpr float kThickest = 0.03F;     // [adult m]
     std::vector<int> worn;
     for (const MeshPiece& piece : figure.pieces)
         if (piece.role == MeshRole::Follow) std::ranges::copy(piece.triangles, std::back_inserter(worn));
@@ -109,7 +103,7 @@ std::vector<float> followerPaddings(const Figure& figure, const ClothProxy& clot
         if (const auto over = loose.cast(body.points[p], normals[p]))
             rooms[p] = std::max<float>(over->distance - kLeastLayer * figure.size, 0);
         const std::optional<SurfaceHit> hit = followers.cast(body.points[p], normals[p]);
-        if (hit && hit->distance < std::min<float>(kThickestFollower * figure.size, rooms[p])) worns[p] = hit->distance;
+        if (hit && hit->distance < std::min<float>(kThickest * figure.size, rooms[p])) worns[p] = hit->distance;
     }
     // A follower's edge lies between two points, so the next ones are padded too.
     const Ragged<int> neighbours = pointNeighbours(count(worns), body.triangles);
@@ -117,27 +111,6 @@ std::vector<float> followerPaddings(const Figure& figure, const ClothProxy& clot
     for (int p = 0; p < count(worns); ++p)
         for (const int q : neighbours[p]) paddings[p] = std::max(paddings[p], std::min(worns[q], rooms[p]));
     return paddings;
-}
-
-/// Lists the points of the skin, and of what is worn tight on it, that lie where `body` can be dented.
-void placePressedPoints(const Figure& figure, const TriangleMesh& body, Wardrobe& wardrobe) {
-    const TriangleMesh& surface = figure.character.surface;
-    std::vector<bool> isSoft = figure.isSkin;
-    for (const MeshPiece& piece : figure.pieces)
-        if (piece.role == MeshRole::Follow)
-            for (const int t : piece.triangles)
-                for (const int p : surface.triangles[t]) isSoft[p] = true;
-    for (const int p : wardrobe.loosePoints) isSoft[p] = false;
-    const TriangleTree tree(body);
-    for (int p = 0; p < count(surface.points); ++p) {
-        const auto hit =
-            isSoft[p] ? tree.nearestWithin(surface.points[p], kThickestFollower * wardrobe.size) : std::nullopt;
-        if (!hit) continue;
-        const WrapPlace place{body.triangles[hit->triangle], hit->weights, Vec3f::Zero()};
-        if (place.of(wardrobe.press->shares) <= 0) continue;
-        wardrobe.pressedPlaces.push_back(place);
-        wardrobe.movedPoints.push_back(p);
-    }
 }
 
 /// By point of the body. Swinging fingers would hook a skirt and hoist it, which no one lets them do. So hands only
@@ -213,18 +186,11 @@ Wardrobe::Wardrobe(const Figure& figure, Groom strands, const TriangleMesh& body
     }
     for (const HairGuides::Rider& rider : hair.meshRiders) hairPoints.push_back(rider.root);
     loosePoints.insert(loosePoints.end(), hairPoints.begin(), hairPoints.end());
-    movedPoints = loosePoints;
     if (!isEmpty() && !bodyMesh.triangles.empty()) {
         TriangleMesh rest{{}, bodyMesh.triangles};
         for (const int p : bodyPoints) rest.points.push_back(figure.character.surface.points[p]);
-        const std::vector<float> paddings = followerPaddings(figure, cloth, rest);
-        body = std::make_shared<const ContactBody>(rest, kBodySpacing * size, paddings,
+        body = std::make_shared<const ContactBody>(rest, kBodySpacing * size, followerPaddings(figure, cloth, rest),
                                                    brushingShares(figure, cloth, bodyPoints));
-        if (!cloth.sources.empty()) {
-            press = std::make_shared<const FleshPress>(rest, body->spacing, paddings, TriangleTree(cloth.mesh),
-                                                       kLooseGap * size);
-            placePressedPoints(figure, rest, *this);
-        }
     }
     if (hairPoints.empty()) return;
     DrapeModel model = hairMeshOf(figure, hairPoints);

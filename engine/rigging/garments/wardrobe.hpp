@@ -8,7 +8,6 @@
 namespace sinew {
 
 class ContactBody;
-class FleshPress;
 struct DrapeSystem;
 
 struct Wardrobe {
@@ -30,11 +29,8 @@ struct Wardrobe {
     std::vector<int> hairPoints;
     /// By particle: the character's point that carries its goal. Cloth comes first.
     std::vector<int> roots;
-    std::vector<int> firstParticles;          ///< by guide
-    std::vector<int> loosePoints;             ///< of the character: the cloth's riders, and then the hair's
-    std::shared_ptr<const FleshPress> press;  ///< null without cloth or a body
-    std::vector<WrapPlace> pressedPlaces;     ///< on the body, of the skin and the followers that cloth can dent
-    std::vector<int> movedPoints;             ///< of the character: the loose points, and then those
+    std::vector<int> firstParticles;  ///< by guide
+    std::vector<int> loosePoints;     ///< of the character: all that garments move
 };
 
 /// `holds` and `reaches` are the maps of those names.
