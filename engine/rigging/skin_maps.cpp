@@ -25,9 +25,12 @@ SkinMaps automaticMaps(const Body& body) {
         nearness.push_back(cell < 0 ? 0 : flesh.jointShares[cell]);
     }
     nearness = body.underlay->blur.blurred(std::move(nearness));
+    std::vector<float> sliding(nearness.size(), 0.0F);  // hems and laces are sewn in place
+    for (int b = 0; b < count(sliding); ++b)
+        if (flesh.leastApart[b] == 0) sliding[b] = 1 + kJointSliding * nearness[b];
     for (int p = 0; p < count(body.skin->freedom); ++p)
         if (!flesh.boundary.interpolation[p].empty())
-            maps[kSlidingMap][p] += kJointSliding * weightedSum(flesh.boundary.interpolation[p], nearness);
+            maps[kSlidingMap][p] = weightedSum(flesh.boundary.interpolation[p], sliding);
     return maps;
 }
 

@@ -124,11 +124,12 @@ std::vector<Vec3f> SkinSystem::moves(const Model& model, const StepPose& pose, c
         const std::span<const Influence> row = r < 0 ? std::span(&own, 1) : rig.carriers[r];
         const Vec3f plain = r < 0 ? pose.skin.points[i] : skinned[r];
         moves[i] += r < 0 ? fleshMove(i) : Vec3f(carried[r] - plain);
-        if (row.empty() || weightedSum(row, support_.headroom) > reach) continue;
+        const float nearness = row.empty() ? 0 : smoothstep(reach, reach / 2, weightedSum(row, support_.headroom));
+        if (nearness == 0) continue;
         // Contact has kept the cloth's triangles apart, so no point stands farther off them than there is room for.
         const Vec3f normal = weightedSum(row, normals);
         const float height = normal.dot(plain + moves[i] - weightedSum(row, cloth)) - (r < 0 ? 0 : rig.standoffs[r]);
-        moves[i] -= std::max(height - weightedSum(row, rooms), 0.0F) * normal;
+        moves[i] -= nearness * std::max(height - weightedSum(row, rooms), 0.0F) * normal;
         // An obstacle's edge may lie between the cloth's points.
         if (weightedSum(row, support_.obstacleNormals).isZero(0)) continue;
         if (const auto hit =

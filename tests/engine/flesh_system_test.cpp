@@ -210,7 +210,7 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
     CHECK(punching("0").correlation < 0.3);
 }
 
-BODY_TEST_CASE("in deep folds a mesh with four times the points lies as the usual one does, and overlaps no more") {
+BODY_TEST_CASE("in deep folds a mesh with four times the points lies as the usual one does, and keeps apart") {
     const BodyPtr body = wholeBody();
     const BodyPtr dense = denser(*body);
     for (const auto& pose : foldedPoses(*body)) {

@@ -135,21 +135,24 @@ std::vector<float> thinness(const FleshRig& rig, const TriangleTree& boundary) {
 }
 
 /// Clothes that stand for the body have hems and laces, which lie in the same cells as what they cover. No contact
-/// could part those. They are known by an inner side, which faces the back of another piece of the skin.
+/// could part those. They are known by an inner side, which faces the back of other skin.
 std::vector<float> leastDistances(const FleshRig& rig, const TriangleTree& boundary) {
     const float h = rig.lattice.cellSize;
     const std::vector<Vec3f>& points = rig.boundary.mesh.points;
     std::vector<float> distances(points.size(), 0.0F);
     const std::vector<int> pieces = connectedPieces(pointNeighbours(count(points), rig.boundary.mesh.triangles));
     std::vector<Vec3f> inner;
+    bool hasLayers = false;  // a skin in one piece only overlaps itself in a fold
     for (int p = 0; p < count(points); ++p) {
         const Vec3f& normal = rig.boundaryNormals[p];
         const auto hit = boundary.cast(points[p] + h / 100 * normal, normal);
-        if (!hit || hit->normal.dot(normal) < 0 || pieces[nearestPoint(boundary, *hit)] == pieces[p]) continue;
+        if (!hit || hit->normal.dot(normal) < 0) continue;
+        hasLayers |=
+            rig.lattice.places[rig.boundary.sources[p]].cell >= 0 && pieces[nearestPoint(boundary, *hit)] != pieces[p];
         distances[p] = std::numeric_limits<float>::max();
         inner.push_back(points[p]);
     }
-    if (inner.empty()) return distances;
+    if (!hasLayers) return std::vector(points.size(), 0.0F);
     const TriangleTree tree = TriangleTree::ofPoints(std::move(inner));
     for (int p = 0; p < count(points); ++p)
         if (tree.nearestWithin(points[p], 2 * h)) distances[p] = std::max(distances[p], 3 * h);
