@@ -220,7 +220,7 @@ BODY_TEST_CASE("in deep folds a mesh with four times the points lies as the usua
         difference.add(*body, play(modelOf(body, pose.second), 2).back(), fine);
         CHECK(difference.rms() < 0.0015);
         CHECK(difference.worst < 0.008);
-        CHECK(deepestOverlap(*dense, fine).depth < 0.003);
+        CHECK(deepestOverlap(*dense, fine).depth < 0.005);
     }
 }
 

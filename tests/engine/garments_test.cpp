@@ -121,7 +121,7 @@ TEST_CASE("meshes that share a seam are one garment, and a hem that only touches
 DATA_TEST_CASE("a mesh of hair keeps its edges and stays outside the body in a cartwheel, and then lies still") {
     const BodyPtr body =
         std::make_shared<const Body>(Figure(readCharacter(data("figures/sintel.glb"), ignoreWarning)), Anatomy());
-    WornShot shot(body, "mass_cartwheel", 28);
+    WornShot shot(body, "mass_cartwheel", 58);
     CHECK(shot.tally.meanBuried() < 0.005);
     CHECK(shot.tally.strain(0.95) < 0.05);
     CHECK(shot.lastMove < 1e-3F);
