@@ -25,12 +25,15 @@ SkinMaps automaticMaps(const Body& body) {
         nearness.push_back(cell < 0 ? 0 : flesh.jointShares[cell]);
     }
     nearness = body.underlay->blur.blurred(std::move(nearness));
-    std::vector<float> sliding(nearness.size(), 0.0F);  // hems and laces are sewn in place
-    for (int b = 0; b < count(sliding); ++b)
-        if (flesh.leastApart[b] == 0) sliding[b] = 1 + kJointSliding * nearness[b];
-    for (int p = 0; p < count(body.skin->freedom); ++p)
-        if (!flesh.boundary.interpolation[p].empty())
-            maps[kSlidingMap][p] = weightedSum(flesh.boundary.interpolation[p], sliding);
+    std::vector<float> sewn;  // hems and laces are no sheet, and only follow the flesh
+    sewn.reserve(nearness.size());
+    for (const float apart : flesh.leastApart) sewn.push_back(apart > 0 ? 1 : 0);
+    for (int p = 0; p < count(body.skin->freedom); ++p) {
+        const std::span<const Influence> under = flesh.boundary.interpolation[p];
+        if (under.empty()) continue;
+        maps[kStiffnessMap][p] = std::max(1 - weightedSum(under, sewn), 0.0F);
+        maps[kSlidingMap][p] = maps[kStiffnessMap][p] * (1 + kJointSliding * weightedSum(under, nearness));
+    }
     return maps;
 }
 
