@@ -314,11 +314,13 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
     const float slack = model.material.jointSlack;
     const Floats attachment =
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
-    // Only pressed flesh has extra mass. Dry friction on it keeps a held fold from creeping.
+    // In steps this short only pressed flesh has extra mass. Dry friction on it keeps a held fold from creeping.
+    const float shortStep = std::min(step, 0.00088F);  // [s]
+    const Floats pressedMass = max(own.mass, kMassMargin * shortStep * shortStep * stiffness) - own.mass;
     constexpr float kExtraMassGrip = 1;  // [m/s^2]
     const Vec3fs momentum = mass * state.velocity + step * (force + state.force - attachment * state.displacement);
     const Vec3fs velocity =
-        momentum * max(1 - step * kExtraMassGrip * (mass - own.mass) / (momentum.norm() + 1e-20F), 0) /
+        momentum * max(1 - step * kExtraMassGrip * pressedMass / (momentum.norm() + 1e-20F), 0) /
         (mass + step * (own.mass * (own.drag + calming) + (mass - own.mass) * kExtraMassDrag + step * attachment));
     state.velocity = select(velocity.squaredNorm() < kStill * kStill, Vec3fs::Zero(), velocity);
     state.displacement += step * state.velocity;
