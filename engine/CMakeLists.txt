@@ -1,5 +1,6 @@
 find_package(assimp REQUIRED)
 find_package(meshoptimizer REQUIRED)
+find_library(STB stb REQUIRED)  # linked before Draco, whose library exports an older copy of stb_image
 find_library(DRACO draco REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(tinyobjloader REQUIRED)
@@ -19,7 +20,7 @@ set_source_files_properties(animation/face/recogniser.cpp PROPERTIES SKIP_UNITY_
 target_link_libraries(sinew_engine
   PUBLIC sinew_solvers fmt::fmt
   PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::IMAGES PkgConfig::SOUND nlohmann_json::nlohmann_json
-          tinyobjloader::tinyobjloader meshoptimizer::meshoptimizer ZLIB::ZLIB ${DRACO} ${OPENSUBDIV}
+          tinyobjloader::tinyobjloader meshoptimizer::meshoptimizer ZLIB::ZLIB ${STB} ${DRACO} ${OPENSUBDIV}
           pocketsphinx sphinxbase)
 target_include_directories(sinew_engine SYSTEM PRIVATE ${SPEECH_INCLUDE_DIRS})
 target_compile_definitions(sinew_engine PRIVATE SINEW_SPEECH_MODELS="${SPEECH_MODELS}")

@@ -10,7 +10,9 @@ uniform vec3 activationColours[3];
 // Streaks along the fibres, from -1 to 1, fading where a pixel spans one.
 float streaks(float across) {
     float cell = floor(across);
-    vec2 ends = fract(sin(vec2(cell, cell + 1.0) * 12.9898) * 43758.5453) * 2.0 - 1.0;
+    uvec2 hash = uvec2(int(cell) + ivec2(0, 1)) * 0x9E3779B1u;  // in whole numbers, which every driver works out alike
+    hash = (hash ^ hash >> 15) * 0x2C1B3C6Du;
+    vec2 ends = vec2(hash >> 16) / 32767.5 - 1.0;
     return mix(ends.x, ends.y, smoothstep(0.0, 1.0, across - cell)) * (1.0 - smoothstep(0.4, 1.2, fwidth(across)));
 }
 

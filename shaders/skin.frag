@@ -24,6 +24,7 @@ const vec2 PALEST_SKIN = vec2(0.40, 0.29);
 layout(binding = 4) uniform sampler2D gainTable;  // SlopeGains
 layout(binding = 9) uniform sampler2D reliefMap;  // ReliefTexture
 uniform vec2 tilesPerSkinMetre;
+uniform vec2 poreTexels;  // the size of poreMap, which only DETAIL samples
 uniform vec2 gainRange;
 uniform float slopeVariance;  // of the height map's values, along one axis
 uniform vec4 resolvedShares;  // of that variance, in the map's levels 1 to 4
@@ -50,7 +51,6 @@ float resolvedShare(float level) {
 
 // What is too fine for a pixel to show as relief becomes roughness, along each principal axis. Returns the height.
 float addMicrostructure(inout Surface surface, float strength) {
-    vec2 texels = vec2(textureSize(poreMap, 0));
     mat2 tilesPerMetre = mat2(imagePerMetre * tilesPerUv.xyxy);
     Stretch stretch = principalStretch(strain);
     vec2 ratios = 1.0 + (vec2(stretch.major, stretch.minor) - 1.0) * strength;
@@ -61,16 +61,16 @@ float addMicrostructure(inout Surface surface, float strength) {
     float height = 0.0;
     float ownAlpha = baseAlpha;
 #ifdef DETAIL
-    vec2 perPixel = tilesPerUv * texels;
+    vec2 perPixel = tilesPerUv * poreTexels;
     float level = max(log2(max(length(dFdx(image) * perPixel), length(dFdy(image) * perPixel)) + 1e-9) - 0.6, 0.0);  // a mip level is softer than a pixel
     float shown = gl_FragCoord.x < splitEdges.x || tilesPerUv.x == 0.0 ? 0.0 : 1.0 - smoothstep(5.0, 6.0, level);
-    float detail = max(exp2(level), 1.6) / texels.x;
+    float detail = max(exp2(level), 1.6) / poreTexels.x;
     float share = shown * (1.0 - smoothstep(2.5, 3.5, level));
     vec2 alongMajor = tilesPerMetre * stretch.axis;
     vec2 alongMinor = tilesPerMetre * quarterTurn(stretch.axis);
     vec3 pores = shown * poresAt(image * tilesPerUv, level, tapsFor(ratios.x, alongMajor, detail, share),
                                  tapsFor(ratios.y, alongMinor, detail, share));
-    vec2 slope = heightUnit * flattening * vec2(dot(pores.yz * texels, alongMajor), dot(pores.yz * texels, alongMinor));
+    vec2 slope = heightUnit * flattening * vec2(dot(pores.yz * poreTexels, alongMajor), dot(pores.yz * poreTexels, alongMinor));
     vec3 gradient = slope.x * major + slope.y * normalize(onSurface(quarterTurn(stretch.axis)) + 1e-12);
     surface.normal = normalize(surface.normal * (1.0 + dot(gradient, surface.normal)) - gradient);
     height = pores.x * heightUnit;
@@ -82,7 +82,7 @@ float addMicrostructure(inout Surface surface, float strength) {
     // A point of light would glint on each facet that is drawn, as if it were wet. So there the lamps have a size.
     ownAlpha = length(vec2(baseAlpha, LAMP_ALPHA * shown * resolvedShare(level)));
 #endif
-    float variance = slopeVariance * square(heightUnit) * abs(determinant(tilesPerMetre)) * texels.x * texels.y;
+    float variance = slopeVariance * square(heightUnit) * abs(determinant(tilesPerMetre)) * poreTexels.x * poreTexels.y;
     surface.axis = major;
     // A material's roughness is that of the skin at rest, from far away.
     float atRest = sqrt(square(baseAlpha) + 2.0 * variance);

@@ -1,5 +1,7 @@
 #include "app/render/micro_textures.hpp"
 
+#include <utility>
+
 #include "solvers/detail/slopes.hpp"
 
 namespace sinew {
@@ -88,22 +90,26 @@ ImageTexture::ImageTexture(ImageReader& image, Use use) : GlObject(Kind::Texture
     finishMipmaps();
 }
 
-HeightTexture::HeightTexture(const Grid<float>& heights) {
+HeightTexture::HeightTexture(std::shared_ptr<const Grid<float>> map) : waiting_(std::move(map)) {
     constexpr int kSampleSide = 512;
+    const Grid<float>& heights = *waiting_;
+    texels_ = Eigen::Vector2i(heights.width, heights.height).cast<float>();
     const auto values = Eigen::ArrayXf::Map(heights.cells.data(), count(heights.cells));
-    const auto mean = static_cast<float>(values.cast<double>().mean());
-    unit_ = std::max((values - mean).abs().maxCoeff(), 1e-20F);
+    mean_ = static_cast<float>(values.cast<double>().mean());
+    unit_ = std::max((values - mean_).abs().maxCoeff(), 1e-20F);
     sample_.reshape(std::min(heights.width, kSampleSide), std::min(heights.height, kSampleSide));
     for (int y = 0; y < sample_.height; ++y)
         for (int x = 0; x < sample_.width; ++x)
             sample_.at(x, y) =
                 (heights.at(x + (heights.width - sample_.width) / 2, y + (heights.height - sample_.height) / 2) -
-                 mean) /
+                 mean_) /
                 unit_;
     slopeVariance_ = slopeVarianceOver(sample_, 1);
     for (int level = 1; level <= 4 && slopeVariance_ > 0; ++level)
         resolvedShares_[level - 1] = slopeVarianceOver(sample_, 1 << level) / slopeVariance_;
+}
 
+void HeightTexture::upload(const Grid<float>& heights) const {
     glActiveTexture(kSpareUnit);
     glBindTexture(GL_TEXTURE_2D, texture_);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16F, heights.width, heights.height, 0, GL_RGB, GL_FLOAT, nullptr);
@@ -113,7 +119,7 @@ HeightTexture::HeightTexture(const Grid<float>& heights) {
         const float* above = &heights.at(0, wrapped(y - 1, heights.height));
         const float* below = &heights.at(0, wrapped(y + 1, heights.height));
         for (int x = 0, last = heights.width - 1; x <= last; ++x)
-            texels[x] = Vec3f(row[x] - mean, (row[x < last ? x + 1 : 0] - row[x > 0 ? x - 1 : last]) / 2,
+            texels[x] = Vec3f(row[x] - mean_, (row[x < last ? x + 1 : 0] - row[x > 0 ? x - 1 : last]) / 2,
                               (below[x] - above[x]) / 2) /
                         unit_;
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, y, heights.width, 1, GL_RGB, GL_FLOAT, texels.data());
@@ -122,6 +128,7 @@ HeightTexture::HeightTexture(const Grid<float>& heights) {
 }
 
 void HeightTexture::use(const GlProgram& program, const MicroLook& look, double texel) {
+    if (waiting_ && glGetUniformLocation(program, "poreMap") >= 0) upload(*std::exchange(waiting_, nullptr));
     glActiveTexture(GL_TEXTURE4);
     if (const auto inputs = std::tie(look.curves.alpha, look.curves.sigma, texel); inputs != gainInputs_) {
         gainInputs_ = inputs;
@@ -135,6 +142,7 @@ void HeightTexture::use(const GlProgram& program, const MicroLook& look, double 
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, texture_);
     glActiveTexture(GL_TEXTURE0);
+    program.set("poreTexels", texels_);
     program.set("gainRange", gainRange_);
     program.set("slopeVariance", slopeVariance_);
     program.set("resolvedShares", resolvedShares_);

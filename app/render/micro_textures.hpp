@@ -26,12 +26,17 @@ public:
 
 class HeightTexture {
 public:
-    explicit HeightTexture(const Grid<float>& heights);
+    explicit HeightTexture(std::shared_ptr<const Grid<float>> map);
 
     /// Binds it. `texel` is the side of one of its texels on the skin [m].
     void use(const GlProgram& program, const MicroLook& look, double texel);
 
 private:
+    void upload(const Grid<float>& heights) const;
+
+    std::shared_ptr<const Grid<float>> waiting_;  ///< until a view is near enough to sample it
+    Vec2f texels_;
+    float mean_;
     GlObject texture_{GlObject::Kind::Texture};
     GlObject gainTable_{GlObject::Kind::Texture};
     Grid<float> sample_;  ///< its middle, on which the gains are measured

@@ -234,8 +234,11 @@ void Renderer::warmUp(const Model& model, const ShotSpace& space, bool isDraft, 
     rest.strands = body.wardrobe->groom.points;
     Display display;
     display.isDraft = isDraft;
+    glEnable(GL_SCISSOR_TEST);  // nobody sees this picture, and one pixel compiles as much as all do
+    glScissor(0, 0, 1, 1);
     draw(model, space, rest, Orbit::framing(body, space, Subject::Body, aspectOf(canvas)).camera(body, space, rest),
          display, canvas);
+    glDisable(GL_SCISSOR_TEST);
     glFlush();
 }
 

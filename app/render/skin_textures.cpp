@@ -88,10 +88,11 @@ SkinTextures::Heights SkinTextures::heightsOf(const SkinBatch& batch, const Skin
     if (previous != nullptr && previous->heights_.contains(key)) {
         heights = previous->heights_.at(key);
     } else {
-        const Grid<float> read =
-            look_.tile || file.empty() ? Grid<float>(1, 1) : readReduced(*openImageReader(file), 1, kLargestTile);
-        const Grid<float>& map = look_.tile ? look_.tile->levels()[0] : read;
-        heights = {std::make_shared<HeightTexture>(map), 1, map.width};
+        const auto map =
+            look_.tile ? std::shared_ptr<const Grid<float>>(look_.tile, look_.tile->levels().data())
+                       : std::make_shared<const Grid<float>>(
+                             file.empty() ? Grid<float>(1, 1) : readReduced(*openImageReader(file), 1, kLargestTile));
+        heights = {std::make_shared<HeightTexture>(map), 1, map->width};
     }
     if (look_.tile || !file.empty())
         heights.texel = (look_.tile ? look_.tileSize : batch.metresPerUv()) / heights.width;

@@ -177,6 +177,7 @@ void Workbench::update(double now) {
 double Workbench::idleTime(double now) const {
     const double untilDue = shownAt_ + 1 / model_->scene.fps - now;
     if (playing && model_->shot().size() > 1) return untilDue > 0 ? untilDue : 0.02;
+    if (!picture_.frame && failure_.empty()) return 0.01;
     bool waits = false;
     for (int a = 0; a < count(playbacks_) && failure_.empty(); ++a) {
         const Playback::Cached cached = playbacks_[a]->at(playhead_);

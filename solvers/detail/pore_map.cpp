@@ -18,25 +18,39 @@ public:
         std::mt19937 random(seed);  // the standard fixes its output, though not that of the distributions
         for (Vec4f& value : values_.cells)
             for (float& part : value) part = static_cast<float>(random() >> 8U) / 8388608.0F - 1;
+        for (int x = 0; x < kPoreMapTexels; ++x) across_.push_back(blendAt(x, columns));
     }
     [[nodiscard]] const Vec4f& at(int x, int y) const { return values_.at(x % values_.width, y % values_.height); }
 
     /// Four smooth noises along a row of the tile.
-    [[nodiscard]] std::vector<Vec4f> noise(int row) const {
-        const auto curve = [](int texel, int cells, const auto& value) {
-            const int cell = texel * cells / kPoreMapTexels;
-            return catmullRom<Vec4f>(value(cell), value(cell + 1), value(cell + 2), value(cell + 3),
-                                     static_cast<float>(texel * cells & kWrapMask) / kPoreMapTexels);
-        };
+    void noise(int row, std::vector<Vec4f>& line) const {
+        const Blend down = blendAt(row, values_.height);
         std::vector<Vec4f> knots(values_.width + 3);
-        for (int x = 0; x < count(knots); ++x) knots[x] = curve(row, values_.height, [&](int y) { return at(x, y); });
-        std::vector<Vec4f> line(kPoreMapTexels);
-        for (int x = 0; x < count(line); ++x) line[x] = curve(x, values_.width, [&](int i) { return knots[i]; });
-        return line;
+        for (int x = 0; x < count(knots); ++x) knots[x] = down.of([&](int y) { return at(x, y); });
+        line.resize(kPoreMapTexels);
+        for (int x = 0; x < kPoreMapTexels; ++x) line[x] = across_[x].of([&](int i) { return knots[i]; });
     }
 
 private:
+    /// Catmull-Rom weights of four cells in a line.
+    struct Blend {
+        int first;
+        Vec4f weights;
+
+        [[nodiscard]] Vec4f of(const auto& value) const {
+            return weights[0] * value(first) + weights[1] * value(first + 1) + weights[2] * value(first + 2) +
+                   weights[3] * value(first + 3);
+        }
+    };
+
+    static Blend blendAt(int texel, int cells) {
+        return {texel * cells / kPoreMapTexels,
+                catmullRom<Vec4f>(Vec4f::UnitX(), Vec4f::UnitY(), Vec4f::UnitZ(), Vec4f::UnitW(),
+                                  static_cast<float>(texel * cells & kWrapMask) / kPoreMapTexels)};
+    }
+
     Grid<Vec4f> values_;
+    std::vector<Blend> across_;  ///< by texel
 };
 
 /// A groove with a sharp floor and round shoulders, which reach `width` from its line. One of no length is a pit.
@@ -111,11 +125,15 @@ std::vector<Groove> furrows(const Network& network) {
     return grooves;
 }
 
-float between(const Grid<float>& map, const Vec2f& place) {
+/// Three maps of the tile's size, interpolated at one place.
+Vec4f between(const std::array<const float*, 3>& maps, const Vec2f& place) {
     const Vec2f positive = place.array() + kPoreMapTexels;
     const Eigen::Vector2i low = positive.cast<int>();
     const Vec2f share = positive - low.cast<float>();
-    const auto at = [&](int x, int y) { return map.at((low.x() + x) & kWrapMask, (low.y() + y) & kWrapMask); };
+    const auto at = [&](int x, int y) {
+        const int i = ((low.y() + y) & kWrapMask) * kPoreMapTexels + ((low.x() + x) & kWrapMask);
+        return Vec4f(maps[0][i], maps[1][i], maps[2][i], 0);
+    };
     return mix(mix(at(0, 0), at(1, 0), share.x()), mix(at(0, 1), at(1, 1), share.x()), share.y());
 }
 
@@ -127,16 +145,22 @@ Grid<float> generateHeights() {
     const Grid<float> tertiary = carve(furrows({240, 260, 3.6F, 27, 0, 11}));
     const PoreLattice broad(10, 10, 5), bumps(17, 17, 9), medium(52, 52, 6), fine(170, 170, 7), grain(330, 330, 8);
     Grid<float> heights(kPoreMapTexels, kPoreMapTexels);
-#pragma omp parallel for
+    const std::array maps{primary.cells.data(), secondary.cells.data(), tertiary.cells.data()};
+    std::vector<Vec4f> slow, quick, rough, cells, peel;
+#pragma omp parallel for private(slow, quick, rough, cells, peel)
     for (int y = 0; y < heights.height; ++y) {
-        const std::vector<Vec4f> slow = broad.noise(y), quick = medium.noise(y), rough = fine.noise(y),
-                                 cells = grain.noise(y), peel = bumps.noise(y);
+        broad.noise(y, slow);
+        medium.noise(y, quick);
+        fine.noise(y, rough);
+        grain.noise(y, cells);
+        bumps.noise(y, peel);
         for (int x = 0; x < heights.width; ++x) {
             const Vec2f place = Eigen::Vector2i(x, y).cast<float>() + 7 * slow[x].head<2>() +
                                 2.6F * quick[x].head<2>() + 0.55F * rough[x].head<2>();
+            const Vec4f depths = between(maps, place);
             heights.at(x, y) = 14 * slow[x][2] + 11 * peel[x][0] + 1.5F * quick[x][3] + 1.2F * rough[x][2] +
-                               0.8F * cells[x][0] - (1 + 0.2F * quick[x][2]) * between(primary, place) -
-                               (1 + 0.4F * slow[x][3]) * between(secondary, place) - between(tertiary, place);
+                               0.8F * cells[x][0] - (1 + 0.2F * quick[x][2]) * depths[0] -
+                               (1 + 0.4F * slow[x][3]) * depths[1] - depths[2];
         }
     }
     const double mean = std::accumulate(heights.cells.begin(), heights.cells.end(), 0.0) / count(heights.cells);

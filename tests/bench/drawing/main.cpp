@@ -38,7 +38,7 @@ void benchmarkDrawing(const Scene& scene) {
         }
         std::ranges::sort(clock);
         std::ranges::sort(processor);
-        fmt::print("| {} | {:.0f} | {:.0f} |\n", name, clock[kFrames / 2], processor[kFrames / 2]);
+        fmt::print("| {} | {:.1f} | {:.1f} |\n", name, clock[kFrames / 2], processor[kFrames / 2]);
     };
     fmt::print("| On {} | Median, ms | Processor time, ms |\n|---|---|---|\n", gpuName());
     for (const bool isDraft : {true, false}) {
@@ -47,6 +47,13 @@ void benchmarkDrawing(const Scene& scene) {
         display.isDraft = isDraft;
         printTimes("the body" + state, Subject::Body, display);
         printTimes("the face" + state, Subject::Face, display);
+        display.look = SkinLook::Tension;
+        printTimes("tension" + state, Subject::Body, display);
+        display.look = SkinLook::Micro;
+        display.loupe = SkinPatch::usual(*model, Subject::Face);
+        printTimes("microstructure with its loupe" + state, Subject::Face, display);
+        display.look = SkinLook::Shaded;
+        display.loupe.reset();
         display.layers = {false, true, true};
         printTimes("muscles and bones" + state, Subject::Body, display);
     }
