@@ -1,6 +1,5 @@
 find_package(assimp REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_library(STB stb REQUIRED)  # linked before Draco, whose library exports an older copy of stb_image
 find_library(DRACO draco REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(tinyobjloader REQUIRED)
@@ -20,8 +19,10 @@ set_source_files_properties(animation/face/recogniser.cpp PROPERTIES SKIP_UNITY_
 target_link_libraries(sinew_engine
   PUBLIC sinew_solvers fmt::fmt
   PRIVATE assimp::assimp OpenEXR::OpenEXR PkgConfig::IMAGES PkgConfig::SOUND nlohmann_json::nlohmann_json
-          tinyobjloader::tinyobjloader meshoptimizer::meshoptimizer ZLIB::ZLIB ${STB} ${DRACO} ${OPENSUBDIV}
+          tinyobjloader::tinyobjloader meshoptimizer::meshoptimizer ZLIB::ZLIB ${DRACO} ${OPENSUBDIV}
           pocketsphinx sphinxbase)
+# Draco's library exports its own copy of stb_image, which lacks the system's fixes. The first library to be named wins.
+target_link_options(sinew_engine INTERFACE LINKER:--push-state,--no-as-needed,-lstb,--pop-state)
 target_include_directories(sinew_engine SYSTEM PRIVATE ${SPEECH_INCLUDE_DIRS})
 target_compile_definitions(sinew_engine PRIVATE SINEW_SPEECH_MODELS="${SPEECH_MODELS}")
 sinew_embed_assets(sinew_engine)
