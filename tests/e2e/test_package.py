@@ -31,6 +31,8 @@ def test_an_installed_copy_runs_from_any_folder_without_the_checkout(program, tm
     assert (prefix / "share/icons/hicolor/scalable/apps/sinew.svg").exists()
     sinew = prefix / "bin/sinew"
     assert str(Path(__file__).parents[2]).encode() + b"/" not in sinew.read_bytes()
+    made = {file.name for file in (program.parent / "examples").iterdir() if file.suffix not in (".whl", ".log")}
+    assert {file.name for file in (prefix / "libexec/sinew/examples").iterdir()} == made
     run(sinew, "farm", "--openjd", "job.json")
     assert "moved é/usr/libexec/sinew/examples/range_of_motion.bvh" in Path("farm/shot/scene.json").read_text()
     run(sinew, "bake", "arm", "--layers", "muscles", "-o", "a.abc", "--stills", "a.png")
