@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 RUNS = 9
 WIDTH, HEIGHT = 1440, 860
@@ -13,7 +14,7 @@ CHEST = (690, 300)  # in the window [pixels]
 
 def shows_skin(folder):
     """Reads Xvfb's file, whose pixels come last. Grabbing the screen would take time from the launch."""
-    with open(os.path.join(folder, "Xvfb_screen0"), "rb") as screen:
+    with Path(folder, "Xvfb_screen0").open("rb") as screen:
         screen.seek(4 * (CHEST[0] + WIDTH * (CHEST[1] - HEIGHT)), os.SEEK_END)
         blue, _, red = screen.read(3)
     return red > blue + 10
