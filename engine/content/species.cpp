@@ -116,6 +116,7 @@ void readBodyPlan(const SpeciesJson& json, Species& species) {
     else
         readUprightTrunk(json, species);
     species.reliefScale = std::clamp(json.value("relief_scale", 1.0), 0.5, 4.0);
+    if (json.contains("slack_depth")) species.slackDepth = std::max(json.at("slack_depth").get<double>(), 1.0) / 1000;
     for (const SpeciesJson& limb : json.at("limbs"))
         species.limbs.at(numberNamed(kPairs, limb.at("pair"), "pair of limbs")) = readLimbChain(limb);
     for (const auto& [name, segment] : json.at("segments").items())
@@ -236,6 +237,7 @@ void readMeasurements(const SpeciesJson& json, Species& species) {
                                         vectorAt(ring.at("centre"), 0),
                                         {}});
         for (const SpeciesJson& row : ring.at("points")) species.level->rings.back().points.push_back(vectorAt(row, 0));
+        if (ring.contains("dewlap")) species.level->rings.back().dewlap = vectorAt(ring.at("dewlap"), 0).normalized();
     }
     for (const auto& [name, rows] : cuts.items())
         for (const SpeciesJson& row : rows) species.skin[name].push_back(readSection(row));

@@ -142,6 +142,7 @@ struct SkinRing {
     bool isClosed;     ///< the points go all round, so the skin also tells where the centre is
     Vec3 centre;
     std::vector<Vec3> points;
+    Vec3 dewlap = Vec3::Zero();  ///< the unit direction in which a fold of skin may hang from it, if any
 };
 
 /// What a body on all fours has in place of an upright trunk. Names are landmarks'.
@@ -166,6 +167,8 @@ struct Species {
     FatPattern fat;
     /// A factor on the width and the depth of the forms that show through its skin.
     double reliefScale = 1;
+    /// Flesh that hangs farther than this under the anatomy is a slack fold of skin, not fat [adult m].
+    std::optional<double> slackDepth;
 
     Landmarks landmarks;
     std::map<std::string, std::vector<SkinSection>> skin;

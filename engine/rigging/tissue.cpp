@@ -12,6 +12,8 @@ constexpr float kFatModulus = 4000;
 constexpr float kMuscleModulus = 8000;
 /// The gut hangs in its wall as a bag of liquid does, and has this share of muscle's modulus and attachments.
 constexpr float kGutFirmness = 0.2F;
+/// A dewlap is two layers of hide with loose tissue between, and has this share of fat's.
+constexpr float kFoldFirmness = 0.03F;
 // Each attachment to the guide, as the frequency at which flesh would ring on it alone [Hz].
 constexpr float kFatFrequency = 3.6F;
 constexpr float kMuscleFrequency = 12;
@@ -30,9 +32,9 @@ struct TissueLayers {
     float muscle;  ///< or anything else beneath the fat
     float core;    ///< it moves with the bone; thin limbs, whose bones are a larger part of them, get more than 1
     float outward;
-    float gut;  ///< under the fat, far from the skeleton's joints and from any bone
+    float logFirmness;  ///< below 0 in the gut, far from the skeleton's joints and from any bone, and in a loose fold
 
-    TissueLayers(const SampleSite& site, float fat, float bonelessness) {
+    TissueLayers(const SampleSite& site, float fat, const Underlay& underlay) {
         constexpr float kCoreRadius = 0.35F;  // of the lean limb's
         constexpr float kUsualLimb = 0.04F;   // [adult m], in radius
         constexpr float kGutReach = 0.12F;    // [adult m]; a human's lies nearer to the spine than this
@@ -41,7 +43,10 @@ struct TissueLayers {
         const float radial = site.boneDistance / (site.boneDistance + std::max(site.depth - fat, 0.0F) + 1e-9F);
         core = smoothstep(kCoreRadius + 0.1F, kCoreRadius - 0.1F, radial) *
                std::clamp(std::pow(kUsualLimb / (site.boneDistance + site.depth + 1e-9F), 2.0F), 0.2F, 1.5F);
-        gut = muscle * bonelessness * smoothstep(kGutReach, 1.5F * kGutReach, site.boneDistance);
+        const float gut =
+            underlay.bonelessness[site.boundaryPoint] * smoothstep(kGutReach, 1.5F * kGutReach, site.boneDistance);
+        logFirmness =
+            mix(underlay.slackness[site.boundaryPoint] * std::log(kFoldFirmness), gut * std::log(kGutFirmness), muscle);
         outward = smoothstep(0.2F, 0.9F, radial) * smoothstep(2 * kAnatomyReach, kAnatomyReach / 2, site.depth - fat);
     }
 };
@@ -77,15 +82,14 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
     material.viscosity *= softness;
     const float cube = std::pow(lattice.cellSize, 3.0F);
     std::vector<float> volumes(lattice.nodes.size(), 1e-20F);
-    std::vector<float> guts(volumes.size(), 0);
-    std::vector<float> cellGuts(lattice.cells.size(), 0);
+    std::vector<float> logFirmness(volumes.size(), 0);
+    std::vector<float> cellLogFirmness(lattice.cells.size(), 0);
     muscleShares.resize(volumes.size(), 0);
     bulgeShares.resize(volumes.size(), 0);
     for (int s = 0; s < count(lattice.samples); ++s) {
         const auto& [place, volume] = lattice.samples[s];
-        const TissueLayers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint],
-                                  body.underlay->bonelessness[rig.sites[s].boundaryPoint]);
-        cellGuts[place.cell] += layers.gut * volume / (lattice.fills[place.cell] * cube);
+        const TissueLayers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint], *body.underlay);
+        cellLogFirmness[place.cell] += layers.logFirmness * volume / (lattice.fills[place.cell] * cube);
         material.cells[place.cell].muscleShare += layers.muscle * volume / (lattice.fills[place.cell] * cube);
         for (int k = 0; k < kCorners; ++k) {
             const int n = lattice.cells[place.cell][k];
@@ -98,7 +102,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
                 stiffnessFor(kFleshDensity * own * layers.muscle,
                              kMuscleFrequency * std::min(kFirmReach / (rig.sites[s].boneDistance + 1e-9F), 1.0F));
             volumes[n] += own;
-            guts[n] += own * layers.gut;
+            logFirmness[n] += own * layers.logFirmness;
             muscleShares[n] += own * layers.muscle;
             bulgeShares[n] += own * layers.outward;
         }
@@ -108,7 +112,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
         cell.volume = std::max(lattice.fills[c], kLeastFill) * cube;
         cell.shearModulus = firmness * kFatModulus *
                             std::pow(kMuscleModulus / (firmness * kFatModulus), cell.muscleShare) *
-                            std::pow(kGutFirmness, cellGuts[c]);
+                            std::exp(cellLogFirmness[c]);
         cell.jointShare = rig.jointShares[c];
         cell.region = rig.regions[c];
         for (const int n : lattice.cells[c]) material.nodes[n].mass += kFleshDensity * cell.volume / kCorners;
@@ -117,7 +121,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
         FleshNode& node = material.nodes[n];
         node.boneStiffness += stiffnessFor(node.mass, kHeldFrequency * smoothstep(0.4F, 1.0F, rig.heldShares[n]));
         node.tissueStiffness += firmness * stiffnessFor(node.mass, kFatFrequency);
-        const float slack = std::pow(kGutFirmness, guts[n] / volumes[n]);
+        const float slack = std::exp(logFirmness[n] / volumes[n]);
         node.tissueStiffness *= slack;
         node.drag =
             kDrag * std::sqrt(softness * slack) * maps[kDampingMap][rig.boundary.sources[rig.nodeBoundaryPoints[n]]];

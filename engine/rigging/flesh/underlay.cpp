@@ -71,6 +71,23 @@ void addGeneralFat(const FleshRig& flesh, std::vector<float>& fat) {
     for (float& own : fat) own = std::max(own, general + std::min(own, kLeanMean / 2));
 }
 
+/// A dewlap, an udder or a sheath hangs under the anatomy. A hump is as deep, but stands on it, and a tail's tuft is
+/// hair.
+std::vector<float> findSlackness(const Figure& figure, const Anatomy& anatomy, const FleshRig& flesh,
+                                 std::span<const float> fat) {
+    std::vector<float> slackness(fat.size(), 0.0F);
+    if (!figure.species->slackDepth || anatomy.muscles.empty()) return slackness;
+    const auto depth = static_cast<float>(*figure.species->slackDepth);
+    const std::vector<int>& tail = figure.tetrapod.tail;
+    for (int p = 0; p < count(fat); ++p) {
+        float share = smoothstep(0.3F, 0.0F, flesh.boundaryNormals[p].y());
+        for (const auto& [joint, weight] : figure.character.weights[flesh.boundary.sources[p]])
+            if (!tail.empty() && isWithin(figure.character.skeleton, joint, tail[0])) share -= weight;
+        slackness[p] = std::max(share, 0.0F) * smoothstep(depth / 2, 1.5F * depth, fat[p]);
+    }
+    return slackness;
+}
+
 }  // namespace
 
 std::vector<DistanceField> boneFields(const Figure& figure, const Anatomy& anatomy) {
@@ -124,6 +141,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
         addGeneralFat(flesh, fat);
         addLeanFat(figure, flesh, fat);
     }
+    slackness = wideBlur.blurred(findSlackness(figure, anatomy, flesh, fat));
     addMuscleCover(figure, anatomy, deep.sections, fat);
     fat = wideBlur.blurred(std::move(fat));
     uneditedFat = before != nullptr ? before->uneditedFat : fat;

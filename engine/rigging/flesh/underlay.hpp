@@ -32,6 +32,7 @@ struct Underlay {
     std::vector<float> fat;           ///< likewise: how deep it is [adult m]
     std::vector<float> uneditedFat;   ///< that of the first Underlay, from which this one descends
     std::vector<float> bonelessness;  ///< by boundary point: 0 over a rib, and 1 where no bone lies near
+    std::vector<float> slackness;     ///< likewise: 1 on a fold of loose skin
     SurfaceBlur blur;                 ///< of what the lattice takes from the anatomy
     SurfaceBlur wideBlur;             ///< about a muscle wide
 };
