@@ -109,6 +109,33 @@ TEST_CASE("animals take the whole anatomy, keep it under the hide, plant their f
     }
 }
 
+TEST_CASE("a dewlap holds no anatomy and swings farther than a hump" * doctest::test_suite("whole_body") *
+          doctest::skip(!hasData())) {
+    const BodyPtr bull = bodyOf(data(kAnimals[2]));
+    const std::vector<Vec3f>& rest = bull->character().surface.points;
+    const auto skinFromShoulders = [&](const Vec3f& way) {
+        const Vec3f between = bull->figure.landmarks[kLeft].at("shoulder").cast<float>().cwiseProduct(Vec3f(0, 1, 1));
+        const Vec3f hit = bull->figure.skin.cast(between, way.normalized()).value().position;
+        return std::ranges::min_element(rest, {}, [&](const Vec3f& point) { return (point - hit).norm(); }) -
+               rest.begin();
+    };
+    const auto dewlap = skinFromShoulders({0, -1, 0.4F});
+    const auto hump = skinFromShoulders({0, 1, -0.3F});
+    for (const auto& surface : bull->anatomy.surfaces)
+        CHECK(TriangleTree(surface.rest).nearest(rest[dewlap]).distance > 0.06);
+
+    const MotionPtr gallop = readMotion(data(kAnimals[2]), ignoreWarning)(*bull, Scene());
+    const std::vector<Frame> loose = play(modelOf(bull, gallop), 24);
+    const std::vector<Frame> firm = play(modelOf(bull, gallop, {{"skin.jiggle", "0"}}), 24);
+    const auto swingOf = [&](std::ptrdiff_t point) {
+        Box3f range;
+        for (int f = 0; f < count(loose); ++f) range.extend(Vec3f(loose[f].skin[point] - firm[f].skin[point]));
+        return range.diagonal().norm();
+    };
+    CHECK(swingOf(dewlap) > 0.1);
+    CHECK(swingOf(hump) < swingOf(dewlap) / 2);
+}
+
 DATA_TEST_CASE("a capture whose neck is turned over leaves the head the right way up") {
     const Figure bull(readCharacter(data("animals/bull.glb"), ignoreWarning));
     const MotionPtr gallop =
