@@ -80,6 +80,16 @@ void FleshSystem::embed(const Model& model, const EmbeddedPoints& embedded, std:
     }
 }
 
+void FleshSystem::squash(const Model& model, std::span<TubeSection> sections) const {
+    const FleshRig& rig = *model.body->flesh;
+    if (rig.isEmpty()) return;
+    const std::span<const Vec4f> nodes = solver_.positions();
+    const float gain = static_cast<float>(model.settings.skinBlend) / rig.scale;
+    std::vector<Vec3f> moves(drive_.guide.size());
+    for (int n = 0; n < count(moves); ++n) moves[n] = gain * (nodes[n].head<3>() - drive_.guide[n] - drive_.bulge[n]);
+    model.body->underlay->squash.apply(model.body->anatomy, rig.lattice, moves, sections);
+}
+
 void FleshSystem::placeBoundary(const Model& model, const StepPose& pose) {
     const FleshRig& rig = *model.body->flesh;
     boundary_ = skinned_;

@@ -1,5 +1,5 @@
 /// The flesh's stage of a step. The skeleton guides the lattice, the anatomy pushes it, and its boundary touches itself
-/// and the world. Nothing here moves a bone or a muscle.
+/// and the world. Nothing here moves a bone, or feeds back into a muscle's step.
 #pragma once
 
 #include "engine/runtime/anatomy_push.hpp"
@@ -18,6 +18,9 @@ public:
 
     /// Moves points from where the skeleton alone puts them to where the flesh does [m].
     void embed(const Model& model, const EmbeddedPoints& embedded, std::span<Vec3f> points) const;
+
+    /// Carries the muscles' sections through the flesh, as they are drawn and exported.
+    void squash(const Model& model, std::span<TubeSection> sections) const;
 
     /// By boundary point: how far the flesh has taken it from there [m].
     [[nodiscard]] const std::vector<Vec3f>& moves() const { return moves_; }

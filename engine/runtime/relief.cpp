@@ -12,7 +12,7 @@ namespace {
 
 // [adult m]
 constexpr float kSharpFat = 0.002F;    // blurs nothing
-constexpr float kMaskingFat = 0.016F;  // halves the relief
+constexpr float kMaskingFat = 0.019F;  // halves the relief
 /// Periosteum, and the thin muscle that drapes over a rib, which the anatomy does not model.
 constexpr float kBoneCover = 0.005F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
@@ -23,7 +23,7 @@ constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fasc
 constexpr float kCrestShare = 0.4F;
 constexpr float kCrushedArea = 0.7F;  // of that at rest
 /// The activation at which a muscle shows half of its shape.
-constexpr float kHalfEffort = 0.06F;
+constexpr float kHalfEffort = 0.04F;
 
 float definitionOf(const Model& model) {
     return static_cast<float>(model.settings.skinDefinition * model.body->figure.species->reliefScale);

@@ -120,6 +120,7 @@ void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& fram
     frame.bones = pose.bones;
     for (int j = 0; j < count(pose.joints); ++j) frame.joints.push_back(toOrigin * pose.deformJoints[j]);
     frame.sections = muscles.resolved;
+    state().flesh.squash(model, frame.sections);
     frame.activations = muscles.activations;
     frame.headroom = state().flesh.headroom();
 }

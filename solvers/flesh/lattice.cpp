@@ -1,6 +1,7 @@
 #include "solvers/flesh/lattice.hpp"
 
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
 #include "solvers/geometry/block_mesh.hpp"
@@ -229,6 +230,26 @@ Lattice buildLattice(const TriangleMesh& skin, const std::vector<bool>& wanted, 
         if (under[p] >= 0 && cellOf[under[p]] >= 0)
             lattice.places[p] = lattice.placeIn(cellOf[under[p]], skin.points[p]);
     return lattice;
+}
+
+std::vector<LatticePlace> locate(const Lattice& lattice, std::span<const Vec3f> points) {
+    const auto eighthAt = [&](const Vec3f& point) {
+        constexpr float kFarthest = 1 << 19;
+        std::int64_t key = 0;
+        for (const float along : Vec3f(2 * (point - lattice.nodes[0]) / lattice.cellSize))
+            key = key * (1 << 21) + static_cast<std::int64_t>(std::floor(std::clamp(along, -kFarthest, kFarthest)));
+        return key;
+    };
+    std::unordered_map<std::int64_t, const FleshSample*> fullest(lattice.samples.size());
+    for (const FleshSample& sample : lattice.samples) {
+        const FleshSample*& kept = fullest[eighthAt(lattice.positionOf(sample.place))];
+        if (kept == nullptr || kept->volume < sample.volume) kept = &sample;
+    }
+    std::vector<LatticePlace> places(points.size());
+    for (int p = 0; p < count(points); ++p)
+        if (const auto found = fullest.find(eighthAt(points[p])); found != fullest.end())
+            places[p] = lattice.placeIn(found->second->place.cell, points[p]);
+    return places;
 }
 
 }  // namespace sinew

@@ -55,6 +55,9 @@ struct Lattice {
 /// gets larger ones.
 [[nodiscard]] Lattice buildLattice(const TriangleMesh& skin, const std::vector<bool>& wanted, float cellSize);
 
+/// The places of points inside the flesh. One that lies in no sample's eighth of a cube has no cell.
+[[nodiscard]] std::vector<LatticePlace> locate(const Lattice& lattice, std::span<const Vec3f> points);
+
 /// Spreads values from the skin's points to the nodes, as a harmonic function. Both have a column for each.
 [[nodiscard]] Eigen::MatrixXf spreadInward(const Lattice& lattice, const TriangleMesh& skin,
                                            const Eigen::MatrixXf& values);

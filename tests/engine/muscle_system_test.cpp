@@ -1,5 +1,6 @@
 #include "engine/output/bake/muscle_meshes.hpp"
 #include "engine/output/bake/shot.hpp"
+#include "engine/rigging/flesh/underlay.hpp"
 #include "solvers/muscle/muscle_solver.hpp"
 #include "tests/support/shots.hpp"
 #include "tests/support/show_through.hpp"
@@ -63,6 +64,32 @@ BODY_TEST_CASE("after a landing thigh and calf jiggle, and settle within a secon
         CHECK(swing.max()[0] > (hasData() ? 0.001 : 0.0005));  // the example human rebounds less
         CHECK(late < 1e-4);
     }
+}
+
+TEST_CASE("flesh carries a muscle aside, and flattens it, at its own volume and between its attachments") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    const Anatomy& anatomy = body->anatomy;
+    const Lattice& lattice = body->flesh->lattice;
+    const Muscle& biceps = anatomy.muscles[muscleNamed(*body, "biceps_long_head_l")];
+    const int middle = biceps.firstSection + biceps.rows() / 2;
+    const TubeSection& rest = anatomy.restSections[middle];
+    const Vec3f shift = 0.004F * rest.wideAxis;
+    std::vector<Vec3f> moves;  // a shift, and a pure shear about the belly's middle
+    for (const Vec3f& node : lattice.nodes) {
+        const Vec3f offset = node / body->flesh->scale - rest.centre;
+        moves.emplace_back(shift + 0.25F * offset.dot(rest.wideAxis) * rest.wideAxis -
+                           0.2F * offset.dot(rest.narrowAxis()) * rest.narrowAxis());
+    }
+    std::vector<TubeSection> sections = anatomy.restSections;
+    body->underlay->squash.apply(anatomy, lattice, moves, sections);
+    CHECK((sections[middle].centre - rest.centre - shift).norm() < 3e-4);
+    CHECK(sections[middle].radii.x() / rest.radii.x() == doctest::Approx(1.25).epsilon(0.03));
+    CHECK(sections[middle].radii.y() / rest.radii.y() == doctest::Approx(0.8).epsilon(0.03));
+    CHECK(sections[biceps.firstSection].centre == anatomy.restSections[biceps.firstSection].centre);
+    const TriangleMesh& mesh = anatomy.surfaces[&biceps - anatomy.muscles.data()].rest;
+    CHECK(enclosedVolume(anatomy.surfacePoints(muscleNamed(*body, biceps.name), sections), mesh.triangles) /
+              enclosedVolume(mesh.points, mesh.triangles) ==
+          doctest::Approx(1).epsilon(0.005));
 }
 
 BODY_TEST_CASE("in hard clips muscles keep their volume and their attachments, out of each other and under the skin") {

@@ -107,6 +107,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
     : tubes(anatomy.tubes), bones(std::move(fields)) {
     if (flesh.isEmpty()) return;
 
+    squash = MuscleSquash(anatomy, flesh);
     const auto size = static_cast<float>(figure.size);
     std::vector<Vec3f> points;
     for (const int p : flesh.boundary.sources) points.push_back(figure.character.surface.points[p]);

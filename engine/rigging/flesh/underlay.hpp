@@ -3,6 +3,7 @@
 
 #include "engine/rigging/anatomy/anatomy.hpp"
 #include "engine/rigging/flesh/flesh_rig.hpp"
+#include "engine/rigging/flesh/muscle_squash.hpp"
 #include "solvers/geometry/surface_blur.hpp"
 #include "solvers/skin/anatomy_distance.hpp"
 
@@ -26,6 +27,7 @@ struct Underlay {
 
     std::vector<TubeRange> tubes;
     std::vector<DistanceField> bones;
+    MuscleSquash squash;
     AnatomyProbe probe;
     AnatomyProbe deepProbe;           ///< reaches through any fat
     AnatomyDistances atRest;          ///< by boundary point

@@ -1,0 +1,99 @@
+#include "engine/rigging/flesh/muscle_squash.hpp"
+
+#include <utility>
+#include "engine/rigging/flesh/flesh_rig.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr int kPlaces = 4;
+constexpr float kPlaceRadius = 0.8F;  // of a section's half-width, so that it lies in the muscle's own flesh
+
+/// The move of a section's centre, and those of the ends of its two half-axes from there, as columns [m].
+using SectionMove = Mat3f;
+
+double volumeOf(const Muscle& muscle, std::span<const TubeSection> sections) {
+    if (!muscle.isSheet()) return tubeVolume(sections);
+    const int rows = muscle.rows();
+    double volume = 0;
+    for (int s = 0; s + rows < count(sections); ++s) {
+        if (s % rows == rows - 1) continue;
+        Vec3f halves = Vec3f::Zero();
+        for (const int corner : {s, s + 1, s + rows, s + rows + 1})
+            halves += sections[corner].narrowAxis() * sections[corner].radii.y();
+        const Vec3f diagonal = sections[s + rows + 1].centre - sections[s].centre;
+        volume += std::abs((sections[s + 1].centre - sections[s + rows].centre).cross(diagonal).dot(halves)) / 4;
+    }
+    return volume;
+}
+
+void carryStrand(std::span<const SectionMove> moves, std::span<TubeSection> strand) {
+    constexpr float kFlattest = 0.5F;  // of a half-width
+    const int last = count(strand) - 1;
+    Vec3f before = strand[0].centre;
+    for (int s = 1; s < last; ++s) {
+        TubeSection& section = strand[s];
+        const Vec3f chord = strand[s + 1].centre - std::exchange(before, section.centre);
+        const Vec3f turned = chord + moves[s + 1].col(0) - moves[s - 1].col(0);
+        const Vec3f wide = section.radii.x() * section.wideAxis + moves[s].col(1);
+        const Vec3f narrow = section.radii.y() * section.narrowAxis() + moves[s].col(2);
+        section.centre += moves[s].col(0);
+        section.tangent = (section.tangent + (turned.normalized() - chord.normalized())).normalized();
+        section.wideAxis = (wide - wide.dot(section.tangent) * section.tangent).normalized();
+        section.radii = Vec2f(wide.dot(section.wideAxis), narrow.dot(section.narrowAxis()))
+                            .cwiseMax(kFlattest * section.radii)
+                            .cwiseMin(section.radii / kFlattest);
+    }
+}
+
+}  // namespace
+
+MuscleSquash::MuscleSquash(const Anatomy& anatomy, const FleshRig& flesh) {
+    std::vector<Vec3f> points;
+    for (const TubeSection& section : anatomy.restSections)
+        for (const Vec2f& way : {Vec2f(1, 0), Vec2f(-1, 0), Vec2f(0, 1), Vec2f(0, -1)})
+            points.emplace_back(flesh.scale * section.outline(kPlaceRadius * way));
+    places_ = locate(flesh.lattice, points);
+}
+
+void MuscleSquash::apply(const Anatomy& anatomy, const Lattice& lattice, const std::vector<Vec3f>& moves,
+                         std::span<TubeSection> sections) const {
+    constexpr float kHeldRows = 2.5F;  // over which a muscle comes free of its attachment
+    const auto moveOf = [&](int section) {
+        const std::span own = std::span(places_).subspan(std::size_t(kPlaces) * section, kPlaces);
+        std::array<Vec3f, kPlaces> there;
+        SectionMove move = SectionMove::Zero();
+        int found = 0;
+        for (int k = 0; k < kPlaces; ++k) {
+            if (own[k].cell < 0) continue;
+            move.col(0) += there[k] = lattice.interpolate(own[k], moves);
+            ++found;
+        }
+        move.col(0) /= static_cast<float>(std::max(found, 1));
+        if (found == kPlaces) move.rightCols<2>() << there[0] - there[1], there[2] - there[3];
+        move.rightCols<2>() /= 2 * kPlaceRadius;
+        return move;
+    };
+#pragma omp parallel for schedule(dynamic, 4)
+    for (int m = 0; m < count(anatomy.muscles); ++m) {
+        const Muscle& muscle = anatomy.muscles[m];
+        const std::span<TubeSection> own = sections.subspan(muscle.firstSection, muscle.sectionCount());
+        const double volume = volumeOf(muscle, own);
+        const int rows = muscle.rows();
+        std::vector<SectionMove> found(rows);
+        std::vector<SectionMove> faired(rows, SectionMove::Zero());
+        for (int first = 0; first < count(own); first += rows) {
+            for (int s = 0; s < rows; ++s) found[s] = moveOf(muscle.firstSection + first + s);
+            for (int s = 1; s + 1 < rows; ++s)
+                faired[s] = smoothstep(0.0F, kHeldRows, static_cast<float>(std::min(s, rows - 1 - s))) *
+                            (found[s - 1] + 2 * found[s] + found[s + 1]) / 4;
+            carryStrand(faired, own.subspan(first, rows));
+        }
+        const auto swell = static_cast<float>(volume / (volumeOf(muscle, own) + 1e-30));
+        for (TubeSection& section : own)
+            section.radii.array() *=
+                muscle.isSheet() ? Eigen::Array2f(1, swell) : Eigen::Array2f::Constant(std::sqrt(swell));
+    }
+}
+
+}  // namespace sinew
