@@ -14,7 +14,7 @@ struct Frame {
     bool startsSegment = false;  ///< it follows a pre-roll, and not the frame before
     Vec3 origin = Vec3::Zero();
     std::vector<Vec3f> skin;            ///< every point of the character's surface
-    std::vector<TubeSection> sections;  ///< as in MuscleShapes
+    std::vector<TubeSection> sections;  ///< as in MuscleShapes, and carried through the flesh
     std::vector<float> activations;     ///< by muscle
     std::vector<Rigid> bones;           ///< from the bind pose
     std::vector<Rigid> joints;          ///< likewise

@@ -1,4 +1,5 @@
 #include "engine/runtime/measures.hpp"
+#include "engine/runtime/shown_muscles.hpp"
 
 namespace sinew {
 namespace {
@@ -26,8 +27,8 @@ double DepthTally::percentile(double share) const {
 PenetrationGauge::PenetrationGauge(const Body& body)
     : body_(body), sampler_(body.contacts, count(body.anatomy.tubes), body.anatomy.restSectionsWithCores()) {}
 
-void PenetrationGauge::measure(const Frame& frame, DepthTally& tally) const {
-    const std::vector<TubePenetration::Depths> depths = sampler_.depths(frame.sections);
+void PenetrationGauge::measure(const Model& model, const Frame& frame, DepthTally& tally) const {
+    const std::vector<TubePenetration::Depths> depths = sampler_.depths(shownSections(model, frame));
     for (const TubeRange& tube : body_.anatomy.tubes)
         for (const TubePenetration::Depths& around : tube.of(depths))
             for (const float depth : around) tally.add(depth, tube.owner, frame.number);

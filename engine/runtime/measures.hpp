@@ -28,7 +28,7 @@ private:
 class PenetrationGauge {
 public:
     explicit PenetrationGauge(const Body& body);
-    void measure(const Frame& frame, DepthTally& tally) const;
+    void measure(const Model& model, const Frame& frame, DepthTally& tally) const;
 
 private:
     const Body& body_;

@@ -14,9 +14,6 @@ struct MuscleSolver::Workspace {
     std::span<NodeSupport> supports;  ///< of whichever of those two is in use
     BeamSolver beamSolver;
     MembraneSolver membraneSolver;
-    std::vector<MuscleSection> pressed;
-    std::vector<ContactDisplacement> depths;
-    std::vector<Doubles> deepestContacts;
 
     static Workspace& own() {
         thread_local Workspace space;
@@ -38,7 +35,6 @@ constexpr double kContactOverAttachment = 0.4;
 constexpr double kContactLag =
     0.08;  // [s] by which displacements follow their targets; any quicker, and the frame's delay would feed the jiggle
 constexpr double kJoltTime = 0.016;  // [s]; smooths away a capture's noise, which each step size aliases differently
-constexpr float kCandidateMargin = 0.005F;  // [m]; how far a displaced neighbour may come without being missed
 
 template <class Value>
 Doubles parameterOf(const MuscleStep& input, const MuscleBatch& batch, Value MuscleParameters::*member) {
@@ -59,11 +55,6 @@ MuscleMaterial materialOf(const MuscleStep& input, const MuscleBatch& batch) {
             .bulge = of(&P::bulge),
             .volumeGain = of(&P::volumeGain),
             .inflates = of(&P::inflates) != 0};
-}
-
-void scatterSections(const MuscleBatch& batch, std::span<const MuscleSection> own, std::vector<TubeSection>& sections) {
-    for (int s = 0; s < count(own); ++s)
-        scatter(own[s], [&](int lane) { return &sections[batch.firstSections[lane] + s]; });
 }
 
 }  // namespace
@@ -112,14 +103,14 @@ void MuscleSolver::addContactLoads(const MuscleStep& input, int b, Workspace& sp
         NodeSupport& support = space.supports[node];
         if (support.clamped) continue;
         const Quats turn = support.target.frame * state.dynamics.targets[node].frame.conjugate();
-        const Vec3s push = turn * netDisplacement(state.displacements[s], state.unpressed[s]);
+        const Vec3s push = turn * netDisplacement(state.displacements[s], parted_[b].unpressed[s]);
         const Vec3s offset = turn * (state.dynamics.nodes[node].position - state.dynamics.targets[node].position);
         const Doubles stiffness = kContactOverAttachment * support.stiffness.translation;
         const Vec3s along = push * (stiffness / (push.squaredNorm() + 1e-6));
         support.contactStiffness = Mat3s::outer(along, push).symmetric();
         support.load.translation += stiffness * push + along * push.dot(offset);
         for (int lane = 0; isBeam && lane < kBatch; ++lane)
-            if (const int other = state.pressedBy[s][lane]; other >= 0 && holds_[other] > 0)
+            if (const int other = parted_[b].pressedBy[s][lane]; other >= 0 && holds_[other] > 0)
                 links.push_back({s - 1, lane, other, 0,
                                  push[lane] * std::sqrt(stiffness[lane] / (push[lane].squaredNorm() + 1e-6))});
     }
@@ -154,13 +145,14 @@ void MuscleSolver::updateSections(const MuscleStep& input, int b) {
     BatchState& state = batches_[b];
     std::visit(
         [&](const auto& kind) {
-            kind.shape(materialOf(input, batch), state.dynamics.nodes, state.activation, input.origin, state.unpressed);
+            kind.shape(materialOf(input, batch), state.dynamics.nodes, state.activation, input.origin,
+                       parted_[b].unpressed);
         },
         batch.tissue);
     const Doubles size = parameterOf(input, batch, &MuscleParameters::size);
     for (int s = 0; s < batch.sectionCount(); ++s) {
-        state.unpressed[s].narrow *= size;
-        if (std::holds_alternative<BeamMuscle>(batch.tissue)) state.unpressed[s].wide *= size;
+        parted_[b].unpressed[s].narrow *= size;
+        if (std::holds_alternative<BeamMuscle>(batch.tissue)) parted_[b].unpressed[s].wide *= size;
         const int node = batch.nodeOf(s);
         const Vec3s sway = state.dynamics.nodes[node].position - state.dynamics.targets[node].position;
         for (int lane = 0; lane < batch.size; ++lane) {
@@ -169,15 +161,6 @@ void MuscleSolver::updateSections(const MuscleStep& input, int b) {
             holds_[batch.firstSections[lane] + s] = state.holds[s][lane];
         }
     }
-}
-
-void MuscleSolver::applyDisplacements(const MuscleStep& input, int b,
-                                      std::span<const ContactDisplacement> displacements,
-                                      std::vector<TubeSection>& sections) const {
-    std::vector<MuscleSection>& pressed = Workspace::own().pressed;
-    pressed.resize(displacements.size());
-    pressTubes(input.batches[b].rows, displacements, batches_[b].unpressed, pressed);
-    scatterSections(input.batches[b], pressed, sections);
 }
 
 void MuscleSolver::placeBoneCores(const MuscleStep& input) {
@@ -191,6 +174,7 @@ void MuscleSolver::reset(const MuscleStep& input, const Vec3& velocity) {
     int sections = 0;
     for (const MuscleBatch& batch : input.batches) sections += batch.size * batch.sectionCount();
     batches_.assign(input.batches.size(), {});
+    parted_.clear();
     shapes_.sways.resize(sections);
     shapes_.sectionActivations.resize(sections);
     shapes_.activations.resize(input.parameters.size());
@@ -201,84 +185,11 @@ void MuscleSolver::reset(const MuscleStep& input, const Vec3& velocity) {
         BatchState& state = batches_[b];
         poseBatch(input, b, space);
         state.dynamics = NodeState::onTargets(space.supports, velocity, input.stepTime);
-        state.unpressed.resize(space.paths.size());
+        parted_.emplace_back(count(space.paths));
         state.displacements.assign(space.paths.size(), {0, 0, 0, 0});
-        state.targetDisplacements = state.displacements;
-        state.pressedBy.assign(space.paths.size(), {-1, -1, -1, -1});
         state.holds.assign(space.paths.size(), 0);
         updateSections(input, b);
-        applyDisplacements(input, b, state.displacements, shapes_.sections);
-    }
-}
-
-void MuscleSolver::findCandidates(const MuscleStep& input, int b) {
-    const MuscleBatch& batch = input.batches[b];
-    const std::vector<TubeRange>& tubes = input.contacts.tubes();
-    for (int lane = 0; lane < batch.size; ++lane) {
-        ContactCandidates& candidates = batches_[b].candidates[lane];
-        candidates.size = 0;
-        if (input.parameters[batch.members[lane]].contactFirmness == 0) continue;
-        const auto first = std::ranges::lower_bound(tubes, batch.members[lane], {}, &TubeRange::owner) - tubes.begin();
-        for (int strand = 0; strand < count(batch.paths); ++strand)
-            input.contacts.findCandidates(static_cast<int>(first) + strand, shapes_.resolved, boxes_, kCandidateMargin,
-                                          candidates);
-    }
-    std::ranges::fill(batches_[b].targetDisplacements, ContactDisplacement{0, 0, 0, 0});
-}
-
-void MuscleSolver::displaceByContacts(const MuscleStep& input, int b, bool isFirstRound) {
-    const MuscleBatch& batch = input.batches[b];
-    const TubeContacts& contacts = input.contacts;
-    std::vector<ContactDisplacement>& depths = Workspace::own().depths;
-    depths.assign(batch.sectionCount(), {0, 0, 0, 0});
-    std::vector<Doubles>& deepestContacts = Workspace::own().deepestContacts;
-    deepestContacts.assign(batch.sectionCount(), 0);
-    for (int lane = 0; lane < batch.size; ++lane) {
-        const ContactCandidates& candidates = batches_[b].candidates[lane];
-        for (int block = 0; block < blocksFor(candidates.size); ++block) {
-            const SectionContacts touches = contacts.touch(candidates, block, shapes_.resolved);
-            forEachSet(touches.depth > 0, [&](int k) {
-                const int other = contacts.tubes()[candidates.tubes[block * kBlock + k]].owner;
-                const double firmness = input.parameters[batch.members[lane]].contactFirmness *
-                                        (other < count(input.parameters) ? input.parameters[other].contactFirmness : 1);
-                const double depth = touches.depth[k] * firmness * firmness;
-                const int s = candidates.sections[block * kBlock + k] - batch.firstSections[lane];
-                if (isFirstRound && depth > deepestContacts[s][lane]) {
-                    deepestContacts[s].set(lane, depth);
-                    std::ranges::fill(
-                        std::span(batches_[b].pressedBy[s]).subspan(lane, lane + 1 < batch.size ? 1 : kBatch - lane),
-                        candidates.elements[block * kBlock + k]);
-                }
-                ContactDisplacement& deepest = depths[s];
-                const auto deepen = [&](int axis, double along) {
-                    Doubles& way = deepest[along < 0 ? axis + 2 : axis];
-                    way.set(lane, std::max(way[lane], depth * std::abs(along)));
-                };
-                deepen(0, touches.alongWide[k]);
-                deepen(1, touches.alongNarrow[k]);
-            });
-        }
-    }
-    for (int lane = batch.size; lane < kBatch; ++lane)
-        for (ContactDisplacement& deepest : depths)
-            for (Doubles& way : deepest) way.set(lane, way[lane - 1]);
-    relaxDisplacements(batch.rows, depths, batches_[b].targetDisplacements);
-}
-
-/// Each frame starts afresh from the unpressed shapes. Displacements that built on the last frame's would chatter
-/// wherever two muscles cannot be parted.
-void MuscleSolver::resolveContacts(const MuscleStep& input) {
-    constexpr int kRounds = 4;
-#pragma omp single
-    input.contacts.bound(shapes_.resolved, boxes_);
-    for (int round = 0; round < kRounds; ++round) {
-        parallelForDynamic(count(batches_), [&](int b) {
-            if (round == 0) findCandidates(input, b);
-            displaceByContacts(input, b, round == 0);
-        });
-        parallelForDynamic(count(batches_), [&](int b) {
-            applyDisplacements(input, b, batches_[b].targetDisplacements, shapes_.resolved);
-        });
+        scatterPressed(input.batches[b], parted_[b].unpressed, state.displacements, shapes_.sections);
     }
 }
 
@@ -322,10 +233,9 @@ void MuscleSolver::finishBatch(const MuscleStep& input, int b, const Coupling& c
     const double following = -std::expm1(-input.stepTime / kContactLag);
     for (int s = 0; s < count(state.displacements); ++s)
         for (int way = 0; way < 4; ++way)
-            state.displacements[s][way] =
-                mix(state.displacements[s][way], state.targetDisplacements[s][way], following);
-    applyDisplacements(input, b, state.displacements, shapes_.sections);
-    if (endsFrame) scatterSections(batch, state.unpressed, shapes_.resolved);
+            state.displacements[s][way] = mix(state.displacements[s][way], parted_[b].displacements[s][way], following);
+    scatterPressed(input.batches[b], parted_[b].unpressed, state.displacements, shapes_.sections);
+    if (endsFrame) scatterSections(batch, parted_[b].unpressed, shapes_.resolved);
 }
 
 std::optional<MuscleFailure> MuscleSolver::step(const MuscleStep& input, bool endsFrame) {
@@ -349,10 +259,12 @@ std::optional<MuscleFailure> MuscleSolver::step(const MuscleStep& input, bool en
         return MuscleFailure{input.batches[solve.worstBatch].members[solve.worstLane], 0, solve.residual};
     tally_.gmresIterations += solve.iterations;
     tally_.worstResidual = std::max(tally_.worstResidual, solve.residual);
+    MuscleTouch touch{input.batches, input.contacts, {}};
+    for (const MuscleParameters& own : input.parameters) touch.firmness.push_back(own.contactFirmness);
 #pragma omp parallel
     {
         parallelForDynamic(count(batches_), [&](int b) { finishBatch(input, b, coupling, endsFrame); });
-        if (endsFrame) resolveContacts(input);
+        if (endsFrame) partBatches(touch, parted_, boxes_, shapes_.resolved);
     }
     return std::nullopt;
 }

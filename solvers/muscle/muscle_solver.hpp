@@ -4,11 +4,9 @@
 
 #include <optional>
 
-#include "solvers/geometry/tube_contact.hpp"
 #include "solvers/muscle/coupled_beams.hpp"
 #include "solvers/muscle/envelope.hpp"
-#include "solvers/muscle/muscle_batch.hpp"
-#include "solvers/muscle/tube_press.hpp"
+#include "solvers/muscle/muscle_parting.hpp"
 
 namespace sinew {
 
@@ -77,11 +75,7 @@ public:
 private:
     struct BatchState {
         NodeState dynamics;
-        std::vector<MuscleSection> unpressed;
-        std::vector<ContactDisplacement> targetDisplacements;  ///< that parted the muscles at the last frame
-        std::vector<ContactDisplacement> displacements;        ///< following those smoothly
-        std::array<ContactCandidates, kBatch> candidates;
-        std::vector<std::array<int, kBatch>> pressedBy;  ///< the other's section in each one's deepest contact, or -1
+        std::vector<ContactDisplacement> displacements;  ///< smoothly following those that parted the last frame
         std::vector<Doubles> holds;                      ///< by section, on the way to `holds_`
         Doubles activation;
         StepReport report;
@@ -93,16 +87,12 @@ private:
     void addContactLoads(const MuscleStep& input, int batch, Workspace& space, std::vector<BeamLink>& links) const;
     void addFasciaLoads(const MuscleStep& input, int batch, Workspace& space, std::vector<BeamLink>& links) const;
     void updateSections(const MuscleStep& input, int batch);
-    void applyDisplacements(const MuscleStep& input, int batch, std::span<const ContactDisplacement> displacements,
-                            std::vector<TubeSection>& sections) const;
     void solveAlone(const MuscleStep& input, int batch, Coupling& coupling);
     void finishBatch(const MuscleStep& input, int batch, const Coupling& coupling, bool endsFrame);
-    void resolveContacts(const MuscleStep& input);
-    void findCandidates(const MuscleStep& input, int batch);
-    void displaceByContacts(const MuscleStep& input, int batch, bool isFirstRound);
     void placeBoneCores(const MuscleStep& input);
 
     std::vector<BatchState> batches_;
+    std::vector<PartedBatch> parted_;
     MuscleShapes shapes_;
     /// By section: how stiffly a neighbour can pull on it [N/m]. 0 unless it is a free node of a beam.
     std::vector<double> holds_;

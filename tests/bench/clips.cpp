@@ -1,5 +1,6 @@
 #include "engine/output/bake/muscle_meshes.hpp"
 #include "engine/output/bake/shot.hpp"
+#include "engine/runtime/shown_muscles.hpp"
 #include "tests/bench/benchmarks.hpp"
 #include "tests/support/show_through.hpp"
 
@@ -21,8 +22,9 @@ void measureClip(const std::shared_ptr<const Model>& model) {
     const auto measure = [&](const Frame&, const Frame& frame, const Frame&) {
         std::vector<std::vector<Vec3f>> meshes = muscleMeshes(*model, frame);
         test::measureShowThrough(*model, frame, meshes, outside);
+        const std::vector<TubeSection> sections = shownSections(*model, frame);
         for (int m = 0; m < count(meshes); ++m) {
-            meshes[m] = body.anatomy.surfacePoints(m, frame.sections);
+            meshes[m] = body.anatomy.surfacePoints(m, sections);
             const auto& [rest, triangles] = body.anatomy.surfaces[m].rest;
             volumeErrors.push_back(
                 std::abs(enclosedVolume(meshes[m], triangles) / enclosedVolume(rest, triangles) - 1));

@@ -29,7 +29,7 @@ nlohmann::json raceHuman(const Path& character, const Path& clip) {
             const std::vector<Strain> strains = model->surface->tension.pointStrains(frame.shown());
             const std::vector<FoldPair> folds = wrinkleFolds(*played, frame);
             if (number > shot.first) seconds += omp_get_wtime() - start;
-            if (played == model) gauge.measure(frame, depths);
+            if (played == model) gauge.measure(*model, frame, depths);
         }
         return 1e3 * seconds / (shot.size() - 1);
     };

@@ -1,6 +1,7 @@
 #include "engine/output/bake/muscle_meshes.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/runtime/fixes.hpp"
+#include "engine/runtime/shown_muscles.hpp"
 
 namespace sinew {
 namespace {
@@ -78,10 +79,11 @@ std::vector<std::vector<Vec3f>> muscleMeshes(const Model& model, const Frame& fr
     const Body& body = *model.body;
     TriangleTree skin = model.surface->skin;
     skin.move(frame.shown());
+    const std::vector<TubeSection> sections = shownSections(model, frame);
     std::vector<std::vector<Vec3f>> meshes(body.anatomy.muscles.size());
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(meshes); ++m) {
-        meshes[m] = body.anatomy.surfacePoints(m, frame.sections);
+        meshes[m] = body.anatomy.surfacePoints(m, sections);
         const MuscleSurface& surface = body.anatomy.surfaces[m];
         if (!surface.isUnderSkin) continue;
         // A sheet that is wrung out, or a modelled surface, only roughly holds the volume of its sections.

@@ -55,7 +55,7 @@ ShotStatistics simulateShot(const std::shared_ptr<const Model>& model, FrameRang
         if (steps != nullptr && !after.startsSegment) steps->push_back(after);
         if (number >= frames.first)
             visit(frame.startsSegment ? frame : before, frame, after.startsSegment || isEnd ? frame : after);
-        if (number >= frames.first && gauge) gauge->measure(frame, statistics.penetration);
+        if (number >= frames.first && gauge) gauge->measure(*model, frame, statistics.penetration);
         for (const int joint : frame.tangledJoints) statistics.tangles[joint].push_back(number);
         if (!frame.startsSegment) {
             ++statistics.simulatedFrames;
