@@ -102,6 +102,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     rig->hems = hemsOf(mesh.points, rendered, skinTriangles, size);
     rig->areas = pointAreas(mesh.points, mesh.triangles);
     rig->renderedAreas = pointAreas(rendered.points, rendered.triangles);
+    rig->renderedFans = TriangleFans(rendered);
     Weights weights;
     std::vector<Vec3f> centres;
     for (int p = 0; p < count(mesh.points); ++p) {

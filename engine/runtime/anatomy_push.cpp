@@ -26,7 +26,7 @@ void AnatomyPush::measure(const Model& model, const StepPose& pose, const Muscle
     const SceneSettings& settings = model.settings;
     const auto size = static_cast<float>(model.body->figure.size);
     underlay.probe.measure(skinned, underlay.shapes(muscles.sections, pose.bones), distances_);
-    const std::vector<Vec3f> areas = areaNormals(skinned, rig.boundary.mesh.triangles);
+    const std::vector<Vec3f> areas = rig.boundaryFans.areaNormals(skinned);
     for (std::vector<float>* values : {&efforts, &crushes, &clinging, &recesses, &tautness, &depths, &firmness})
         values->resize(skinned.size());
     bulges.resize(skinned.size());

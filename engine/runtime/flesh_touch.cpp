@@ -35,7 +35,9 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
     constexpr float kEntryDepth = 0.006F;  // [adult m]
     constexpr float kMemory = 0.25F;       // [s]; the search may lose a crushed point for a while
     const FleshRig& rig = *model.body->flesh;
-    rig.search->find(points_, pointNormals(points_, rig.boundary.mesh.triangles), pairs_);
+    std::vector<Vec3f> normals = rig.boundaryFans.areaNormals(points_);
+    for (int b = 0; b < blocksFor(count(normals)); ++b) setBlock(normals, b, blockOf(normals, b).normalized());
+    rig.search->find(points_, normals, pairs_);
     approaches_.resize(pairs_.size());
     for (int p = 0; p < count(pairs_); ++p) {
         const FacingPair& pair = pairs_[p];
@@ -51,15 +53,21 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
                            std::min(motion.soundness[p], there(motion.soundness));
         // Sides that have gone through each other let go before the search would lose them.
         const float holding = std::clamp(3 * (1 + pair.distance / kContactReach), 0.0F, 1.0F);
-        facing_.push_back({p, others, pair.weights, Vec3f::Zero(), Vec3f::Zero(), pair.normal, pair.gap,
-                           kContactStiffness * area, kMostSkinPressure * area * holding});
+        const FleshContact contact{p,
+                                   others,
+                                   pair.weights,
+                                   Vec3f::Zero(),
+                                   Vec3f::Zero(),
+                                   pair.normal,
+                                   pair.gap,
+                                   kContactStiffness * area,
+                                   kMostSkinPressure * area * holding};
         const bool goesOn = approach.other >= 0 &&
                             (rest[approach.other] - rest[others[0]]).norm() < 2 * kContactReach &&
                             rig.boundaryNormals[approach.other].dot(rig.boundaryNormals[others[0]]) > 0;
-        if (goesOn || std::max(separation(facing_.back(), motion.start, 0), pair.distance) > -kEntryDepth)
-            approach = {others[0], 0};
-        else
-            facing_.pop_back();
+        if (!goesOn && std::max(separation(contact, motion.start, 0), pair.distance) <= -kEntryDepth) continue;
+        approach = {others[0], 0};
+        facing_.push_back(contact);
     }
 }
 

@@ -99,8 +99,9 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     const auto mean = static_cast<float>(over(relief) / (over(shares) + 1e-20));
     for (int p = 0; p < count(relief); ++p) relief[p] -= mean * shares[p];
     const std::vector<float> carried = rig->carried.blurred(relief);
-    const std::vector<Vec3f> normals = areaNormals(points, model.surface->character.surface.triangles);
+    const std::vector<Vec3f> normals = rig->renderedFans.areaNormals(points);
     std::vector<Vec3f> lifts(points.size(), Vec3f::Zero());
+#pragma omp parallel for
     for (int p = 0; p < count(points); ++p) {
         // Where triangles are crushed their normal swings about, and the lift fades with their area.
         const float area = std::max(normals[p].norm(), kCrushedArea * rig->renderedAreas[p]) + 1e-20F;

@@ -16,6 +16,7 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
     support_.anatomyFirmness.assign(rig.points.size(), 0);
     support_.headroom.assign(rig.points.size(), size * kContactReach / 2);
     const AnatomyPush& push = flesh.push();
+#pragma omp parallel for
     for (int i = 0; i < count(rig.points); ++i) {
         support_.flesh[i] = pose.skin.points[i];
         support_.shapeDeltas[i] = pose.shapeDeltas[rig.points[i]];

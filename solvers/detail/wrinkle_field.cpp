@@ -249,6 +249,7 @@ std::vector<float> WrinkleField::compressions(std::span<const Vec3f> deformed) c
     constexpr float kSlight = 0.01F;
     const std::vector<Strain> strains = tension_.pointStrains(deformed);
     std::vector<float> values(2 * strains.size());
+#pragma omp parallel for
     for (int p = 0; p < count(strains); ++p) {
         const float x = axes_[p].x();
         const float y = axes_[p].y();
@@ -258,8 +259,10 @@ std::vector<float> WrinkleField::compressions(std::span<const Vec3f> deformed) c
     }
     if (std::ranges::all_of(spreaders_, [&](int node) { return values[node] < kSlight; })) return values;
     std::vector<float> next = values;
-    for (int pass = 0; pass < kSpreadingPasses; ++pass, values.swap(next))
+    for (int pass = 0; pass < kSpreadingPasses; ++pass, values.swap(next)) {
+#pragma omp parallel for
         for (int i = 0; i < count(spreaders_); ++i) next[spreaders_[i]] = weightedSum(spreading_[i], values);
+    }
     return values;
 }
 
@@ -284,6 +287,7 @@ std::vector<FoldPair> WrinkleField::folds(std::span<const Vec3f> deformed, std::
     constexpr float kEasing = 0.05F;             // the compression over which the root starts
     const std::vector<float> squeezes = compressions(deformed);
     std::vector<FoldPair> folds(sites_.size());
+#pragma omp parallel for schedule(dynamic, 512)
     for (int p = 0; p < count(folds); ++p) {
         const WrinkleSite& site = sites_[p];
         for (int f = 0; f < 2; ++f) {

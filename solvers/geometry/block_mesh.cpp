@@ -40,4 +40,17 @@ TriangleFans::TriangleFans(const TriangleMesh& mesh) {
     corners_ = rowsInBlocks(Ragged<int>(rows));
 }
 
+std::vector<Vec3f> TriangleFans::areaNormals(std::span<const Vec3f> points) const {
+    PointField field;
+    field.resize(corners_.size());
+    std::vector<Vec3f> normals(points.size());
+#pragma omp parallel
+    {
+        parallelFor(corners_.size(), [&](int b) { field.setBlock(b, blockOf(points, b)); });
+        parallelFor(
+            corners_.size(), [&](int b) { setBlock(normals, b, areaNormals(field, b)); }, false);
+    }
+    return normals;
+}
+
 }  // namespace sinew

@@ -27,6 +27,8 @@ public:
             sum += (points.gather(corners[k]).xyz - own).cross(points.gather(corners[k + 1]).xyz - own);
         return sum / 6;
     }
+    /// Of all the points, on every thread.
+    [[nodiscard]] std::vector<Vec3f> areaNormals(std::span<const Vec3f> points) const;
 
 private:
     Ragged<Ints> corners_;  ///< the other two of each triangle

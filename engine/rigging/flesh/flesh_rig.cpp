@@ -206,6 +206,7 @@ FleshRig::FleshRig(const Figure& figure, const SkinRig& skin)
     const TriangleTree& tree = boundaryTree.emplace(boundary.mesh);
     boundaryPoints = BoundPoints(figure.character.surface.points, figure.weights, figure.centres, boundary.sources);
     boundaryNormals = pointNormals(boundary.mesh.points, boundary.mesh.triangles);
+    boundaryFans = TriangleFans(boundary.mesh);
     boundaryAreas = pointAreas(boundary.mesh.points, boundary.mesh.triangles);
 
     const NodeSkinning nodes = spreadSkinning(figure, lattice, adult);

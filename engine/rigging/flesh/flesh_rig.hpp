@@ -46,6 +46,7 @@ struct FleshRig {
     /// The whole skin at an even density, on which contacts are found and the anatomy is measured [adult m].
     Decimated boundary;
     BoundPoints boundaryPoints;  ///< [m]
+    TriangleFans boundaryFans;
     std::vector<Vec3f> boundaryNormals;
     std::vector<float> boundaryAreas;  ///< [adult m^2]
     std::vector<float> leastApart;     ///< it touches only skin that lies farther off than this at rest [adult m]

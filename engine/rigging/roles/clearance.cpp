@@ -61,16 +61,23 @@ void Clearance::keep(std::span<const Vec3f> displacements, std::span<Vec3f> poin
     if (gaps_.empty()) return;
     const std::vector<Vec3f> normals = areaNormals(points, covered_);
     std::vector<Vec3f> pushes(points.size(), Vec3f::Zero());
+    std::vector<Vec3f> asked(gaps_.size());
     for (int pass = 0; pass < kClearancePasses; ++pass) {
-        for (const auto& [cover, skin, least] : gaps_) {
+#pragma omp parallel for
+        for (int g = 0; g < count(gaps_); ++g) {
+            const auto& [cover, skin, least] = gaps_[g];
             const Vec3f normal = skin.of(normals).normalized();
             const Vec3f gap = cover.of(points) - skin.of(points);
             const float height = gap.dot(normal);
+            asked[g].setZero();
             if (height >= least) continue;
-            const float depth = std::min(least - height, kPushPerDisplacement * skin.of(displacements).norm()) *
-                                smoothstep(kSlipReach, kSlipReach / 2, gap.norm() / size_);
-            for (int c = 0; c < 3; ++c)
-                if (const Vec3f push = std::min(cover.weights[c] / cover.weights.squaredNorm(), 1.0F) * depth * normal;
+            asked[g] = std::min(least - height, kPushPerDisplacement * skin.of(displacements).norm()) *
+                       smoothstep(kSlipReach, kSlipReach / 2, gap.norm() / size_) * normal;
+        }
+        for (int g = 0; g < count(gaps_); ++g) {
+            const Spot& cover = gaps_[g].cover;
+            for (int c = 0; c < 3 && !asked[g].isZero(0); ++c)
+                if (const Vec3f push = std::min(cover.weights[c] / cover.weights.squaredNorm(), 1.0F) * asked[g];
                     push.squaredNorm() > pushes[cover.corners[c]].squaredNorm())
                     pushes[cover.corners[c]] = push;
         }
