@@ -7,6 +7,7 @@ namespace {
 
 constexpr double kShortestBelly = 0.6;
 constexpr double kLongestBelly = 1.5;
+constexpr double kLeastBelly = 1e-6;  // of the length; a ligament has none
 
 /// `value`, bent smoothly so that it stays between `low` (< 1) and `high` (> 1) and is unchanged near 1.
 Doubles softLimit(const Doubles& value, double low, double high) {
@@ -24,6 +25,7 @@ BeamMuscle::BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths)
         restLength_ += lengths_[e];
         bellyBefore.push_back(bellyLength_ += lengths_[e] * elementBelly(e));
     }
+    bellyLength_ = max(bellyLength_, kLeastBelly * restLength_);
     for (int i = 0; i < count(rest_); ++i) {
         const Doubles angle = kPi * bellyBefore[i] / bellyLength_;
         gather_.push_back(girths_[i].belly * Doubles::of([&](int lane) { return 2 * std::sin(angle[lane]) - 1; }));
@@ -167,6 +169,7 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
 
     const Doubles firmness = material.bulge * activation;
     std::array<Girth, kMostPathNodes> bulged;
+    const Doubles::Mask isLigament = bellyLength_ <= kLeastBelly * restLength_;  // it swells all along
     for (int i = 0; i <= last; ++i) {
         const auto& [wide, narrow, belly] = girths_[i];
         const int before = std::max(i - 1, 0);
@@ -180,7 +183,7 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
         const Doubles roundedWide = mix(wide, round, rounding);
         const Doubles roundedNarrow = mix(narrow, round, rounding);
         const Doubles scale = round * sqrt(area / (roundedWide * roundedNarrow));
-        bulged[i] = {roundedWide * scale, roundedNarrow * scale, belly};
+        bulged[i] = {roundedWide * scale, roundedNarrow * scale, select(isLigament, 1, belly)};
     }
 
     // Volume is quadratic in one further swelling of the belly, so three samples give that swelling exactly.

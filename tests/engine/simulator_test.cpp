@@ -1,5 +1,6 @@
 #include <omp.h>
 
+#include "solvers/muscle/muscle_solver.hpp"
 #include "tests/support/shots.hpp"
 
 namespace sinew::test {
@@ -105,8 +106,12 @@ TEST_CASE("a setting that is declared to spare the muscles leaves them as they w
     const auto edited = compile(scene, body, motion);
     CHECK(edited->movesMusclesAs(*usual));
     CHECK(!edited->simulatesAs(*usual));
-    CHECK(std::ranges::equal(play(edited, 3).back().sections, play(usual, 3).back().sections, {}, &TubeSection::centre,
-                             &TubeSection::centre));
+    const auto solved = [](const std::shared_ptr<const Model>& model) {  // before the flesh carries them
+        Simulator simulator(model, true);
+        for (const int number : {1, 2}) (void)simulator.simulate(number);
+        return simulator.simulate(3).muscleSteps->back().resolved;
+    };
+    CHECK(std::ranges::equal(solved(edited), solved(usual), {}, &TubeSection::centre, &TubeSection::centre));
     CHECK(!modelOf(body, motion, {{"firing.lead", "0"}})->movesMusclesAs(*usual));
 }
 

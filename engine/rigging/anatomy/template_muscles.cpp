@@ -123,8 +123,8 @@ void markBelly(const TemplateMuscle& source, MuscleLayout& layout) {
                     smoothstep(kIntersection, kUnbroken,
                                fibre[i].radii.y() / std::min(fibre[i - 1].radii.y(), fibre[i + 1].radii.y()));
             if (layout.fibres.size() > 1)
-                fibre[i].belly *=
-                    source.actions.empty() ? 0 : smoothstep(kAponeurosis, kFlesh, fibre[i].radii.y() / thickest);
+                fibre[i].belly *= smoothstep(kAponeurosis, kFlesh, fibre[i].radii.y() / thickest);
+            if (source.actions.empty()) fibre[i].belly = 0;
         }
     }
 }
