@@ -39,7 +39,7 @@ std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh)
     std::vector<float> gains = underlay.wideBlur.blurred(push.lingeringEfforts);
     for (int p = 0; p < count(gains); ++p) {
         const float fat = model.tissue->fat[p] / kMaskingFat;
-        const float open = smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * (1 - push.crushes[p]);
+        const float open = smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * (1 - push.crushes[p] * push.crushes[p]);
         const float hidden = (1 - gains[p]) * kHalfEffort / (gains[p] + kHalfEffort) * (1 - push.tautness[p]) *
                              (1 - static_cast<float>(settings.restDefinition));
         gains[p] = kFullRelief * definitionOf(model) * (1 - hidden) * open / (1 + fat * fat * fat * fat);

@@ -98,7 +98,7 @@ void settleBone(const Figure& figure, const TemplateFit& fit, const TemplateBone
 
 void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, const TriangleTree& sheets,
              Bone& bone) {
-    constexpr float kDepth = 0.004F;       // [m], at least, under a sheet's outer face
+    constexpr float kDepth = 0.0065F;      // [m], at least, under a sheet's outer face
     constexpr float kReach = 0.014F;       // [m] within which that face is sought
     constexpr float kRoundness = 0.0015F;  // [m]; keeps a sunken rib from going flat
     if (!source.paired || fit.species().segments[source.segment].binding != Binding::Spine) return;

@@ -50,8 +50,9 @@ void addMuscleCover(const Figure& figure, const Anatomy& anatomy, std::span<cons
         const auto own = std::ranges::find_if(figure.species->muscles, [&](const TemplateMuscle& source) {
             return muscle.name == source.name + sideSuffix(kLeft) || muscle.name == source.name + sideSuffix(kRight);
         });
-        covers.resize(covers.size() + muscle.sectionCount(),
-                      own == figure.species->muscles.end() ? 0 : static_cast<float>(own->fat));
+        const float cover = own == figure.species->muscles.end() ? 0 : static_cast<float>(own->fat);
+        // A cord of tendon stands out through it.
+        for (const float belly : muscle.belly) covers.push_back(muscle.isSheet() ? cover : cover * belly);
     }
     for (int p = 0; p < count(fat); ++p)
         if (nearestSections[p] >= 0) fat[p] = std::max(fat[p], covers[nearestSections[p]]);
