@@ -14,7 +14,7 @@ namespace {
 constexpr float kSharpFat = 0.002F;    // blurs nothing
 constexpr float kMaskingFat = 0.019F;  // halves the relief
 /// Periosteum, and the thin muscle that drapes over a rib, which the anatomy does not model.
-constexpr float kBoneCover = 0.005F;
+constexpr float kBoneCover = 0.007F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.004F;
 constexpr float kMostRelief = 0.014F;  // approached smoothly
