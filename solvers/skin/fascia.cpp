@@ -9,7 +9,7 @@ constexpr float kSuctionStep = 0.002F;   // by which it sinks in that sweep
 constexpr float kHertzDepth = 0.0001F;   // at which contact is as stiff as the tension
 constexpr float kMeanWidth = 0.055F;
 constexpr float kPaddingWidth = 0.01F;
-constexpr float kHidingDepth = 0.032F;  // a mean depth that halves the relief
+constexpr float kHidingDepth = 0.026F;  // a mean depth that halves the relief
 constexpr float kCoarseSpacing = 0.02F;
 constexpr int kSweeps = 2;
 
