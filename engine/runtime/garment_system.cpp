@@ -138,7 +138,10 @@ void GarmentSystem::stepTo(const Model& model, const Wearer& next, float arrival
     draper_.step(*model.drape, model.body->wardrobe->body.get(), next, static_cast<float>(1 / model.scene.fps),
                  [&](float share, const Vec3& origin, std::span<const Vec3f> positions) {
                      const double time = mix(time_, next.time, share);
-                     DrapeSurroundings around{windAt(model, time).cast<float>(), kLeadInDamping * (1 - arrival)};
+                     // Obstacles appear on arrival, and cloth must then be free to come out of them.
+                     DrapeSurroundings around{
+                         windAt(model, time).cast<float>(), kLeadInDamping * (1 - arrival),
+                         arrival < 1 ? kFullAgitation : static_cast<float>(model.settings.windSpeed)};
                      if (arrival == 1) around.obstacles = obstaclesNear(model, time, origin, positions);
                      return around;
                  });

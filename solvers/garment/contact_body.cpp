@@ -11,11 +11,13 @@ SINEW_INLINE Vec3fs everyLane(const Vec4f& point) { return {point.x(), point.y()
 
 }  // namespace
 
-Floats recoveryFrom(const Floats& under, const Floats& thickness, const Vec3fs& wallVelocity, float deep) {
-    constexpr float kRate = 50;       // [1/s]
-    constexpr float kCreep = 0.006F;  // [m/s]
+Floats recoveryFrom(const Floats& under, const Floats& thickness, const Vec3fs& wallVelocity, float deep,
+                    float agitation) {
+    constexpr float kRate = 50;     // [1/s]
+    constexpr float kCreep = 0.1F;  // of the agitation
     const Floats sunk = max(under - max(thickness / 2, 0.15F * deep), 0);
-    return min(kRate * sunk, kCreep + 2 * wallVelocity.norm()) + kRate / 2 * max(sunk - deep, 0);
+    return min(kRate * sunk, kCreep * agitation + 2 * wallVelocity.norm()) +
+           clamp(kRate / 2 * (sunk - deep), 0, agitation);
 }
 
 ContactBody::ContactBody(const TriangleMesh& mesh, float pointSpacing, std::vector<float> paddings,
@@ -184,7 +186,11 @@ std::optional<BodyStage::Part> BodyStage::opposite(const Near& near, const Vec3f
         seeds = select(isBetter, Ints(near.points[i]), seeds);
         nearest = select(isBetter, near.squared[i], nearest);
     }
-    return any(nearest < kNoneNear) ? std::optional(blend(near, place, seeds, nearest)) : std::nullopt;
+    if (!any(nearest < kNoneNear)) return std::nullopt;
+    Part second = blend(near, place, seeds, nearest);
+    // Blended far from its points, its plane can cut through open air.
+    second.isUnder &= second.height > -kFarthestBehind * body_->spacing;
+    return second;
 }
 
 void BodyStage::addWall(const ParticleBlock& block, const Probe& probe, const Part& part, const Floats& standOff,
@@ -197,7 +203,7 @@ void BodyStage::addWall(const ParticleBlock& block, const Probe& probe, const Pa
     walls.walls[walls.size++] = {
         select(touches, part.normal, Vec3fs::Zero()), part.velocity,
         select(touches, part.normal.dot(probe.place) - part.height + standOff, -1),
-        recoveryFrom(standOff - part.height, block.thickness, part.velocity, 0.7F * body_->spacing),
+        recoveryFrom(standOff - part.height, block.thickness, part.velocity, 0.7F * body_->spacing, probe.agitation),
         max(part.firmness, smoothstep(Floats(kBrushing), kResting, part.velocity.norm()))};
 }
 

@@ -46,10 +46,11 @@ struct WallBlock {
     Floats firmness;  ///< as in ContactBody
 };
 
-/// For a particle of `thickness` that lies `under` a wall's level [m]. Only that rise can put energy into cloth, so it
-/// is left out for a little way under, and is very slow on a wall that stands still unless the particle lies `deep`
-/// [m].
-[[nodiscard]] Floats recoveryFrom(const Floats& under, const Floats& thickness, const Vec3fs& wallVelocity, float deep);
+/// For a particle of `thickness` that lies `under` a wall's level [m]. Only by that rise can a wall that stands still
+/// put energy into cloth. So it is left out for a little way under, and is no faster than the wall's own motion and the
+/// `agitation` [m/s] allow; and it is slow unless the particle lies `deep` [m].
+[[nodiscard]] Floats recoveryFrom(const Floats& under, const Floats& thickness, const Vec3fs& wallVelocity, float deep,
+                                  float agitation);
 
 /// The walls that a block may meet. Later ones prevail.
 struct BlockWalls {
@@ -63,8 +64,9 @@ public:
     /// A block of particles at the stage's start.
     struct Probe {
         Vec3fs place, velocity;
-        Vec3fs outward;  ///< as DrapeParticle's, turned
-        Floats depth;    ///< how far inside the body it may lie [m]
+        Vec3fs outward;       ///< as DrapeParticle's, turned
+        Floats depth;         ///< how far inside the body it may lie [m]
+        float agitation = 0;  ///< as in DrapeStage [m/s]
     };
 
     /// It starts `share` of the way between two poses that are `interval` apart, and lasts `duration` [s]. Only what

@@ -36,8 +36,9 @@ std::vector<Vec3f> coverBody(const TriangleTree& cloth, const ContactBody& body,
 void relaxOntoBody(const DrapeSystem& system, const ContactBody* body, const ContactBody::Pose& pose,
                    std::span<Vec3f> points) {
     constexpr int kSearches = 2;
-    constexpr int kSweeps = 8;        // after each search
-    constexpr float kDeepest = 1.5F;  // the body's spacings, that a point is brought out from
+    constexpr int kMostBatches = 20000;  // of links, after each search; a dense mesh takes fewer sweeps
+    constexpr float kDeepest = 1.5F;     // the body's spacings, that a point is brought out from
+    const int sweeps = std::clamp(kMostBatches / (count(system.links) + 1), 8, 64);
     const int blocks = count(system.blocks);
     std::vector<Vec3fs> places = system.inSlots(points);
     SlotField field(blocks);
@@ -53,7 +54,7 @@ void relaxOntoBody(const DrapeSystem& system, const ContactBody* body, const Con
                 stage.addWalls(system.blocks[b], {places[b], Vec3fs::Zero(), Vec3fs::Zero(), kDeepest * body->spacing},
                                walls[b]);
         }
-        for (int sweep = 0; sweep < kSweeps; ++sweep) {
+        for (int sweep = 0; sweep < sweeps; ++sweep) {
             system.sweepLinks(0, {}, field);
             for (int b = 0; b < blocks; ++b) {
                 places[b] = field.block(b);

@@ -8,10 +8,11 @@ constexpr float kBrushingPush = 30 * kGravity;
 constexpr float kHangPush = 1.5F * kGravity;
 constexpr float kLayerPush = 40 * kGravity;
 
-constexpr float kBendingLead = 0.25F;  // of a kick. Bending is taken that far ahead, which damps its quickest modes
+// Of a kick. Bending is taken that far past the middle of its steps, which damps its quickest modes.
+constexpr float kBendingLead = 0.25F;
 
-/// One stage's steps. Its kernels go block by block, and meet the links' in `points_`. A kick applies the
-/// forces of a few steps at once.
+/// One stage's steps. Its kernels go block by block, and meet the links' in `points_`. A kick finds the forces that
+/// the next few steps share. Applied all at once, they would shake the cloth, and friction would lose its hold.
 class StageStepper {
 public:
     StageStepper(const DrapeSystem& system, const DrapeStage& stage, DrapeState& state)
@@ -24,8 +25,11 @@ public:
           kickTime_(stage.duration / static_cast<float>(kicks_)),
           kickSteps_(std::max(static_cast<int>(std::lround(stage.refinement * kickTime_ / system.step)), 1)),
           step_(kickTime_ / static_cast<float>(kickSteps_)),
+          lead_(kBendingLead * kickTime_ + (kickTime_ - step_) / 2),
+          falls_(system.blocks.size()),
           points_(count(system.blocks)),
-          forces_(system.clothBlocks) {}
+          forces_(system.clothBlocks),
+          starts_(count(system.blocks)) {}
 
     void run();
 
@@ -44,8 +48,11 @@ private:
     int kicks_;
     float kickTime_;  ///< [s]
     int kickSteps_;
-    float step_;  ///< [s]
+    float step_;                 ///< [s]
+    float lead_;                 ///< how far ahead bending is taken [s]
+    std::vector<Vec3fs> falls_;  ///< by block: how far the kick's forces move it in a step [m]
     SlotField points_, forces_;
+    SlotField starts_;  ///< where the step found the particles, if there are pairs
 };
 
 /// Yarns rub, so ripples die far sooner than a swing does.
@@ -93,13 +100,15 @@ SINEW_INLINE void StageStepper::kick(int b, float time) {
         kickTime_ * (block.damping + stage_.calming + kCarried * block.drag * (drive.goalVelocity - velocity).norm());
     velocity += felt * (catching / (1 + catching));
     velocity += (drive.goalVelocity - velocity) * (damping / (1 + damping));
+    Vec3fs acceleration = drive.load;
     if (isCloth) {
-        velocity += kickTime_ * (drive.load + block.inverseMass * forces_.block(b));
+        acceleration += block.inverseMass * forces_.block(b);
         forces_.setBlock(b, Vec3fs::Zero());
     } else {
-        velocity += kickTime_ * block.pull * (drive.goal + time * drive.goalVelocity - place) + step_ * drive.load;
+        acceleration += block.pull * (drive.goal + time * drive.goalVelocity - place);
     }
-    points_.setBlock(b, place + step_ * select(block.inverseMass > 0, velocity, drive.goalVelocity));
+    falls_[b] = acceleration * select(block.inverseMass > 0, Floats(step_ * step_), 0);
+    points_.setBlock(b, place + step_ * select(block.inverseMass > 0, velocity, drive.goalVelocity) + falls_[b]);
 }
 
 SINEW_INLINE void StageStepper::bendRods(const RodBendBatch& batch, const Vec3fs& rest) {
@@ -113,14 +122,18 @@ SINEW_INLINE void StageStepper::bendRods(const RodBendBatch& batch, const Vec3fs
 
 /// Its push has a ceiling, so cloth that has gone through itself is pulled free and does not stay knotted.
 SINEW_INLINE void StageStepper::separate(const LayerPair& pair, float time) {
-    constexpr float kEasing = 0.05F;  // [m/s] at which layers that are under half their gap apart are parted
+    constexpr float kEasing = 0.05F;  // of the agitation: how fast layers under half their gap apart are parted
+    constexpr float kFriction = 0.3F;
     Vec4f& outer = points_.values[pair.outer];
     Vec4f& inner = points_.values[pair.inner];
-    const float depth =
-        std::clamp(std::min(pair.gap / 2, pair.height + kEasing * time), std::min(pair.height, pair.gap), pair.gap) -
-        pair.normal.dot(outer - inner);
+    const float eased = pair.height + kEasing * stage_.agitations[pair.outer / kBlock] * time;
+    const float depth = std::clamp(std::min(pair.gap / 2, eased), std::min(pair.height, pair.gap), pair.gap) -
+                        pair.normal.dot(outer - inner);
     if (depth <= 0) return;
-    const Vec4f push = pair.normal * std::min(depth, kLayerPush * step_ * step_);
+    const float pressed = std::min(depth, kLayerPush * step_ * step_);
+    const Vec4f moved = outer - starts_.values[pair.outer] - (inner - starts_.values[pair.inner]);
+    const Vec4f slip = moved - pair.normal * pair.normal.dot(moved);
+    const Vec4f push = pair.normal * pressed - slip * std::min(kFriction * pressed / (slip.norm() + 1e-12F), 1.0F);
     outer += pair.outerShare * push;
     inner -= pair.innerShare * push;
 }
@@ -159,18 +172,16 @@ SINEW_INLINE void StageStepper::finish(int b, float time, bool endsKick) {
         const Vec3fs slip = moved - risen * wall.normal;
         place += push * wall.normal - slip * min(grip * block.friction * push / sqrt(slip.squaredNorm() + 1e-24F), 1);
     }
-    Vec3fs velocity = (place - before) * (1 / step_);
+    const Vec3fs velocity = (place - before) * (1 / step_);
     state_.places[b] = place;
     if (endsKick) state_.velocities[b] = velocity;
-    if (b >= system_.clothBlocks) velocity += select(block.inverseMass > 0, Floats(step_), 0) * stage_.drives[b].load;
-    points_.setBlock(b, place + (endsKick ? kBendingLead * kickTime_ : step_) * velocity);
+    points_.setBlock(b, place + (endsKick ? lead_ * velocity : step_ * velocity + falls_[b]));
 }
 
 void StageStepper::run() {
     const int blocks = count(system_.blocks);
     evenVelocities();
-    const float lead = kBendingLead * kickTime_;
-    for (int b = 0; b < system_.clothBlocks; ++b) points_.setBlock(b, state_.places[b] + lead * state_.velocities[b]);
+    for (int b = 0; b < system_.clothBlocks; ++b) points_.setBlock(b, state_.places[b] + lead_ * state_.velocities[b]);
     for (int s = 0; s < kicks_ * kickSteps_; ++s) {
         const float time = static_cast<float>(s + 1) * step_;
         if (s % kickSteps_ == 0) {
@@ -183,6 +194,7 @@ void StageStepper::run() {
         }
         inlined([&] {
             for (int i = 0; i < count(system_.rodBends); ++i) bendRods(system_.rodBends[i], stage_.rodRests[i]);
+            for (int b = 0; b < blocks && !stage_.pairs.empty(); ++b) starts_.setBlock(b, state_.places[b]);
             for (const LayerPair& pair : stage_.pairs) separate(pair, time);
         });
         system_.sweepLinks(step_, stage_.creases, points_);

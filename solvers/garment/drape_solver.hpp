@@ -9,6 +9,8 @@
 
 namespace sinew {
 
+inline constexpr float kFullAgitation = 1;  ///< the most that counts [m/s]
+
 /// One block's share of a stage. Goals and anchors are as they stand at its start.
 struct BlockDrive {
     Vec3fs goal, goalVelocity, anchor, anchorVelocity;
@@ -22,6 +24,9 @@ struct DrapeStage {
     float refinement = 1;  ///< multiplies the number of steps
     std::vector<BlockDrive> drives;
     std::vector<BlockWalls> walls;  ///< by block
+    /// By block: how fast its goals, its walls and the wind have lately moved [m/s]. Undoing an overlap or a crease
+    /// adds energy, so it goes at a pace that this sets. On a wearer at rest, cloth and hair can then only lose energy.
+    std::vector<float> agitations;
     std::vector<LayerPair> pairs;
     std::vector<Crease> creases;
     std::vector<Vec3fs> rodRests;  ///< by RodBendBatch: its `rest`, turned

@@ -3,8 +3,26 @@
 namespace sinew {
 namespace {
 
+/// Of a block, once its walls are found.
+float nextAgitation(float last, const BlockDrive& drive, const BlockWalls& walls, const Vec3f& originVelocity,
+                    float least, float duration) {
+    constexpr float kFading = 4;  // [1/s]
+    const Vec3fs carried = Vec3fs::all(originVelocity);
+    Floats squared = (drive.goalVelocity + carried).squaredNorm();
+    for (const WallBlock& wall : std::span(walls.walls).first(walls.size))
+        squared = max(squared, select(wall.normal.squaredNorm() > 0, (wall.velocity + carried).squaredNorm(), 0));
+    return std::min(std::max({last / (1 + kFading * duration), std::sqrt(-(-squared).least()), least}), kFullAgitation);
+}
+
+/// By lane, that of its slot's block, over kFullAgitation.
+Floats agitationAt(const DrapeStage& stage, const LaneSlots& slots) {
+    return Floats::of([&](int lane) {
+        return stage.agitations[std::min<size_t>(slots[lane] / kBlock, stage.agitations.size() - 1)] / kFullAgitation;
+    });
+}
+
 void addObstacles(const DrapeSystem& system, int b, const Vec3fs& place, std::span<const DrapeObstacle> obstacles,
-                  const Vec3f& originVelocity, BlockWalls& walls) {
+                  const Vec3f& originVelocity, float agitation, BlockWalls& walls) {
     const ParticleBlock& block = system.blocks[b];
     const auto at = [&](int lane) -> const DrapeObstacle& { return obstacles[system.particles[b * kBlock + lane]]; };
     const Vec3fs normal = Vec3fs::of([&](int lane) { return at(lane).normal; });
@@ -15,18 +33,19 @@ void addObstacles(const DrapeSystem& system, int b, const Vec3fs& place, std::sp
     const Vec3fs velocity = Vec3fs::of([&](int lane) { return at(lane).velocity; }) - Vec3fs::all(originVelocity);
     walls.walls[walls.size++] = {select(touches, normal, Vec3fs::Zero()), velocity,
                                  select(touches, normal.dot(place) + under, -1),
-                                 recoveryFrom(under, thickness, velocity, 0), 1};
+                                 recoveryFrom(under, thickness, velocity, 0, agitation), 1};
 }
 
 /// Cloth that is folded double between two particles is longer there than their link, which must then give way: the
 /// crease could otherwise neither roll along nor come undone. Returns the share of links that are overstrained.
-float reviewLinks(const DrapeSystem& system, const DrapeState& state, std::vector<Crease>& creases) {
+float reviewLinks(const DrapeSystem& system, const DrapeState& state, std::span<Floats> firmness, DrapeStage& stage) {
     constexpr float kOverstrain = 0.044F;
     constexpr float kCreased = -0.2F;  // the cosine between its ends' normals
     constexpr float kDoubled = -0.8F;
+    constexpr float kFirming = 400;  // [1/s] at full agitation, of a link that is no longer creased
     SlotField places(count(system.blocks));
     SlotField normals(count(system.blocks));
-    creases.clear();
+    stage.creases.clear();
     Floats overstrained = 0;
     inlined([&] {
         for (int b = 0; b < count(system.blocks); ++b) {
@@ -35,6 +54,11 @@ float reviewLinks(const DrapeSystem& system, const DrapeState& state, std::vecto
         }
         for (int i = 0; i < count(system.links); ++i) {
             const auto& [a, b] = system.links[i].ends;
+            const Floats ratio = (places.gather(a) - places.gather(b)).squaredNorm() / system.links[i].squaredLength;
+            // Firming up costs no energy once the link is drawn out again.
+            if (any(firmness[i] < 1))
+                firmness[i] = select(ratio > 1 - 2 * system.links[i].squeeze, Floats(1),
+                                     min(firmness[i] + kFirming * stage.duration * square(agitationAt(stage, a)), 1));
             if (const Floats flatness = normals.gather(a).dot(normals.gather(b)); any(flatness < kCreased)) {
                 // A fold that was modelled is no crease.
                 const auto atRest = [&](const LaneSlots& slots) {
@@ -44,10 +68,11 @@ float reviewLinks(const DrapeSystem& system, const DrapeState& state, std::vecto
                                    : Vec3f::UnitY();
                     });
                 };
-                const Floats firmness = smoothstep(Floats(kDoubled), kCreased, flatness + 1 - atRest(a).dot(atRest(b)));
-                creases.push_back({select(firmness < 1, 0.1F * square(square(firmness)), 1), i});
+                firmness[i] =
+                    min(firmness[i], smoothstep(Floats(kDoubled), kCreased, flatness + 1 - atRest(a).dot(atRest(b))));
             }
-            const Floats ratio = (places.gather(a) - places.gather(b)).squaredNorm() / system.links[i].squaredLength;
+            if (any(firmness[i] < 1))
+                stage.creases.push_back({select(firmness[i] < 1, 0.1F * square(square(firmness[i])), 1), i});
             overstrained += select(ratio > 1 + 2 * kOverstrain, Floats(1), 0);
         }
     });
@@ -92,12 +117,15 @@ void Draper::reset(const DrapeSystem& system, const ContactBody* body, const Dra
     *this = {};
     last_ = postureOf(system, body, wearer);
     velocity_ = velocity;
+    agitations_.assign(system.blocks.size(), kFullAgitation);
+    firmness_.assign(system.links.size(), 1);
     state_.places = last_.goals;
     state_.normals = state_.velocities = std::vector(system.blocks.size(), Vec3fs::Zero());
     depths_.assign(system.blocks.size(), body != nullptr ? kDeepest * body->spacing : 0);
     positions = wearer.goals;
     frames = wearer.turns;
     orient(system, last_, 0);
+    for (const RodBendBatch& batch : system.rodBends) rodRests_.push_back(batch.rest);
 }
 
 /// A rod's frames are carried from its root without twist.
@@ -136,7 +164,6 @@ void Draper::drive(const DrapeSystem& system, const Posture& next, float share, 
     constexpr float kFastest = 5;  // [m/s] at which a particle is taken to stray
     const float middle = share + stage.duration / duration / 2;
     stage.drives.resize(system.blocks.size());
-    stage.rodRests.resize(system.rodBends.size());
     inlined([&] {
         for (int b = 0; b < count(system.blocks); ++b) {
             const Vec3fs goal = mix(last_.goals[b], next.goals[b], share);
@@ -148,13 +175,29 @@ void Draper::drive(const DrapeSystem& system, const Posture& next, float share, 
                 mix(last_.lifts[b], next.lifts[b], middle) - Vec3fs{0, kGravity, 0},
                 any((state_.places[b] - goal).norm() + kFastest * stage.duration > system.blocks[b].reach)};
         }
+    });
+}
+
+/// Frames that are carried without twist leave out a torque, so a curved rod whose rest bends always kept up with them
+/// would flutter.
+void Draper::turnRodRests(const DrapeSystem& system, const Posture& next, float share, DrapeStage& stage) {
+    constexpr float kCatchingUp = 200;  // [1/s] at full agitation
+    stage.rodRests.resize(system.rodBends.size());
+    inlined([&] {
         for (int i = 0; i < count(system.rodBends); ++i) {
-            const Vec4fs turn = gatherFours([&](int lane) {
-                const unsigned slot =
-                    std::min<unsigned>(system.rodBends[i].slots[1][lane], system.particles.size() - 1);
-                return frames[system.particles[slot]].coeffs().data();
-            });
-            stage.rodRests[i] = Quatfs{turn.xyz, turn.w} * system.rodBends[i].rest;
+            const RodBendBatch& batch = system.rodBends[i];
+            const auto atMiddles = [&](std::span<const Quatf> turns) -> Quatfs {
+                const Vec4fs turn = gatherFours([&](int lane) {
+                    const unsigned slot = std::min<unsigned>(batch.slots[1][lane], system.particles.size() - 1);
+                    return turns[system.particles[slot]].coeffs().data();
+                });
+                return {turn.xyz, turn.w};
+            };
+            const Quatfs goal = atMiddles(last_.turns).towards(atMiddles(next.turns), share);
+            const Vec3fs carried = goal.conjugate() * (atMiddles(frames) * batch.rest);
+            rodRests_[i] +=
+                (carried - rodRests_[i]) * min(kCatchingUp * stage.duration * agitationAt(stage, batch.slots[1]), 1);
+            stage.rodRests[i] = goal * rodRests_[i];
         }
     });
 }
@@ -162,7 +205,8 @@ void Draper::drive(const DrapeSystem& system, const Posture& next, float share, 
 void Draper::addBodyWalls(const DrapeSystem& system, const ContactBody& body, const Posture& next, float share,
                           float duration, BodyStage& posed, DrapeStage& stage) {
     const auto probeOf = [&](int b) -> BodyStage::Probe {
-        return {state_.places[b], state_.velocities[b], mix(last_.outwards[b], next.outwards[b], share), depths_[b]};
+        return {state_.places[b], state_.velocities[b], mix(last_.outwards[b], next.outwards[b], share), depths_[b],
+                agitations_[b]};
     };
     Floats reach = 0;
     inlined([&] {
@@ -200,11 +244,16 @@ void Draper::step(const DrapeSystem& system, const ContactBody* body, const Drap
         for (int b = 0; b < count(stage.walls); ++b) {
             stage.walls[b].size = 0;
             if (!around.obstacles.empty())
-                addObstacles(system, b, state_.places[b], around.obstacles, velocity, stage.walls[b]);
+                addObstacles(system, b, state_.places[b], around.obstacles, velocity, agitations_[b], stage.walls[b]);
         }
         if (body != nullptr) addBodyWalls(system, *body, next, share, duration, posed, stage);
+        for (int b = 0; b < count(agitations_); ++b)
+            agitations_[b] = nextAgitation(agitations_[b], stage.drives[b], stage.walls[b], velocity, around.agitation,
+                                           stage.duration);
+        stage.agitations = agitations_;
+        turnRodRests(system, next, share, stage);
         stage.pairs = layers_.findPairs(system, state_.places, state_.normals, stage.duration);
-        const float overstrained = reviewLinks(system, state_, stage.creases);
+        const float overstrained = reviewLinks(system, state_, firmness_, stage);
         stage.refinement = refinement_ = nextRefinement(refinement_, overstrained, state_, stage.duration);
         stepDrape(system, stage, state_);
         orient(system, next, static_cast<float>(s + 1) / static_cast<float>(stages));

@@ -26,6 +26,7 @@ struct DrapeObstacle {
 struct DrapeSurroundings {
     Vec3f wind = Vec3f::Zero();              ///< [m/s]
     float calming = 0;                       ///< further damping [1/s]
+    float agitation = 0;                     ///< the least of DrapeStage's, as in a wind [m/s]
     std::vector<DrapeObstacle> obstacles{};  ///< by particle; or empty
 };
 
@@ -60,6 +61,7 @@ private:
     /// Each fills in its part of a stage that starts `share` of the way to `next`, which is `duration` [s] after the
     /// last.
     void drive(const DrapeSystem& system, const Posture& next, float share, float duration, DrapeStage& stage) const;
+    void turnRodRests(const DrapeSystem& system, const Posture& next, float share, DrapeStage& stage);
     void addBodyWalls(const DrapeSystem& system, const ContactBody& body, const Posture& next, float share,
                       float duration, BodyStage& posed, DrapeStage& stage);
     /// Finds the positions, normals and frames, `share` of the way from the last posture to `next`.
@@ -68,6 +70,9 @@ private:
     Posture last_;
     Vec3f velocity_ = Vec3f::Zero();  ///< of the origin, from which the particles' are taken [m/s]
     float refinement_ = 1;            ///< as in DrapeStage
+    std::vector<float> agitations_;   ///< as in DrapeStage
+    std::vector<Floats> firmness_;    ///< by LinkBatch: 0 where a link is creased, and 1 where it is not
+    std::vector<Vec3fs> rodRests_;    ///< as in DrapeStage, but before their goals turn them
     DrapeState state_;
     std::vector<Floats> depths_;  ///< by block, as BodyStage::Probe takes them
     LayerTracker layers_;

@@ -48,35 +48,59 @@ BODY_TEST_CASE("a skirt bound to the pelvis stays off running legs, and a note o
     CHECK(!denim->simulatesAs(*model));
 }
 
-/// A clip up to frame `last`, whose body then stands still for two seconds.
+/// A clip up to the last of `stops`. From each of them, the body also stands still for `restFrames`.
 struct WornShot {
-    WornShot(const BodyPtr& body, const std::string& clip, int last)
+    WornShot(const BodyPtr& body, const std::string& clip, const std::vector<int>& stops, int restFrames = 48)
         : model(modelOf(body, motionOf(*body, clipFile(clip)))), tally(*body, model->maps[kHoldMap]) {
         Simulator simulator(model);
-        Frame frame;
-        for (int number = 1; number <= last; ++number) tally.add(frame = simulator.simulate(number));
-        for (int number = last + 1; number <= last + 48; ++number) {
-            frame.number = number;
-            const Frame before = std::exchange(frame, simulator.redress(frame));
-            lastMove = farthestApart(frame.skin, before.skin);
+        for (int number = 1; number <= stops.back(); ++number) {
+            Frame frame = simulator.simulate(number);
+            tally.add(frame);
+            if (std::ranges::count(stops, number) == 0) continue;
+            Simulator stopped = simulator;
+            Frame before;
+            while (++frame.number <= number + restFrames) before = std::exchange(frame, stopped.redress(frame));
+            lastMove = std::max(lastMove, farthestApart(frame.skin, before.skin));
         }
     }
 
     std::shared_ptr<const Model> model;
     GarmentTally tally;
-    float lastMove = 0;  ///< [m]
+    float lastMove = 0;  ///< the farthest of any point, in the last frame of any rest [m]
 };
 
-DATA_TEST_CASE("a tight shirt slides on the shoulders, stays outside a runner, and then lies still") {
+BODY_TEST_CASE("a skirt keeps its edges and stays outside the body in a cartwheel, and then lies still") {
+    // It takes a while to slip back down the hips.
+    WornShot shot(skirtedBody(), "mass_cartwheel", {58}, 96);
+    CHECK(shot.tally.mostBuried() < 0.005);
+    CHECK(shot.tally.strain(0.95) < 0.05);
+    CHECK(shot.lastMove < 3e-4F);
+}
+
+BodyPtr shirtedBody() {
     std::vector<RoleAssignment> roles;
     assignRole(roles, "shirt", "cloth", "role");
-    const BodyPtr body = std::make_shared<const Body>(
-        Figure(readCharacter(data("figures/dressed.fbx"), ignoreWarning), roles), Anatomy());
-    WornShot shot(body, "accad_run", 14);
+    return std::make_shared<const Body>(Figure(readCharacter(data("figures/dressed.fbx"), ignoreWarning), roles),
+                                        Anatomy());
+}
+
+DATA_TEST_CASE("a tight shirt slides on the shoulders, stays outside a runner, and then lies still") {
+    const BodyPtr body = shirtedBody();
+    WornShot shot(body, "accad_run", {14});
     for (const int p : body->wardrobe->loosePoints) REQUIRE(shot.model->maps[kHoldMap][p] < 0.9F);
-    CHECK(shot.tally.meanBuried() < 0.005);
-    CHECK(shot.tally.strain(0.95) < 0.1);
-    CHECK(shot.lastMove < 1e-3F);
+    CHECK(shot.tally.mostBuried() < 0.005);
+    CHECK(shot.tally.strain(0.95) < 0.09);
+    CHECK(shot.lastMove < 3e-4F);
+}
+
+DATA_TEST_CASE(
+    "a shirt that is stretched by a crouch or a cartwheel stays outside, and lies still wherever that stops") {
+    const BodyPtr body = shirtedBody();
+    for (WornShot shot : {WornShot(body, "accad_crouch", {36, 72}), WornShot(body, "mass_cartwheel", {30, 44, 58})}) {
+        CHECK(shot.tally.meanBuried() < 0.005);
+        CHECK(shot.tally.strain(0.5) < 0.03);
+        CHECK(shot.lastMove < 3e-4F);
+    }
 }
 
 TEST_CASE("meshes that share a seam are one garment, and a hem that only touches another mesh is not joined to it") {
@@ -121,10 +145,12 @@ TEST_CASE("meshes that share a seam are one garment, and a hem that only touches
 DATA_TEST_CASE("a mesh of hair keeps its edges and stays outside the body in a cartwheel, and then lies still") {
     const BodyPtr body =
         std::make_shared<const Body>(Figure(readCharacter(data("figures/sintel.glb"), ignoreWarning)), Anatomy());
-    WornShot shot(body, "mass_cartwheel", 58);
-    CHECK(shot.tally.meanBuried() < 0.005);
-    CHECK(shot.tally.strain(0.95) < 0.05);
-    CHECK(shot.lastMove < 1e-3F);
+    // It is upside down at frame 28.
+    for (WornShot shot : {WornShot(body, "mass_cartwheel", {9, 28}), WornShot(body, "mass_cartwheel", {58})}) {
+        CHECK(shot.tally.mostBuried() < 0.005);
+        CHECK(shot.tally.strain(0.95) < 0.05);
+        CHECK(shot.lastMove < 5e-4F);
+    }
 }
 
 }  // namespace

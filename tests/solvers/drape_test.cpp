@@ -188,6 +188,29 @@ TEST_CASE("towels that fall on a rail lie still, in their order, and the same on
     CHECK(results[0][lower + lower / 2].y() > results[0][lower / 2].y() + 0.0015F);
 }
 
+TEST_CASE("cloth stays on sloping cloth under its angle of friction, and slides over it") {
+    const auto slid = [](float slope) {
+        DrapeModel model;
+        for (const int layer : {0, 1}) {
+            TriangleMesh towel = towelAt(0.004F * static_cast<float>(layer));
+            for (Vec3f& point : towel.points) point = Eigen::AngleAxisf(std::atan(slope), Vec3f::UnitX()) * point;
+            model.addCloth(towel, kTestCotton);
+            for (DrapeParticle& particle : std::span(model.particles).last(towel.points.size())) {
+                particle.layer = layer;
+                particle.isHeld = layer == 0;
+            }
+        }
+        model.layerReach = 0.018F;
+        model.layerGap = 0.004F;
+        DrapeRig rig(model);
+        rig.play(12);
+        const int middle = 3 * count(model.particles) / 4;
+        return (rig.draper.positions[middle] - model.particles[middle].rest).norm();
+    };
+    CHECK(slid(0.2F) < 0.001F);
+    CHECK(slid(0.4F) > 0.02F);
+}
+
 TEST_CASE("cloth that starts inside the body comes out, and cloth that is pinched lies still") {
     DrapeModel model;
     model.addCloth(towelAt(0.03F), kTestCotton);
