@@ -24,9 +24,11 @@ Ints nearestCloth(const DrapeSystem& system, std::span<const Vec3fs> places, int
     return found;
 }
 
-/// `before` is the normal of the particle's last pair, which tells its side once it has gone through.
+/// `last` is the particle's pair of the stage before, which tells its side once it has gone through.
 LayerPair layerPairOf(const DrapeSystem& system, std::span<const Vec3fs> places, std::span<const Vec3fs> normals,
-                      int outer, int inner, const Vec3f& before) {
+                      int outer, int inner, const LayerPair& last) {
+    constexpr float kGive = 0.1F;  // of the gap
+    const Vec3f before = last.normal.head<3>();
     const DrapeModel& model = system.model;
     const DrapeParticle& own = model.particles[system.particles[outer]];
     const DrapeParticle& other = model.particles[system.particles[inner]];
@@ -41,12 +43,15 @@ LayerPair layerPairOf(const DrapeSystem& system, std::span<const Vec3fs> places,
     float side = normal.dot(std::abs(before.dot(normal)) > 0.5F ? before : apart);
     if (other.layer < own.layer) side = liesOnIt ? restHeight : 1;
     if (side < 0) normal = -normal;
+    // The links press it in a little after each push. Were that taken for its new height, it would sink for ever.
+    float height = normal.dot(apart);
+    if (last.inner == inner) height = std::clamp(last.height, height, height + kGive * model.layerGap);
     const float share = over / (ownMobility + otherMobility);
     return {outer,
             inner,
             padded(normal),
             side >= 0,
-            normal.dot(apart),
+            height,
             liesOnIt ? std::min(model.layerGap, 0.9F * std::abs(restHeight)) : model.layerGap,
             share * ownMobility,
             share * otherMobility};
@@ -96,7 +101,7 @@ std::vector<LayerPair> LayerTracker::findPairs(const DrapeSystem& system, std::s
                 const int slot = b * kBlock + lane;
                 LayerPair& pair = last_[slot];
                 if (found[lane] >= 0 && system.slots[system.particles[slot]] == slot)
-                    pair = layerPairOf(system, places, normals, slot, found[lane], pair.normal.head<3>());
+                    pair = layerPairOf(system, places, normals, slot, found[lane], pair);
                 else if (pair.inner >= 0)
                     pair = {};
             }

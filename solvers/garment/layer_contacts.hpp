@@ -12,7 +12,7 @@ struct LayerPair {
     int inner = -1;  ///< -1 if there is none
     Vec4f normal = Vec4f::Zero();
     bool isInFront = true;                 ///< or else that normal is the cloth's, reversed
-    float height = 0;                      ///< along that, at the stage's start [m]
+    float height = 0;                      ///< along that, which it has lately had [m]
     float gap = 0;                         ///< that it should keep [m]
     float outerShare = 0, innerShare = 0;  ///< of a push. Both fade as it passes the other's edge
 };
