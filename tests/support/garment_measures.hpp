@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "engine/rigging/body.hpp"
 #include "engine/rigging/garments/wardrobe.hpp"
 #include "engine/runtime/frame.hpp"
 
