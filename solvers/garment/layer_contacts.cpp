@@ -44,14 +44,13 @@ LayerPair layerPairOf(const DrapeSystem& system, std::span<const Vec3fs> places,
     if (other.layer < own.layer) side = liesOnIt ? restHeight : 1;
     if (side < 0) normal = -normal;
     // The links press it in a little after each push. Were that taken for its new height, it would sink for ever.
-    float height = normal.dot(apart);
-    if (last.inner == inner) height = std::clamp(last.height, height, height + kGive * model.layerGap);
+    const float pressed = last.inner == inner ? last.height - before.dot(apart) : 0;
     const float share = over / (ownMobility + otherMobility);
     return {outer,
             inner,
             padded(normal),
             side >= 0,
-            height,
+            normal.dot(apart) + std::clamp(pressed, 0.0F, kGive * model.layerGap),
             liesOnIt ? std::min(model.layerGap, 0.9F * std::abs(restHeight)) : model.layerGap,
             share * ownMobility,
             share * otherMobility};
@@ -113,13 +112,15 @@ std::vector<LayerPair> LayerTracker::findPairs(const DrapeSystem& system, std::s
         if (pair.inner < 0) continue;
         const auto layerAt = [&](int slot) { return system.blocks[slot / kBlock].layer[slot % kBlock]; };
         const float grip = layerAt(pair.outer) == layerAt(pair.inner) ? 1 - slack_[pair.outer] : 1;
-        if (grip <= 0) {
+        if (grip > 0) {
+            LayerPair& added = pairs.emplace_back(pair);
+            added.outerShare *= grip;
+            added.innerShare *= grip;
+        } else {
             pair.normal.setZero();
-            continue;
         }
-        LayerPair& added = pairs.emplace_back(pair);
-        added.outerShare *= grip;
-        added.innerShare *= grip;
+        // What it sinks while it lets go is not pushed back, which would add energy.
+        if (grip < 1) pair.height = -INFINITY;
     }
     return pairs;
 }

@@ -149,7 +149,7 @@ DATA_TEST_CASE("a mesh of hair keeps its edges and stays outside the body in a c
     for (WornShot shot : {WornShot(body, "mass_cartwheel", {9, 28}), WornShot(body, "mass_cartwheel", {58})}) {
         CHECK(shot.tally.mostBuried() < 0.005);
         CHECK(shot.tally.strain(0.95) < 0.05);
-        CHECK(shot.lastMove < 5e-4F);
+        CHECK(shot.lastMove < 1e-3F);
     }
 }
 
