@@ -148,6 +148,17 @@ void GarmentSystem::stepTo(const Model& model, const Wearer& next, float arrival
     time_ = next.time;
 }
 
+/// The least move can bring pinched hair out on another side. So a point that has hardly moved keeps its correction.
+void GarmentSystem::relaxHair(const Wardrobe& wardrobe, std::span<Vec3f> places) {
+    constexpr float kTolerance = 0.0005F;  // [adult m]
+    if (hairStarts_.empty()) hairStarts_.assign(places.begin(), places.end());
+    for (int p = 0; p < count(places); ++p)
+        if ((places[p] - hairStarts_[p]).norm() > kTolerance * wardrobe.size) hairStarts_[p] = places[p];
+    std::vector<Vec3f> relaxed = hairStarts_;
+    relaxOntoBody(*wardrobe.hairMesh, wardrobe.body.get(), draper_.bodyPose(), relaxed);
+    for (int p = 0; p < count(places); ++p) places[p] += relaxed[p] - hairStarts_[p];
+}
+
 void GarmentSystem::findMoves(const Model& model, const Frame& frame) {
     const Wardrobe& wardrobe = *model.body->wardrobe;
     const std::vector<DrapeParticle>& particles = model.drape->model.particles;
@@ -185,7 +196,7 @@ void GarmentSystem::findMoves(const Model& model, const Frame& frame) {
         for (int i = 0; const HairGuides::Rider& rider : wardrobe.hair.meshRiders)
             places[i++] += ride(rider, model.body->character().surface.points[rider.root], frame.skin[rider.root],
                                 holds[rider.root]);
-        relaxOntoBody(*wardrobe.hairMesh, wardrobe.body.get(), draper_.bodyPose(), places);
+        relaxHair(wardrobe, places);
         for (int i = 0; const HairGuides::Rider& rider : wardrobe.hair.meshRiders)
             moves.emplace_back(blend * smoothstep(1.0F, 0.9F, holds[rider.root]) *
                                (places[i++] - frame.skin[rider.root]));

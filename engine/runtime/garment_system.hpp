@@ -8,6 +8,8 @@
 
 namespace sinew {
 
+struct Wardrobe;
+
 class GarmentSystem {
 public:
     /// Steps on to `frame`, after a lead-in of its own if `leadsIn`, and moves the frame's loose points.
@@ -25,11 +27,14 @@ private:
     void leadIn(const Model& model, const ShotSegment& segment, const Frame& frame);
     /// `arrival` is as ShotSegment gives it.
     void stepTo(const Model& model, const Wearer& next, float arrival);
+    /// From where guides carry the meshes of hair.
+    void relaxHair(const Wardrobe& wardrobe, std::span<Vec3f> places);
     void findMoves(const Model& model, const Frame& frame);
 
     Draper draper_;
     std::optional<TriangleTree> proxy_;
-    double time_ = 0;  ///< that it has reached [s]
+    std::vector<Vec3f> hairStarts_;  ///< that the meshes of hair were last relaxed from
+    double time_ = 0;                ///< that it has reached [s]
     /// Of the loose points and then the strands', from where the body alone puts them: before the last step, and after.
     std::array<std::vector<Vec3f>, 2> moves_;
 };

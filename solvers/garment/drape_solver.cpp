@@ -37,7 +37,7 @@ private:
     void evenVelocities();
     void addBending(int b);
     void kick(int b, float time);
-    void bendRods(const RodBendBatch& batch, const Vec3fs& rest);
+    void bendRods(const RodBendBatch& batch, const Vec3fs& rest, const Floats& gain);
     void separate(const LayerPair& pair, float time);
     void restrain(int b, float time, Vec3fs& place) const;
     void finish(int b, float time, bool endsKick);
@@ -55,7 +55,7 @@ private:
     SlotField starts_;  ///< where the step found the particles, if there are pairs
 };
 
-/// Yarns rub, so ripples die far sooner than a swing does.
+/// Yarns and hairs rub, so ripples die far sooner than a swing does.
 void StageStepper::evenVelocities() {
     constexpr float kRubbing = 200;  // [1/s] at which a particle takes on its neighbours' velocity
     const float rubbed = kRubbing * stage_.duration;
@@ -67,6 +67,10 @@ void StageStepper::evenVelocities() {
             for (const PatchColumn& column : ring) sum += points_.gather(column.slots) - state_.velocities[b];
             state_.velocities[b] += sum * (rubbed / (1 + rubbed) / static_cast<float>(std::max(count(ring), 6)));
         }
+        const int blocks = count(system_.blocks);
+        for (int b = system_.clothBlocks; b < blocks; ++b) points_.setBlock(b, state_.velocities[b]);
+        for (const RodBendBatch& batch : system_.rodBends) bendRods(batch, Vec3fs::Zero(), rubbed / (1 + rubbed));
+        for (int b = system_.clothBlocks; b < blocks; ++b) state_.velocities[b] = points_.block(b);
     });
 }
 
@@ -111,11 +115,10 @@ SINEW_INLINE void StageStepper::kick(int b, float time) {
     points_.setBlock(b, place + step_ * select(block.inverseMass > 0, velocity, drive.goalVelocity) + falls_[b]);
 }
 
-SINEW_INLINE void StageStepper::bendRods(const RodBendBatch& batch, const Vec3fs& rest) {
+SINEW_INLINE void StageStepper::bendRods(const RodBendBatch& batch, const Vec3fs& rest, const Floats& gain) {
     const auto at = [&](int k) { return points_.gather(batch.slots[k]); };
     const Vec3fs middle = at(1);
-    const Vec3fs error =
-        gainOf(step_ * step_ * batch.rate) * (rest - batch.before * (at(0) - middle) - batch.after * (at(2) - middle));
+    const Vec3fs error = gain * (rest - batch.before * (at(0) - middle) - batch.after * (at(2) - middle));
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) points_.add(batch.slots[k], error * batch.shares[k]);
 }
@@ -193,7 +196,8 @@ void StageStepper::run() {
             });
         }
         inlined([&] {
-            for (int i = 0; i < count(system_.rodBends); ++i) bendRods(system_.rodBends[i], stage_.rodRests[i]);
+            for (int i = 0; i < count(system_.rodBends); ++i)
+                bendRods(system_.rodBends[i], stage_.rodRests[i], gainOf(step_ * step_ * system_.rodBends[i].rate));
             for (int b = 0; b < blocks && !stage_.pairs.empty(); ++b) starts_.setBlock(b, state_.places[b]);
             for (const LayerPair& pair : stage_.pairs) separate(pair, time);
         });

@@ -145,8 +145,8 @@ TEST_CASE("meshes that share a seam are one garment, and a hem that only touches
 DATA_TEST_CASE("a mesh of hair keeps its edges and stays outside the body in a cartwheel, and then lies still") {
     const BodyPtr body =
         std::make_shared<const Body>(Figure(readCharacter(data("figures/sintel.glb"), ignoreWarning)), Anatomy());
-    // It is upside down at frame 28.
-    for (WornShot shot : {WornShot(body, "mass_cartwheel", {9, 28}), WornShot(body, "mass_cartwheel", {58})}) {
+    // It is pinched at frame 22, and upside down at 28.
+    for (WornShot shot : {WornShot(body, "mass_cartwheel", {9, 22, 28}), WornShot(body, "mass_cartwheel", {58})}) {
         CHECK(shot.tally.mostBuried() < 0.005);
         CHECK(shot.tally.strain(0.95) < 0.05);
         CHECK(shot.lastMove < 1e-3F);
