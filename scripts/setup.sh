@@ -48,7 +48,7 @@ install_python_tools() {
 # The packages of slurm-wlm and munge, unpacked into build/slurm. Installing them would start their services.
 unpack_slurm() {
   local package
-  install_packages libhwloc15 libjson-c5 liblua5.1-0 libnuma1 libyaml-0-2
+  install_packages libgcrypt20 libhwloc15 libjson-c5 liblua5.1-0 libnuma1 libyaml-0-2
   [[ -d $build/slurm/root ]] && return
   rm -rf "$build/slurm"
   mkdir -p "$build/slurm"

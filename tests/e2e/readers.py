@@ -20,9 +20,8 @@ def numbers(array):
 def alembic_meshes(path):
     """The schema of each mesh, by the name of its transform."""
     top = Abc.IArchive(str(path)).getTop()
-    return {
-        child.getName(): AbcGeom.IPolyMesh(child, child.getChild(0).getName()).getSchema() for child in top.children
-    }
+    children = map(top.getChild, range(top.getNumChildren()))  # the bindings' iterator fails under Python 3.13
+    return {child.getName(): AbcGeom.IPolyMesh(child, child.getChild(0).getName()).getSchema() for child in children}
 
 
 def at(schema, index):

@@ -73,11 +73,15 @@ PartitionName=sim Nodes=ALL Default=YES
             daemons.callback(daemon.terminate)
 
         def program(name):
-            return min(root.glob(f"usr/sbin/{name}*"), key=lambda path: len(path.name))
+            """A daemon knows its job by its name, to which Debian's file adds -wlm."""
+            Path(home, name).symlink_to(min(root.glob(f"usr/sbin/{name}*"), key=lambda path: len(path.name)))
+            return Path(home, name)
 
         def output(*command):
             return subprocess.run(command, env=environment, capture_output=True, text=True, check=False).stdout
 
+        if output("sinfo", "--version").split()[1] >= "24":  # earlier ones can do without, and refuse this setting
+            Path(home, "cgroup.conf").write_text("CgroupPlugin=disabled\n")
         subprocess.run(["mungekey", f"--keyfile={home}/key"], env=environment, check=True)
         files = [f"--{kind}-file={home}/{kind}" for kind in ("key", "pid", "seed", "log")]
         start("munged", "--foreground", "--force", f"--socket={home}/munge", "--origin=127.0.0.1", *files)
