@@ -96,13 +96,12 @@ public:
         holdKeys(true);
         holdCursor();
         ImGui::NewFrame();
-        // Enter must not overtake the text that it confirms.
-        std::vector<KeyPress> later;
-        const auto waits = [](const KeyPress& press) {
-            return (press.key == GLFW_KEY_ENTER || press.key == GLFW_KEY_KP_ENTER) && hasQueuedInput();
-        };
-        std::ranges::copy_if(keys, std::back_inserter(later), waits);
-        std::erase_if(keys, waits);
+        // Enter must not overtake the text that it confirms, and the keys after it are for what it leads to.
+        auto due = std::ranges::find_if(
+            keys, [](const KeyPress& press) { return press.key == GLFW_KEY_ENTER || press.key == GLFW_KEY_KP_ENTER; });
+        if (due != keys.end() && !hasQueuedInput()) ++due;
+        std::vector<KeyPress> later(due, keys.end());
+        keys.erase(due, keys.end());
         draw();
         holdKeys(false);
         keys = std::move(later);
