@@ -85,7 +85,7 @@ void measureConvergence(Scene scene, std::span<const Path> clips) {
     const auto dense = test::denser(*model->body);
     fmt::print(
         "| Clip | Four times the points, mm: RMS, worst | Twice the substeps | Twice the flesh's steps | 30 fps | "
-        "Relief: mm RMS, correlation |\n");
+        "Relief: mm RMS, correlation by distance, by rays |\n");
     fmt::print("|---|---|---|---|---|---|\n");
     for (const Path& clip : clips) {
         scene.actor().motion = clip;
@@ -112,12 +112,12 @@ void measureConvergence(Scene scene, std::span<const Path> clips) {
         smooth.actor().set("surface.subdivision", "1");
         const std::shared_ptr<const Model> subdivided = compile(smooth, model->body, model->motion);
         const std::vector<Frame> fine = firstFrames(subdivided, last);
-        Vec2 relief = Vec2::Zero();
+        Vec3 relief = Vec3::Zero();
         for (int f = 0; f < last; f += 8) {
             const test::Relief own = test::reliefOf(*subdivided, fine[f]);
-            relief += Vec2(own.rms, own.correlation) / ((last + 7) >> 3);
+            relief += Vec3(own.rms, own.correlation, own.rayCorrelation) / ((last + 7) >> 3);
         }
-        fmt::print(" {:.1f}, {:.2f} |\n", 1e3 * relief[0], relief[1]);
+        fmt::print(" {:.1f}, {:.2f}, {:.2f} |\n", 1e3 * relief[0], relief[1], relief[2]);
     }
 }
 

@@ -206,8 +206,9 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
     const Relief whole = punching("1");
     MESSAGE((1e3 * whole.rms), " mm RMS, correlated at ", whole.correlation);
     CHECK(whole.rms > 0.0013);
-    CHECK(whole.correlation > 0.6);
-    CHECK(punching("0").correlation < 0.3);
+    CHECK(whole.correlation > 0.65);
+    CHECK(whole.rayCorrelation > 0.6);
+    CHECK(punching("0").rayCorrelation < 0.3);
 }
 
 BODY_TEST_CASE("in deep folds a mesh with four times the points lies as the usual one does, and keeps apart") {

@@ -8,8 +8,9 @@
 namespace sinew::test {
 
 struct Relief {
-    double rms;          ///< [m]
-    double correlation;  ///< with the anatomy's
+    double rms;             ///< [m]
+    double correlation;     ///< with the anatomy's, as the distance to its nearest muscle or bone gives it
+    double rayCorrelation;  ///< as rays find it, which also fall down slots that no skin could enter
 };
 
 /// The muscles' and bones' meshes.
@@ -25,9 +26,9 @@ inline TriangleMesh posedAnatomy(const Anatomy& anatomy, const Frame& frame) {
     return all;
 }
 
-/// The height of the shown skin, with its detail map, over linear skinning, and that of the anatomy beneath it as rays
-/// find it, both in the band from 5 to 40 mm. It covers the simulated skin that has anatomy within 40 mm. A mesh must
-/// be subdivided to hold that band.
+/// The height of the shown skin, with its detail map, over linear skinning, and that of the anatomy beneath it, both in
+/// the band from 5 to 40 mm. It covers the simulated skin that has anatomy within 40 mm. A mesh must be subdivided to
+/// hold that band.
 inline Relief reliefOf(const Model& model, const Frame& frame) {
     constexpr float kReach = 0.04F;
     const Character& character = model.body->character();
@@ -43,7 +44,7 @@ inline Relief reliefOf(const Model& model, const Frame& frame) {
     const std::vector<Vec3f> normals = pointNormals(linear, rest.triangles);
     const std::vector<float> freedom = surface.sampled(model.body->skin->freedom);
     const TriangleTree plain({linear, rest.triangles});
-    std::vector<Vec2f> heights(linear.size(), Vec2f(0, -kReach));
+    std::vector<Vec3f> heights(linear.size(), Vec3f(0, -kReach, -kReach));
 #pragma omp parallel for
     for (int p = 0; p < count(linear); ++p) {
         if (freedom[p] == 0) continue;
@@ -54,21 +55,24 @@ inline Relief reliefOf(const Model& model, const Frame& frame) {
         const Vec3f normal = isOwn ? under.normal : normals[p];
         const int fine = frame.detail.empty() ? -1 : surface.relief->fine.corners[p];
         const float skin = normal.dot(frame.shown()[p] - base) + (fine < 0 ? 0 : frame.detail[fine]);
-        const auto hit = anatomy.cast(base + (std::max(skin, 0.0F) + 0.005F) * normal, -normal);
-        heights[p] = {skin, hit ? std::max(normal.dot(hit->position - base), -kReach) : -kReach};
+        const float above = std::max(skin, 0.0F) + 0.005F;
+        const auto hit = anatomy.cast(base + above * normal, -normal);
+        heights[p] = {skin, hit ? std::max(normal.dot(hit->position - base), -kReach) : -kReach,
+                      std::max(above - std::abs(anatomy.nearest(base + above * normal).distance), -kReach)};
     }
-    const std::vector<Vec2f> fine = SurfaceBlur(rest, 0.005F).blurred(heights);
-    const std::vector<Vec2f> wide = SurfaceBlur(rest, 0.04F).blurred(heights);
+    const std::vector<Vec3f> fine = SurfaceBlur(rest, 0.005F).blurred(heights);
+    const std::vector<Vec3f> wide = SurfaceBlur(rest, 0.04F).blurred(heights);
     const std::vector<float> areas = pointAreas(rest.points, rest.triangles);
-    Eigen::Matrix2d products = Eigen::Matrix2d::Zero();
+    Mat3 products = Mat3::Zero();
     double area = 0;
     for (int p = 0; p < count(linear); ++p) {
         if (freedom[p] < 0.999F || heights[p].y() == -kReach) continue;
-        const Vec2 band = (fine[p] - wide[p]).cast<double>();
+        const Vec3 band = (fine[p] - wide[p]).cast<double>();
         products += areas[p] * band * band.transpose();
         area += areas[p];
     }
-    return {std::sqrt(products(0, 0) / area), products(0, 1) / std::sqrt(products(0, 0) * products(1, 1))};
+    const auto correlationWith = [&](int k) { return products(0, k) / std::sqrt(products(0, 0) * products(k, k)); };
+    return {std::sqrt(products(0, 0) / area), correlationWith(2), correlationWith(1)};
 }
 
 }  // namespace sinew::test
