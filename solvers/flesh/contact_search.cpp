@@ -80,7 +80,8 @@ ContactSearch::~ContactSearch() = default;
 FacingPair ContactSearch::pairNear(int point, int other, std::span<const Vec3f> points,
                                    std::span<const Vec3f> normals) const {
     constexpr int kMostFans = 3;
-    constexpr float kSlip = 0.006F;  // [m]; how far past a triangle's edge a point is still held
+    constexpr float kClearlyNearer = 0.999F;  // so that rounding does not choose between two triangles on one edge
+    constexpr float kSlip = 0.006F;           // [m]; how far past a triangle's edge a point is still held
     FacingPair pair;
     float nearest = std::numeric_limits<float>::max();
     const auto at = [&](std::span<const Vec3f> values, const FacingPair& on) {
@@ -93,7 +94,8 @@ FacingPair ContactSearch::pairNear(int point, int other, std::span<const Vec3f> 
             const auto& [a, b, c] = rest_.triangles[t];
             if (a == point || b == point || c == point) continue;
             const FacingPair trial{t, nearestInTriangle(points[point], points[a], points[b], points[c])};
-            if (const float squared = (at(points, trial) - points[point]).squaredNorm(); squared < nearest) {
+            if (const float squared = (at(points, trial) - points[point]).squaredNorm();
+                squared < kClearlyNearer * nearest) {
                 nearest = squared;
                 pair = trial;
             }
