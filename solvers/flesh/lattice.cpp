@@ -240,15 +240,17 @@ std::vector<LatticePlace> locate(const Lattice& lattice, std::span<const Vec3f> 
             key = key * (1 << 21) + static_cast<std::int64_t>(std::floor(std::clamp(along, -kFarthest, kFarthest)));
         return key;
     };
-    std::unordered_map<std::int64_t, const FleshSample*> fullest(lattice.samples.size());
+    std::unordered_map<std::int64_t, const FleshSample*> fullest(points.size());
+    for (const Vec3f& point : points) fullest[eighthAt(point)] = nullptr;
     for (const FleshSample& sample : lattice.samples) {
-        const FleshSample*& kept = fullest[eighthAt(lattice.positionOf(sample.place))];
-        if (kept == nullptr || kept->volume < sample.volume) kept = &sample;
+        const auto kept = fullest.find(eighthAt(lattice.positionOf(sample.place)));
+        if (kept != fullest.end() && (kept->second == nullptr || kept->second->volume < sample.volume))
+            kept->second = &sample;
     }
     std::vector<LatticePlace> places(points.size());
     for (int p = 0; p < count(points); ++p)
-        if (const auto found = fullest.find(eighthAt(points[p])); found != fullest.end())
-            places[p] = lattice.placeIn(found->second->place.cell, points[p]);
+        if (const FleshSample* sample = fullest[eighthAt(points[p])]; sample != nullptr)
+            places[p] = lattice.placeIn(sample->place.cell, points[p]);
     return places;
 }
 
