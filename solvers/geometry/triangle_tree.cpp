@@ -25,6 +25,49 @@ Floats squaredToTriangle(const Vec3fs& point, const std::array<Vec3fs, 3>& corne
                       squaredToSegment(point - c, a - c)));
 }
 
+constexpr float kEdgeOverlap = 1e-5F;  // so that no ray slips between two triangles
+
+/// Where a ray's line meets the planes of eight triangles.
+struct RayCrossings {
+    Floats distance;
+    Vec3fs weights;
+    Floats::Mask isLeaving;
+
+    [[nodiscard]] Floats::Mask hits(float overlap) const {
+        return (weights.x >= -overlap) & (weights.y >= -overlap) & (weights.z >= -overlap) & (distance >= 0);
+    }
+};
+
+struct BlockRay {
+    Vec3fs start, along, inverse;
+
+    BlockRay(const Vec3f& origin, const Vec3f& direction)
+        : start(Vec3fs::all(origin)),
+          along(Vec3fs::all(direction)),
+          inverse(Vec3fs::all(direction.unaryExpr([](float d) { return 1 / (d == 0 ? 1e-20F : d); }))) {}
+
+    /// How far along it enters each box.
+    Floats operator()(const Vec3fs& lows, const Vec3fs& highs) const {
+        const Vec3fs overlap{kEdgeOverlap, kEdgeOverlap, kEdgeOverlap};
+        const Vec3fs low = (lows - start - overlap).cwiseProduct(inverse);
+        const Vec3fs high = (highs - start + overlap).cwiseProduct(inverse);
+        const Vec3fs in = low.cwiseMin(high);
+        const Vec3fs out = low.cwiseMax(high);
+        const Floats enter = max(max(in.x, in.y), max(in.z, 0));
+        return select(enter <= min(min(out.x, out.y), out.z), enter, kFar);
+    }
+
+    [[nodiscard]] RayCrossings crossings(const std::array<Vec3fs, 3>& corners) const {
+        const auto& [a, b, c] = corners;
+        const Vec3fs normal = (b - a).cross(c - a);
+        const Floats perFacing = -1 / along.dot(normal);
+        const Vec3fs sweep = (start - a).cross(along) * perFacing;
+        return {(start - a).dot(normal) * perFacing,
+                {1 - sweep.dot(c - b), sweep.dot(c - a), -sweep.dot(b - a)},
+                perFacing < 0};
+    }
+};
+
 Box3f boxAround(const Vec3fs& lows, const Vec3fs& highs) {
     const auto most = [](const Floats& values) { return -(-values).least(); };
     return {Vec3f(lows.x.least(), lows.y.least(), lows.z.least()), Vec3f(most(highs.x), most(highs.y), most(highs.z))};
@@ -178,37 +221,19 @@ std::optional<SurfaceHit> TriangleTree::nearestWithin(const Vec3f& point, float 
 }
 
 std::optional<SurfaceHit> TriangleTree::cast(const Vec3f& origin, const Vec3f& direction) const {
-    static constexpr float kEdgeOverlap = 1e-5F;  // so that no ray slips between two triangles
     float limit = kFar;
     int first = -1;
     Vec3f firstWeights = Vec3f::Zero();
     inlined([&] {
-        const Vec3fs start = Vec3fs::all(origin);
-        const Vec3fs along = Vec3fs::all(direction);
-        const Vec3fs inverse = Vec3fs::all(direction.unaryExpr([](float d) { return 1 / (d == 0 ? 1e-20F : d); }));
-        const Vec3fs overlap{kEdgeOverlap, kEdgeOverlap, kEdgeOverlap};
-        const auto entries = [&](const Vec3fs& lows, const Vec3fs& highs) {
-            const Vec3fs low = (lows - start - overlap).cwiseProduct(inverse);
-            const Vec3fs high = (highs - start + overlap).cwiseProduct(inverse);
-            const Vec3fs in = low.cwiseMin(high);
-            const Vec3fs out = low.cwiseMax(high);
-            const Floats enter = max(max(in.x, in.y), max(in.z, 0));
-            return select(enter <= min(min(out.x, out.y), out.z), enter, kFar);
-        };
-        search(entries, limit, [&](const Leaf& leaf) {
-            const auto& [a, b, c] = leaf.corners;
-            const Vec3fs normal = (b - a).cross(c - a);
-            const Floats perFacing = -1 / along.dot(normal);
-            const Vec3fs sweep = (start - a).cross(along) * perFacing;
-            const Vec3fs weights{1 - sweep.dot(c - b), sweep.dot(c - a), -sweep.dot(b - a)};
-            const Floats distance = (start - a).dot(normal) * perFacing;
-            const Floats::Mask hits = (weights.x >= -kEdgeOverlap) & (weights.y >= -kEdgeOverlap) &
-                                      (weights.z >= -kEdgeOverlap) & (distance >= 0) & (distance < limit);
+        const BlockRay ray(origin, direction);
+        search(ray, limit, [&](const Leaf& leaf) {
+            const RayCrossings crossed = ray.crossings(leaf.corners);
+            const Floats::Mask hits = crossed.hits(kEdgeOverlap) & (crossed.distance < limit);
             if (!any(hits)) return;
-            limit = select(hits, distance, kFar).least();
-            const int lane = std::countr_zero(bitsOf(hits & (distance == limit)));
+            limit = select(hits, crossed.distance, kFar).least();
+            const int lane = std::countr_zero(bitsOf(hits & (crossed.distance == limit)));
             first = leaf.triangles[lane];
-            firstWeights = weights[lane];
+            firstWeights = crossed.weights[lane];
         });
     });
     if (first < 0) return std::nullopt;
@@ -217,25 +242,33 @@ std::optional<SurfaceHit> TriangleTree::cast(const Vec3f& origin, const Vec3f& d
     return hit;
 }
 
+/// The times that a ray leaves the surface, less those that it enters.
+int TriangleTree::windingAlong(const Vec3f& origin, const Vec3f& direction) const {
+    int winding = 0;
+    inlined([&] {
+        const BlockRay ray(origin, direction);
+        search(ray, kFar, [&](const Leaf& leaf) {
+            const RayCrossings crossed = ray.crossings(leaf.corners);
+            forEachSet(crossed.hits(0), [&](int lane) {
+                if (lane == 0 || leaf.triangles[lane] != leaf.triangles[lane - 1])
+                    winding += crossed.isLeaving[lane] != 0 ? 1 : -1;
+            });
+        });
+    });
+    return winding;
+}
+
 bool TriangleTree::encloses(const Vec3f& point) const {
-    constexpr int kMostCrossings = 64;
     int votes = 0;
-    for (const Vec3f& direction :
-         {Vec3f(0.48F, 0.6F, 0.64F), Vec3f(-0.8F, 0.36F, -0.48F), Vec3f(0.36F, -0.8F, -0.48F)}) {
-        int winding = 0;
-        std::optional<SurfaceHit> hit = cast(point, direction);
-        for (int crossing = 0; hit && crossing < kMostCrossings; ++crossing) {
-            const Triangle& t = mesh_.triangles[hit->triangle];
-            winding += (mesh_.points[t[1]] - mesh_.points[t[0]])
-                                   .cross(mesh_.points[t[2]] - mesh_.points[t[0]])
-                                   .dot(direction) > 0
-                           ? 1
-                           : -1;
-            hit = cast(hit->position + 1e-5F * direction, direction);
-        }
-        votes += winding > 0 ? 1 : 0;
-    }
+    for (const Vec3f& direction : {Vec3f(0.48F, 0.6F, 0.64F), Vec3f(-0.8F, 0.36F, -0.48F), Vec3f(0.36F, -0.8F, -0.48F)})
+        votes += windingAlong(point, direction) > 0 ? 1 : 0;
     return votes >= 2;
+}
+
+bool TriangleTree::covers(const Vec3f& point, const SurfaceHit& nearest) const {
+    // Aimed a little way in from the edges, which it would otherwise graze.
+    const Vec3f aim = hitAt(nearest.triangle, mix(nearest.weights, Vec3f(Vec3f::Constant(1.0F / 3)), 0.05F)).position;
+    return windingAlong(point, (aim - point).normalized()) > 0;
 }
 
 }  // namespace sinew

@@ -41,6 +41,10 @@ public:
     /// Whether the surface winds around `point`, by a vote of three rays. It may pass through itself.
     [[nodiscard]] bool encloses(const Vec3f& point) const;
 
+    /// The same by one ray, through the triangle that is `nearest` to `point`, so that it holds for an open surface too.
+    /// A distance's sign comes from the normals, which mislead on a coarse or crumpled one.
+    [[nodiscard]] bool covers(const Vec3f& point, const SurfaceHit& nearest) const;
+
     [[nodiscard]] const TriangleMesh& mesh() const { return mesh_; }
     [[nodiscard]] const std::vector<Vec3f>& normals() const { return normals_; }  ///< by point
 
@@ -58,6 +62,7 @@ private:
     void refit();
     template <class BoxDistances, class Visit>
     void search(const BoxDistances& boxDistances, const float& limit, const Visit& visit) const;
+    [[nodiscard]] int windingAlong(const Vec3f& origin, const Vec3f& direction) const;
     [[nodiscard]] SurfaceHit hitAt(int triangle, const Vec3f& weights) const;
 
     TriangleMesh mesh_;

@@ -103,8 +103,10 @@ TEST_CASE("animals take the whole anatomy, keep it under the hide, plant their f
         const Gait own = measureGait(*modelOf(body, readMotion(data(ownPace), ignoreWarning)(*body, Scene())), 30);
         for (const Vec2& extensors : own.extensors) CHECK(extensors[0] > 1.5 * extensors[1]);
         DepthTally outside;
-        const Frame frame = play(model, 3).back();
-        measureShowThrough(*model, frame, muscleMeshes(*model, frame), outside);
+        // A jump folds the legs until a coarse skin passes through itself.
+        const auto jumping = modelOf(body, motionOf(*body, data("animals/labrador_jump.bvh")));
+        for (const Frame& frame : play(jumping, 20))
+            if (frame.number % 3 == 2) measureShowThrough(*jumping, frame, muscleMeshes(*jumping, frame), outside);
         CHECK(outside.worst < 0.001 * body->figure.size);
     }
 }

@@ -52,5 +52,20 @@ TEST_CASE("a meshed ball has a ball's volume, and its tree finds what a search o
     }));
 }
 
+TEST_CASE("a surface covers what lies in it, however coarse it is, and what lies behind it if it is open") {
+    const TriangleMesh wedge{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 0.05F}},
+                             {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
+    const TriangleTree closed(wedge);
+    const TriangleTree open({wedge.points, {wedge.triangles[0]}});
+    CHECK(rc::check([&](unsigned seed) {
+        const Vec3f point = Dice(seed).vector().cast<float>().cwiseProduct(Vec3f(1.2F, 1.2F, 0.06F));
+        const float depth = std::min(point.minCoeff(), 1 - point.dot(Vec3f(1, 1, 20)));
+        RC_PRE(std::abs(depth) > 1e-4F && std::abs(point.z()) > 1e-4F);
+        RC_ASSERT(closed.covers(point, closed.nearest(point)) == (depth > 0));
+        RC_ASSERT(closed.encloses(point) == (depth > 0));
+        RC_ASSERT(open.covers(point, open.nearest(point)) == (point.z() > 0));
+    }));
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -14,11 +14,8 @@ inline void measureShowThrough(const Model& model, const Frame& frame, std::span
     std::vector<std::vector<float>> heights(model.body->anatomy.muscles.size());
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(heights); ++m) {
-        for (const Vec3f& point : meshes[m]) {
-            const SurfaceHit hit = skin.nearest(point);
-            // In a crease the nearest skin may belong to the other side, which covers the point.
-            heights[m].push_back(hit.distance > 0 && !skin.encloses(point) ? hit.distance : 0);
-        }
+        for (const Vec3f& point : meshes[m])
+            heights[m].push_back(skin.encloses(point) ? 0 : std::abs(skin.nearest(point).distance));
     }
     for (int m = 0; m < count(heights); ++m)
         for (const float height : heights[m]) tally.add(height, m, frame.number);

@@ -6,23 +6,45 @@
 namespace sinew {
 namespace {
 
+/// Draws each of the `strays` towards the nearest of the other points, until it is `margin` [m] short of the skin.
+void drawIn(const TriangleTree& skin, float margin, std::span<const int> strays, std::span<Vec3f> points) {
+    std::vector<Vec3f> covered;
+    for (int p = 0; p < count(points) && !strays.empty(); ++p)
+        if (!std::ranges::binary_search(strays, p)) covered.push_back(points[p]);
+    if (covered.empty()) return;
+    for (const int p : strays) {
+        const Vec3f& from =
+            *std::ranges::min_element(covered, {}, [&](const Vec3f& point) { return (point - points[p]).squaredNorm(); });
+        const Vec3f way = (points[p] - from).normalized();
+        if (const auto hit = skin.cast(from, way))
+            points[p] = from + std::clamp(hit->distance - margin, 0.0F, (points[p] - from).norm()) * way;
+    }
+}
+
 /// Moves the points that are not `margin` [m] under the skin to there, and takes their `freedom`.
 void pressUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points, std::span<float> freedom) {
     constexpr int kTries = 4;  // in a fold, leaving one wall may bring a point out through another
-    Vec3f cleared = Vec3f::Zero();
-    float clearance = 0;  // neighbours lie close in the list, so one deep point clears those that follow it
+    // Neighbours lie close in the list, so the ball that is clear of skin around one point holds those that follow it.
+    Vec3f centre = Vec3f::Zero();
+    float radius = 0;
+    std::vector<int> strays;  // where the skin is crushed flat or inside out, and has no room under it
     for (int p = 0; p < count(points); ++p) {
         Vec3f& point = points[p];
-        for (int i = 0; i < kTries && (point - cleared).norm() >= clearance; ++i) {
+        for (int i = 0; (point - centre).norm() >= radius - margin; ++i) {
             const SurfaceHit hit = skin.nearest(point);
-            cleared = point;
-            clearance = -hit.distance - margin;
-            // In a crease the nearest skin may belong to the other side, which covers the point.
-            if (hit.distance < -0.9F * margin || (hit.distance > margin && skin.encloses(point))) break;
+            const float apart = std::abs(hit.distance);
+            const bool isCovered = (point - centre).norm() < radius + apart - margin || skin.covers(point, hit);
+            if (isCovered) std::tie(centre, radius) = std::pair(point, apart);
+            if (isCovered && (apart > 0.9F * margin || i == kTries)) break;
+            if (i == kTries) {
+                strays.push_back(p);
+                break;
+            }
             point = hit.position - margin * hit.normal;
             freedom[p] = 0;
         }
     }
+    drawIn(skin, margin, strays, points);
 }
 
 /// The skin presses a muscle flat where they meet, and the pressure inside it swells the rest to the `volume` [m^3].
