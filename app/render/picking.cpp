@@ -1,12 +1,14 @@
 #include "app/render/picking.hpp"
+#include "engine/runtime/shown_muscles.hpp"
 
 namespace sinew {
 
-int pickMuscle(const Body& body, const Frame& frame, const Vec3f& origin, const Vec3f& direction) {
+int pickMuscle(const Model& model, const Frame& frame, const Vec3f& origin, const Vec3f& direction) {
+    const Body& body = *model.body;
+    const std::vector<TubeSection> sections = shownSections(model, frame);
     std::pair nearest(std::numeric_limits<float>::max(), -1);
     for (int m = 0; m < count(body.anatomy.muscles); ++m) {
-        const TriangleTree surface(
-            {body.anatomy.surfacePoints(m, frame.sections), body.anatomy.surfaces[m].rest.triangles});
+        const TriangleTree surface({body.anatomy.surfacePoints(m, sections), body.anatomy.surfaces[m].rest.triangles});
         if (const auto hit = surface.cast(origin, direction)) nearest = std::min(nearest, {hit->distance, m});
     }
     return nearest.second;

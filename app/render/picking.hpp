@@ -6,7 +6,7 @@
 namespace sinew {
 
 /// The first muscle, or -1.
-[[nodiscard]] int pickMuscle(const Body& body, const Frame& frame, const Vec3f& origin, const Vec3f& direction);
+[[nodiscard]] int pickMuscle(const Model& model, const Frame& frame, const Vec3f& origin, const Vec3f& direction);
 
 [[nodiscard]] std::optional<SkinPatch> pickSkin(const RenderSurface& surface, const Frame& frame, const Vec3f& origin,
                                                 const Vec3f& direction);

@@ -37,9 +37,9 @@ SlidingBone readSlidingBone(const SpeciesJson& json) {
     return {json.at("upward_rotation_degrees").get<double>() * kDegree,
             Vec2(elevations.at(0).get<double>(), elevations.at(1).get<double>()) * kDegree,
             directionOf(json.at("normal")),
-            json.at("protraction_share"),
             directionOf(json.at("ribs_centre")),
             json.at("ribs_width_over_depth"),
+            directionOf(json.at("inner_edge")),
             directionOf(json.at("lower_tip"))};
 }
 

@@ -18,10 +18,10 @@ struct SlidingBone {
     double upwardRotation;  ///< gained as the limb rises through `elevations` [rad]
     Vec2 elevations;        ///< from hanging down [rad]
     Vec3 normal;            ///< of its plane, about which it rotates upward
-    double protractionShare;
-    Vec3 ribsCentre;  ///< of an upright elliptical cylinder
+    Vec3 ribsCentre;        ///< of an upright elliptical cylinder
     double ribsWidthOverDepth;
-    Vec3 lowerTip;  ///< stays on that cylinder
+    Vec3 innerEdge;  ///< stays on that cylinder, by turning the bone about the vertical
+    Vec3 lowerTip;   ///< likewise, by tilting it
 };
 
 /// A bone in the tendon over a limb's middle joint, as a kneecap is.

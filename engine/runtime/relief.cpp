@@ -13,8 +13,9 @@ namespace {
 // [adult m]
 constexpr float kSharpFat = 0.002F;    // blurs nothing
 constexpr float kMaskingFat = 0.019F;  // halves the relief
-/// Periosteum, and the thin muscle that drapes over a rib, which the anatomy does not model.
-constexpr float kBoneCover = 0.007F;
+/// A muscle that is thinner than this takes the shape of the bone that it drapes over, as on the ribs.
+constexpr float kDrapingMuscle = 0.012F;
+constexpr float kMostDrape = 0.005F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.004F;
 constexpr float kMostRelief = 0.014F;  // approached smoothly
@@ -77,8 +78,9 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         const Vec2f cover = weightedSum(rig->onBoundary[p], covers);
         softness[p] = cover[1];
         depths[p] += kSeptumPull * size * distances.clefts[p];
-        if (const float rise = depths[p] - distances.toBone[p] + kBoneCover * size; rise > 0)
-            depths[p] -= rise * cover[0];
+        const float over = distances.toBone[p] - depths[p];
+        depths[p] -=
+            cover[0] * (std::max(-over, 0.0F) + std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * size));
     }
     std::vector<float> relief = rig->fascia->relief(depths, softness);
 

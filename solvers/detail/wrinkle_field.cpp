@@ -244,8 +244,9 @@ void WrinkleField::planSpreading(const Ragged<Link>& links) {
     }
 }
 
-/// By node.
+/// By node. Skin that is pulled narrows by itself, and only what it is pressed beyond that can buckle it.
 std::vector<float> WrinkleField::compressions(std::span<const Vec3f> deformed) const {
+    constexpr float kPoissonRatio = 0.5F;
     constexpr float kSlight = 0.01F;
     const std::vector<Strain> strains = tension_.pointStrains(deformed);
     std::vector<float> values(2 * strains.size());
@@ -254,8 +255,9 @@ std::vector<float> WrinkleField::compressions(std::span<const Vec3f> deformed) c
         const float x = axes_[p].x();
         const float y = axes_[p].y();
         const float first = strains[p].dot(Vec3f(x * x, y * y, 2 * x * y));
-        values[2 * p] = std::clamp(-first, 0.0F, kMostCompression);
-        values[2 * p + 1] = std::clamp(first - strains[p].x() - strains[p].y(), 0.0F, kMostCompression);
+        const float second = strains[p].x() + strains[p].y() - first;
+        values[2 * p] = std::clamp(-first - kPoissonRatio * std::max(second, 0.0F), 0.0F, kMostCompression);
+        values[2 * p + 1] = std::clamp(-second - kPoissonRatio * std::max(first, 0.0F), 0.0F, kMostCompression);
     }
     if (std::ranges::all_of(spreaders_, [&](int node) { return values[node] < kSlight; })) return values;
     std::vector<float> next = values;

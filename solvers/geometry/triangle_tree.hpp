@@ -41,8 +41,8 @@ public:
     /// Whether the surface winds around `point`, by a vote of three rays. It may pass through itself.
     [[nodiscard]] bool encloses(const Vec3f& point) const;
 
-    /// The same by one ray, through the triangle that is `nearest` to `point`, so that it holds for an open surface too.
-    /// A distance's sign comes from the normals, which mislead on a coarse or crumpled one.
+    /// The same by one ray, through the triangle that is `nearest` to `point`, so that it holds for an open surface
+    /// too. A distance's sign comes from the normals, which mislead on a coarse or crumpled one.
     [[nodiscard]] bool covers(const Vec3f& point, const SurfaceHit& nearest) const;
 
     [[nodiscard]] const TriangleMesh& mesh() const { return mesh_; }

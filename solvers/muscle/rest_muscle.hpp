@@ -11,6 +11,7 @@ namespace sinew {
 struct JointSpan {
     std::vector<int> pivots;
     std::vector<std::pair<int, int>> bones;  ///< from joint to joint
+    bool liesOnRibs = false;                 ///< on its way from the trunk to an arm
 };
 
 struct Strand {

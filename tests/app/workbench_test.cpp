@@ -217,11 +217,11 @@ TEST_CASE("a ray picks the muscle and the skin that it meets first") {
     const auto model = modelOf(body, bentElbow(*body, 0));
     const Frame frame = play(model, 1)[0];
     const Vec3f middle = (Vec3(0.35, 1.4, 0) - frame.origin).cast<float>();
-    CHECK(
-        body->muscleNames.at(pickMuscle(*body, frame, middle + Vec3f::UnitZ(), -Vec3f::UnitZ())).starts_with("biceps"));
-    CHECK(
-        body->muscleNames.at(pickMuscle(*body, frame, middle - Vec3f::UnitZ(), Vec3f::UnitZ())).starts_with("triceps"));
-    CHECK(pickMuscle(*body, frame, middle + Vec3f::UnitZ(), Vec3f::UnitY()) == -1);
+    CHECK(body->muscleNames.at(pickMuscle(*model, frame, middle + Vec3f::UnitZ(), -Vec3f::UnitZ()))
+              .starts_with("biceps"));
+    CHECK(body->muscleNames.at(pickMuscle(*model, frame, middle - Vec3f::UnitZ(), Vec3f::UnitZ()))
+              .starts_with("triceps"));
+    CHECK(pickMuscle(*model, frame, middle + Vec3f::UnitZ(), Vec3f::UnitY()) == -1);
     const Vec3f offset = pickSkin(*model->surface, frame, middle + Vec3f::UnitZ(), -Vec3f::UnitZ())
                              .value()
                              .centre(*model->surface, frame) -

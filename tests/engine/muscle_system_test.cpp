@@ -92,6 +92,37 @@ TEST_CASE("flesh carries a muscle aside, and flattens it, at its own volume and 
           doctest::Approx(1).epsilon(0.005));
 }
 
+BODY_TEST_CASE("a shoulder blade's tip slides around the ribs as the arm rises or reaches, and does not wing") {
+    const BodyPtr body = wholeBody();
+    const std::vector<Bone>& bones = body->anatomy.bones;
+    const auto blade = std::ranges::find(bones, "scapula_l", &Bone::name);
+    const Vec3 tip =
+        std::ranges::min(blade->mesh.points, {}, [](const Vec3f& point) { return point.y(); }).cast<double>();
+    for (const char* clip : {"cmu_jumping_jacks", "boxing"}) {
+        INFO(clip);
+        const auto model = modelOf(body, motionOf(*body, clipFile(clip)));
+        const ShotSegment segment(*model, 0);
+        double slide = 0;
+        double widestGap = 0;
+        for (int eighth = 0; eighth < 32; ++eighth) {
+            StepPose pose;
+            pose.set(*model, segment, eighth / 8.0);
+            const Vec3 now = pose.bones[blade - bones.begin()] * tip;
+            double gap = 1;
+            for (int b = 0; b < count(bones); ++b) {
+                if (!bones[b].name.starts_with("rib_")) continue;
+                const Vec3 onRibs = pose.bones[b].inverse() * now;
+                gap = std::min<double>(gap, body->underlay->bones[b].at(Vec3f(onRibs.cast<float>())));
+                if (bones[b].name == "rib_7_l") slide = std::max(slide, (onRibs - tip).norm());
+            }
+            widestGap = std::max(widestGap, gap);
+        }
+        MESSAGE(slide, " ", widestGap);
+        CHECK(slide > 0.05);
+        CHECK(widestGap < 0.04);
+    }
+}
+
 BODY_TEST_CASE("in hard clips muscles keep their volume and their attachments, out of each other and under the skin") {
     const BodyPtr body = wholeBody();
     const Anatomy& anatomy = body->anatomy;

@@ -109,6 +109,8 @@ TEST_CASE("wrinkles start past their onset, stay in place as they deepen, and cr
     const WrinkledSheet sheet(20, 33);
     const Vec3f other = Vec3f::UnitZ().cross(sheet.axis);
     for (const float ratio : {1.3F, 1.0F, 0.96F}) CHECK(sheet.profile(sheet.squeezed(ratio, 1), sheet.axis).isZero(0));
+    // Pulled by 40%, an incompressible sheet narrows to 1 / sqrt(1.4) with no stress across it.
+    CHECK(sheet.profile(sheet.squeezed(1 / std::sqrt(1.4F), 1.4F), sheet.axis).isZero(0));
     const Eigen::ArrayXf slight = sheet.profile(sheet.squeezed(0.9F, 1), sheet.axis);
     std::vector<Vec3f> turned = sheet.squeezed(0.7F, 1.1F);
     for (Vec3f& point : turned) point = Eigen::AngleAxisf(2, Vec3f(1, 2, 2) / 3) * point + Vec3f(0.3F, 0, 0);

@@ -11,7 +11,7 @@ namespace {
 void pickUnderMouse(Workbench& bench, const ViewSpace& view) {
     const Vec3f ray = view.rayThrough(ImGui::GetMousePos());
     if (!bench.display.loupe)
-        bench.select(pickMuscle(bench.body(), *bench.frame(), view.eye(), ray),
+        bench.select(pickMuscle(bench.model(), *bench.frame(), view.eye(), ray),
                      ImGui::GetIO().KeyShift || ImGui::GetIO().KeyCtrl);
     else if (const auto patch = pickSkin(*bench.model().surface, *bench.frame(), view.eye(), ray))
         bench.display.loupe = patch;

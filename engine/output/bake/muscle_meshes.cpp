@@ -13,8 +13,8 @@ void drawIn(const TriangleTree& skin, float margin, std::span<const int> strays,
         if (!std::ranges::binary_search(strays, p)) covered.push_back(points[p]);
     if (covered.empty()) return;
     for (const int p : strays) {
-        const Vec3f& from =
-            *std::ranges::min_element(covered, {}, [&](const Vec3f& point) { return (point - points[p]).squaredNorm(); });
+        const Vec3f& from = *std::ranges::min_element(
+            covered, {}, [&](const Vec3f& point) { return (point - points[p]).squaredNorm(); });
         const Vec3f way = (points[p] - from).normalized();
         if (const auto hit = skin.cast(from, way))
             points[p] = from + std::clamp(hit->distance - margin, 0.0F, (points[p] - from).norm()) * way;

@@ -59,6 +59,10 @@ JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre) {
                 addCreatureJoint(skeleton, joint, span);
         }
     }
+    const Tetrapod& rig = figure.tetrapod;
+    span.liesOnRibs =
+        (origin == rig.hips || std::ranges::count(rig.spine, origin) > 0) &&
+        std::ranges::any_of(rig.arms, [&](const Limb& arm) { return std::ranges::count(span.pivots, arm.upper) > 0; });
     std::sort(span.bones.begin(), span.bones.end());
     span.bones.erase(std::unique(span.bones.begin(), span.bones.end()), span.bones.end());
     return span;
@@ -71,8 +75,10 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std
     for (const int pivot : span.pivots) {
         const auto distance = [&](const BeamNode& node) { return (node.position - jointPositions[pivot]).norm(); };
         const auto nearest = std::ranges::min_element(nodes, {}, distance);
-        const double reach = isBallJoint(figure.tetrapod, pivot) ? 3 * distance(*nearest) + 3 * spacing
-                                                                 : 1.5 * distance(*nearest) + spacing;
+        // Drawn taut any farther back, one that lies on the ribs would cut through them.
+        const double reach = span.liesOnRibs                       ? 1.6 * (distance(*nearest) + spacing)
+                             : isBallJoint(figure.tetrapod, pivot) ? 3 * distance(*nearest) + 3 * spacing
+                                                                   : 1.5 * distance(*nearest) + spacing;
         for (int i = 1; i + 1 < count(nodes); ++i)
             looseness[i] = std::max(
                 looseness[i],

@@ -93,24 +93,28 @@ Rigid DeformJoints::shoulderBlade(const Pose& pose, const LimbJoints& arm, const
     const double rise = upward(fromChest * (pose[arm.joints.upper].rotation * bindDirection)) - upward(bindDirection);
     const Vec3 up = -down;
     const double protraction = twistAngle(fromChest * pose[arm.base].rotation, up);
-    Quat turn =
-        fromRotationVector(up * blade.protractionShare * protraction) * fromRotationVector(plane.normalized() * rise);
+    Quat turn = fromRotationVector(up * protraction) * fromRotationVector(plane.normalized() * rise);
 
-    // Its lower tip stays on the ribs, an upright elliptical cylinder. Sizes are in half-widths of the shoulders.
-    const Vec3 left = body_ * Vec3::UnitX();
-    const double halfWidth = std::abs(left.dot(shoulder - skeleton_[chest_].position()));
-    const Vec3 ribs = shoulder + body_ * Vec3(blade.ribsCentre.cwiseProduct(mirror)) * halfWidth;
-    const Vec3 tip = body_ * Vec3(blade.lowerTip.cwiseProduct(mirror)) * halfWidth;
+    // The ribs are an upright elliptical cylinder. Sizes are in half-widths of the shoulders.
+    const double halfWidth = std::abs((body_ * Vec3::UnitX()).dot(shoulder - skeleton_[chest_].position()));
+    const auto armOf = [&](const Vec3& place) -> Vec3 { return body_ * Vec3(place.cwiseProduct(mirror)) * halfWidth; };
+    const Vec3 ribs = shoulder + armOf(blade.ribsCentre);
     const auto level = [&](const Vec3& point) {
         return (body_.conjugate() * (point - ribs)).cwiseProduct(Vec3(1, 0, blade.ribsWidthOverDepth)).norm();
     };
     const Vec3 joint = pose[chest_].inverse() * (pose[arm.base] * shoulder);
-    for (int i = 0; i < 2 && halfWidth > 1e-6; ++i) {
-        const Vec3 at = joint + turn * tip;
-        const Vec3 back = turn * plane.normalized();  // it tilts to get there, and keeps its upward turn
-        turn = rotationBetween(turn * tip, turn * tip + back * back.dot(across(at - ribs, up)) *
-                                                            (level(shoulder + tip) / level(at) - 1)) *
-               turn;
+    // A point steps along the blade's normal, which keeps the upward turn.
+    const auto layOnRibs = [&](const Vec3& place, const Vec3& hinge) {
+        const Vec3 point = turn * armOf(place);
+        const Vec3 back = turn * plane.normalized();
+        const Vec3 step = back * back.dot(across(joint + point - ribs, up)) *
+                          (level(shoulder + armOf(place)) / level(joint + point) - 1);
+        const Vec3 lever = across(point, hinge);
+        turn = rotationBetween(lever, lever + across(step, hinge)) * turn;
+    };
+    for (int i = 0; i < 3 && halfWidth > 1e-6; ++i) {
+        layOnRibs(blade.innerEdge, turn * up);
+        layOnRibs(blade.lowerTip, turn * armOf(blade.innerEdge).normalized());
     }
     turn = pose[chest_].rotation * turn;
     return {turn, pose[arm.base] * shoulder - turn * shoulder};
