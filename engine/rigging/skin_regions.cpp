@@ -209,7 +209,7 @@ SoftTissue bodyTissue(const Body& body, std::span<const Vec3f> bones, int point,
     }
     depth = std::clamp(kDepthPerRadius * radius / static_cast<float>(figure.size), 1e-3F, depth);
     // The skin of a body is stretched over it, and gives that up first.
-    return {depth, mix(0.08F, 0.24F, smoothstep(0.002F, 0.009F, depth)), 0, 0.7F, 1};
+    return {depth, mix(0.08F, 0.27F, smoothstep(0.002F, 0.009F, depth)), 0, 0.45F, 1};
 }
 
 }  // namespace

@@ -95,6 +95,7 @@ void FleshSystem::placeBoundary(const Model& model, const StepPose& pose) {
     boundary_ = skinned_;
     embed(model, rig.onBoundary, boundary_);
     moves_.resize(boundary_.size());
+#pragma omp parallel for
     for (int p = 0; p < count(boundary_); ++p) {
         moves_[p] = boundary_[p] - skinned_[p];
         if (const Vec3f& delta = pose.shapeDeltas[rig.boundary.sources[p]]; !delta.isZero(0))

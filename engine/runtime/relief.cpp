@@ -1,6 +1,5 @@
 #include "engine/runtime/relief.hpp"
 
-#include <numeric>
 #include "engine/content/species.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/relief_rig.hpp"
@@ -95,10 +94,9 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         relief[p] = height / std::sqrt(1 + height * height / (limit * limit));
     }
     // What the grooves squeeze out stays under the skin.
-    const auto over = [&](const std::vector<float>& values) {
-        return std::transform_reduce(values.begin(), values.end(), rig->areas.begin(), 0.0);
-    };
-    const auto mean = static_cast<float>(over(relief) / (over(shares) + 1e-20));
+    const auto all = [](auto& values) { return Eigen::Map<const Eigen::VectorXf>(values.data(), count(values)); };
+    const float mean = all(relief).dot(all(rig->areas)) / (all(shares).dot(all(rig->areas)) + 1e-20F);
+#pragma omp parallel for simd
     for (int p = 0; p < count(relief); ++p) relief[p] -= mean * shares[p];
     const std::vector<float> carried = rig->carried.blurred(relief);
     const std::vector<Vec3f> normals = rig->renderedFans.areaNormals(points);
@@ -112,6 +110,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     }
     model.surface->clearance->keep(lifts, points);
     if (rig->fine.segments == 1) return {};
+#pragma omp parallel for simd
     for (int p = 0; p < count(relief); ++p) relief[p] -= carried[p];
     return relief;
 }

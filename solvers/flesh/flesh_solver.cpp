@@ -22,7 +22,7 @@ struct FleshModel {
         int node;
         int slot;
     };
-    static constexpr int kRunBlocks = 48;
+    static constexpr int kRuns = 16;  ///< of equal length, so that two, four or eight threads share them evenly
 
     float cellSize;
     std::vector<std::array<int, kCorners>> corners;
@@ -32,7 +32,7 @@ struct FleshModel {
     Ragged<SpareSlot> spares{};  ///< by block of nodes
     int slotCount = 0;
 
-    [[nodiscard]] int runCount() const { return (count(cells) + kRunBlocks - 1) / kRunBlocks; }
+    [[nodiscard]] int runBlocks() const { return (blocksFor(count(corners)) + kRuns - 1) / kRuns; }
 };
 
 std::shared_ptr<const FleshModel> makeFleshModel(const Lattice& lattice, const FleshMaterial& material) {
@@ -64,7 +64,7 @@ std::shared_ptr<const FleshModel> makeFleshModel(const Lattice& lattice, const F
                                 of(&FleshCell::muscleShare)};
         for (int i = 0; i < kCorners * kBlock; ++i) {
             const int node = cells.nodes[i / kBlock][i % kBlock] = lattice.cells[cellOf(i % kBlock)][i / kBlock];
-            if (const int run = b / FleshModel::kRunBlocks; lastRuns[node] != run) {
+            if (const int run = b / model.runBlocks(); lastRuns[node] != run) {
                 slots[node] = lastRuns[node] < 0 ? node : model.slotCount++;
                 if (slots[node] != node) spares[node / kBlock].push_back({node, slots[node]});
                 lastRuns[node] = run;
@@ -357,10 +357,9 @@ void FleshSolver::step(const FleshModel& model, const FleshDrive& drive, float d
     const float step = duration / static_cast<float>(steps);
     state.calming = drive.calming;
     const auto forEachCellBlock = [&](const auto& work) {
-        parallelFor(model.runCount(), [&](int run) {
-            for (int b = run * FleshModel::kRunBlocks;
-                 b < std::min((run + 1) * FleshModel::kRunBlocks, count(model.cells)); ++b)
-                work(b);
+        parallelFor(FleshModel::kRuns, [&](int run) {
+            const int end = std::min((run + 1) * model.runBlocks(), count(model.cells));
+            for (int b = run * model.runBlocks(); b < end; ++b) work(b);
         });
     };
 #pragma omp parallel

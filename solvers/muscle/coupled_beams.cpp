@@ -69,6 +69,7 @@ CoupledSolve solveCoupled(std::span<CoupledBatch> batches, std::span<Vec3> moves
     constexpr double kMargin = 0.5;  // GMRES stops on its own estimate of the residual
     const PreconditionedSystem system(batches, moves);
     Eigen::VectorXd load = Eigen::VectorXd::Zero(system.rows());
+#pragma omp parallel for schedule(static, 1)
     for (int b = 0; b < count(batches); ++b) {
         system.addLinkForces(b, 1, load);
         std::ranges::fill(batches[b].corrections, Vec6s::Zero());

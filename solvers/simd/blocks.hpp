@@ -147,6 +147,8 @@ void scatterFours(const std::array<Doubles, 4>& numbers, const AddressOf& addres
 template <class Values, class Block>
 void setBlock(Values& values, int block, const Block& lanes) {
     const int size = std::min(kBlock, count(values) - block * kBlock);
+    if constexpr (std::is_same_v<Block, Floats> || std::is_same_v<Block, Ints>)
+        if (size == kBlock) return lanes.store(&values[block * kBlock]);
     for (int lane = 0; lane < size; ++lane) values[block * kBlock + lane] = lanes[lane];
 }
 
@@ -155,8 +157,10 @@ class PointField {
 public:
     PointField() = default;
     explicit PointField(std::span<const Vec3f> values) {
-        resize(blocksFor(count(values)));
-        for (int i = 0; i < count(values); ++i) values_[i].head<3>() = values[i];
+        constexpr int kParallelPoints = 2000;
+        values_.resize(static_cast<std::size_t>(blocksFor(count(values))) * kBlock);  // Eigen leaves them unset
+#pragma omp parallel for if (count(values) > kParallelPoints)
+        for (int i = 0; i < count(values_); ++i) values_[i] = i < count(values) ? padded(values[i]) : Vec4f::Zero();
     }
 
     /// New points are zero.

@@ -1,4 +1,5 @@
 #include "solvers/skin/anatomy_distance.hpp"
+#include <utility>
 
 namespace sinew {
 namespace {
@@ -63,86 +64,132 @@ bool isSheet(std::span<const TubeRange> tubes, int t) {
            (t + 1 < count(tubes) && tubes[t + 1].owner == tubes[t].owner);
 }
 
-/// The strip of a sheet that one of its sections stands for, along that section's wide axis.
-struct SheetStrip {
-    float from = 0, to = 0;  ///< it ends at a free edge, and laps over the next strip [m]
-    float slope = 0;         ///< of the half-thickness
-    float bend = 0;          ///< half of the mid-surface's curvature, towards the narrow axis [1/m]
+/// One side of the strip of a sheet that a section stands for, along that section's wide axis.
+struct StripSide {
+    float end = 0;    ///< it stops at a free edge, and laps over the next strip [m]
+    float slope = 0;  ///< of the half-thickness
+    float bend = 0;   ///< half of the mid-surface's curvature, towards the narrow axis [1/m]
+};
+using SheetStrip = std::array<StripSide, 2>;  ///< behind, then ahead
+
+/// Where `strand` cuts the plane of `own`, sought from `row`: the centre, then the half-thickness. A fan's rows are
+/// sheared, so its neighbour in the same row may lie far along the fibres.
+Vec4f cutThrough(std::span<const TubeSection> strand, const TubeSection& own, int row) {
+    const auto past = [&](int k) { return (strand[k].centre - own.centre).dot(own.tangent); };
+    int k = std::min(row, count(strand) - 2);
+    while (k > 0 && past(k) > 0) --k;
+    while (k + 2 < count(strand) && past(k + 1) < 0) ++k;
+    const float t = std::clamp(past(k) / std::min(past(k) - past(k + 1), -1e-9F), 0.0F, 1.0F);
+    Vec4f cut;
+    cut << mix(strand[k].centre, strand[k + 1].centre, t), mix(strand[k].radii.y(), strand[k + 1].radii.y(), t);
+    return cut;
+}
+
+SheetStrip stripAt(const AnatomyShapes& shapes, int t, int row) {
+    constexpr float kLap = 0.6F;  // of the way to the next strand
+    const TubeRange& tube = shapes.tubes[t];
+    const TubeSection& own = shapes.sections[tube.first + row];
+    SheetStrip strip;
+    for (const int other : {t - 1, t + 1}) {
+        if (other < 0 || other == count(shapes.tubes) || shapes.tubes[other].owner != tube.owner) continue;
+        const Vec4f cut = cutThrough(shapes.tubes[other].of(shapes.sections), own, row);
+        const Vec3f apart = cut.head<3>() - own.centre;
+        const float along = apart.dot(own.wideAxis);
+        const float squared = along * along + 0.1F * own.radii.squaredNorm();
+        StripSide& side = strip[along < 0 ? 0 : 1];
+        if (kLap * std::abs(along) > std::abs(side.end))
+            side = {kLap * along, along * (cut.w() - own.radii.y()) / squared, apart.dot(own.narrowAxis()) / squared};
+    }
+    return strip;
+}
+
+/// What changes evenly from an element's first section to its second.
+template <class Value>
+struct Along {
+    Value first, change;
+
+    Along() = default;
+    Along(const Value& from, const Value& to) : first(from), change(to - from) {}
+    [[nodiscard]] auto at(const Floats& t) const {
+        if constexpr (std::is_same_v<Value, float>)
+            return first + t * change;
+        else
+            return Vec3fs::all(first) + t * Vec3fs::all(change);
+    }
 };
 
-/// By section.
-std::vector<SheetStrip> sheetStrips(const AnatomyShapes& shapes) {
-    constexpr float kLap = 0.6F;  // of the way to the next strand
-    std::vector<SheetStrip> strips(shapes.sections.size());
-    for (int t = 0; t < count(shapes.tubes); ++t) {
-        const TubeRange& tube = shapes.tubes[t];
-        for (int row = 0; row < tube.size && isSheet(shapes.tubes, t); ++row) {
-            const TubeSection& own = shapes.sections[tube.first + row];
-            SheetStrip& strip = strips[tube.first + row];
-            float squares = 0.1F * own.radii.squaredNorm();
-            for (const int other : {t - 1, t + 1}) {
-                if (other < 0 || other == count(shapes.tubes) || shapes.tubes[other].owner != tube.owner) continue;
-                const TubeSection& beside = shapes.sections[shapes.tubes[other].first + row];
-                const float along = (beside.centre - own.centre).dot(own.wideAxis);
-                strip.from = std::min(strip.from, kLap * along);
-                strip.to = std::max(strip.to, kLap * along);
-                strip.slope += along * (beside.radii.y() - own.radii.y());
-                strip.bend += (beside.centre - own.centre).dot(own.narrowAxis());
-                squares += along * along;
-            }
-            strip.slope /= squares;
-            strip.bend /= squares;
-        }
+/// An element as it lies now, laid out for the many blocks of points that meet it.
+struct ElementShape {
+    std::array<Vec3f, 2> tangents;
+    std::array<float, 2> levels;  ///< of the two sections, along their tangents [m]
+    Along<Vec3f> centre, majorAxis, minorAxis;
+    Along<float> minor, major;
+    std::array<Along<float>, 2> ends, slopes, bends;  ///< of a sheet's strip
+
+    /// How far points lie past one section's plane [m].
+    [[nodiscard]] Floats past(int end, const Vec3fs& points) const {
+        return points.dot(Vec3fs::all(tangents[end])) - levels[end];
     }
-    return strips;
+    [[nodiscard]] Floats::Mask isBeside(const TubeElement& element, const Vec3fs& points) const {
+        return ((past(0, points) >= 0) | (element.isFirst ? -1 : 0)) & ((past(1, points) <= 0) | (element.isLast ? -1 : 0));
+    }
+};
+
+/// Fills one tube's part of `elements`, which are by their first section.
+void shapeElements(const AnatomyShapes& shapes, int t, std::span<ElementShape> elements) {
+    const TubeRange& tube = shapes.tubes[t];
+    const bool isOfSheet = isSheet(shapes.tubes, t);
+    SheetStrip next = isOfSheet ? stripAt(shapes, t, 0) : SheetStrip();
+    for (int row = 0; row + 1 < tube.size; ++row) {
+        const TubeSection& a = shapes.sections[tube.first + row];
+        const TubeSection& b = shapes.sections[tube.first + row + 1];
+        const SheetStrip own = std::exchange(next, isOfSheet ? stripAt(shapes, t, row + 1) : SheetStrip());
+        const auto bothSides = [&](float StripSide::*member) {
+            return std::array{Along(own[0].*member, next[0].*member), Along(own[1].*member, next[1].*member)};
+        };
+        ElementShape& shape = elements[tube.first + row] = {{a.tangent, b.tangent},
+                                                            {a.tangent.dot(a.centre), b.tangent.dot(b.centre)},
+                                                            {a.centre, b.centre},
+                                                            {a.wideAxis, b.wideAxis},
+                                                            {a.narrowAxis(), b.narrowAxis()},
+                                                            {a.radii.y(), b.radii.y()},
+                                                            {a.radii.x(), b.radii.x()},
+bothSides(&StripSide::end), bothSides(&StripSide::slope), bothSides(&StripSide::bend)};
+        if (isOfSheet || a.radii.y() + b.radii.y() <= a.radii.x() + b.radii.x()) continue;
+        std::swap(shape.majorAxis, shape.minorAxis);
+        std::swap(shape.major, shape.minor);
+    }
 }
 
 struct FaceDistance {
     static constexpr float kAway = 1e6F;
-    Floats distance = kAway;  ///< [m], unless the point lies beside another element
-    Vec3fs normal = Vec3fs::Zero();
-    Floats fraction = 0;  ///< from the first section to the second
+    Floats distance = kAway;        ///< [m], unless the point lies beside another element
+    Vec3fs outward = Vec3fs::Zero();  ///< along the normal
+    Floats fraction = 0;            ///< from the first section to the second
 };
 
 /// From outside the piece between two sections, as from the nearest of the balls that fill it. Unlike tubeDistance()
 /// it holds past the edge of a very flat one.
-FaceDistance faceDistance(const TubeElement& element, std::span<const TubeSection> sections,
-                          std::span<const SheetStrip> strips, const Vec3fs& point) {
-    const TubeSection& a = sections[element.section];
-    const TubeSection& b = sections[element.section + 1];
-    const Floats past = (point - Vec3fs::all(a.centre)).dot(Vec3fs::all(a.tangent));
-    const Floats beyond = (point - Vec3fs::all(b.centre)).dot(Vec3fs::all(b.tangent));
-    const Floats::Mask isBeside =
-        ((past >= 0) | (element.isFirst ? -1 : 0)) & ((beyond <= 0) | (element.isLast ? -1 : 0));
-    if (!any(isBeside)) return {};
-    const Floats t = max(past, 0) / max(max(past, 0) + max(-beyond, 0), 1e-12F);
-    const auto between = [&](const Vec3f& from, const Vec3f& to) {
-        return Vec3fs::all(from) + t * Vec3fs::all(to - from);
-    };
-    const auto radius = [&](int which) { return a.radii[which] + t * (b.radii[which] - a.radii[which]); };
-    Vec3fs offset = point - between(a.centre, b.centre);
-    Floats ball;
+FaceDistance faceDistance(const TubeElement& element, const ElementShape& shape, const Vec3fs& point) {
+    const Floats past = max(shape.past(0, point), 0);
+    const Floats t = past / max(past + max(-shape.past(1, point), 0), 1e-12F);
+    const Vec3fs axis = shape.majorAxis.at(t);
+    Vec3fs offset = point - shape.centre.at(t);
+    Floats ball = shape.minor.at(t);
     if (element.isOfSheet) {
-        const auto strip = [&](float SheetStrip::*member) {
-            return strips[element.section].*member +
-                   t * (strips[element.section + 1].*member - strips[element.section].*member);
-        };
-        const Vec3fs axis = between(a.wideAxis, b.wideAxis);
-        const Floats along = min(max(offset.dot(axis), strip(&SheetStrip::from)), strip(&SheetStrip::to));
-        offset -= along * axis + square(along) * strip(&SheetStrip::bend) * between(a.narrowAxis(), b.narrowAxis());
-        ball = radius(1) + along * strip(&SheetStrip::slope);
+        const Floats along = clamp(offset.dot(axis), shape.ends[0].at(t), shape.ends[1].at(t));
+        const auto onItsSide = [&](const auto& sides) { return select(along < 0, sides[0].at(t), sides[1].at(t)); };
+        offset -= along * axis + square(along) * onItsSide(shape.bends) * shape.minorAxis.at(t);
+        ball += along * onItsSide(shape.slopes);
     } else {
-        const bool isTurned = a.radii.y() + b.radii.y() > a.radii.x() + b.radii.x();
-        const Vec3fs axis = isTurned ? between(a.narrowAxis(), b.narrowAxis()) : between(a.wideAxis, b.wideAxis);
-        const Floats minor = radius(isTurned ? 0 : 1);
-        const Floats major = max(radius(isTurned ? 1 : 0), minor);
-        const Floats share = clamp(offset.dot(axis) / major, -1, 1);
-        const Floats flatness = 1 - square(minor / major);
+        const Floats major = max(shape.major.at(t), ball);
+        const Floats perMajor = 1 / major;
+        const Floats share = clamp(offset.dot(axis) * perMajor, -1, 1);
+        const Floats flatness = 1 - square(ball * perMajor);
         offset -= share * major * flatness * axis;
-        ball = minor * sqrt(max(1 - flatness * square(share), 0));
+        ball *= sqrt(max(1 - flatness * square(share), 0));
     }
-    const Floats apart = offset.norm() + 1e-9F;
-    return {select(isBeside, apart - ball, FaceDistance::kAway), offset / apart, t};
+    return {select(shape.isBeside(element, point), offset.norm() - ball, FaceDistance::kAway), offset, t};
 }
 
 }  // namespace
@@ -204,7 +251,8 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
       restSections_(rest.sections.begin(), rest.sections.end()),
       tubes_(rest.tubes.begin(), rest.tubes.end()) {
     constexpr int kSlidingElements = 2;
-    const std::vector<SheetStrip> strips = sheetStrips(rest);
+    std::vector<ElementShape> shapes(rest.sections.size());
+    for (int t = 0; t < count(rest.tubes); ++t) shapeElements(rest, t, shapes);
     std::vector<Box3f> bounds;
     for (const TubeRange& tube : rest.tubes) bounds.push_back(tubeBounds(tube.of(rest.sections)));
     const std::optional<std::vector<Box3f>> changed = before != nullptr ? before->changedBounds(rest) : std::nullopt;
@@ -231,8 +279,10 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
             for (int e = 0; e + 1 < tube.size; ++e) {
                 const TubeElement element{tube.first + e, tube.owner, e == 0, e + 2 == tube.size,
                                           isSheet(rest.tubes, t)};
-                const FaceDistance hit = faceDistance(element, rest.sections, strips, place);
-                hits.emplace_back(element, select((hit.normal.dot(normal) > 0) | (hit.distance < 0), hit.distance,
+                const ElementShape& shape = shapes[element.section];
+                const FaceDistance hit =
+                    any(shape.isBeside(element, place)) ? faceDistance(element, shape, place) : FaceDistance();
+                hits.emplace_back(element, select((hit.outward.dot(normal) > 0) | (hit.distance < 0), hit.distance,
                                                   FaceDistance::kAway));
                 nearest = min(nearest, hits.back().second);
             }
@@ -276,8 +326,8 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         const Rigid back = shapes.placements[b].inverse();
         toBones[b] = {back.rotation.matrix().cast<float>(), back.translation.cast<float>()};
     }
-    const std::vector<SheetStrip> strips = sheetStrips(shapes);
-    const auto measureBlock = [&](int b) {
+    std::vector<ElementShape> posed(shapes.sections.size());
+    const auto measureBlock = [&](int b, std::vector<const TubeElement*>& beside) {
         const Vec3fs place = gather(points, min(pointsOf(b), count(points) - 1));
         const FaceDistance none{reach_, Vec3fs::Zero()};
         std::array<FaceDistance, 3> ranks{none, none, none};  // each of another muscle
@@ -287,19 +337,22 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         Ints ownSection = -1;
         Ints section = -1;
         const auto keep = [](const Floats::Mask& mask, const FaceDistance& hit, FaceDistance& kept) {
-            kept = {select(mask, hit.distance, kept.distance), select(mask, hit.normal, kept.normal)};
+            kept = {select(mask, hit.distance, kept.distance), select(mask, hit.outward, kept.outward)};
         };
-        const std::span<const TubeElement> elements = elements_[b];
-        for (int e = 0; e < count(elements); ++e) {
-            const FaceDistance hit = faceDistance(elements[e], shapes.sections, strips, place);
-            if (const Floats::Mask isNearer = hit.distance < min(own.distance, third.distance); any(isNearer)) {
-                keep(isNearer, hit, own);
-                ownSection =
-                    select(isNearer, select(hit.fraction > 0.5F, Ints(1), 0) + elements[e].section, ownSection);
-            }
-            if ((e + 1 < count(elements) && elements[e + 1].muscle == elements[e].muscle) ||
-                !any(own.distance < reach_))
-                continue;
+        // Sorted out first, with no branch, since which of them the points lie beside cannot be foreseen.
+        beside.resize(std::max(beside.size(), elements_[b].size()));
+        int size = 0;
+        for (const TubeElement& element : elements_[b]) {
+            beside[size] = &element;
+            size += static_cast<int>(any(posed[element.section].isBeside(element, place)));
+        }
+        for (int e = 0; e < size; ++e) {
+            const TubeElement& element = *beside[e];
+            const FaceDistance hit = faceDistance(element, posed[element.section], place);
+            const Floats::Mask isNearer = hit.distance < own.distance;
+            keep(isNearer, hit, own);
+            ownSection = select(isNearer, select(hit.fraction > 0.5F, Ints(1), 0) + element.section, ownSection);
+            if (e + 1 < size && beside[e + 1]->muscle == element.muscle) continue;
             section = select(own.distance < nearest.distance, ownSection, section);
             for (int k = 2; k >= 0; --k) {
                 const Floats::Mask outranks = own.distance < ranks[k].distance;
@@ -310,7 +363,7 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         }
         // Two distances part at the rate of their normals' difference, which is nil where one muscle lies on the other.
         const auto cleftTo = [&](const FaceDistance& other) {
-            const Floats parting = (other.normal - nearest.normal).norm();
+            const Floats parting = (other.outward.normalized() - nearest.outward.normalized()).norm();
             const Floats aside = (other.distance - nearest.distance) / (kCleftWidth * reach_ * parting + 1e-9F);
             return smoothstep(0.35F, 0.9F, parting) / (1 + aside + 2 * square(aside)) *
                    smoothstep(reach_, reach_ / 2, other.distance);
@@ -332,8 +385,15 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         setBlock(distances.toBone, b, toBone);
         setBlock(distances.sections, b, section);
     };
+    constexpr int kRun = 24;  // blocks that a thread takes at once
 #pragma omp parallel
-    parallelFor(elements_.size(), measureBlock, false);
+    {
+        parallelFor(count(shapes.tubes), [&](int t) { shapeElements(shapes, t, posed); });
+        std::vector<const TubeElement*> beside;
+        parallelForDynamic((elements_.size() + kRun - 1) / kRun, [&](int run) {
+            for (int b = run * kRun; b < std::min((run + 1) * kRun, elements_.size()); ++b) measureBlock(b, beside);
+        });
+    }
 }
 
 }  // namespace sinew

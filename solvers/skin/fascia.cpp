@@ -47,7 +47,7 @@ std::vector<float> Fascia::relief(std::span<const float> depths, std::span<const
     std::ranges::transform(depths, heights.begin(), std::negate());
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
         tension_.apply(heights, scratch);
-#pragma omp simd
+#pragma omp parallel for simd
         for (int p = 0; p < count(heights); ++p) {
             const float free = heights[p] - kSuctionStep * size_;
             const float overlap = std::max(-depths[p] - free, 0.0F);

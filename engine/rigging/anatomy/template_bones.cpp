@@ -98,8 +98,10 @@ void settleBone(const Figure& figure, const TemplateFit& fit, const TemplateBone
 
 void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, const TriangleTree& sheets,
              Bone& bone) {
-    constexpr float kDepth = 0.0065F;      // [m], at least, under a sheet's outer face
-    constexpr float kReach = 0.014F;       // [m] within which that face is sought
+    constexpr float kShallowest = 0.0065F;  // [m] under a sheet's outer face
+    constexpr float kDeepest = 0.024F;
+    constexpr float kProudest = 0.0075F;  // [m]; a point that stands farther out of a sheet is not under it
+    constexpr float kThinSheet = 0.012F;  // [m]; lets a rib show. One that is twice as thick hides it, stretched or not
     constexpr float kRoundness = 0.0015F;  // [m]; keeps a sunken rib from going flat
     if (!source.paired || fit.species().segments[source.segment].binding != Binding::Spine) return;
     const auto size = static_cast<float>(fit.scale());
@@ -107,10 +109,12 @@ void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& s
     const std::vector<Vec3f> normals = pointNormals(points, bone.mesh.triangles);
     for (int p = 0; p < count(normals); ++p) {
         const Vec3f inward = -figure.skin.nearest(points[p]).normal;
-        const std::optional<SurfaceHit> hit = sheets.cast(points[p] - kDepth * size * inward, inward);
-        if (!hit || hit->distance > kReach * size || hit->normal.dot(inward) > 0) continue;
+        const std::optional<SurfaceHit> hit = sheets.cast(points[p] - kDeepest * size * inward, inward);
+        if (!hit || hit->distance > (kDeepest + kProudest) * size || hit->normal.dot(inward) > 0) continue;
         const std::optional<SurfaceHit> under = sheets.cast(hit->position + 1e-4F * size * inward, inward);
-        const float depth = std::clamp(under ? under->distance / size : 0, kDepth, kReach);
+        const float thickness = under ? under->distance / size : 0;
+        const float depth = mix(kShallowest, kDeepest, smoothstep(kThinSheet, 2 * kThinSheet, thickness));
+        if (kDeepest - hit->distance / size >= depth) continue;
         points[p] = hit->position + (depth + kRoundness * normals[p].dot(inward)) * size * inward;
     }
 }
