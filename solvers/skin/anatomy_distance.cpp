@@ -131,7 +131,8 @@ struct ElementShape {
         return points.dot(Vec3fs::all(tangents[end])) - levels[end];
     }
     [[nodiscard]] Floats::Mask isBeside(const TubeElement& element, const Vec3fs& points) const {
-        return ((past(0, points) >= 0) | (element.isFirst ? -1 : 0)) & ((past(1, points) <= 0) | (element.isLast ? -1 : 0));
+        return ((past(0, points) >= 0) | (element.isFirst ? -1 : 0)) &
+               ((past(1, points) <= 0) | (element.isLast ? -1 : 0));
     }
 };
 
@@ -154,7 +155,9 @@ void shapeElements(const AnatomyShapes& shapes, int t, std::span<ElementShape> e
                                                             {a.narrowAxis(), b.narrowAxis()},
                                                             {a.radii.y(), b.radii.y()},
                                                             {a.radii.x(), b.radii.x()},
-bothSides(&StripSide::end), bothSides(&StripSide::slope), bothSides(&StripSide::bend)};
+                                                            bothSides(&StripSide::end),
+                                                            bothSides(&StripSide::slope),
+                                                            bothSides(&StripSide::bend)};
         if (isOfSheet || a.radii.y() + b.radii.y() <= a.radii.x() + b.radii.x()) continue;
         std::swap(shape.majorAxis, shape.minorAxis);
         std::swap(shape.major, shape.minor);
@@ -163,9 +166,9 @@ bothSides(&StripSide::end), bothSides(&StripSide::slope), bothSides(&StripSide::
 
 struct FaceDistance {
     static constexpr float kAway = 1e6F;
-    Floats distance = kAway;        ///< [m], unless the point lies beside another element
+    Floats distance = kAway;          ///< [m], unless the point lies beside another element
     Vec3fs outward = Vec3fs::Zero();  ///< along the normal
-    Floats fraction = 0;            ///< from the first section to the second
+    Floats fraction = 0;              ///< from the first section to the second
 };
 
 /// From outside the piece between two sections, as from the nearest of the balls that fill it. Unlike tubeDistance()

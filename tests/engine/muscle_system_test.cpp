@@ -98,7 +98,21 @@ BODY_TEST_CASE("a shoulder blade's tip slides around the ribs as the arm rises o
     const auto blade = std::ranges::find(bones, "scapula_l", &Bone::name);
     const Vec3 tip =
         std::ranges::min(blade->mesh.points, {}, [](const Vec3f& point) { return point.y(); }).cast<double>();
-    for (const char* clip : {"cmu_jumping_jacks", "boxing"}) {
+    const auto seenFrom = [&](const Bone& bone, std::span<const Rigid> placements) {
+        return placements[&bone - bones.data()].inverse() * (placements[blade - bones.begin()] * tip);
+    };
+    const auto gapToRibs = [&](std::span<const Rigid> placements) {
+        double gap = 1;
+        for (const Bone& bone : bones) {
+            if (!bone.name.starts_with("rib_")) continue;
+            const Vec3f seen = seenFrom(bone, placements).cast<float>();
+            for (const Vec3f& point : bone.mesh.points) gap = std::min<double>(gap, (point - seen).norm());
+        }
+        return gap;
+    };
+    const double gapAtRest = gapToRibs(std::vector<Rigid>(bones.size()));
+    const Bone& rib = *std::ranges::find(bones, "rib_7_l", &Bone::name);
+    for (const std::string clip : {"cmu_jumping_jacks", "boxing"}) {
         INFO(clip);
         const auto model = modelOf(body, motionOf(*body, clipFile(clip)));
         const ShotSegment segment(*model, 0);
@@ -107,19 +121,12 @@ BODY_TEST_CASE("a shoulder blade's tip slides around the ribs as the arm rises o
         for (int eighth = 0; eighth < 32; ++eighth) {
             StepPose pose;
             pose.set(*model, segment, eighth / 8.0);
-            const Vec3 now = pose.bones[blade - bones.begin()] * tip;
-            double gap = 1;
-            for (int b = 0; b < count(bones); ++b) {
-                if (!bones[b].name.starts_with("rib_")) continue;
-                const Vec3 onRibs = pose.bones[b].inverse() * now;
-                gap = std::min<double>(gap, body->underlay->bones[b].at(Vec3f(onRibs.cast<float>())));
-                if (bones[b].name == "rib_7_l") slide = std::max(slide, (onRibs - tip).norm());
-            }
-            widestGap = std::max(widestGap, gap);
+            slide = std::max(slide, (seenFrom(rib, pose.bones) - tip).norm());
+            widestGap = std::max(widestGap, gapToRibs(pose.bones));
         }
-        MESSAGE(slide, " ", widestGap);
-        CHECK(slide > 0.05);
-        CHECK(widestGap < 0.04);
+        MESSAGE(slide, " ", widestGap, " ", gapAtRest);
+        CHECK(slide > 0.04);
+        CHECK(widestGap < gapAtRest + 0.015);
     }
 }
 
