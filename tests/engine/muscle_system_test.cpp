@@ -124,7 +124,6 @@ BODY_TEST_CASE("a shoulder blade's tip slides around the ribs as the arm rises o
             slide = std::max(slide, (seenFrom(rib, pose.bones) - tip).norm());
             widestGap = std::max(widestGap, gapToRibs(pose.bones));
         }
-        MESSAGE(slide, " ", widestGap, " ", gapAtRest);
         CHECK(slide > 0.04);
         CHECK(widestGap < gapAtRest + 0.015);
     }
