@@ -89,7 +89,8 @@ TEST_CASE("a blow ripples along a thin wall's edge as a Rayleigh wave, at 0.93 s
     constexpr float kModulus = 2000;
     constexpr float kTop = 12 * FleshBlock::kCell;
     constexpr float kBlow = -0.25F;  // [m] along the wall
-    // A sudden lasting load is the integral of a blow, so the blow's trough passes where the edge sinks fastest.
+    // A sudden lasting load is the integral of a blow, so the edge's speed has the shape of a blow's wave. In Lamb's
+    // solution that is a crest and then a trough with a long tail, and the wave arrives on the slope between them.
     const auto arrivalAt = [&](float distance) {
         FleshBlock wall({72, 24, 2}, kModulus, 0);
         for (int n = 0; n < count(wall.lattice.nodes); ++n) {
@@ -97,9 +98,12 @@ TEST_CASE("a blow ripples along a thin wall's edge as a Rayleigh wave, at 0.93 s
             wall.drive.load[n].y() = -2 * std::exp(-apart.squaredNorm() / (0.025F * 0.025F));
         }
         const std::vector<Vec3f> places = wall.track({kBlow + distance, kTop, 0}, static_cast<int>(distance * 500));
-        std::pair fastest(0.0F, 0);
-        for (int i = 1; i < count(places); ++i) fastest = std::min(fastest, {places[i].y() - places[i - 1].y(), i});
-        return 0.002 * fastest.second;
+        std::vector<double> sinking;
+        for (int i = 1; i < count(places); ++i) sinking.push_back(places[i - 1].y() - places[i].y());
+        auto after = std::ranges::max_element(sinking);
+        const double middle = (*after + *std::min_element(sinking.begin(), after)) / 2;
+        while (after[-1] > middle) --after;
+        return 0.002 * (static_cast<double>(after - sinking.begin()) - (*after - middle) / (*after - after[-1]));
     };
     CHECK(0.15 / (arrivalAt(0.3F) - arrivalAt(0.15F)) ==
           near(0.932 * std::sqrt(kModulus / FleshBlock::kDensity), 0.06));
