@@ -7,6 +7,7 @@ layout(binding = 12) uniform sampler2D opacityMap;
 layout(binding = 13) uniform sampler2D heightMap;
 layout(binding = 14) uniform sampler2D compressedMap;
 layout(binding = 15) uniform sampler2D stretchedMap;
+uniform float colourGain;
 uniform mat3x2 colourPlace, normalPlace, roughnessPlace, opacityPlace, heightPlace, compressedPlace, stretchedPlace;
 uniform vec2 heightScale, compressedScale, stretchedScale;  // metres a unit, and the value that is no height
 uniform float opacity;

@@ -98,7 +98,7 @@ vec4 skinColour(vec3 n, float hollow) {
     vec3 albedo = colour.rgb * min(mix(1.0, mix(PALEST_SKIN.x, PALEST_SKIN.y, closeness) / max(colour.r, 1e-3), colour.a), 1.0);
     float strength = gl_FragCoord.x < splitEdges.y ? 0.0 : microStrength * painted.y;
 #ifdef HAS_colour
-    albedo = texture(colourMap, colourPlace * vec3(image, 1.0)).rgb;
+    albedo = colourGain * texture(colourMap, colourPlace * vec3(image, 1.0)).rgb;
 #endif
 #ifdef HAS_mask
     strength *= max(texture(maskMap, image).r, 0.0);

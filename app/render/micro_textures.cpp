@@ -72,6 +72,11 @@ ImageTexture::ImageTexture(ImageReader& image, Use use) : GlObject(Kind::Texture
     const int width = pixels.width / channels;
     auto values = Eigen::ArrayXXf::Map(pixels.cells.data(), channels, Eigen::Index{width} * pixels.height);
     holdsNormals = use == Use::Normals && (values.row(2) - values.row(0)).cast<double>().mean() > 0.15;
+    if (use == Use::Colour) {
+        const Eigen::Array3Xf some = values(Eigen::all, Eigen::seq(0, Eigen::last, 61));
+        const Vec3f mean = some.max(0).pow(holdsFloats ? 1 : 2.2F).rowwise().mean();
+        luminance = mean.dot(Vec3f(0.21F, 0.72F, 0.07F));
+    }
     if (isAlpha || use == Use::Green) values.row(0) = values.row(isAlpha ? 3 : 1);
     if (use == Use::Alpha && !isAlpha) values = 1;
 

@@ -71,6 +71,14 @@ SkinTextures::SkinTextures(const Character& character, std::span<const SkinBatch
         if (!isOpaque(count(batches_) - 1)) textures.defines += "#define CUTOUT\n";
         if (batch.isSkin) textures.defines += "#define SKIN\n";
     }
+    // A pale hide would lie on the tone curve's shoulder, where its forms flatten. One gain for all leaves no seams.
+    constexpr float kPalestHide = 0.28F;  // in luminance
+    float palest = kPalestHide;
+    for (int b = 0; b < count(batches); ++b)
+        if (const auto& colour = batches_[b].layers[kColourTexture].image; colour && batches[b].isSkin)
+            palest = std::max(palest, colour->luminance);
+    for (int b = 0; b < count(batches); ++b)
+        if (batches[b].isSkin) batches_[b].colourGain = kPalestHide / palest;
     const bool isNew = previous == nullptr || previous->look_.files.height != files.height;
     if (isNew && !look_.isGenerated() && look_.isTooCoarse(finestTexel()))
         warn(
@@ -139,6 +147,7 @@ void SkinTextures::use(const GlProgram& program, int batch) const {
     setCurves(program, look_.curves);
     program.set("tilesPerSkinMetre", Vec2f(tilesPerMetre.cast<float>()));
     program.set("shuffles", look_.tile && look_.tile->shuffles() ? 1 : 0);
+    program.set("colourGain", textures.colourGain);
     program.set("opacity", textures.opacity);
     program.set("ownRoughness", textures.roughness);
     program.set("wrinkleMapGain", static_cast<float>(look_.settings.wrinkleStrength));

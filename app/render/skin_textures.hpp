@@ -46,6 +46,7 @@ private:
         float opacity = 1;
         float roughness = -1;
         std::string defines;
+        float colourGain = 1;
     };
 
     [[nodiscard]] Heights heightsOf(const SkinBatch& batch, const SkinTextures* previous);

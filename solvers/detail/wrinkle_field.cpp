@@ -244,7 +244,7 @@ void WrinkleField::planSpreading(const Ragged<Link>& links) {
     }
 }
 
-/// By node. Skin that is pulled narrows by itself, and only what it is pressed beyond that can buckle it.
+/// By node. Loose skin that is pulled narrows by itself, and only what it is pressed beyond that can buckle it.
 std::vector<float> WrinkleField::compressions(std::span<const Vec3f> deformed) const {
     constexpr float kPoissonRatio = 0.5F;
     constexpr float kSlight = 0.01F;
@@ -256,8 +256,9 @@ std::vector<float> WrinkleField::compressions(std::span<const Vec3f> deformed) c
         const float y = axes_[p].y();
         const float first = strains[p].dot(Vec3f(x * x, y * y, 2 * x * y));
         const float second = strains[p].x() + strains[p].y() - first;
-        values[2 * p] = std::clamp(-first - kPoissonRatio * std::max(second, 0.0F), 0.0F, kMostCompression);
-        values[2 * p + 1] = std::clamp(-second - kPoissonRatio * std::max(first, 0.0F), 0.0F, kMostCompression);
+        const float narrowing = kPoissonRatio * (1 - sites_[p].tether);
+        values[2 * p] = std::clamp(-first - narrowing * std::max(second, 0.0F), 0.0F, kMostCompression);
+        values[2 * p + 1] = std::clamp(-second - narrowing * std::max(first, 0.0F), 0.0F, kMostCompression);
     }
     if (std::ranges::all_of(spreaders_, [&](int node) { return values[node] < kSlight; })) return values;
     std::vector<float> next = values;
