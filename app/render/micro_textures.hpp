@@ -22,7 +22,7 @@ public:
 
     bool holdsFloats;
     bool holdsNormals = false;  ///< where those were asked for; otherwise it is a bump map
-    float luminance = 0;  ///< the mean of a colour, linear
+    float luminance = 0;        ///< the mean of a colour, linear
 };
 
 class HeightTexture {

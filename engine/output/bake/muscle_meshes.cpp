@@ -33,7 +33,9 @@ void pressUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points,
         for (int i = 0; (point - centre).norm() >= radius - margin; ++i) {
             const SurfaceHit hit = skin.nearest(point);
             const float apart = std::abs(hit.distance);
-            const bool isCovered = (point - centre).norm() < radius + apart - margin || skin.covers(point, hit);
+            // One ray can be misled, where it goes on through a hem or another open piece.
+            const bool isCovered = (point - centre).norm() < radius + apart - margin || skin.covers(point, hit) ||
+                                   (hit.distance < 0 && skin.encloses(point));
             if (isCovered) std::tie(centre, radius) = std::pair(point, apart);
             if (isCovered && (apart > 0.9F * margin || i == kTries)) break;
             if (i == kTries) {
