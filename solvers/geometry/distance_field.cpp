@@ -1,6 +1,5 @@
 #include "solvers/geometry/distance_field.hpp"
 
-
 namespace sinew {
 namespace {
 

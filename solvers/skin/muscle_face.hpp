@@ -53,7 +53,8 @@ struct FaceDistance {
 
 /// From outside the piece between two sections, as from the nearest of the balls that fill it. Unlike tubeDistance()
 /// it holds past the edge of a very flat one.
-[[nodiscard]] inline FaceDistance faceDistance(const TubeElement& element, const ElementShape& shape, const Vec3fs& point) {
+[[nodiscard]] inline FaceDistance faceDistance(const TubeElement& element, const ElementShape& shape,
+                                               const Vec3fs& point) {
     const Floats past = max(shape.past(0, point), 0);
     const Floats t = past / max(past + max(-shape.past(1, point), 0), 1e-12F);
     const Vec3fs axis = shape.majorAxis.at(t);

@@ -6,6 +6,12 @@
 namespace sinew {
 namespace {
 
+/// The normals mislead on a coarse skin, and one ray where it goes on through a hole. More rays settle a dispute.
+bool liesUnder(const TriangleTree& skin, const Vec3f& point, const SurfaceHit& nearest) {
+    const bool isBehind = nearest.distance < 0;
+    return skin.covers(point, nearest) == isBehind ? isBehind : skin.encloses(point);
+}
+
 /// Draws each of the `strays` towards the nearest of the other points, until it is `margin` [m] short of the skin.
 void drawIn(const TriangleTree& skin, float margin, std::span<const int> strays, std::span<Vec3f> points) {
     std::vector<Vec3f> covered;
@@ -33,9 +39,7 @@ void pressUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points,
         for (int i = 0; (point - centre).norm() >= radius - margin; ++i) {
             const SurfaceHit hit = skin.nearest(point);
             const float apart = std::abs(hit.distance);
-            // One ray can be misled, where it goes on through a hem or another open piece.
-            const bool isCovered = (point - centre).norm() < radius + apart - margin || skin.covers(point, hit) ||
-                                   (hit.distance < 0 && skin.encloses(point));
+            const bool isCovered = (point - centre).norm() < radius + apart - margin || liesUnder(skin, point, hit);
             if (isCovered) std::tie(centre, radius) = std::pair(point, apart);
             if (isCovered && (apart > 0.9F * margin || i == kTries)) break;
             if (i == kTries) {
