@@ -39,7 +39,7 @@ nlohmann::json raceHuman(const Path& character, const Path& clip) {
             {"ms_one_thread", best[1]},
             {"ms_whole", best[2]},
             {"accuracy", fmt::format("penetration {:.1f} mm at 99%", 1e3 * depths.percentile(0.99))},
-            {"settings", fmt::format("no relief or wrinkles; {} steps a frame, {} muscles, {} points of skin",
+            {"settings", fmt::format("no relief or wrinkles; {} steps a frame, {} muscles, {} points in the skin's cloth",
                                      model->substeps(), model->muscles.size(), model->body->skin->freeCount())}};
 }
 
