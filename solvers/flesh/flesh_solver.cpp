@@ -1,5 +1,6 @@
 #include "solvers/flesh/flesh_solver.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "solvers/flesh/flesh_cell.hpp"
@@ -22,7 +23,7 @@ struct FleshModel {
         int node;
         int slot;
     };
-    static constexpr int kRuns = 16;  ///< of equal length, so that two, four or eight threads share them evenly
+    static constexpr int kLeastRunBlocks = 32;  ///< shorter runs would need many spare slots
 
     float cellSize;
     std::vector<std::array<int, kCorners>> corners;
@@ -32,7 +33,11 @@ struct FleshModel {
     Ragged<SpareSlot> spares{};  ///< by block of nodes
     int slotCount = 0;
 
-    [[nodiscard]] int runBlocks() const { return (blocksFor(count(corners)) + kRuns - 1) / kRuns; }
+    /// A power of two, so that two, four or eight threads share them evenly.
+    [[nodiscard]] int runCount() const {
+        return static_cast<int>(std::bit_floor<unsigned>(std::max(blocksFor(count(corners)) / kLeastRunBlocks, 1)));
+    }
+    [[nodiscard]] int runBlocks() const { return (blocksFor(count(corners)) + runCount() - 1) / runCount(); }
 };
 
 std::shared_ptr<const FleshModel> makeFleshModel(const Lattice& lattice, const FleshMaterial& material) {
@@ -357,7 +362,7 @@ void FleshSolver::step(const FleshModel& model, const FleshDrive& drive, float d
     const float step = duration / static_cast<float>(steps);
     state.calming = drive.calming;
     const auto forEachCellBlock = [&](const auto& work) {
-        parallelFor(FleshModel::kRuns, [&](int run) {
+        parallelFor(model.runCount(), [&](int run) {
             const int end = std::min((run + 1) * model.runBlocks(), count(model.cells));
             for (int b = run * model.runBlocks(); b < end; ++b) work(b);
         });

@@ -35,12 +35,13 @@ nlohmann::json raceHuman(const Path& character, const Path& clip) {
     };
     Vec3 best = Vec3::Constant(std::numeric_limits<double>::max());
     for (int run = 0; run < 2; ++run) best = best.cwiseMin(Vec3(play(bare, 2), play(bare, 1), play(model, 2)));
-    return {{"ms", best[0]},
-            {"ms_one_thread", best[1]},
-            {"ms_whole", best[2]},
-            {"accuracy", fmt::format("penetration {:.1f} mm at 99%", 1e3 * depths.percentile(0.99))},
-            {"settings", fmt::format("no relief or wrinkles; {} steps a frame, {} muscles, {} points in the skin's cloth",
-                                     model->substeps(), model->muscles.size(), model->body->skin->freeCount())}};
+    return {
+        {"ms", best[0]},
+        {"ms_one_thread", best[1]},
+        {"ms_whole", best[2]},
+        {"accuracy", fmt::format("penetration {:.1f} mm at 99%", 1e3 * depths.percentile(0.99))},
+        {"settings", fmt::format("no relief or wrinkles; {} steps a frame, {} muscles, {} points in the skin's cloth",
+                                 model->substeps(), model->muscles.size(), model->body->skin->freeCount())}};
 }
 
 }  // namespace sinew
