@@ -28,7 +28,7 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
       restSections_(rest.sections.begin(), rest.sections.end()),
       tubes_(rest.tubes.begin(), rest.tubes.end()) {
     constexpr int kSlidingElements = 2;
-    std::vector<ElementShape> shapes(rest.sections.size());
+    std::vector<MuscleFace> shapes(rest.sections.size());
     for (int t = 0; t < count(rest.tubes); ++t) shapeElements(rest, t, shapes);
     std::vector<Box3f> bounds;
     for (const TubeRange& tube : rest.tubes) bounds.push_back(tubeBounds(tube.of(rest.sections)));
@@ -56,7 +56,7 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
             for (int e = 0; e + 1 < tube.size; ++e) {
                 const TubeElement element{tube.first + e, tube.owner, e == 0, e + 2 == tube.size,
                                           isStrandOfSheet(rest.tubes, t)};
-                const ElementShape& shape = shapes[element.section];
+                const MuscleFace& shape = shapes[element.section];
                 const FaceDistance hit =
                     any(shape.isBeside(element, place)) ? faceDistance(element, shape, place) : FaceDistance();
                 hits.emplace_back(element, select((hit.outward.dot(normal) > 0) | (hit.distance < 0), hit.distance,
@@ -103,7 +103,7 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         const Rigid back = shapes.placements[b].inverse();
         toBones[b] = {back.rotation.matrix().cast<float>(), back.translation.cast<float>()};
     }
-    std::vector<ElementShape> posed(shapes.sections.size());
+    std::vector<MuscleFace> posed(shapes.sections.size());
     const auto measureBlock = [&](int b, std::vector<const TubeElement*>& beside) {
         const Vec3fs place = gather(points, min(pointsOf(b), count(points) - 1));
         const FaceDistance none{reach_, Vec3fs::Zero()};

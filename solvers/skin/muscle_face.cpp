@@ -51,7 +51,7 @@ bool isStrandOfSheet(std::span<const TubeRange> tubes, int t) {
            (t + 1 < count(tubes) && tubes[t + 1].owner == tubes[t].owner);
 }
 
-void shapeElements(const AnatomyShapes& shapes, int t, std::span<ElementShape> elements) {
+void shapeElements(const AnatomyShapes& shapes, int t, std::span<MuscleFace> elements) {
     const TubeRange& tube = shapes.tubes[t];
     const bool isOfSheet = isStrandOfSheet(shapes.tubes, t);
     SheetStrip next = isOfSheet ? stripAt(shapes, t, 0) : SheetStrip();
@@ -62,7 +62,7 @@ void shapeElements(const AnatomyShapes& shapes, int t, std::span<ElementShape> e
         const auto bothSides = [&](float StripSide::*member) {
             return std::array{Along(own[0].*member, next[0].*member), Along(own[1].*member, next[1].*member)};
         };
-        ElementShape& shape = elements[tube.first + row] = {{a.tangent, b.tangent},
+        MuscleFace& shape = elements[tube.first + row] = {{a.tangent, b.tangent},
                                                             {a.tangent.dot(a.centre), b.tangent.dot(b.centre)},
                                                             {a.centre, b.centre},
                                                             {a.wideAxis, b.wideAxis},

@@ -24,7 +24,7 @@ struct Along {
 };
 
 /// An element as it lies now, laid out for the many blocks of points that meet it.
-struct ElementShape {
+struct MuscleFace {
     std::array<Vec3f, 2> tangents;
     std::array<float, 2> levels;  ///< of the two sections, along their tangents [m]
     Along<Vec3f> centre, majorAxis, minorAxis;
@@ -42,7 +42,7 @@ struct ElementShape {
 };
 
 /// Fills one tube's part of `elements`, which are by their first section.
-void shapeElements(const AnatomyShapes& shapes, int t, std::span<ElementShape> elements);
+void shapeElements(const AnatomyShapes& shapes, int t, std::span<MuscleFace> elements);
 
 struct FaceDistance {
     static constexpr float kAway = 1e6F;
@@ -53,7 +53,7 @@ struct FaceDistance {
 
 /// From outside the piece between two sections, as from the nearest of the balls that fill it. Unlike tubeDistance()
 /// it holds past the edge of a very flat one.
-[[nodiscard]] inline FaceDistance faceDistance(const TubeElement& element, const ElementShape& shape,
+[[nodiscard]] inline FaceDistance faceDistance(const TubeElement& element, const MuscleFace& shape,
                                                const Vec3fs& point) {
     const Floats past = max(shape.past(0, point), 0);
     const Floats t = past / max(past + max(-shape.past(1, point), 0), 1e-12F);
