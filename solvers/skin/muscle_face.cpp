@@ -63,15 +63,15 @@ void shapeElements(const AnatomyShapes& shapes, int t, std::span<MuscleFace> ele
             return std::array{Along(own[0].*member, next[0].*member), Along(own[1].*member, next[1].*member)};
         };
         MuscleFace& shape = elements[tube.first + row] = {{a.tangent, b.tangent},
-                                                            {a.tangent.dot(a.centre), b.tangent.dot(b.centre)},
-                                                            {a.centre, b.centre},
-                                                            {a.wideAxis, b.wideAxis},
-                                                            {a.narrowAxis(), b.narrowAxis()},
-                                                            {a.radii.y(), b.radii.y()},
-                                                            {a.radii.x(), b.radii.x()},
-                                                            bothSides(&StripSide::end),
-                                                            bothSides(&StripSide::slope),
-                                                            bothSides(&StripSide::bend)};
+                                                          {a.tangent.dot(a.centre), b.tangent.dot(b.centre)},
+                                                          {a.centre, b.centre},
+                                                          {a.wideAxis, b.wideAxis},
+                                                          {a.narrowAxis(), b.narrowAxis()},
+                                                          {a.radii.y(), b.radii.y()},
+                                                          {a.radii.x(), b.radii.x()},
+                                                          bothSides(&StripSide::end),
+                                                          bothSides(&StripSide::slope),
+                                                          bothSides(&StripSide::bend)};
         if (isOfSheet || a.radii.y() + b.radii.y() <= a.radii.x() + b.radii.x()) continue;
         std::swap(shape.majorAxis, shape.minorAxis);
         std::swap(shape.major, shape.minor);
