@@ -15,6 +15,30 @@ enum MuscleRegion {
     kBodyRegion
 };
 
+/// Regions lie a centimetre or two apart, which is less than rigs differ in where they put their joints. So a species'
+/// own muscle goes by its main action, where that settles it.
+std::optional<int> regionByAction(std::string_view synergy, bool isOnLimb) {
+    const auto isAny = [&](std::initializer_list<std::string_view> actions) {
+        return std::ranges::any_of(actions, [&](std::string_view action) { return synergy.starts_with(action); });
+    };
+    if (isAny({"ankle_plantarflexion", "foot_inversion", "toe_flexion", "hock_extension", "hind_digit_flexion"}))
+        return kCalfRegion;
+    if (isAny({"ankle_dorsiflexion", "foot_eversion", "toe_extension", "hock_flexion"})) return kShinRegion;
+    if (isAny({"neck_", "jaw_"})) return kNeckRegion;
+    if (isAny({"spine_extension", "scapula_elevation", "scapula_retraction", "scapula_depression"})) return kBackRegion;
+    if (isAny({"spine_flexion", "spine_turn"}) || (!isOnLimb && isAny({"hip_flexion"}))) return kChestRegion;
+    return std::nullopt;
+}
+
+/// Whether it lies behind the middle of the flesh around it.
+bool isBehindShank(const Figure& figure, const Vec3& belly, const Vec3& back) {
+    const auto depthAlong = [&](const Vec3& direction) {
+        const auto hit = figure.skin.cast(belly.cast<float>(), direction.cast<float>());
+        return hit ? hit->distance : 0;
+    };
+    return depthAlong(back) < depthAlong(-back);
+}
+
 int trunkRegionOf(const Figure& figure, const Vec3& belly) {
     const Tetrapod& parts = figure.tetrapod;
     if (!parts.isComplete()) return kBodyRegion;
@@ -27,10 +51,7 @@ int trunkRegionOf(const Figure& figure, const Vec3& belly) {
     return (belly - hips).dot(left.cross(along)) > 0 ? kChestRegion : kBackRegion;
 }
 
-}  // namespace
-
-int regionOf(const Body& body, const Muscle& muscle) {
-    const Figure& figure = body.figure;
+int regionByPlace(const Figure& figure, const Muscle& muscle) {
     const Strand& strand = muscle.strands[muscle.strands.size() / 2];
     const Vec3& belly = strand.rest[muscle.rows() / 2].position;
     const int joint = figure.deformJoints.jointOf(strand.weights[muscle.rows() / 2][0].joint);
@@ -41,12 +62,16 @@ int regionOf(const Body& body, const Muscle& muscle) {
         if (isBelow(arm.upper)) return isBelow(arm.middle) ? kForearmRegion : kUpperArmRegion;
         if (!isBelow(leg.joints.upper)) continue;
         if (!isBelow(leg.joints.middle)) return kThighRegion;
-        return (belly - figure.jointPosition(leg.joints.middle)).dot(leg.frames.lower * Vec3::UnitY()) >
-                       0.015 * figure.size
-                   ? kCalfRegion
-                   : kShinRegion;
+        return isBehindShank(figure, belly, leg.frames.lower * Vec3::UnitY()) ? kCalfRegion : kShinRegion;
     }
     return trunkRegionOf(figure, belly);
+}
+
+}  // namespace
+
+int regionOf(const Body& body, int number) {
+    const int place = regionByPlace(body.figure, body.anatomy.muscles[number]);
+    return regionByAction(body.anatomy.layouts[number].synergy, place > kBackRegion).value_or(place);
 }
 
 }  // namespace sinew

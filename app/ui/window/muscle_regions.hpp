@@ -8,7 +8,7 @@ namespace sinew {
 inline constexpr std::array kMuscleRegions{
     "neck and head", "chest and belly", "back", "upper arm", "forearm", "thigh", "calf", "shin", "body"};
 
-/// Where the muscle's belly lies.
-[[nodiscard]] int regionOf(const Body& body, const Muscle& muscle);
+/// Where the belly of that muscle lies.
+[[nodiscard]] int regionOf(const Body& body, int number);
 
 }  // namespace sinew

@@ -148,7 +148,7 @@ void drawMeshes(Workbench& bench) {
 /// Each word starts a word of the muscle's name or region.
 bool isFound(const Body& body, int muscle, const std::string& search) {
     const std::string text = fmt::format(" {} {} ", lowerCase(displayName(body.muscleNames[muscle])),
-                                         kMuscleRegions[regionOf(body, body.anatomy.muscles[muscle])]);
+                                         kMuscleRegions[regionOf(body, muscle)]);
     return std::ranges::all_of(split(search, " "), [&](std::string_view word) {
         const bool isSide = (word == "l" || word == "r") && word.data() != search.data();
         return text.find(fmt::format(" {}{}", word, isSide ? " " : "")) != std::string::npos;
@@ -172,7 +172,8 @@ void Outliner::drawMuscles(Workbench& bench, bool picksAll) {
     std::vector<int> order(names.size());
     std::iota(order.begin(), order.end(), 0);
     std::vector<int> regions;
-    for (const Muscle& muscle : bench.body().anatomy.muscles) regions.push_back(regionOf(bench.body(), muscle));
+    regions.reserve(order.size());
+    for (const int muscle : order) regions.push_back(regionOf(bench.body(), muscle));
     std::ranges::sort(order, {}, [&](int m) { return std::tie(regions[m], names[m]); });
     const std::string wanted = lowerCase(displayName(search_));
     std::erase_if(order, [&](int m) { return !isFound(bench.body(), m, wanted); });
