@@ -71,11 +71,16 @@ def errors(sinew, glb, cache):
     return 1e3 * np.linalg.norm(played - read_pc2(cache)[1], axis=2)
 
 
+def test_a_glb_that_cannot_reach_its_stated_error_warns(sinew, arm):
+    shot = [*arm, "--fps", 60, "--frames", "1-280", "--morph-error", "0.01,0.01"]
+    assert "256 morph targets do not reach" in sinew("bake", *shot, "-o", "shot.glb").stderr
+
+
 def test_a_glb_plays_within_its_stated_error_and_reports_it(sinew, arm):
     counts = []
     for options, rms, worst in (([], 0.5, 8), (["--morph-error", "0.2,1"], 0.2, 1)):
         shot = [*arm, "--frames", "1-60", "--units", "m", "--report", "report.json"]
-        sinew("bake", *shot, *options, "-o", "shot.glb", "-o", "shot.pc2")
+        assert "do not reach" not in sinew("bake", *shot, *options, "-o", "shot.glb", "-o", "shot.pc2").stderr
         (fit,) = json.loads(Path("report.json").read_text())["morph_targets"]
         error = errors(sinew, "shot.glb", "shot.pc2")
         assert np.sqrt((error**2).mean()) <= rms

@@ -41,6 +41,7 @@ def test_a_groom_keeps_its_shape_at_rest_blows_in_keyed_wind_and_is_written_as_c
     assert list(curves.GetCurveVertexCountsAttr().Get()) == [7] * 6
     assert np.allclose(curves.GetPointsAttr().Get(24), blown.reshape(-1, 3), atol=1e-3)
     sinew("render", *shot[:3], "--size", "64x64", "-o", "shot.png")
+    assert "groom's curves" in sinew("bake", *shot[:3], "--frames", 1, "-o", "shot.glb").stderr
 
     write_groom("far.abc", strands * 100)
     assert "far.abc" in sinew("bake", "arm", "--groom", "far.abc", "-o", "a.abc", fails=True).stderr

@@ -5,6 +5,7 @@
 #include "engine/output/bake/activation_table.hpp"
 #include "engine/output/bake/face_curve_table.hpp"
 #include "engine/output/maps/cache_scale.hpp"
+#include "engine/rigging/garments/wardrobe.hpp"
 
 namespace sinew {
 namespace {
@@ -150,6 +151,23 @@ FrameRange bakeSavedSkin(const Model& model, const BakeRequest& request, OutputS
     return frames;
 }
 
+/// What was simulated, and is not in the caches as it was asked for.
+void warnOfLosses(const Model& model, const BakeRequest& request, const ShotStatistics& statistics, const Warn& warn) {
+    constexpr double kRounding = 1.01;
+    for (const MorphFit& fit : statistics.morphs)
+        if (request.morphs.isWanted &&
+            (fit.rms > kRounding * request.morphs.rms || fit.worst > kRounding * request.morphs.worst))
+            warn(
+                fmt::format("{}: {} morph targets do not reach {:.3g} mm RMS and {:.3g} mm at worst. Bake fewer "
+                            "--frames to a file, "
+                            "or give a larger --morph-error.",
+                            fit.file.string(), fit.targets, 1e3 * request.morphs.rms, 1e3 * request.morphs.worst));
+    if (request.layers.skin && !model.body->wardrobe->groom.parts.empty() && !request.caches.empty() &&
+        std::ranges::none_of(request.caches, holdsCurves))
+        warn(fmt::format("{}: cannot hold the groom's curves. Bake an .abc or a .usda for them.",
+                         request.caches[0].string()));
+}
+
 ShotStatistics bakeActor(const std::shared_ptr<const Model>& model, const BakeRequest& request, OutputSet& outputs,
                          const Progress& progress, const Warn& warn, const FrameObserver& observe) {
     if (!request.skinSource.empty()) {
@@ -174,6 +192,7 @@ ShotStatistics bakeActor(const std::shared_ptr<const Model>& model, const BakeRe
         },
         request.subframes > 1 ? &steps : nullptr);
     caches.finish(statistics);
+    warnOfLosses(*model, request, statistics, warn);
     return statistics;
 }
 
