@@ -13,6 +13,7 @@ struct Camera {
     double distance = 1;  ///< [m]
     Vec2 depthRange{0.01, 100};
     double halfHeight = kHalfHeight;
+    Vec2 shift = Vec2::Zero();  ///< of the picture's centre from the axis, at unit distance
 
     [[nodiscard]] Vec3 eye() const { return target + orientation * Vec3(0, 0, distance); }
     /// `screen` runs from (0, 0) at the bottom left to (1, 1). The ray is one unit deep.

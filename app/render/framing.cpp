@@ -86,11 +86,8 @@ Camera shotCameraAt(const Model& model, const ShotSpace& space, const Frame& fra
     const double size = space.bounds.diagonal().norm();
     const double distance = std::max(eye.norm(), 0.1 * size);
     const Quat& turn = sample.placement.rotation;
-    return {eye - turn * Vec3(0, 0, distance),
-            turn,
-            distance,
-            {distance / 30, distance + 8 * size},
-            sample.halfWidth / aspect};
+    return {eye - turn * Vec3(0, 0, distance), turn,        distance, {distance / 30, distance + 8 * size},
+            sample.halfWidth / aspect,         sample.shift};
 }
 
 SkinPatch SkinPatch::usual(const Model& model, Subject subject) {

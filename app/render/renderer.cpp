@@ -271,7 +271,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     const double seen =
         std::max(1.2 * camera.distance * camera.halfHeight * std::hypot(aspectOf(canvas), 1), 0.1 * radius);
     if (seen < radius / 2)
-        lighting.aimShadows(camera.target, seen, 2 * radius);
+        lighting.aimShadows(camera.eye() + camera.distance * camera.ray({0.5, 0.5}, 1), seen, 2 * radius);
     else
         lighting.aimShadows(bounds.center(), radius, radius);
     stage.castShadows(lighting);

@@ -1,5 +1,6 @@
 #include "engine/animation/motion_reader.hpp"
 
+#include <set>
 #include "engine/animation/asset_motion.hpp"
 #include "engine/animation/cache_motion.hpp"
 #include "engine/animation/joint_tracks.hpp"
@@ -134,9 +135,11 @@ UnboundMotion readAssetMotion(const Path& path, const std::string& name, const W
                          asset->takes.size(), take->name));
     return [=](const Body& body, const Scene& scene) {
         MotionPointer motion = playTake(asset, *take, {body, scene, warn}, scene.actor());
-        for (const std::string& note : take->unused) warn(fmt::format("{}: {}", path.string(), note));
-        for (const std::string& note : asset->meshes.empty() ? asset->unused : std::vector<std::string>())
-            warn(fmt::format("{}: {}", path.string(), note));
+        std::set notes(take->unused.begin(), take->unused.end());
+        if (asset->meshes.empty()) notes.insert(asset->unused.begin(), asset->unused.end());
+        if (asset->source == body.character().source)  // which has named its own
+            for (const std::string& note : asset->unused) notes.erase(note);
+        for (const std::string& note : notes) warn(fmt::format("{}: {}", path.string(), note));
         const double rate = asset->frameRate > 0 ? asset->frameRate : take->keyRate;
         warnOfTiming(path, take->start * (rate > 0 ? rate : scene.fps), take->end > take->start ? rate : 0, scene,
                      warn);

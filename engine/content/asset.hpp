@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "engine/content/camera_sample.hpp"
 #include "engine/content/character.hpp"
 
 namespace sinew {
@@ -102,18 +103,17 @@ struct AssetMesh {
 /// Roughly, for AssetLimits.
 [[nodiscard]] double numbersIn(const AssetMesh& mesh);
 
-/// It looks along the -Z of `axes`, in its node's space.
-struct AssetCamera {
-    int node;
-    Quat axes;
-    double aspect;  ///< width over height
-    int channel;  ///< of AssetPose::weights: its focal length over 100 [mm], or else its field of view in height [rad]
-    double filmWidth;  ///< [mm]; 0 if the channel is a field of view
-};
-
 struct AssetPose {
     std::vector<LocalTransform> nodes;
     std::vector<double> weights;  ///< by channel
+};
+
+struct AssetCamera {
+    std::vector<int> nodes;     ///< its own, and then any that aim it
+    std::vector<int> channels;  ///< of AssetPose::weights, that hold its lens
+    /// In the file's units and axes, given the nodes' world transforms and all the channels.
+    std::function<CameraSample(std::span<const Affine> world, std::span<const double> weights)> sample;
+    std::vector<std::string> unused = {};  ///< as in Character
 };
 
 /// One of a file's animations.

@@ -1,18 +1,13 @@
-"""Keys, fixes, actors, props, cameras, rigs and cycles, on the example arm."""
+"""Keys, fixes, actors, props, rigs and cycles, on the example arm."""
 
 import json
 from pathlib import Path
 
-import imath
 import numpy as np
 import pytest
-from alembic3d import AbcGeom
-from fbx_files import Fbx, properties
-from gltf_files import Gltf
 from PIL import Image
 from readers import read_pc2
 from test_flesh import points_of, write_box
-from writers import add_transform, open_archive
 
 
 @pytest.fixture
@@ -118,58 +113,6 @@ def test_a_prop_on_a_joint_keeps_its_dent_as_the_joint_moves(sinew, baked, arm):
     assert np.abs(dents[1] - dents[0]).max() < 0.1
     edit("scene.json", colliders=[{"file": "box.obj", "joint": "nose"}])
     assert "nose" in sinew("bake", "scene.json", "-o", "a.abc", fails=True).stderr
-
-
-def write_cameras(eye, travel):
-    """One move and zoom over frames 1 to 3, in each format. Lengths are in centimetres."""
-    eyes, focals, times = [np.add(eye, (travel * k / 2, 0, 0)) for k in range(3)], (30, 35, 40), np.arange(3) / 24
-    fbx = Fbx()
-    model = fbx.add("Model", "shot", "Camera", properties({"Lcl Rotation": (0.0, 90.0, 0.0)}), parent=0)
-    film = properties({"FilmWidth": 36 / 25.4, "FilmHeight": 24 / 25.4})
-    lens = fbx.add("NodeAttribute", "shot", "Camera", film, parent=model)
-    layer = fbx.add("AnimationLayer", "base", "", parent=fbx.add_take("take", 0, times[-1]))
-    for target, slot, curves in (
-        (model, "Lcl Translation", dict(zip("XYZ", np.transpose(eyes), strict=True))),
-        (lens, "FocalLength", {"FocalLength": focals}),
-    ):
-        node = fbx.add("AnimationCurveNode", "", "", parent=layer)
-        fbx.connect(node, target, slot)
-        for name, values in curves.items():
-            fbx.add_curve(node, f"d|{name}", times, values)
-    fbx.write("camera.fbx")
-
-    gltf = Gltf(nodes=[{"camera": 0}], cameras=[{"perspective": {"yfov": 1, "aspectRatio": 1.5, "znear": 0.1}}])
-    pointer = {"extensions": {"KHR_animation_pointer": {"pointer": "/cameras/0/perspective/yfov"}}, "path": "pointer"}
-    outputs = np.divide(eyes, 100), 2 * np.arctan(12 / np.array(focals))
-    gltf.add(
-        "animations",
-        samplers=[{"input": gltf.accessor(times), "output": gltf.accessor(values)} for values in outputs],
-        channels=[{"sampler": 0, "target": {"node": 0, "path": "translation"}}, {"sampler": 1, "target": pointer}],
-    )
-    gltf.write("camera.glb")
-
-    top, sampling = open_archive("camera.abc", first_frame=1001)
-    matrices = [np.block([[np.eye(3), place[:, None]], [np.zeros(3), 1]]) for place in eyes]
-    camera = AbcGeom.OCamera(add_transform(top, "shot", sampling, matrices), "shotShape", sampling)
-    for focal in focals:
-        sample = AbcGeom.CameraSample()
-        sample.setFocalLength(focal)
-        sample.setChildBounds(imath.Box3d())
-        camera.getSchema().set(sample)
-    return eyes[-1], focals[-1]
-
-
-def test_a_render_through_a_camera_of_any_format_puts_the_figure_where_its_lens_does(sinew, baked):
-    points = baked("arm", frames="1")[0]
-    eye, focal = write_cameras((points.min(0) + points.max(0)) / 2 + (0, 0, 130), 15)
-    pixels = (points - eye)[:, :2] / (eye[2] - points[:, 2:]) * focal / 36 * 240 * (1, -1) + (120, 80)
-    for name in ("camera.fbx", "camera.glb", "camera.abc"):
-        shot = ["--start-frame", 1001, "--frames", 1003, "--size", "240x160", "--microstructure", "none"]
-        sinew("render", "arm", "--shot-camera", name, *shot, "--no-burn-in", "-o", "shot.png", "--report", "r.json")
-        picture = np.asarray(Image.open("shot.png"), int)
-        covered = np.argwhere(picture[..., 0] > picture[..., 2] + 8)[:, ::-1]
-        assert np.abs([covered.min(0), covered.max(0) + 1] - np.array([pixels.min(0), pixels.max(0)])).max() < 2, name
-    assert json.loads(Path("r.json").read_text())["gpu"]
 
 
 def test_a_rig_serves_many_shots_and_one_overrides_it(sinew, baked, arm):

@@ -126,8 +126,7 @@ void AlembicScene::visit(StoredObject object, int parent, int depth) {
     } else if (schema.starts_with("AbcGeom_PolyMesh") || schema.starts_with("AbcGeom_SubD")) {
         addMesh(membersNamed(input_, properties, ".geom"), schema.starts_with("AbcGeom_SubD"));
     } else if (schema.starts_with("AbcGeom_Camera")) {
-        if (const auto core = findValues(membersNamed(input_, properties, ".geom"), ".core", Stored::Float64, 16))
-            cameras.emplace_back(index, *core);
+        addCamera(membersNamed(input_, properties, ".geom"));
     } else if (schema.starts_with("AbcGeom_Curve")) {
         addCurves(membersNamed(input_, properties, ".geom"));
     }
@@ -168,10 +167,59 @@ void AlembicScene::addCurves(const std::vector<Stored>& members) {
     curves.push_back(std::move(own));
 }
 
-Vec3 AlembicScene::lensOf(const Stored& core, double time) const {
-    if (input_.byteCount(core, core.sampleAt(time)) != 16 * sizeof(double)) input_.fail("a camera's lens is not valid");
-    const std::vector<double> values = input_.values<double>(core, core.sampleAt(time));
-    return {values[0], 10 * values[1], 10 * values[3]};
+void AlembicScene::addCamera(const std::vector<Stored>& members) {
+    constexpr std::uint64_t kMostBytes = 10'000;
+    const auto core = findValues(members, ".core", Stored::Float64, 16);
+    if (!core) return;
+    Camera camera{count(nodes) - 1, *core, {}, findValues(members, ".filmBackChannels", Stored::Float64, 0)};
+    if (const auto operations = findValues(members, ".filmBackOps", Stored::String, 0);
+        operations && camera.filmValues) {
+        if (input_.byteCount(*operations, 0) > kMostBytes) input_.fail("a camera's film back has too many operations");
+        const std::vector<char> text = input_.values<char>(*operations, 0);
+        for (const std::string_view name : split({text.data(), text.size()}, std::string(1, '\0')))
+            camera.filmOperations.emplace_back(name);
+    }
+    cameras.push_back(std::move(camera));
+}
+
+/// In half widths of the film. Maya's fit of the film to a resolution is left out, since the file has no resolution.
+Eigen::Affine2d AlembicScene::filmTransform(const Camera& camera, double time) const {
+    Eigen::Affine2d whole = Eigen::Affine2d::Identity();
+    if (!camera.filmValues || camera.filmOperations.empty()) return whole;
+    const int sample = camera.filmValues->sampleAt(time);
+    if (input_.byteCount(*camera.filmValues, sample) > camera.filmOperations.size() * 9 * sizeof(double))
+        input_.fail("a camera's film back has too many values");
+    const std::vector<double> values = input_.values<double>(*camera.filmValues, sample);
+    for (std::size_t used = 0; const std::string& operation : camera.filmOperations) {
+        const std::size_t needed = operation.starts_with('m') ? 9 : 2;
+        if (used + needed > values.size()) input_.fail("a camera's film back is not valid");
+        const double* own = &values[used];
+        used += needed;
+        if (operation.find("filmFit") == 1) continue;
+        if (operation.starts_with('s')) whole.scale(Vec2(own));
+        if (operation.starts_with('t')) whole.translate(Vec2(own));
+        if (operation.starts_with('m')) whole = whole * Eigen::Affine2d(Mat3(own));  // row vectors, stored row by row
+    }
+    if (!whole.linear().isDiagonal(1e-9))
+        throw Error("{}: its camera's film back is turned or skewed. Roll the camera itself.", input_.source());
+    return whole;
+}
+
+CameraSample AlembicScene::sampleOf(const Camera& camera, double time) const {
+    enum { kFocalLength, kWidth, kOffsetAcross, kHeight, kOffsetUp, kSqueeze };  // the first in mm, the film in cm
+    const int sample = camera.core.sampleAt(time);
+    if (input_.byteCount(camera.core, sample) != 16 * sizeof(double)) input_.fail("a camera's lens is not valid");
+    const std::vector<double> core = input_.values<double>(camera.core, sample);
+    const double halfFilm = core[kWidth] / 2;
+    const Eigen::Affine2d film = filmTransform(camera, time);
+    const Vec2 halfSizes = film.linear() * Vec2(core[kSqueeze], core[kHeight] / core[kWidth]);
+    const Vec2 centre = film.translation() + Vec2(core[kSqueeze] * core[kOffsetAcross], core[kOffsetUp]) / halfFilm;
+    const double toUnitDistance = 10 * halfFilm / core[kFocalLength];
+    const Eigen::Affine3d world = worldTransforms(time)[camera.node];
+    return {{frameFrom(world.linear().col(0), world.linear().col(1)), world.translation()},
+            toUnitDistance * halfSizes.x(),
+            halfSizes.x() / halfSizes.y(),
+            toUnitDistance * centre};
 }
 
 void AlembicScene::requireMeshes() const {
@@ -195,7 +243,10 @@ std::vector<const Stored*> AlembicScene::sampledProperties() const {
     std::vector<const Stored*> properties;
     properties.reserve(meshes.size());
     for (const Mesh& mesh : meshes) properties.push_back(&mesh.points);
-    for (const auto& [node, core] : cameras) properties.push_back(&core);
+    for (const Camera& camera : cameras) {
+        properties.push_back(&camera.core);
+        if (camera.filmValues) properties.push_back(&*camera.filmValues);
+    }
     for (const Node& node : nodes)
         if (node.values) properties.push_back(&*node.values);
     return properties;

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "engine/content/camera_sample.hpp"
 #include "engine/content/character.hpp"
 #include "engine/core/error.hpp"
 #include "engine/formats/cache/alembic_input.hpp"
@@ -46,11 +47,20 @@ public:
     /// Their `faceSizes` count each curve's points, and their one set, if any, is their widths.
     std::vector<Mesh> curves;
 
-    /// Each with its node, and the lens of its `.core`.
-    std::vector<std::pair<int, StoredProperty>> cameras;
+    struct Camera {
+        int node = 0;
+        StoredProperty core;
+        /// Each a letter for its kind, and then a hint of its meaning.
+        std::vector<std::string> filmOperations = {};
+        std::optional<StoredProperty> filmValues = {};
+    };
+    std::vector<Camera> cameras;
 
-    /// The focal length [mm], and the film's width and height [mm].
-    [[nodiscard]] Vec3 lensOf(const StoredProperty& core, double time) const;
+    [[nodiscard]] CameraSample sampleOf(const Camera& camera, double time) const;
+    /// Alembic declares no units or axes, but Blender always writes Y up, and by default metres.
+    [[nodiscard]] bool isFromBlender() const {
+        return metadataValue(input_.top().metadata, "_ai_Application").starts_with("Blender");
+    }
     void requireMeshes() const;
     [[nodiscard]] std::string pathOf(int node) const;
     /// That of its transform, unless it shares one.
@@ -86,6 +96,8 @@ private:
     [[nodiscard]] double sampleRate() const;
     void visit(StoredObject object, int parent, int depth);
     [[nodiscard]] StoredObject sourceOf(StoredObject object, int depth) const;
+    void addCamera(const std::vector<StoredProperty>& members);
+    [[nodiscard]] Eigen::Affine2d filmTransform(const Camera& camera, double time) const;
     void addCurves(const std::vector<StoredProperty>& members);
     void addMesh(const std::vector<StoredProperty>& members, bool isSubdivision);
     [[nodiscard]] Eigen::Affine3d localTransform(const Node& node, double time) const;

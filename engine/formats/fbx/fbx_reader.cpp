@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/core/text.hpp"
+#include "engine/formats/fbx/fbx_camera.hpp"
 #include "engine/formats/fbx/fbx_mesh.hpp"
 #include "engine/formats/fbx/fbx_take.hpp"
 #include "engine/formats/fbx/fbx_transform.hpp"
@@ -63,13 +64,14 @@ public:
         asset.materials.push_back({"DefaultMaterial", Vec3f::Constant(0.8F)});
         const std::vector<const FbxObject*> models = readNodes();
         for (FbxObject& object : scene_.objects) readObject(object);
+        noteConstraints(asset.unused);
         for (const FbxObject* model : models) placeMesh(*model);
         for (const FbxObject* model : models) placeCamera(*model);
         for (const FbxObject& object : scene_.objects) {
             if (object.kind() != "AnimationStack") continue;
             AssetTake take = readFbxTake(scene_, object);
             if (take.evaluate)
-                asset.takes.push_back(std::move(take));
+                noteConstraints(asset.takes.emplace_back(std::move(take)).unused);
             else
                 asset.unused.insert(asset.unused.end(), take.unused.begin(), take.unused.end());
         }
@@ -120,15 +122,14 @@ private:
             object.number = count(asset.savedWeights);
             asset.savedWeights.push_back(object.real("DeformPercent", object["DeformPercent"].value().number()) / 100);
         } else if (object.kind() == "NodeAttribute" && object.subtype == "Camera") {
-            object.number = count(asset.savedWeights);
-            asset.savedWeights.push_back(object.real("FocalLength", 35) / 100);
+            addLensChannels(object, asset.savedWeights);
         } else if (object.kind() == "Video" && !object["Content"].text().empty()) {
             std::string bytes;
             for (const FbxValue& part : object["Content"].values)
                 bytes += scene_.file.isText ? decodeBase64(part.bytes) : std::string(part.bytes);
             embedded_[object["RelativeFilename"].text()] = std::make_shared<const std::string>(std::move(bytes));
         } else if (object.kind() == "Constraint" && object.subtype != "Character" && object.whole("Active", 1) != 0) {
-            noteUnused(asset.unused, "its constraints", "Bake them to keys, if you have not.");
+            hasConstraints_ = true;
         }
     }
 
@@ -168,17 +169,15 @@ private:
         return entry->second;
     }
 
-    /// It looks along +X. Its film is in inches, and its frame is the resolution's if it gives one.
     void placeCamera(const FbxObject& model) {
         for (const FbxObject* camera : model.childrenOf("NodeAttribute", "Camera")) {
             if (camera->whole("CameraProjectionType", 0) != 0) continue;
-            const double width = camera->real("FilmWidth", 0.816);
-            const bool hasResolution = camera->property("AspectWidth", false) != nullptr;
-            asset.cameras.push_back({model.number, fromRotationVector(-kPi / 2 * Vec3::UnitY()),
-                                     hasResolution ? camera->real("AspectWidth", 1) / camera->real("AspectHeight", 1)
-                                                   : width / camera->real("FilmHeight", 0.612),
-                                     camera->number, 25.4 * width});
+            noteConstraints(asset.cameras.emplace_back(readFbxCamera(*camera, model, asset.space)).unused);
         }
+    }
+
+    void noteConstraints(std::vector<std::string>& unused) const {
+        if (hasConstraints_) noteUnused(unused, "its constraints", "Bake them to keys, if you have not.");
     }
 
     void placeMesh(const FbxObject& model) {
@@ -202,6 +201,7 @@ private:
     }
 
     FbxScene scene_;
+    bool hasConstraints_ = false;
     std::map<const FbxObject*, int> materials_;
     std::map<const FbxObject*, int> uses_;                                     ///< of each geometry
     std::map<std::string_view, std::shared_ptr<const std::string>> embedded_;  ///< by file name

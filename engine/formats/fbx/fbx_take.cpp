@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/core/text.hpp"
+#include "engine/formats/fbx/fbx_camera.hpp"
 #include "engine/formats/fbx/fbx_curve.hpp"
 #include "engine/formats/fbx/fbx_transform.hpp"
 
@@ -85,6 +86,12 @@ struct AnimationStack {
     }
 };
 
+/// Of a shape or a lens, or -1.
+int keyedChannelOf(const FbxObject& target, std::string_view property) {
+    if (target.kind() == "Deformer" && property == "DeformPercent") return target.number;
+    return target.kind() == "NodeAttribute" && target.number >= 0 ? lensChannel(target, property) : -1;
+}
+
 class StackReader {
 public:
     StackReader(FbxScene& scene, const FbxObject& source) : scene_(scene) {
@@ -146,15 +153,14 @@ private:
             KeyedModel& model =
                 stack_->models.try_emplace(target.number, KeyedModel{FbxTransform(target)}).first->second;
             model.keys.push_back(readKeys(source, placing, model.saved.values[placing]));
-        } else if (target.number >= 0 &&
-                   (target.kind() == "Deformer" ? property == "DeformPercent"
-                                                : target.kind() == "NodeAttribute" && property == "FocalLength")) {
-            stack_->channels[target.number].push_back(readKeys(
+        } else if (const int channel = keyedChannelOf(target, property); channel >= 0) {
+            stack_->channels[channel].push_back(readKeys(
                 source, -1, Vec3::Constant(source.real(fmt::format("d|{}", property), target.real(property, 0)))));
         } else if (target.kind() == "AnimationLayer" && property == "Weight") {
             stack_->layers.back().percent = readCurveNode(source, stack_->layers.back().percent.unkeyed);
-        } else if (property == "Visibility" || property.starts_with("Geometric") || target.kind() == "Material" ||
-                   target.kind() == "Texture") {
+        } else if (property == "Visibility" || property.starts_with("Geometric") || property.starts_with("Film") ||
+                   property == "PreScale" || property == "PostScale" || property == "UpVector" ||
+                   target.kind() == "Material" || target.kind() == "Texture") {
             for (const auto& curve : readCurveNode(source, Vec3::Zero()).curves)
                 if (curve && curve->varies())
                     noteUnused(take.unused,

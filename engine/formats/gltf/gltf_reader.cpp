@@ -213,7 +213,12 @@ private:
         const auto [entry, isNew] = lensChannels_.try_emplace(
             fmt::format("/cameras/{}/perspective/yfov", number.whole()), count(asset.savedWeights));
         if (isNew) asset.savedWeights.push_back(lens["yfov"].number(0));
-        asset.cameras.push_back({node, Quat::Identity(), lens["aspectRatio"].number(16.0 / 9), entry->second, 0});
+        const int channel = entry->second;
+        const double aspect = lens["aspectRatio"].number(16.0 / 9);
+        asset.cameras.push_back(
+            {{node}, {channel}, [=](std::span<const Affine> world, std::span<const double> weights) {
+                 return CameraSample{rigidPart(world[node]), aspect * std::tan(weights[channel] / 2), aspect};
+             }});
     }
 
     void bindSkin(const GltfValue& skin, AssetMesh& mesh) {

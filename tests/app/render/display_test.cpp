@@ -110,5 +110,12 @@ TEST_CASE("a ray picks the place on the skin that a search tree finds") {
     CHECK(!pickSkin(*studio.model->surface, studio.frame, eye, eye.normalized()));
 }
 
+TEST_CASE("a shifted lens picks along the ray that it draws") {
+    const Camera camera{{1, 2, 3}, fromRotationVector(Vec3(0.3, -1, 0.2)), 2, {0.1, 10}, 0.4, {0.15, -0.3}};
+    const Vec3f point = (camera.eye() + 3 * camera.ray({0.25, 0.9}, 1.5)).cast<float>();
+    const Vec3f drawn = (camera.viewProjection(1.5) * point.homogeneous()).hnormalized();
+    CHECK((drawn.head<2>() - Vec2f(-0.5F, 0.8F)).norm() < 1e-5F);
+}
+
 }  // namespace
 }  // namespace sinew::test
