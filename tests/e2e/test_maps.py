@@ -226,7 +226,9 @@ def test_a_coarse_map_gets_a_warning_but_its_roughness_keeps_the_effect(sinew, p
 
 def test_an_interrupted_bake_keeps_whole_frames_and_resumes(sinew, program, arm):
     command = ["bake", *arm, "--frames", "1-10", "--tension-maps", "out/t.##.exr", "--map-size", 700]
-    with subprocess.Popen([program, *map(str, command)], stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job inherits an ignored SIGINT.
+    interruptible = ["env", "--default-signal=INT", program, *map(str, command)]
+    with subprocess.Popen(interruptible, stderr=subprocess.PIPE, text=True) as process:
         while not Path("out/t.02.exr").exists() and process.poll() is None:
             time.sleep(0.002)
         process.send_signal(signal.SIGINT)
