@@ -63,7 +63,8 @@ LimbChain readLimbChain(const SpeciesJson& json) {
     else
         limb.derivedBone = SesamoidBone{json.at("sesamoid_bone").at("bend_share")};
     if (const auto root = json.find("buried"); root != json.end())
-        limb.buried = {root->at("top"), root->at("outer"), root->at("width_share"), root->value("girdle", "")};
+        limb.buried = {root->at("top"), root->at("outer"), root->at("width_share"), root->value("girdle", ""),
+                       root->value("hoofed_drop", 0.0)};
     return limb;
 }
 
@@ -116,6 +117,7 @@ void readBodyPlan(const SpeciesJson& json, Species& species) {
     else
         readUprightTrunk(json, species);
     species.reliefScale = std::clamp(json.value("relief_scale", 1.0), 0.5, 4.0);
+    if (json.contains("wall_depth")) species.wallDepth = std::max(json.at("wall_depth").get<double>(), 1.0) / 1000;
     if (json.contains("slack_depth")) species.slackDepth = std::max(json.at("slack_depth").get<double>(), 1.0) / 1000;
     for (const SpeciesJson& limb : json.at("limbs"))
         species.limbs.at(numberNamed(kPairs, limb.at("pair"), "pair of limbs")) = readLimbChain(limb);
@@ -164,7 +166,8 @@ TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
                           {},
                           slender ? Vec2(json["belly"][0].get<double>(), json["belly"][1].get<double>()) : Vec2(0, 1),
                           json.value("hoofed_gain", 1.0),
-                          json.value("fat", 0.0) / 1000};
+                          json.value("fat", 0.0) / 1000,
+                          json.value("wall", false)};
     for (const SpeciesJson& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();
         for (const SpeciesJson& row : fibre)
@@ -217,6 +220,7 @@ TemplateBone readBone(const Species& species, const SpeciesJson& json) {
     for (const SpeciesJson& row : json.value("core", SpeciesJson::array()))
         bone.core.emplace_back(metres(row[0]), metres(row[1]), metres(row[2]), metres(row[3]));
     if (json.contains("feet")) bone.isHoofed = json["feet"] == "hooves";
+    bone.isWall = json.value("wall", false);
     return bone;
 }
 

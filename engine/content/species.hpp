@@ -42,6 +42,7 @@ struct BuriedRoot {
     std::string outer;   ///< the skin ahead of a shoulder, or behind a hip
     double widthShare;   ///< of the trunk's half-width, at which its upper joint lies
     std::string girdle;  ///< the top of its shoulder blade; or empty
+    double hoofedDrop;   ///< by which its upper joint lies lower on hooves, in the top's height over the end joint
 };
 
 /// A limb's end that turns with its forearm, whose two bones then cross. Its bones follow the rig's own joints.
@@ -104,7 +105,8 @@ struct TemplateMuscle {
     std::vector<std::vector<TemplatePoint>> fibres;  ///< one in a slender muscle
     Vec2 bellySpan;                                  ///< in fractions of a slender muscle's length
     double hoofedGain = 1;                           ///< of its thickness in an animal with hooves; 0 if that lacks it
-    double fat = 0;  ///< or hide and skin muscle, that covers it on the leanest body [adult m]
+    double fat = 0;       ///< or hide and skin muscle, that covers it on the leanest body [adult m]
+    bool isWall = false;  ///< it lies under the skin muscle, and its own shape does not show
 };
 
 struct TemplateBone {
@@ -116,6 +118,7 @@ struct TemplateBone {
     std::vector<SolidPart> parts;
     std::vector<Eigen::Vector4d> core;  ///< points and radii along a long bone
     std::optional<bool> isHoofed = {};  ///< if only hoofed animals have it, or only the others
+    bool isWall = false;                ///< as a muscle may be
 };
 
 /// A cut through the skin.
@@ -169,6 +172,8 @@ struct Species {
     double reliefScale = 1;
     /// Flesh that hangs farther than this under the anatomy is a slack fold of skin, not fat [adult m].
     std::optional<double> slackDepth;
+    /// A skin muscle and its fat fill every hollow to this depth, and only what stands out of them shows [adult m].
+    std::optional<double> wallDepth;
 
     Landmarks landmarks;
     std::map<std::string, std::vector<SkinSection>> skin;

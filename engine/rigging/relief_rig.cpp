@@ -125,7 +125,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
 AnatomyProbe ReliefRig::probe(const Body& body, const AnatomyProbe* before) const {
     constexpr float kReliefSliding = 0.012F;  // [adult m]
     const auto adult = static_cast<float>(body.figure.size);
-    return {smoothPoints,          smoothNormals,          body.underlay->shapes(body.anatomy.restSections),
+    return {smoothPoints,          smoothNormals,          body.underlay->shownShapes(body.anatomy.restSections),
             kAnatomyReach * adult, kReliefSliding * adult, before};
 }
 

@@ -1,5 +1,6 @@
 #include "engine/runtime/relief.hpp"
 
+#include <numeric>
 #include "engine/content/species.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/relief_rig.hpp"
@@ -19,7 +20,7 @@ constexpr float kMostDrape = 0.005F;
 constexpr float kSeptumPull = 0.004F;
 constexpr float kMostRelief = 0.014F;  // approached smoothly
 constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
-/// Of that, for a crest: the flesh has risen with the muscle already.
+/// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
 constexpr float kCrestShare = 0.4F;
 constexpr float kCrushedArea = 0.7F;  // of that at rest
 /// The activation at which a muscle shows half of its shape.
@@ -27,6 +28,14 @@ constexpr float kHalfEffort = 0.04F;
 
 float definitionOf(const Model& model) {
     return static_cast<float>(model.settings.skinDefinition * model.body->figure.species->reliefScale);
+}
+
+/// A hide lies flat on a limb, drops off its edge, and lies flat again on the wall. Depths are from halfway down [m].
+float depthOverWall(float depth, float wall) {
+    constexpr float kEdge = 0.6F;  // of the wall's depth, where it is steepest
+    constexpr float kSpan = 0.4F;
+    const float past = (depth / wall - kEdge) / kSpan;
+    return wall / 2 * past / std::sqrt(1 + past * past);
 }
 
 /// By boundary point: the share of the fascia's relief that shows.
@@ -37,8 +46,13 @@ std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh)
     const AnatomyPush& push = flesh.push();
     // A groove has two sides, and shows when either fires.
     std::vector<float> gains = underlay.wideBlur.blurred(push.lingeringEfforts);
+    const Species& species = *model.body->figure.species;
+    // A limb stands out of the wall by its bulk, so it shows whenever the animal works at all.
+    const float tone =
+        species.wallDepth ? std::reduce(gains.begin(), gains.end()) / static_cast<float>(gains.size()) : 0;
     for (int p = 0; p < count(gains); ++p) {
-        const float fat = model.tissue->fat[p] / kMaskingFat;
+        gains[p] = std::min(gains[p] + tone, 1.0F);
+        const float fat = model.tissue->fat[p] / (kMaskingFat * static_cast<float>(species.reliefScale));
         const float open = smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * (1 - push.crushes[p] * push.crushes[p]);
         const float hidden = (1 - gains[p]) * kHalfEffort / (gains[p] + kHalfEffort) * (1 - push.tautness[p]) *
                              (1 - static_cast<float>(settings.restDefinition));
@@ -62,14 +76,15 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     std::vector<Quatf> rotations;
     rig->bound.skin(pose.skinning, skinned, rotations);
     AnatomyDistances distances;
-    model.reliefProbe->measure(skinned, model.body->underlay->shapes(muscles.sections, pose.bones), distances);
+    model.reliefProbe->measure(skinned, model.body->underlay->shownShapes(muscles.sections, pose.bones), distances);
     const FleshRig& fleshRig = *model.body->flesh;
     const auto size = static_cast<float>(model.body->figure.size);
     std::vector<Vec2f> covers;  // by boundary point: how far bones count, and how far fat blurs
     for (int p = 0; const int source : fleshRig.boundary.sources)
         covers.emplace_back(
             std::min(model.maps[kContactMap][source] * static_cast<float>(model.settings.skinBones), 1.0F),
-            smoothstep(kSharpFat, kMaskingFat, model.tissue->fat[p++]));
+            smoothstep(kSharpFat, kMaskingFat, model.tissue->fat[p++] * size / rig->size));
+    const float wall = size * static_cast<float>(model.body->figure.species->wallDepth.value_or(0));
     std::vector<float> softness(skinned.size());
     std::vector<float>& depths = distances.toMuscle;
 #pragma omp parallel for
@@ -78,9 +93,15 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         softness[p] = cover[1];
         depths[p] += kSeptumPull * size * distances.clefts[p];
         const float over = distances.toBone[p] - depths[p];
-        depths[p] -=
-            cover[0] * (std::max(-over, 0.0F) + std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * size));
+        depths[p] -= cover[0] * std::max(-over, 0.0F);
+        float drape = cover[0] * std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * rig->size);
+        if (wall > 0) {
+            drape *= smoothstep(wall, wall / 2, depths[p]);
+            depths[p] = depthOverWall(depths[p], wall);
+        }
+        depths[p] -= drape;
     }
+    if (wall > 0) rig->fascia->bridge(depths);
     std::vector<float> relief = rig->fascia->relief(depths, softness);
 
     const std::vector<float> gains = definitionGains(model, flesh);
@@ -90,7 +111,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     for (int p = 0; p < count(relief); ++p) {
         shares[p] = weightedSum(rig->onBoundary[p], gains) * rig->hems[p];
         const float height = shares[p] * relief[p];
-        const float limit = height > 0 ? kCrestShare * most : most;
+        const float limit = height > 0 && wall == 0 ? kCrestShare * most : most;
         relief[p] = height / std::sqrt(1 + height * height / (limit * limit));
     }
     // What the grooves squeeze out stays under the skin.

@@ -79,7 +79,7 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
             element.isLast = element.isLast || !isListed[h + 1];
         }
         for (int bone = 0; bone < count(rest.bones); ++bone) {
-            if (!isNear(rest.bones[bone].bounds())) continue;
+            if (!isNear(rest.bones[bone].bounds()) || std::ranges::count(rest.hiddenBones, bone) > 0) continue;
             const Floats distance = rest.bones[bone].at(place);
             if (any((distance < min(nearest + 2 * sliding, reach)) &
                     (rest.bones[bone].at(place - normal * (reach / 10)) < distance)))

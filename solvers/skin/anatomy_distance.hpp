@@ -13,7 +13,8 @@ struct AnatomyShapes {
     std::span<const TubeSection> sections;
     std::span<const TubeRange> tubes;
     std::span<const DistanceField> bones;
-    std::span<const Rigid> placements;  ///< by bone; empty at rest
+    std::span<const Rigid> placements;      ///< by bone; empty at rest
+    std::span<const int> hiddenBones = {};  ///< that a new probe leaves out
 };
 
 /// By point [m]; no more than the probe's reach.

@@ -41,6 +41,19 @@ std::vector<float> Fascia::widelyBlurred(std::span<const float> heights) const {
     return wide_.blurred(std::move(means));
 }
 
+void Fascia::bridge(std::vector<float>& depths) const {
+    constexpr int kHideSweeps = 3;
+    constexpr float kHideSinking = 0.0007F;  // [adult m], in each
+    std::vector<float> hide = depths;
+    std::vector<float> scratch;
+    for (int sweep = 0; sweep < kHideSweeps; ++sweep) {
+        padding_.apply(hide, scratch);
+#pragma omp parallel for simd
+        for (int p = 0; p < count(hide); ++p) hide[p] = std::min(hide[p] + kHideSinking * size_, depths[p]);
+    }
+    depths = std::move(hide);
+}
+
 std::vector<float> Fascia::relief(std::span<const float> depths, std::span<const float> softness) const {
     std::vector<float> heights(depths.size());
     std::vector<float> scratch;

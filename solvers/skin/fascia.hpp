@@ -16,6 +16,9 @@ public:
     /// `rest` should have edges of 5 to 8 mm on an adult. `size` is against an adult human.
     Fascia(const TriangleMesh& rest, float size);
 
+    /// Lessens the depths [m] of the pits and narrow grooves that a thick hide would span.
+    void bridge(std::vector<float>& depths) const;
+
     /// The membrane's height over its own local mean, given the depth of the anatomy under each point [m]. Wider shapes
     /// than that mean's are the flesh's to show. Depth blurs it, and then hides it; so does `softness`, from 0 to 1.
     [[nodiscard]] std::vector<float> relief(std::span<const float> depths, std::span<const float> softness) const;

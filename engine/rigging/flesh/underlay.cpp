@@ -16,6 +16,21 @@ constexpr int kCrestRings = 2;
 constexpr float kDeepestGroove = 0.006F;  // that one ring can step out of
 constexpr float kDeepestFat = 0.25F;
 
+/// Null for a part of the TD's own.
+template <class Source>
+const Source* templateOf(const std::vector<Source>& sources, const std::string& name) {
+    for (const Source& source : sources)
+        for (const Side side : kSides)
+            if (name == source.name + sideSuffix(side)) return &source;
+    return nullptr;
+}
+
+template <class Source>
+bool isOfWall(const std::vector<Source>& sources, const std::string& name) {
+    const Source* source = templateOf(sources, name);
+    return source != nullptr && source->isWall;
+}
+
 /// With no anatomy to measure from, a limb is taken to be lean, and half of what lies far from any bone to be soft.
 std::vector<float> fatFromSkeleton(const FleshRig& flesh) {
     constexpr float kLeanFat = 0.006F;
@@ -47,10 +62,8 @@ void addMuscleCover(const Figure& figure, const Anatomy& anatomy, std::span<cons
                     std::vector<float>& fat) {
     std::vector<float> covers;
     for (const Muscle& muscle : anatomy.muscles) {
-        const auto own = std::ranges::find_if(figure.species->muscles, [&](const TemplateMuscle& source) {
-            return muscle.name == source.name + sideSuffix(kLeft) || muscle.name == source.name + sideSuffix(kRight);
-        });
-        const float cover = own == figure.species->muscles.end() ? 0 : static_cast<float>(own->fat);
+        const TemplateMuscle* own = templateOf(figure.species->muscles, muscle.name);
+        const float cover = own == nullptr ? 0 : static_cast<float>(own->fat);
         // A cord of tendon stands out through it.
         for (const float belly : muscle.belly) covers.push_back(muscle.isSheet() ? cover : cover * belly);
     }
@@ -108,6 +121,10 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
     : tubes(anatomy.tubes), bones(std::move(fields)) {
     if (flesh.isEmpty()) return;
 
+    for (const TubeRange& tube : tubes)
+        if (!isOfWall(figure.species->muscles, anatomy.muscles[tube.owner].name)) shownTubes.push_back(tube);
+    for (int b = 0; b < count(anatomy.bones); ++b)
+        if (isOfWall(figure.species->bones, anatomy.bones[b].name)) wallBones.push_back(b);
     squash = MuscleSquash(anatomy, flesh);
     const auto size = static_cast<float>(figure.size);
     std::vector<Vec3f> points;

@@ -25,8 +25,16 @@ struct Underlay {
         return {sections, tubes, bones, placements};
     }
 
+    /// Without the muscles and bones of the body's wall.
+    [[nodiscard]] AnatomyShapes shownShapes(std::span<const TubeSection> sections,
+                                            std::span<const Rigid> placements = {}) const {
+        return {sections, shownTubes, bones, placements, wallBones};
+    }
+
     std::vector<TubeRange> tubes;
+    std::vector<TubeRange> shownTubes;
     std::vector<DistanceField> bones;
+    std::vector<int> wallBones;
     MuscleSquash squash;
     AnatomyProbe probe;
     AnatomyProbe deepProbe;           ///< reaches through any fat

@@ -91,7 +91,10 @@ private:
         const double height = top - end.y();
         const double scale = height / (usual(root.top).y() - usual(endName).y());
 
-        Vec3 upper(rigRoot.x(), mix(end.y(), top, between(upperName, endName, root.top)), rigRoot.z());
+        const double hoofedness = smoothstep(level_.hoofedCannons[0], level_.hoofedCannons[1],
+                                             (digit - end).norm() / (between(middleName, endName, root.top) * height));
+        const double rise = between(upperName, endName, root.top) - hoofedness * root.hoofedDrop;
+        Vec3 upper(rigRoot.x(), end.y() + rise * height, rigRoot.z());
         setWidth(root.widthShare, upper);
         const double gap = usual(root.outer).z() - usual(upperName).z();
         const double way = std::copysign(1.0, gap);

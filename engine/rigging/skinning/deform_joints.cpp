@@ -150,7 +150,17 @@ void DeformJoints::deriveBuried(const LimbJoints& limb, Pose& pose) const {
         const Vec3 up = body_ * Vec3::UnitY();
         const double sunk = blade->sinkShare * (limb.root - limb.bladeTop).norm() *
                             std::tanh(kSinkingRate * std::max(1 - reach.dot(up) / stance.dot(up), 0.0));
-        const Vec3 slung = mix(shoulder, Vec3(top + turn * (limb.root - limb.bladeTop)), 0.35) - sunk * up;
+        // It rises with the elbow, and its lower end keeps a humerus' length from that.
+        constexpr double kLiftShare = 0.4;
+        const Vec3 elbow = chest.inverse() * bend;
+        const double humerus = (limb.root - limb.bend).norm();
+        const Vec3 hung =
+            top + turn * (limb.root - limb.bladeTop) + (kLiftShare * up.dot(elbow - limb.bend) - sunk) * up;
+        // The skin bends at the rig's joint, so that leads if it is where a shoulder should be.
+        constexpr double kMostLead = 0.65;
+        const double astray = (skeleton_[limb.joints.upper].position() - limb.root).norm() / humerus;
+        const Vec3 slung = mix(Vec3(elbow + humerus * (hung - elbow).normalized()), Vec3(shoulder - sunk * up),
+                               kMostLead * smoothstep(0.6, 0.2, astray));
         pose[limb.sesamoid] = chest * Rigid{turn, slung - turn * limb.root};
         root = chest * slung;
     }
