@@ -241,7 +241,7 @@ void readMeasurements(const SpeciesJson& json, Species& species) {
                                         vectorAt(ring.at("centre"), 0),
                                         {}});
         for (const SpeciesJson& row : ring.at("points")) species.level->rings.back().points.push_back(vectorAt(row, 0));
-        if (ring.contains("dewlap")) species.level->rings.back().dewlap = vectorAt(ring.at("dewlap"), 0).normalized();
+        if (ring.contains("beyond")) species.level->rings.back().beyond = vectorAt(ring.at("beyond"), 0).normalized();
     }
     for (const auto& [name, rows] : cuts.items())
         for (const SpeciesJson& row : rows) species.skin[name].push_back(readSection(row));

@@ -145,7 +145,7 @@ struct SkinRing {
     bool isClosed;     ///< the points go all round, so the skin also tells where the centre is
     Vec3 centre;
     std::vector<Vec3> points;
-    Vec3 dewlap = Vec3::Zero();  ///< the unit direction in which a fold of skin may hang from it, if any
+    Vec3 beyond = Vec3::Zero();  ///< the unit direction, if any, in which the skin may be a dewlap's or the belly's
 };
 
 /// What a body on all fours has in place of an upright trunk. Names are landmarks'.

@@ -63,7 +63,7 @@ Vec2 QuadrupedFit::measure(const SkinRing& ring, Matches& matches) const {
     constexpr int kPasses = 4;
     constexpr double kMostStray = 1.5;       // over the median, and under it
     constexpr double kMostBulge = 1.15;      // over the ring's fitted shape
-    constexpr double kFullestThroat = 0.01;  // [m] in the template, beyond its own; the rest is dewlap
+    constexpr double kMostSpare = 0.01;  // [m] in the template, past its own skin; the rest is a dewlap, or the belly
     const Span span = spanOf(ring.from, ring.to, ring.isOnMidline);
     const Vec3 centre = span.from.inverse() * ring.centre;
     const double usual = scale_ * (girth_ == Girth::Slim ? kSlimGirth : 1);
@@ -103,9 +103,9 @@ Vec2 QuadrupedFit::measure(const SkinRing& ring, Matches& matches) const {
     for (int i = 0; i < count(offsets); ++i) {
         matches.from.push_back(ring.points[i]);
         Vec3 local = placed + ratios[i] * offsets[i].cwiseProduct(gains);
-        const Vec3 hanging = span.from.rotation.conjugate() * ring.dewlap;
+        const Vec3 beyond = span.from.rotation.conjugate() * ring.beyond;
         const Vec3 lean = Vec3(span.stretch * centre.x(), usual * centre.y(), usual * centre.z()) + usual * offsets[i];
-        local -= std::max(hanging.dot(local - lean) - usual * kFullestThroat, 0.0) * hanging;
+        local -= std::max(beyond.dot(local - lean) - usual * kMostSpare, 0.0) * beyond;
         matches.to.push_back(span.to * local);
         // What rises over the withers is a hump.
         const std::string withers = species().limbs[kForelimbs].buried.value_or(BuriedRoot()).top;
