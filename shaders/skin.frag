@@ -1,5 +1,5 @@
 // One of SHADED, TENSION, MICRO, HEIGHT and GHOST is defined. DETAIL adds relief, for pixels small enough to show it;
-// and OVERLAY paint and wires. SKIN is left out for eyes, teeth, clothes and the like.
+// OVERLAY paint and wires; and CLAY takes the colours away. SKIN is left out for eyes, teeth, clothes and the like.
 in vec3 position;
 in vec3 normal;
 in vec3 strain;
@@ -135,6 +135,12 @@ vec4 skinColour(vec3 n, float hollow) {
 #endif
 #ifdef SKIN
     addMicrostructure(surface, strength);
+#endif
+#if defined(CLAY) && !defined(MICRO)
+    surface.albedo = vec3(0.3, 0.275, 0.25) * exp(-clamp(hollow, -0.1, 0.5) - min(wrinkles.hollow, 0.4));
+    surface.roughness = vec2(0.6);
+    surface.reflectance = 0.02;
+    surface.scatter = vec3(0.0);
 #endif
     return vec4(toDisplay(shade(surface, position)), 1.0);
 #endif

@@ -60,6 +60,7 @@ ShotView::ShotView(const Model& model, const ViewArguments& arguments, const std
     if (arguments.muscleColour == "strain") display_.muscleColour = MuscleColour::Length;
     if (!arguments.light.empty()) display_.light = {arguments.light[0], arguments.light[1]};
     display_.wireframe = arguments.wireframe;
+    display_.clay = arguments.clay;
     if (arguments.view == "micro" && model.surface->metresPerUv == 0)
         warn(body.character().source + ": has no UVs, so it shows no microstructure.");
     else if (arguments.view == "micro" && !region)

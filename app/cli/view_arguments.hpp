@@ -16,6 +16,7 @@ struct ViewArguments {
     std::vector<float> light;  ///< across and up [degrees], or empty
     std::string muscleColour = "tissue";
     bool wireframe = false;
+    bool clay = false;
 
     [[nodiscard]] bool leavesCameraAlone() const { return camera.empty() && aim.empty() && turn == 0 && zoom == 1; }
 };

@@ -45,6 +45,7 @@ struct Display {
     KeyLight light;
     std::shared_ptr<const std::vector<Vec4f>> paint;  ///< by shown point, a displayed colour and its opacity
     bool wireframe = false;
+    bool clay = false;  ///< matt grey in place of the colours, which hide forms
     std::vector<int> selectedMuscles;
     bool solo = false;  ///< hides the other muscles, if any is selected
     MuscleColour muscleColour = MuscleColour::Tissue;

@@ -121,6 +121,7 @@ void Renderer::Stage::drawSkin(const FigureDrawing& figure, const Lighting& ligh
     const bool isGhost = display.layers != Layers();
     std::string defines = fmt::format("#define {}\n", isGhost ? "GHOST" : kVariants.at(static_cast<int>(display.look)));
     if (lighting.closeness > 0) defines += "#define CLOSE\n";
+    if (display.clay) defines += "#define CLAY\n";
     if (display.paint || display.wireframe) defines += "#define OVERLAY\n";
     const bool hasDetail = !isGhost && !lighting.isDraft && pixel < kCoarsestRelief * figure.textures->finestTexel();
     constexpr float kBeyond = 1e9F;

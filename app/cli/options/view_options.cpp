@@ -30,6 +30,7 @@ void addViewOptions(CLI::App& command, ViewArguments& view) {
         ->transform(CLI::IsMember({"tissue", "activation", "strain"}, CLI::ignore_case))
         ->type_name("");
     command.add_flag("--wireframe", view.wireframe, "Draws the skin's polygons");
+    command.add_flag("--clay", view.clay, "Draws matt grey in place of the colours");
 }
 
 }  // namespace sinew

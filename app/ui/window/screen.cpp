@@ -79,6 +79,7 @@ void Screen::press(const KeyPress& press) {
                                        {GLFW_KEY_M, &layers.muscles},
                                        {GLFW_KEY_B, &layers.bones},
                                        {GLFW_KEY_W, &bench_.display.wireframe},
+                                       {GLFW_KEY_L, &bench_.display.clay},
                                        {GLFW_KEY_I, &bench_.display.solo},
                                        {GLFW_KEY_C, &bench_.comparison.isOn},
                                        {GLFW_KEY_K, &bench_.showsCurves}})

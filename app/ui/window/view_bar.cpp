@@ -62,6 +62,7 @@ void drawViewBar(Workbench& bench) {
     Display& display = bench.display;
     if (toggle("X-ray", "Muscles and bones through the skin (X)", isXray(display.layers))) toggleXray(display);
     if (toggle("Wire", "The skin's edges (W)", display.wireframe)) display.wireframe = !display.wireframe;
+    if (toggle("Clay", "Matt grey in place of the colours (L)", display.clay)) display.clay = !display.clay;
     if (toggle("Solo", "Hides the muscles that are not selected (I)", display.solo)) display.solo = !display.solo;
     ImGui::SameLine(0, em(0.6F));
     ImGui::SetNextItemWidth(em(6.8F));

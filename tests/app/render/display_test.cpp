@@ -33,7 +33,7 @@ Eigen::Index changedPixels(const Eigen::Array3Xf& a, const Eigen::Array3Xf& b) {
     return ((a - b).abs().colwise().maxCoeff() > 0.05F).count();
 }
 
-TEST_CASE("paint, wires, selection and muscle colours each change what they should") {
+TEST_CASE("paint, clay, wires, selection and muscle colours each change what they should") {
     Studio studio;
     Display skin;
     const Eigen::Array3Xf plain = studio.picture(skin);
@@ -46,6 +46,13 @@ TEST_CASE("paint, wires, selection and muscle colours each change what they shou
     const Eigen::Array3Xf green = paintedWith({0, 1, 0, 1});
     const Eigen::Index skinPixels = (green.row(1) > green.row(0) + 0.1F).count();
     CHECK(skinPixels > 500);
+    Display clay;
+    clay.clay = true;
+    const auto rednessOf = [](const Eigen::Array3Xf& picture) {
+        return (picture.row(0) > picture.row(2) + 0.1F).count();
+    };
+    CHECK(rednessOf(plain) > skinPixels / 2);
+    CHECK(rednessOf(studio.picture(clay)) < skinPixels / 20);
     skin.wireframe = true;
     CHECK(changedPixels(studio.picture(skin), plain) > skinPixels / 10);
 
