@@ -38,7 +38,8 @@ struct TissueLayers {
         constexpr float kCoreRadius = 0.35F;  // of the lean limb's
         constexpr float kUsualLimb = 0.04F;   // [adult m], in radius
         constexpr float kGutReach = 0.12F;    // [adult m]; a human's lies nearer to the spine than this
-        const float soft = fat + kSoftMuscle;
+        constexpr float kFoldDepth = 2;       // a fold is loose to its root, this much farther in than its sides show
+        const float soft = fat * (1 + kFoldDepth * underlay.slackness[site.boundaryPoint]) + kSoftMuscle;
         muscle = smoothstep(0.7F, 1.3F, site.depth / soft);
         const float radial = site.boneDistance / (site.boneDistance + std::max(site.depth - fat, 0.0F) + 1e-9F);
         core = smoothstep(kCoreRadius + 0.1F, kCoreRadius - 0.1F, radial) *

@@ -22,7 +22,8 @@ constexpr float kMostRelief = 0.014F;  // approached smoothly
 constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
 constexpr float kCrestShare = 0.4F;
-constexpr float kCrushedArea = 0.7F;  // of that at rest
+constexpr float kHideSoftness = 0.55F;  // it blurs as much as this share of masking fat
+constexpr float kCrushedArea = 0.7F;    // of that at rest
 /// The activation at which a muscle shows half of its shape.
 constexpr float kHalfEffort = 0.04F;
 
@@ -97,6 +98,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         float drape = cover[0] * std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * rig->size);
         if (wall > 0) {
             drape *= smoothstep(wall, wall / 2, depths[p]);
+            softness[p] = std::max(softness[p], kHideSoftness);
             depths[p] = depthOverWall(depths[p], wall);
         }
         depths[p] -= drape;
