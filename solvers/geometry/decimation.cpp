@@ -26,6 +26,38 @@ std::vector<bool> findCorners(const TriangleMesh& mesh) {
     return corners;
 }
 
+/// By point: itself, or the nearer end of the straight edge between two corners that it only cuts, if within reach.
+std::vector<int> endsOfCutEdges(const TriangleMesh& mesh, std::span<const float> spacings, float flatSpacing) {
+    constexpr float kStraight = -0.99999F;  // the cosine between the edge's two parts
+    const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
+    const std::vector<bool> isCorner = findCorners(mesh);
+    std::vector<int> ends(mesh.points.size());
+    std::iota(ends.begin(), ends.end(), 0);
+    for (int p = 0; p < count(ends); ++p) {
+        if (isCorner[p]) continue;
+        float nearest = flatSpacing * spacings[p];
+        for (const int end : neighbours[p]) {
+            const Vec3f part = mesh.points[end] - mesh.points[p];
+            const auto goesOn = [&](int q) { return part.normalized().dot((mesh.points[q] - mesh.points[p]).normalized()) < kStraight; };
+            if (!isCorner[end] || part.norm() > nearest || std::ranges::none_of(neighbours[p], goesOn)) continue;
+            nearest = part.norm();
+            ends[p] = end;
+        }
+    }
+    return ends;
+}
+
+/// Each once, and none that has lost its area.
+std::vector<Triangle> mergedTriangles(std::span<const Triangle> triangles, std::span<const int> merges) {
+    std::set<Triangle> kept;
+    for (const Triangle& t : triangles) {
+        Triangle merged{merges[t[0]], merges[t[1]], merges[t[2]]};
+        std::rotate(merged.begin(), std::ranges::min_element(merged), merged.end());
+        if (merged[0] != merged[1] && merged[1] != merged[2] && merged[0] != merged[2]) kept.insert(merged);
+    }
+    return {kept.begin(), kept.end()};
+}
+
 /// By point, the nearest seed along the edges. A point becomes a seed if none lies within its spacing.
 /// A symmetric model is full of ties. They go by the points' numbers, so that a file's rounding does not decide them.
 std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> spacings, float flatSpacing) {
@@ -83,7 +115,14 @@ std::vector<Influence> interpolationAt(const Vec3f& point, int seed, const Trian
 }  // namespace
 
 Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings, float flatSpacing) {
-    const std::vector<int> seeds = growClusters(mesh, spacings, flatSpacing);
+    std::vector<int> seeds;
+    if (flatSpacing > 1) {
+        seeds = endsOfCutEdges(mesh, spacings, flatSpacing);
+        const std::vector<int> own = growClusters({mesh.points, mergedTriangles(mesh.triangles, seeds)}, spacings, flatSpacing);
+        for (int& seed : seeds) seed = own[seed];
+    } else {
+        seeds = growClusters(mesh, spacings, flatSpacing);
+    }
     Decimated result;
     std::vector<Vec3f> keys = pointNormals(mesh.points, mesh.triangles);
     for (int p = 0; p < count(seeds); ++p) {
@@ -96,20 +135,16 @@ Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings, fl
         numbers[p] = count(result.mesh.points);
         result.mesh.points.push_back(mesh.points[p]);
     }
-    std::set<Triangle> kept;
-    for (const Triangle& t : mesh.triangles) {
-        Triangle merged{numbers[seeds[t[0]]], numbers[seeds[t[1]]], numbers[seeds[t[2]]]};
-        std::rotate(merged.begin(), std::ranges::min_element(merged), merged.end());
-        if (merged[0] != merged[1] && merged[1] != merged[2] && merged[0] != merged[2]) kept.insert(merged);
-    }
-    result.mesh.triangles.assign(kept.begin(), kept.end());
+    for (int& seed : seeds)
+        if (seed >= 0) seed = numbers[seed];
+    result.mesh.triangles = mergedTriangles(mesh.triangles, seeds);
     const Ragged<int> fans = pointTriangles(count(result.sources), result.mesh.triangles);
     for (int p = 0; p < count(seeds); ++p) {
         if (seeds[p] < 0)
             result.interpolation.push({});
         else
             result.interpolation.push(
-                interpolationAt(mesh.points[p], numbers[seeds[p]], result.mesh, fans[numbers[seeds[p]]]));
+                interpolationAt(mesh.points[p], seeds[p], result.mesh, fans[seeds[p]]));
     }
     return result;
 }
