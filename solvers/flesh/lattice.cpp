@@ -192,6 +192,19 @@ Lattice buildLattice(const TriangleMesh& skin, const std::vector<bool>& wanted, 
         if (under[p] < 0 && outward < 0) under[p] = cubes.pieceUnder(skin.points[p], -normals[p]);
         if (under[p] >= 0 && wanted[p]) isKept[under[p]] = true;
     }
+    // Where the wanted skin ends, its edges may be longer than a cell.
+    constexpr int kEdgeSamples = 6;
+    for (const Triangle& t : skin.triangles)
+        for (int k = 0; k < 3; ++k) {
+            const int from = t[k];
+            const int to = t[(k + 1) % 3];
+            for (int i = 1; i < kEdgeSamples && wanted[from] && !wanted[to]; ++i) {
+                const float along = static_cast<float>(i) / kEdgeSamples;
+                const int piece = cubes.pieceUnder(mix(skin.points[from], skin.points[to], along),
+                                                   outward * mix(normals[from], normals[to], along).normalized());
+                if (piece >= 0) isKept[piece] = true;
+            }
+        }
     const TriangleTree tree(skin);
     std::vector<int> kept;
     std::vector<Vec3f> centroids;

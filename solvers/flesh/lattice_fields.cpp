@@ -28,25 +28,60 @@ std::vector<std::vector<LatticeEdge>> edgesByNode(const Lattice& lattice) {
     return edges;
 }
 
+/// The integral of the values over the skin, in a cell's faces, shared out among the nodes. A last row holds the area.
+Eigen::MatrixXf integrateOverSkin(const Lattice& lattice, const TriangleMesh& skin, const Eigen::MatrixXf& values) {
+    constexpr float kSamplesAcross = 3;  // a cell
+    constexpr int kMostCuts = 8;
+    const Eigen::Index rows = values.rows();
+    Eigen::MatrixXf sums = Eigen::MatrixXf::Zero(rows + 1, count(lattice.nodes));
+    Eigen::VectorXf value(rows + 1);
+    for (const Triangle& t : skin.triangles) {
+        Mat3f corners;
+        Vec3f isPlaced;
+        for (int k = 0; k < 3; ++k) {
+            corners.col(k) = skin.points[t[k]];
+            isPlaced[k] = lattice.places[t[k]].cell >= 0 ? 1 : 0;
+        }
+        if (isPlaced.isZero()) continue;
+        const Vec3f ab = (corners.col(1) - corners.col(0)) / lattice.cellSize;
+        const Vec3f ac = (corners.col(2) - corners.col(0)) / lattice.cellSize;
+        const float longest = std::max({ab.norm(), ac.norm(), (ab - ac).norm()});
+        const int cuts = std::clamp(static_cast<int>(std::ceil(kSamplesAcross * longest)), 1, kMostCuts);
+        const float area = ab.cross(ac).norm() / static_cast<float>(2 * cuts * cuts);
+        for (int s = 0; s < cuts * cuts; ++s) {
+            // The centroid of a small triangle; those past the long edge are mirrored back.
+            Vec2f along = (Eigen::Vector2i(s % cuts, s / cuts).cast<float>().array() + 1.0F / 3) / cuts;
+            if (along.sum() > 1) along = Vec2f::Ones() - along;
+            const Vec3f weights(1 - along.sum(), along.x(), along.y());
+            LatticePlace place;
+            float least = std::numeric_limits<float>::max();
+            value.setZero();
+            for (int k = 0; k < 3; ++k) {
+                if (isPlaced[k] == 0) continue;
+                value.head(rows) += area * weights[k] * values.col(t[k]);
+                value[rows] += area * weights[k];
+                const LatticePlace own = lattice.placeIn(lattice.places[t[k]].cell, corners * weights);
+                if (const float outside = (own.local - own.clamped().local).squaredNorm(); outside < least) {
+                    least = outside;
+                    place = own.clamped();
+                }
+            }
+            for (int k = 0; k < kCorners; ++k) sums.col(lattice.cells[place.cell][k]) += place.weight(k) * value;
+        }
+    }
+    return sums;
+}
+
 }  // namespace
 
 Eigen::MatrixXf spreadInward(const Lattice& lattice, const TriangleMesh& skin, const Eigen::MatrixXf& values) {
     constexpr int kSweeps = 50;
     constexpr float kOverRelaxation = 1.6F;
     constexpr float kSkinPull = 2;  // of a cell's face of skin, against a full edge
-    const std::vector<float> areas = pointAreas(skin.points, skin.triangles);
     const std::vector<std::vector<LatticeEdge>> edges = edgesByNode(lattice);
     // A last row of ones is solved alongside. Dividing by it removes what the sweeps have yet to converge.
     const Eigen::Index rows = values.rows();
-    Eigen::MatrixXf sources = Eigen::MatrixXf::Zero(rows + 1, count(lattice.nodes));
-    for (int p = 0; p < count(areas); ++p) {
-        const LatticePlace place = lattice.places[p].clamped();
-        for (int k = 0; k < kCorners && place.cell >= 0; ++k) {
-            const float pull = kSkinPull * place.weight(k) * areas[p] / (lattice.cellSize * lattice.cellSize);
-            sources.col(lattice.cells[place.cell][k]).head(rows) += pull * values.col(p);
-            sources(rows, lattice.cells[place.cell][k]) += pull;
-        }
-    }
+    const Eigen::MatrixXf sources = kSkinPull * integrateOverSkin(lattice, skin, values);
     Eigen::MatrixXf spread = Eigen::MatrixXf::Zero(rows + 1, sources.cols());
     Eigen::VectorXf sum(rows + 1);
     for (int sweep = 0; sweep < kSweeps; ++sweep) {

@@ -38,7 +38,9 @@ std::vector<int> endsOfCutEdges(const TriangleMesh& mesh, std::span<const float>
         float nearest = flatSpacing * spacings[p];
         for (const int end : neighbours[p]) {
             const Vec3f part = mesh.points[end] - mesh.points[p];
-            const auto goesOn = [&](int q) { return part.normalized().dot((mesh.points[q] - mesh.points[p]).normalized()) < kStraight; };
+            const auto goesOn = [&](int q) {
+                return part.normalized().dot((mesh.points[q] - mesh.points[p]).normalized()) < kStraight;
+            };
             if (!isCorner[end] || part.norm() > nearest || std::ranges::none_of(neighbours[p], goesOn)) continue;
             nearest = part.norm();
             ends[p] = end;
@@ -118,7 +120,8 @@ Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings, fl
     std::vector<int> seeds;
     if (flatSpacing > 1) {
         seeds = endsOfCutEdges(mesh, spacings, flatSpacing);
-        const std::vector<int> own = growClusters({mesh.points, mergedTriangles(mesh.triangles, seeds)}, spacings, flatSpacing);
+        const std::vector<int> own =
+            growClusters({mesh.points, mergedTriangles(mesh.triangles, seeds)}, spacings, flatSpacing);
         for (int& seed : seeds) seed = own[seed];
     } else {
         seeds = growClusters(mesh, spacings, flatSpacing);
@@ -143,8 +146,7 @@ Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings, fl
         if (seeds[p] < 0)
             result.interpolation.push({});
         else
-            result.interpolation.push(
-                interpolationAt(mesh.points[p], seeds[p], result.mesh, fans[seeds[p]]));
+            result.interpolation.push(interpolationAt(mesh.points[p], seeds[p], result.mesh, fans[seeds[p]]));
     }
     return result;
 }
