@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/content/joint_segments.hpp"
+#include "solvers/geometry/decimation.hpp"
 #include "solvers/geometry/surface_blur.hpp"
 
 namespace sinew {
@@ -30,13 +31,18 @@ void visitPairs(std::span<const Influence> influences, const Visit& visit) {
 std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights, const Skeleton& skeleton) {
     constexpr float kSmoothingWidth = 0.015F;  // of the root of the skin's area: 20 mm on an adult
     constexpr float kLikeness = 0.1F;          // the paper's sigma
-    const std::vector<float> areas = pointAreas(skin.points, skin.triangles);
+    constexpr float kFlatSpacing = 4;
+    // They are found on an even mesh, so that they do not depend on how finely the model is cut.
+    const std::vector<float> ownAreas = pointAreas(skin.points, skin.triangles);
+    const float width = kSmoothingWidth * std::sqrt(std::reduce(ownAreas.begin(), ownAreas.end()));
+    const Decimated even = decimate(skin, std::vector(skin.points.size(), width / 2), kFlatSpacing);
+    const std::vector<float> areas = pointAreas(even.mesh.points, even.mesh.triangles);
     std::map<std::pair<int, int>, SharedSkin> shared;
-    for (int p = 0; p < weights.size(); ++p) {
-        visitPairs(weights[p], [&](std::pair<int, int> deformJoints, const Vec2f& both) {
+    for (int p = 0; p < count(areas); ++p) {
+        visitPairs(weights[even.sources[p]], [&](std::pair<int, int> deformJoints, const Vec2f& both) {
             const Eigen::Vector2i bin = (both * kWeightBins).cast<int>();
             shared[deformJoints].bins.try_emplace({bin.x(), bin.y()}, Eigen::Vector4f::Zero()).first->second +=
-                areas[p] * both.prod() * skin.points[p].homogeneous().eval();
+                areas[p] * both.prod() * even.mesh.points[p].homogeneous().eval();
         });
     }
     for (auto& [deformJoints, part] : shared)
@@ -44,13 +50,13 @@ std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weig
             part.list.emplace_back((Eigen::Vector2i(bin.first, bin.second).cast<float>().array() + 0.5F) / kWeightBins,
                                    sum);
 
-    std::vector<Vec3f> centres = skin.points;
     const JointSegments segments(skeleton);
-#pragma omp parallel for schedule(dynamic, 256)
-    for (int p = 0; p < weights.size(); ++p) {
+    const auto centreOf = [&](int p) -> Vec3f {
         Eigen::Vector4f total = Eigen::Vector4f::Zero();
         visitPairs(weights[p], [&](std::pair<int, int> deformJoints, const Vec2f& own) {
-            for (const auto& [other, sum] : shared.at(deformJoints).list) {
+            const auto part = shared.find(deformJoints);
+            if (part == shared.end()) return;
+            for (const auto& [other, sum] : part->second.list) {
                 const float unlike = (own.x() * other.y() - own.y() * other.x()) / kLikeness;
                 total += own.prod() * std::exp(-std::min(unlike * unlike, 30.0F)) * sum;
             }
@@ -62,12 +68,19 @@ std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weig
             onBones += weight * segments.nearest(joint, skin.points[p].cast<double>()).cast<float>();
             mixed -= weight * weight;
         }
-        if (weights[p].empty()) continue;
-        centres[p] = total.w() > 0 ? mix(onBones, Vec3f(total.hnormalized()), smoothstep(0.0F, 0.15F, mixed)) : onBones;
-    }
+        if (weights[p].empty()) return skin.points[p];
+        return total.w() > 0 ? mix(onBones, Vec3f(total.hnormalized()), smoothstep(0.0F, 0.15F, mixed)) : onBones;
+    };
+    std::vector<Vec3f> found(areas.size());
+#pragma omp parallel for schedule(dynamic, 256)
+    for (int p = 0; p < count(found); ++p) found[p] = centreOf(even.sources[p]);
     // Likeness changes abruptly where a third bone comes in, which would leave a ridge.
-    return SurfaceBlur(skin, kSmoothingWidth * std::sqrt(std::reduce(areas.begin(), areas.end())))
-        .blurred(std::move(centres));
+    found = SurfaceBlur(even.mesh, width).blurred(std::move(found));
+    std::vector<Vec3f> centres(skin.points.size());
+#pragma omp parallel for schedule(dynamic, 256)
+    for (int p = 0; p < count(centres); ++p)
+        centres[p] = even.interpolation[p].empty() ? centreOf(p) : weightedSum(even.interpolation[p], found);
+    return centres;
 }
 
 }  // namespace sinew
