@@ -83,10 +83,12 @@ void measureConvergence(Scene scene, std::span<const Path> clips) {
     const auto ignore = [](const std::string&) {};
     std::shared_ptr<const Model> model = compile(scene, ignore);
     const auto dense = test::denser(*model->body);
+    const auto curved = test::denser(*model->body, true);
     fmt::print(
-        "| Clip | Four times the points, mm: RMS, worst | Twice the substeps | Twice the flesh's steps | 30 fps | "
+        "| Clip | Four times the points, mm: RMS, worst | The same, curved | Twice the substeps | Twice the flesh's "
+        "steps | 30 fps | "
         "Relief: mm RMS, correlation by distance, by rays |\n");
-    fmt::print("|---|---|---|---|---|---|\n");
+    fmt::print("|---|---|---|---|---|---|---|\n");
     for (const Path& clip : clips) {
         scene.actor().motion = clip;
         model = compile(scene, ignore, model.get());
@@ -105,6 +107,7 @@ void measureConvergence(Scene scene, std::span<const Path> clips) {
             fmt::print(" {:.1f}, {:.0f} |", 1e3 * difference.rms(), 1e3 * difference.worst);
         };
         compare(dense, "solver.substeps", model->substeps(), 4);
+        compare(curved, "solver.substeps", model->substeps(), 4);
         compare(model->body, "solver.substeps", 2 * model->substeps(), 4);
         compare(model->body, "solver.flesh_rate", 2 * model->settings.fleshRate, 4);
         compare(model->body, "solver.substeps", model->substeps(), 5);

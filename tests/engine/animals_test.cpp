@@ -138,6 +138,35 @@ TEST_CASE("a dewlap holds no anatomy and swings farther than a hump" * doctest::
     CHECK(swingOf(hump) < swingOf(dewlap) / 2);
 }
 
+TEST_CASE("a shoulder stands out of a smooth barrel, and its blade travels under the hide" *
+          doctest::test_suite("whole_body") * doctest::skip(!hasData())) {
+    const BodyPtr bull = bodyOf(data(kAnimals[2]));
+    const MotionPtr gallop = readMotion(data(kAnimals[2]), ignoreWarning)(*bull, Scene());
+    const std::vector<Frame> shown = play(modelOf(bull, gallop), 21);
+    const std::vector<Frame> flat = play(modelOf(bull, gallop, {{"skin.definition", "0"}}), 21);
+    const Landmarks& marks = bull->figure.landmarks[kLeft];
+    const Vec3 middle = (marks.at("shoulder") + marks.at("scapula_top")) / 2;
+    const Vec3 flank = mix(marks.at("elbow"), marks.at("hip"), 0.5);
+    const auto blade = std::ranges::find(bull->anatomy.bones, "scapula_l", &Bone::name) - bull->anatomy.bones.begin();
+    const std::vector<Vec3f>& rest = bull->character().surface.points;
+    const auto nearestTo = [](std::span<const Vec3f> points, const Vec3& place) {
+        return std::ranges::min_element(points, {},
+                                        [&](const Vec3f& point) { return (point.cast<double>() - place).norm(); }) -
+               points.begin();
+    };
+    const auto overBlade = nearestTo(rest, middle);
+    const auto onBarrel = nearestTo(rest, flank);
+    Box3f slides;
+    for (int f = 0; f < count(shown); ++f) {
+        const std::vector<Vec3f> normals = pointNormals(flat[f].skin, bull->character().surface.triangles);
+        const auto heightAt = [&](std::ptrdiff_t p) { return normals[p].dot(shown[f].skin[p] - flat[f].skin[p]); };
+        const Rigid& bone = shown[f].bones[blade];
+        CHECK(heightAt(nearestTo(flat[f].skin, bone * middle)) > heightAt(onBarrel) + 0.008);
+        slides.extend((bone.inverse() * flat[f].skin[overBlade].cast<double>()).cast<float>());
+    }
+    CHECK(slides.diagonal().norm() > 0.05);
+}
+
 DATA_TEST_CASE("a capture whose neck is turned over leaves the head the right way up") {
     const Figure bull(readCharacter(data("animals/bull.glb"), ignoreWarning));
     const MotionPtr gallop =

@@ -215,5 +215,20 @@ TEST_CASE("fascia lies flat on a plane, sinks into a wide groove, bridges a narr
     CHECK(sinking(0.024F, 0.035F) < sinking(0.024F, 0.003F) / 5);
 }
 
+TEST_CASE("a hide spans a narrow pit, sinks to the floor of a wide one, and never enters what lies under it") {
+    const TriangleMesh skin = flatSkin(60);
+    const Fascia fascia(skin, 1);
+    const auto sinking = [&](float radius) {
+        std::vector<float> depths;
+        for (const Vec3f& point : skin.points) depths.push_back(point.norm() < radius ? 0.02F : 0);
+        std::vector<float> hide = depths;
+        fascia.bridge(hide);
+        CHECK(std::ranges::equal(hide, depths, std::less_equal()));
+        return hide[hide.size() / 2];
+    };
+    CHECK(sinking(0.006F) < 0.004);
+    CHECK(sinking(0.055F) > 0.019);
+}
+
 }  // namespace
 }  // namespace sinew::test

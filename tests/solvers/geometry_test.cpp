@@ -1,5 +1,8 @@
 #include <rapidcheck.h>
 
+#include <map>
+#include <set>
+#include "solvers/geometry/decimation.hpp"
 #include "solvers/geometry/implicit_solid.hpp"
 #include "solvers/geometry/triangle_tree.hpp"
 #include "solvers/geometry/tube_contact.hpp"
@@ -65,6 +68,42 @@ TEST_CASE("a surface covers what lies in it, however coarse it is, and what lies
         RC_ASSERT(closed.encloses(point) == (depth > 0));
         RC_ASSERT(open.covers(point, open.nearest(point)) == (point.z() > 0));
     }));
+}
+
+TEST_CASE("a mesh is decimated to the same triangles after its faces are cut") {
+    constexpr int kSide = 14;
+    Dice dice(16);
+    for (int trial = 0; trial < 10; ++trial) {
+        TriangleMesh mesh;
+        for (int p = 0; p < kSide * kSide; ++p) {
+            const Vec3 place = Eigen::Vector3i(p % kSide, p / kSide, 0).cast<double>();
+            mesh.points.emplace_back((place + 0.3 * Vec3(dice.number(), dice.number(), dice.number())).cast<float>());
+            if (p % kSide == 0 || p < kSide) continue;
+            mesh.triangles.push_back({p, p - 1, p - kSide - 1});
+            mesh.triangles.push_back({p, p - kSide - 1, p - kSide});
+        }
+        TriangleMesh cut{mesh.points, {}};
+        std::map<std::pair<int, int>, int> middles;
+        const auto middleOf = [&](int a, int b) {
+            const auto [found, isNew] = middles.emplace(std::minmax(a, b), count(cut.points));
+            if (isNew) cut.points.emplace_back((mesh.points[a] + mesh.points[b]) / 2);
+            return found->second;
+        };
+        for (const auto& [a, b, c] : mesh.triangles) {
+            const Triangle in{middleOf(a, b), middleOf(b, c), middleOf(c, a)};
+            cut.triangles.insert(cut.triangles.end(), {in, {a, in[0], in[2]}, {b, in[1], in[0]}, {c, in[2], in[1]}});
+        }
+        const auto trianglesOf = [](const TriangleMesh& own) {
+            const Decimated even = decimate(own, std::vector(own.points.size(), 1.5F), 4);
+            std::set<std::set<int>> triangles;
+            for (const auto& [a, b, c] : even.mesh.triangles)
+                triangles.insert({even.sources[a], even.sources[b], even.sources[c]});
+            return triangles;
+        };
+        CHECK(trianglesOf(mesh).size() < mesh.triangles.size() / 2);
+        CHECK(trianglesOf(mesh).size() > 20);
+        CHECK((trianglesOf(cut) == trianglesOf(mesh)));
+    }
 }
 
 }  // namespace

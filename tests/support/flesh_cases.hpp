@@ -105,9 +105,11 @@ inline Wobble bellyWobble(const Body& body, std::span<const Frame> frames, doubl
     return wobble;
 }
 
-/// The same body with each triangle cut into four. The old points keep their numbers.
-inline std::shared_ptr<const Body> denser(const Body& body) {
+/// The same body with each triangle cut into four. The old points keep their numbers and places. The new ones lie
+/// on the old edges or, if `isCurved`, on arcs between their ends.
+inline std::shared_ptr<const Body> denser(const Body& body, bool isCurved = false) {
     const Character& coarse = body.character();
+    const std::vector<Vec3f> normals = pointNormals(coarse.surface.points, coarse.surface.triangles);
     Character character = coarse;
     for (Mesh& mesh : character.meshes) mesh = {mesh.name, {}, {}, {}};
     std::map<std::pair<int, int>, int> middles;
@@ -115,6 +117,10 @@ inline std::shared_ptr<const Body> denser(const Body& body) {
         const auto [found, isNew] = middles.emplace(std::minmax(a, b), count(character.surface.points));
         if (!isNew) return found->second;
         character.surface.points.emplace_back((coarse.surface.points[a] + coarse.surface.points[b]) / 2);
+        const Vec3f edge = coarse.surface.points[b] - coarse.surface.points[a];
+        if (isCurved)
+            character.surface.points.back() +=
+                (normals[b].dot(edge) * normals[b] - normals[a].dot(edge) * normals[a]) / 8;
         std::vector<Influence> both(coarse.weights[a].begin(), coarse.weights[a].end());
         both.insert(both.end(), coarse.weights[b].begin(), coarse.weights[b].end());
         character.weights.push(tidyInfluences(both));
