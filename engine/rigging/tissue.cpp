@@ -1,5 +1,6 @@
 #include "engine/rigging/tissue.hpp"
 
+#include "engine/rigging/anatomy/segment_joints.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 
 namespace sinew {
@@ -39,11 +40,15 @@ struct TissueLayers {
         constexpr float kUsualLimb = 0.04F;   // [adult m], in radius
         constexpr float kGutReach = 0.12F;    // [adult m]; a human's lies nearer to the spine than this
         constexpr float kFoldDepth = 2;       // a fold is loose to its root, this much farther in than its sides show
+        // However fat the body, a wrist or a shin is mostly bone and tendon.
+        constexpr float kMostFat = 0.3F;  // of a thin limb's radius
+        const float radius = site.boneDistance + site.depth;
+        fat = std::min(fat, std::max(kMostFat * radius, radius - kUsualLimb));
         const float soft = fat * (1 + kFoldDepth * underlay.slackness[site.boundaryPoint]) + kSoftMuscle;
         muscle = smoothstep(0.7F, 1.3F, site.depth / soft);
         const float radial = site.boneDistance / (site.boneDistance + std::max(site.depth - fat, 0.0F) + 1e-9F);
         core = smoothstep(kCoreRadius + 0.1F, kCoreRadius - 0.1F, radial) *
-               std::clamp(std::pow(kUsualLimb / (site.boneDistance + site.depth + 1e-9F), 2.0F), 0.2F, 1.5F);
+               std::clamp(std::pow(kUsualLimb / (radius + 1e-9F), 2.0F), 0.2F, 1.5F);
         const float gut =
             underlay.bonelessness[site.boundaryPoint] * smoothstep(kGutReach, 1.5F * kGutReach, site.boneDistance);
         logFirmness =
@@ -85,6 +90,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
     std::vector<float> volumes(lattice.nodes.size(), 1e-20F);
     std::vector<float> logFirmness(volumes.size(), 0);
     std::vector<float> cellLogFirmness(lattice.cells.size(), 0);
+    const std::vector<bool> isHeld = heldJoints(body.figure);
     muscleShares.resize(volumes.size(), 0);
     bulgeShares.resize(volumes.size(), 0);
     for (int s = 0; s < count(lattice.samples); ++s) {
@@ -96,9 +102,12 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
             const int n = lattice.cells[place.cell][k];
             const float own = place.weight(k) * volume;
             const float core = stiffnessFor(kFleshDensity * own * layers.core, kBoneFrequency);
-            const float yielding = rig.jointShares[place.cell];
-            material.nodes[n].boneStiffness += core * (1 - yielding);
-            material.nodes[n].jointStiffness += core * yielding;
+            // A fold may squeeze a knee's flesh aside. A wrist's is thin, and no contact may push it off its bones.
+            constexpr float kWristFirmness = 30;
+            const float share = rig.jointShares[place.cell];
+            const bool isBony = isHeld[rig.regions[place.cell]];
+            material.nodes[n].boneStiffness += core * mix(1.0F, isBony ? kWristFirmness : 0, share);
+            material.nodes[n].jointStiffness += isBony ? 0 : core * share;
             material.nodes[n].tissueStiffness +=
                 stiffnessFor(kFleshDensity * own * layers.muscle,
                              kMuscleFrequency * std::min(kFirmReach / (rig.sites[s].boneDistance + 1e-9F), 1.0F));

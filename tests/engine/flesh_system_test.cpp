@@ -225,6 +225,23 @@ BODY_TEST_CASE("in deep folds a mesh with four times the points lies as the usua
     }
 }
 
+DATA_TEST_CASE("a heavy man's wrist stays on its bones while a clip drives the other hand through it") {
+    const BodyPtr body = heavyBody();
+    const Character& character = body->character();
+    const Limb& arm = body->figure.tetrapod.arms[kRight];
+    const Vec3 wrist = mix(body->figure.jointPosition(arm.end), body->figure.jointPosition(arm.middle), 0.15);
+    Simulator simulator(modelOf(body, motionOf(*body, clipFile("accad_crouch"))));
+    for (int number = 86; number < 95; ++number) {
+        const Frame frame = simulator.simulate(number);
+        const std::vector<Vec3f> linear = threeWays(character, frame)[0];
+        Vec4f shift = Vec4f::Zero();
+        for (int p = 0; p < count(linear); ++p)
+            if ((character.surface.points[p].cast<double>() - wrist).norm() < 0.05)
+                shift += (frame.skin[p] - linear[p]).homogeneous();
+        CHECK(shift.hnormalized().norm() < 0.025);
+    }
+}
+
 BODY_TEST_CASE("a bowed throat is not drawn to the floor of the mouth, which it never passed through") {
     const BodyPtr body = wholeBody();
     const MotionPtr motion = motionOf(*body, clipFile("boxing"));
