@@ -209,6 +209,9 @@ DATA_TEST_CASE("a body moves the same dressed or naked") {
 
 DATA_TEST_CASE("calves in strapped boots are not shredded") {
     const BodyPtr body = bodyOf(data("figures/sintel.glb"));
+    // Her chest slopes far back to her shoulders.
+    for (const char* name : {"trapezius_lower_l", "rhomboids_r", "infraspinatus_l"})
+        CHECK(std::ranges::count(body->muscleNames, name) == 1);
     const TriangleMesh& rest = body->character().surface;
     for (const std::string clip : {"boxing", "accad_crouch"}) {
         const std::vector<Frame>& simulated = excerptOf(body, clip, "1");

@@ -61,8 +61,8 @@ QuadrupedFit::Span QuadrupedFit::spanOf(const std::string& from, const std::stri
 /// ear, and is not followed.
 Vec2 QuadrupedFit::measure(const SkinRing& ring, Matches& matches) const {
     constexpr int kPasses = 4;
-    constexpr double kMostStray = 1.5;       // over the median, and under it
-    constexpr double kMostBulge = 1.15;      // over the ring's fitted shape
+    constexpr double kMostStray = 1.5;   // over the median, and under it
+    constexpr double kMostBulge = 1.15;  // over the ring's fitted shape
     constexpr double kMostSpare = 0.01;  // [m] in the template, past its own skin; the rest is a dewlap, or the belly
     const Span span = spanOf(ring.from, ring.to, ring.isOnMidline);
     const Vec3 centre = span.from.inverse() * ring.centre;

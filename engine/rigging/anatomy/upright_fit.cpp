@@ -208,6 +208,10 @@ void UprightFit::fitTrunk() {
             Vec2 start = trunk_.cuts.empty() ? Vec2::Zero() : trunk_.cuts.back().toCentre;
             if (run.onNeck && !humanoid.neck.empty())
                 start = (trunk_.to.inverse() * figure_.jointPosition(humanoid.neck.back())).tail<2>();
+            // Where the chest slopes back to the shoulders, the last centre lies at its front, or outside it.
+            if (run.throughForelimbs)
+                start.x() = mix(start.x(), (trunk_.to.inverse() * shoulders).y(),
+                                smoothstep(0.8, 1.0, (section.along - hip.y()) / (shoulder.y() - hip.y())));
             Cut cut = measure(trunk_, section, section.along, heightOf(section.along), start);
             cut.toCentre.y() = 0;
             if (run.throughForelimbs) cut.ratios.y() = shoulderRatio;
