@@ -4,10 +4,13 @@
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/tissue.hpp"
 
+extern "C" float tune(const char*, float);
 namespace sinew {
 
 void SkinSystem::findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
     constexpr float kMostClinging = 0.016F;  // [adult m]
+    constexpr float kFoldFirmness = 8;       // over a muscle's
+    constexpr float kFoldClosing = 0.55F;    // of the gap at a crease's end
     const SkinRig& rig = *model.body->skin;
     const auto size = static_cast<float>(model.body->figure.size);
     support_.flesh.resize(rig.points.size());
@@ -29,6 +32,11 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
         support_.anatomyDepth[i] = -push.depths[b] - push.bulges[b].dot(normal);
         support_.anatomyFirmness[i] = push.firmness[b];
         support_.headroom[i] = size * flesh.headroom()[b];
+        // Flesh in a fold is under pressure. It holds the skin out, whose stiffness would round the lips into a trench.
+        const float pressed = smoothstep(kContactReach / 2, kContactReach / 5, flesh.headroom()[b]);
+        const float swelling = kFoldClosing * support_.headroom[i] * smoothstep(0.0F, 0.2F, push.crushes[b]);
+        support_.anatomyDepth[i] += pressed * std::max(swelling - support_.anatomyDepth[i], 0.0F);
+        support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kFoldFirmness * pressed);
     }
     const float reach = size * kContactReach / 4;
     support_.obstacleNormals.assign(rig.points.size(), Vec3f::Zero());
