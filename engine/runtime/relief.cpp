@@ -16,6 +16,9 @@ constexpr float kMaskingFat = 0.019F;  // halves the relief
 /// A muscle that is thinner than this takes the shape of the bone that it drapes over, as on the ribs.
 constexpr float kDrapingMuscle = 0.012F;
 constexpr float kMostDrape = 0.005F;
+/// A shoulder blade lifts the sheets that it slides under, through this much of them and by up to so much.
+constexpr float kBladeCover = 0.028F;
+constexpr float kMostBladeLift = 0.011F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.004F;
 constexpr float kMostRelief = 0.014F;  // approached smoothly
@@ -37,6 +40,28 @@ float depthOverWall(float depth, float wall) {
     constexpr float kSpan = 0.4F;
     const float past = (depth / wall - kEdge) / kSpan;
     return wall / 2 * past / std::sqrt(1 + past * past);
+}
+
+/// By point: the distance to a shoulder blade that slides under the back's sheets, or the probe's reach [m].
+std::vector<float> bladeDistances(const Body& body, const StepPose& pose, std::span<const Vec3f> points) {
+    const float reach = kAnatomyReach * static_cast<float>(body.figure.size);
+    std::vector<float> distances(points.size(), reach);
+    for (const Side side : kSides) {
+        const DeformJoints::LimbJoints& arm = body.figure.deformJoints.limb(LimbType::Arm, side);
+        if (!std::holds_alternative<SlidingBone>(arm.chain->derivedBone)) continue;
+        for (int b = 0; b < count(body.anatomy.bones); ++b) {
+            if (std::ranges::count(body.anatomy.bones[b].influences, arm.sesamoid, &Influence::joint) == 0) continue;
+            const DistanceField& field = body.underlay->bones[b];
+            const Vec3f centre = (pose.bones[b] * field.bounds().center().cast<double>()).cast<float>();
+            const float radius = field.bounds().diagonal().norm() / 2;
+            const Rigid back = pose.bones[b].inverse();
+#pragma omp parallel for
+            for (int p = 0; p < count(points); ++p)
+                if ((points[p] - centre).squaredNorm() < radius * radius)
+                    distances[p] = std::min(distances[p], field.at((back * points[p].cast<double>()).cast<float>()));
+        }
+    }
+    return distances;
 }
 
 /// By boundary point: the share of the fascia's relief that shows.
@@ -86,6 +111,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
             std::min(model.maps[kContactMap][source] * static_cast<float>(model.settings.skinBones), 1.0F),
             smoothstep(kSharpFat, kMaskingFat, model.tissue->fat[p++] * size / rig->size));
     const float wall = size * static_cast<float>(model.body->figure.species->wallDepth.value_or(0));
+    const std::vector<float> toBlade = bladeDistances(*model.body, pose, skinned);
     std::vector<float> softness(skinned.size());
     std::vector<float>& depths = distances.toMuscle;
 #pragma omp parallel for
@@ -94,8 +120,11 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         softness[p] = cover[1];
         depths[p] += kSeptumPull * size * distances.clefts[p];
         const float over = distances.toBone[p] - depths[p];
+        const float lift = kMostBladeLift * size *
+                           smoothstep(kBladeCover, kBladeCover / 4, (toBlade[p] - depths[p]) / size) *
+                           smoothstep(kAnatomyReach, 0.6F * kAnatomyReach, toBlade[p] / size);
         depths[p] -= cover[0] * std::max(-over, 0.0F);
-        float drape = cover[0] * std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * rig->size);
+        float drape = cover[0] * std::max(std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * rig->size), lift);
         if (wall > 0) {
             drape *= smoothstep(wall, wall / 2, depths[p]);
             softness[p] = std::max(softness[p], kHideSoftness);

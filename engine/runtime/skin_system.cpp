@@ -4,7 +4,6 @@
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/tissue.hpp"
 
-extern "C" float tune(const char*, float);
 namespace sinew {
 
 void SkinSystem::findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
