@@ -165,7 +165,9 @@ void FleshTouch::measureHeadroom(std::span<const Vec3f> points, std::vector<floa
     for (const FleshContact& contact : facing_) {
         const float room =
             std::max(separation(contact, points, 1) - contact.gap / 2, 0.0F) / (contact.others[0] >= 0 ? 2.0F : 1.0F);
-        headroom[contact.point] = std::min(headroom[contact.point], room);
+        // A pair fades in, or the skin would pop as the search found it.
+        const float sureness = contact.others[0] >= 0 ? smoothstep(0.0F, 0.3F, pairs_[contact.point].certainty) : 1;
+        headroom[contact.point] = std::min(headroom[contact.point], mix(kContactReach / 2, room, sureness));
     }
 }
 

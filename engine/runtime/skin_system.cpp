@@ -8,8 +8,9 @@ namespace sinew {
 
 void SkinSystem::findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
     constexpr float kMostClinging = 0.016F;  // [adult m]
-    constexpr float kFoldFirmness = 8;       // over a muscle's
-    constexpr float kFoldClosing = 0.55F;    // of the gap at a crease's end
+    constexpr float kFoldFirmness = 3;       // over a muscle's
+    constexpr float kFoldSwelling = 0.003F;  // [adult m]
+    constexpr float kFullFold = 0.2F;        // the share of the skin nearby that is crushed
     const SkinRig& rig = *model.body->skin;
     const auto size = static_cast<float>(model.body->figure.size);
     support_.flesh.resize(rig.points.size());
@@ -18,6 +19,8 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
     support_.anatomyFirmness.assign(rig.points.size(), 0);
     support_.headroom.assign(rig.points.size(), size * kContactReach / 2);
     const AnatomyPush& push = flesh.push();
+    const std::vector<float> folds =
+        flesh.moves().empty() ? std::vector<float>() : model.body->underlay->wideBlur.blurred(push.crushes);
 #pragma omp parallel for
     for (int i = 0; i < count(rig.points); ++i) {
         support_.flesh[i] = pose.skin.points[i];
@@ -32,9 +35,8 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
         support_.anatomyFirmness[i] = push.firmness[b];
         support_.headroom[i] = size * flesh.headroom()[b];
         // Flesh in a fold is under pressure. It holds the skin out, whose stiffness would round the lips into a trench.
-        const float pressed = smoothstep(kContactReach / 2, kContactReach / 5, flesh.headroom()[b]);
-        const float swelling = kFoldClosing * support_.headroom[i] * smoothstep(0.0F, 0.2F, push.crushes[b]);
-        support_.anatomyDepth[i] += pressed * std::max(swelling - support_.anatomyDepth[i], 0.0F);
+        const float pressed = smoothstep(0.0F, kFullFold, folds[b]);
+        support_.anatomyDepth[i] += pressed * std::max(size * kFoldSwelling * pressed - support_.anatomyDepth[i], 0.0F);
         support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kFoldFirmness * pressed);
     }
     const float reach = size * kContactReach / 4;
