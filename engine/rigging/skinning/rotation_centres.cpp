@@ -31,11 +31,11 @@ void visitPairs(std::span<const Influence> influences, const Visit& visit) {
 std::vector<Vec3f> rotationCentres(const TriangleMesh& skin, const Weights& weights, const Skeleton& skeleton) {
     constexpr float kSmoothingWidth = 0.015F;  // of the root of the skin's area: 20 mm on an adult
     constexpr float kLikeness = 0.1F;          // the paper's sigma
-    constexpr float kFlatSpacing = 4;
-    // They are found on an even mesh, so that they do not depend on how finely the model is cut.
+    constexpr float kFlatSpacing = 16;
+    // Points that only cut an edge are left out, so that the centres do not depend on them.
     const std::vector<float> ownAreas = pointAreas(skin.points, skin.triangles);
     const float width = kSmoothingWidth * std::sqrt(std::reduce(ownAreas.begin(), ownAreas.end()));
-    const Decimated even = decimate(skin, std::vector(skin.points.size(), width / 2), kFlatSpacing);
+    const Decimated even = decimate(skin, std::vector(skin.points.size(), width / 8), kFlatSpacing);
     const std::vector<float> areas = pointAreas(even.mesh.points, even.mesh.triangles);
     std::map<std::pair<int, int>, SharedSkin> shared;
     for (int p = 0; p < count(areas); ++p) {
