@@ -8,7 +8,7 @@ namespace sinew {
 
 void SkinSystem::findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
     constexpr float kMostClinging = 0.016F;  // [adult m]
-    constexpr float kFoldFirmness = 3;       // over a muscle's
+    constexpr float kPressedFirmness = 3;    // over a muscle's
     constexpr float kFullFold = 0.2F;        // the share of the skin nearby that is crushed
     const SkinRig& rig = *model.body->skin;
     const auto size = static_cast<float>(model.body->figure.size);
@@ -36,7 +36,7 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
         // Flesh in a fold is under pressure. It holds the skin out, whose stiffness would round the lips into a trench.
         const float pressed = smoothstep(0.0F, kFullFold, folds[b]);
         support_.anatomyDepth[i] -= pressed * std::min(support_.anatomyDepth[i], 0.0F);
-        support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kFoldFirmness * pressed);
+        support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kPressedFirmness * pressed);
     }
     const float reach = size * kContactReach / 4;
     support_.obstacleNormals.assign(rig.points.size(), Vec3f::Zero());
