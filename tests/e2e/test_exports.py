@@ -134,6 +134,15 @@ def test_review_frames_carry_a_caption_and_make_a_movie(sinew):
     assert np.abs(movie.reshape(3, 242, 322, 3)[1, :241, :321] - second).mean() < 3
 
 
+@pytest.mark.parametrize("movie", ["a.mp4", "a.mov"])
+def test_a_movie_is_tagged_as_srgb(sinew, movie):
+    sinew("render", "arm", "--size", "64x48", "-o", movie)
+    probe = subprocess.run(["ffprobe", "-show_streams", "-of", "json", movie], capture_output=True, check=True)
+    (stream,) = json.loads(probe.stdout)["streams"]
+    tags = [stream.get(f"color_{tag}") for tag in ("primaries", "transfer", "space", "range")]
+    assert tags == ["bt709", "iec61966-2-1", "bt709", "tv"]
+
+
 def test_without_ffmpeg_a_movie_is_refused(sinew):
     message = sinew("render", "arm", "-o", "a.mp4", env=os.environ | {"PATH": ""}, fails=True).stderr
     assert "ffmpeg" in message

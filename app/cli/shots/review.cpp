@@ -92,11 +92,15 @@ std::vector<std::string> encoderCommand(const StagedPath& path, std::pair<int, i
                                      "-i",
                                      "-"};
     command.insert(command.end(), sound.begin(), sound.end());
-    // H.264 needs even sizes, and the tags say that the pictures are sRGB.
-    command.insert(command.end(), {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-colorspace",
-                                   "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range",
-                                   "tv", "-c:v", "libx264", "-crf", "16", "-pix_fmt", "yuv420p", "-f",
-                                   extensionOf(path.target).substr(1), "file:" + path.temporary.string()});
+    // H.264 needs even sizes, and the tags say that the pictures are sRGB. FFmpeg 7 takes them from the frames, and
+    // earlier versions from the options.
+    const std::string filters =
+        "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,"
+        "setparams=color_primaries=bt709:color_trc=iec61966-2-1";
+    command.insert(command.end(),
+                   {"-vf", filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
+                    "-color_range", "tv", "-c:v", "libx264", "-crf", "16", "-pix_fmt", "yuv420p", "-f",
+                    extensionOf(path.target).substr(1), "file:" + path.temporary.string()});
     return command;
 }
 
