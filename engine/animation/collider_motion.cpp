@@ -32,11 +32,17 @@ PointsAt cachedPoints(const std::shared_ptr<const CacheReader>& cache, const std
     };
 }
 
-PointsAt keyedPoints(const Path& path, const std::shared_ptr<const Character>& prop) {
+PointsAt keyedPoints(const Path& path, const std::shared_ptr<const Character>& prop, const Warn& warn) {
     constexpr double kKeyRate = 120;  // [Hz]
     const auto asset = std::make_shared<const Asset>(readAsset(path));
     const AssetTake* take = asset->findTake({});
-    std::optional<ClipBinding> binding = take != nullptr ? bindClip(*asset, *take, *prop, {}) : std::nullopt;
+    if (take == nullptr) return nullptr;
+    if (asset->takes.size() > 1)
+        warn(fmt::format("{}: has {} animations; the longest, \"{}\", plays. Export only the one that you want.",
+                         path.string(), asset->takes.size(), take->name));
+    for (const std::string& note : take->unused)
+        if (std::ranges::count(prop->unused, note) == 0) warn(fmt::format("{}: {}", path.string(), note));
+    std::optional<ClipBinding> binding = bindClip(*asset, *take, *prop, {});
     if (!binding) return nullptr;
     const auto motion =
         std::make_shared<AssetMotion>(asset, *take, Figure(*prop), *std::move(binding), kKeyRate, HandPose{});
@@ -72,7 +78,7 @@ std::vector<ColliderTip> tipsOf(const TriangleMesh& mesh) {
 ColliderMotion readCollider(const Path& path, const Character& character, const Warn& warn) {
     const auto prop = std::make_shared<const Character>(readProp(path, character, warn));
     return {TriangleTree(prop->surface),
-            isCacheFile(path) ? cachedPoints(readCache(path), prop) : keyedPoints(path, prop)};
+            isCacheFile(path) ? cachedPoints(readCache(path), prop) : keyedPoints(path, prop, warn)};
 }
 
 std::optional<double> floorUnder(const Figure& figure, const Motion& motion) {

@@ -87,6 +87,14 @@ def test_a_take_is_chosen_by_name_and_kept_in_a_scene(sinew):
     assert 'Did you mean "long"' in sinew("bake", "a.glb", "--take", "lomg", "-o", "o.pc2", fails=True).stderr
 
 
+def test_a_collider_with_several_takes_says_which_plays(sinew):
+    bending_strip([("short", 0.25), ("long", 0.5)]).write("a.glb")
+    assert (
+        'a.glb: has 2 animations; the longest, "long"'
+        in sinew("bake", "arm", "--collider", "a.glb", "-o", "o.pc2").stderr
+    )
+
+
 def test_a_clip_without_a_mesh_scales_the_figure_by_its_root(sinew):
     bending_strip().write("a.glb")
     bending_strip(has_mesh=False, scale=1.3).write("clip.glb")
@@ -220,6 +228,8 @@ def test_what_an_fbx_holds_in_vain_is_named(sinew):
         fbx.add_curve(node, slot, [0, 1], [1, 0])
     fbx.write("a.fbx")
     assert_named(sinew, "a.fbx", "dual quaternion", "point cache", "constraints", '"vase"', "Visibility")
+    as_collider = sinew("bake", "arm", "--collider", "a.fbx", "-o", "o.pc2").stderr
+    assert [as_collider.count(thing) for thing in ("dual quaternion", "constraints", "Visibility")] == [1, 1, 1]
     fbx.write("old.fbx", version=6100, as_text=True)
     assert "is FBX 6.1" in sinew("info", "old.fbx", fails=True).stderr
 
