@@ -155,6 +155,11 @@ struct LevelBody {
     std::vector<std::string> tail;
     Vec2 hoofedCannons;  ///< the fore cannon's length over the forearm's, as paws give way to hooves
     std::vector<SkinRing> rings;
+
+    /// From 0 with paws to 1 with hooves, given the lengths of those two bones.
+    [[nodiscard]] double hoofedness(double cannon, double forearm) const {
+        return smoothstep(hoofedCannons[0], hoofedCannons[1], cannon / forearm);
+    }
 };
 
 /// By the names of a species' landmarks: where one side of a figure has them [m].

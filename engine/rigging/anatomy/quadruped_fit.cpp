@@ -35,9 +35,8 @@ QuadrupedFit::QuadrupedFit(const Figure& figure, const LevelBody& level, Side si
     constexpr int kSamples = 1500;
     const LimbChain& fore = species().limbs[kForelimbs];
     const Vec3& carpus = landmarks_.at(fore.landmarks[2]);
-    hoofedness_ = smoothstep(level.hoofedCannons[0], level.hoofedCannons[1],
-                             (landmarks_.at(std::get<FootShape>(fore.end).ball) - carpus).norm() /
-                                 (landmarks_.at(fore.landmarks[1]) - carpus).norm());
+    hoofedness_ = level.hoofedness((landmarks_.at(std::get<FootShape>(fore.end).ball) - carpus).norm(),
+                                   (landmarks_.at(fore.landmarks[1]) - carpus).norm());
     if (landmarks_.contains(level.chin)) {
         const Vec3 hinge = warp_(species().landmarks.at(level.jawHinge));
         jawOpening_ = Rigid::about(hinge, rotationBetween(warp_(species().landmarks.at(level.chin)) - hinge,

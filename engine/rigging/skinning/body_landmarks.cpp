@@ -91,8 +91,8 @@ private:
         const double height = top - end.y();
         const double scale = height / (usual(root.top).y() - usual(endName).y());
 
-        const double hoofedness = smoothstep(level_.hoofedCannons[0], level_.hoofedCannons[1],
-                                             (digit - end).norm() / (between(middleName, endName, root.top) * height));
+        const double hoofedness =
+            level_.hoofedness((digit - end).norm(), between(middleName, endName, root.top) * height);
         const double rise = between(upperName, endName, root.top) - hoofedness * root.hoofedDrop;
         Vec3 upper(rigRoot.x(), end.y() + rise * height, rigRoot.z());
         setWidth(root.widthShare, upper);
