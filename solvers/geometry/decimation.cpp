@@ -27,10 +27,10 @@ std::vector<bool> findCorners(const TriangleMesh& mesh) {
 }
 
 /// By point: itself, or the nearer end of the straight edge between two corners that it only cuts, if within reach.
-std::vector<int> endsOfCutEdges(const TriangleMesh& mesh, std::span<const float> spacings, float flatSpacing) {
+std::vector<int> endsOfCutEdges(const TriangleMesh& mesh, const std::vector<bool>& isCorner,
+                                std::span<const float> spacings, float flatSpacing) {
     constexpr float kStraight = -0.99999F;  // the cosine between the edge's two parts
     const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
-    const std::vector<bool> isCorner = findCorners(mesh);
     std::vector<int> ends(mesh.points.size());
     std::iota(ends.begin(), ends.end(), 0);
     for (int p = 0; p < count(ends); ++p) {
@@ -62,7 +62,8 @@ std::vector<Triangle> mergedTriangles(std::span<const Triangle> triangles, std::
 
 /// By point, the nearest seed along the edges. A point becomes a seed if none lies within its spacing.
 /// A symmetric model is full of ties. They go by the points' numbers, so that a file's rounding does not decide them.
-std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> spacings, float flatSpacing) {
+std::vector<int> growClusters(const TriangleMesh& mesh, const std::vector<bool>& isCorner,
+                              std::span<const float> spacings, float flatSpacing) {
     constexpr float kFlatFacing = 0.7F;  // the cosine between the normals at the ends of a flat stretch
     constexpr float kClearlyNearer = 0.99F;
     const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
@@ -71,7 +72,6 @@ std::vector<int> growClusters(const TriangleMesh& mesh, std::span<const float> s
     std::vector<int> order(mesh.points.size());
     std::iota(order.begin(), order.end(), 0);
     const std::vector<Vec3f> normals = pointNormals(mesh.points, mesh.triangles);
-    const std::vector<bool> isCorner = flatSpacing > 1 ? findCorners(mesh) : std::vector(order.size(), true);
     std::ranges::stable_sort(order, std::greater(), [&](int p) { return std::pair(isCorner[p], ranks[p]); });
     std::vector<int> seeds(order.size(), -1);
     std::vector<float> distances(order.size(), std::numeric_limits<float>::max());
@@ -119,12 +119,15 @@ std::vector<Influence> interpolationAt(const Vec3f& point, int seed, const Trian
 Decimated decimate(const TriangleMesh& mesh, std::span<const float> spacings, float flatSpacing) {
     std::vector<int> seeds;
     if (flatSpacing > 1) {
-        seeds = endsOfCutEdges(mesh, spacings, flatSpacing);
-        const std::vector<int> own =
-            growClusters({mesh.points, mergedTriangles(mesh.triangles, seeds)}, spacings, flatSpacing);
+        std::vector<bool> isCorner = findCorners(mesh);
+        seeds = endsOfCutEdges(mesh, isCorner, spacings, flatSpacing);
+        const TriangleMesh uncut{mesh.points, mergedTriangles(mesh.triangles, seeds)};
+        // A merge changes the angles around it, and may make or flatten a corner there.
+        if (uncut.triangles.size() != mesh.triangles.size()) isCorner = findCorners(uncut);
+        const std::vector<int> own = growClusters(uncut, isCorner, spacings, flatSpacing);
         for (int& seed : seeds) seed = own[seed];
     } else {
-        seeds = growClusters(mesh, spacings, flatSpacing);
+        seeds = growClusters(mesh, std::vector(mesh.points.size(), true), spacings, flatSpacing);
     }
     Decimated result;
     std::vector<Vec3f> keys = pointNormals(mesh.points, mesh.triangles);
