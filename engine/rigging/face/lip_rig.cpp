@@ -1,4 +1,5 @@
 #include "engine/rigging/face/lip_rig.hpp"
+#include "solvers/geometry/cotangents.hpp"
 
 namespace sinew {
 namespace {
@@ -49,17 +50,11 @@ struct MouthRegion {
 void diffuse(const TriangleMesh& mesh, float length, std::vector<Vec3f>& field) {
     constexpr int kSweeps = 60;
     std::vector<std::vector<std::pair<int, float>>> edges(field.size());
-    for (const Triangle& t : mesh.triangles) {
-        for (int c = 0; c < 3; ++c) {
-            const int a = t[(c + 1) % 3];
-            const int b = t[(c + 2) % 3];
-            const Vec3f toA = mesh.points[a] - mesh.points[t[c]];
-            const Vec3f toB = mesh.points[b] - mesh.points[t[c]];
-            const float cotangent = std::clamp(toA.dot(toB) / (toA.cross(toB).norm() + 1e-12F), 0.01F, 20.0F);
-            edges[a].emplace_back(b, length * length * cotangent / 2);
-            edges[b].emplace_back(a, length * length * cotangent / 2);
-        }
-    }
+    forEachCotangent(mesh, [&](int a, int b, float cosine, float sine) {
+        const float cotangent = std::clamp(cosine / (sine + 1e-12F), 0.01F, 20.0F);
+        edges[a].emplace_back(b, length * length * cotangent / 2);
+        edges[b].emplace_back(a, length * length * cotangent / 2);
+    });
     const std::vector<float> areas = pointAreas(mesh.points, mesh.triangles);
     const std::vector<Vec3f> source = field;
     for (int sweep = 0; sweep < kSweeps; ++sweep) {

@@ -4,6 +4,7 @@
 
 #include "engine/content/joint_segments.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
+#include "solvers/geometry/cotangents.hpp"
 #include "solvers/geometry/triangle_tree.hpp"
 
 namespace sinew {
@@ -59,17 +60,11 @@ Weights heatWeights(const TriangleMesh& surface, const Skeleton& skeleton, const
     const std::vector<float> areas = pointAreas(surface.points, surface.triangles);
     const auto intake = [&](int p) { return (areas[p] + 1e-12) * sources[p].strength; };
     std::vector<Eigen::Triplet<double>> entries;
-    for (const Triangle& t : surface.triangles) {
-        for (int c = 0; c < 3; ++c) {
-            const int a = t[(c + 1) % 3];
-            const int b = t[(c + 2) % 3];
-            const Vec3f toA = surface.points[a] - surface.points[t[c]];
-            const Vec3f toB = surface.points[b] - surface.points[t[c]];
-            const double conductance = std::clamp(toA.dot(toB) / (toA.cross(toB).norm() + 1e-20), 0.02, 20.0) / 2;
-            entries.insert(entries.end(),
-                           {{a, a, conductance}, {b, b, conductance}, {a, b, -conductance}, {b, a, -conductance}});
-        }
-    }
+    forEachCotangent(surface, [&](int a, int b, float cosine, float sine) {
+        const double conductance = std::clamp(cosine / (sine + 1e-20), 0.02, 20.0) / 2;
+        entries.insert(entries.end(),
+                       {{a, a, conductance}, {b, b, conductance}, {a, b, -conductance}, {b, a, -conductance}});
+    });
     for (int p = 0; p < pointCount; ++p) entries.emplace_back(p, p, intake(p));
     Eigen::SparseMatrix<double> matrix(pointCount, pointCount);
     matrix.setFromTriplets(entries.begin(), entries.end());
