@@ -29,7 +29,7 @@ install_packages() {
 build_targets() {
   install_packages "${build_packages[@]}"
   [[ -f $build/build.ninja ]] || cmake -S "$root" --preset release --log-level=WARNING >&2
-  ninja -C "$build" -n "$@" | grep -q 'no work to do' || ninja -C "$build" -j "$(nproc)" "$@" >&2
+  ninja -C "$build" -j "$(nproc)" "$@" | sed -uE '/^ninja: (Entering|no work)|Re-checking globbed/d' >&2
 }
 
 # Without a downloaded figure, `sinew` says so and shows the arm.
