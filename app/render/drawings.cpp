@@ -1,6 +1,7 @@
 #include "app/render/drawings.hpp"
 
 #include "engine/animation/collider_motion.hpp"
+#include "engine/output/bake/anatomy_stretch.hpp"
 #include "engine/output/bake/muscle_meshes.hpp"
 
 namespace sinew {
@@ -101,10 +102,10 @@ void MuscleDrawing::draw() const {
 
 BoneDrawing::BoneDrawing(const Anatomy& anatomy) : batch_(meshesOf(anatomy.bones, &Bone::mesh), boneTags(anatomy)) {}
 
-void BoneDrawing::pose(const Frame& frame) const {
-    std::vector<Eigen::Matrix4f> placements;
-    for (const Rigid& bone : frame.bones)
-        placements.emplace_back((Eigen::Translation3d(bone.translation) * bone.rotation).matrix().cast<float>());
+void BoneDrawing::pose(const Model& model, const Frame& frame) const {
+    const AnatomyStretch stretch(model, frame, model.timeOf(frame.number));
+    std::vector<Eigen::Matrix4f> placements(frame.bones.size());
+    for (int b = 0; b < count(placements); ++b) placements[b] = stretch.bonePlacement(b).matrix().cast<float>();
     placements_.fill(placements);
 }
 

@@ -43,7 +43,7 @@ private:
 class BoneDrawing {
 public:
     explicit BoneDrawing(const Anatomy& anatomy);
-    void pose(const Frame& frame) const;
+    void pose(const Model& model, const Frame& frame) const;
     void draw() const;
 
 private:

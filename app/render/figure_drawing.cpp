@@ -39,7 +39,7 @@ void FigureDrawing::pose(const Model& model, const Frame& frame, const Display& 
     if (textures) textures->setKeyed(keyed->settings);
     if (layers.skin || display.loupe) skin.pose(*keyed, frame, shown.paint.get());
     if (layers.muscles) muscles->pose(model, frame, display);
-    if (layers.bones) bones.pose(frame);
+    if (layers.bones) bones.pose(model, frame);
     strands.pose(frame.strands);
 }
 

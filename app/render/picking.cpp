@@ -1,11 +1,11 @@
 #include "app/render/picking.hpp"
-#include "engine/runtime/shown_muscles.hpp"
+#include "engine/output/bake/anatomy_stretch.hpp"
 
 namespace sinew {
 
 int pickMuscle(const Model& model, const Frame& frame, const Vec3f& origin, const Vec3f& direction) {
     const Body& body = *model.body;
-    const std::vector<TubeSection> sections = shownSections(model, frame);
+    const std::vector<TubeSection> sections = AnatomyStretch(model, frame, model.timeOf(frame.number)).sections();
     std::pair nearest(std::numeric_limits<float>::max(), -1);
     for (int m = 0; m < count(body.anatomy.muscles); ++m) {
         const TriangleTree surface({body.anatomy.surfacePoints(m, sections), body.anatomy.surfaces[m].rest.triangles});

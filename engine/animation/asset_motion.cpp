@@ -13,8 +13,6 @@ bool movesApart(const Affine& whole, const Affine& other, const Vec3& place) {
            (whole * place - other * place).norm() > kLeastMove;
 }
 
-Affine affineOf(const Rigid& rigid) { return Eigen::Translation3d(rigid.translation) * rigid.rotation; }
-
 }  // namespace
 
 AssetMotion::AssetMotion(std::shared_ptr<const Asset> asset, const AssetTake& played,
@@ -23,6 +21,7 @@ AssetMotion::AssetMotion(std::shared_ptr<const Asset> asset, const AssetTake& pl
     for (const AssetTake& take : asset_->takes) animations.push_back(take.name);
     animation = static_cast<int>(&played - asset_->takes.data());
     manner = joints_ ? joints_->manner : "as written";
+    scale = joints_ ? joints_->scale : 1;
 }
 
 AssetMotion::AssetMotion(std::shared_ptr<const Asset> asset, const AssetTake& played, const Figure& figure,
@@ -64,6 +63,7 @@ AssetMotion::AssetMotion(std::shared_ptr<const Asset> asset, const AssetTake& pl
                 isLoose[m] = true;
         }
     }
+    scalesJoints_ = std::ranges::count(isStretched, true) > 0;
     listLoosePoints(character, isStretched, isLoose);
     const PoseOfFrame poseAt = withHandPose([poses](int key) { return (*poses)[key]; }, figure, hands);
     joints_ = std::make_shared<KeyedMotion>([this, poseAt](int key) { return toLocalPose(skeleton_, poseAt(key)); },
@@ -77,6 +77,10 @@ double AssetMotion::figureScale(double time) const {
         scales.push_back(std::cbrt(joint.linear().determinant()));
     std::ranges::sort(scales);
     return scales.empty() ? 1 : scales[scales.size() / 2];
+}
+
+AssetPose AssetMotion::poseAt(const Take& take, double time) const {
+    return asset_->poseAt(played_, played_.start + std::clamp(time, take.start, take.end));
 }
 
 AssetMotion::JointMoves AssetMotion::jointMoves(std::span<const Affine> world) const {
@@ -149,13 +153,27 @@ Vec3 AssetMotion::placeInFile(int loose, const Vec3& shaped, std::span<const Aff
     return place.allFinite() ? place : Vec3(joints[looseWeights_[loose][0].joint] * shaped);
 }
 
+void AssetMotion::addShapeWeights(const Take& take, double time, std::span<float> weights) const {
+    if (shapes_.empty()) return;
+    const AssetPose pose = poseAt(take, time);
+    for (const auto& [shape, parts] : shapes_)
+        weights[parts[0].shape] +=
+            static_cast<float>(pose.weights[parts[0].channel]) - shape.parts[parts[0].part].savedWeight;
+}
+
+std::vector<Affine> AssetMotion::stretches(const Take& take, double time) const {
+    if (!scalesJoints_) return joints_->stretches(take, time);
+    auto [whole, rigid] = jointMoves(asset_->worldTransforms(poseAt(take, time).nodes));
+    for (int j = 0; j < count(whole); ++j) whole[j] = affineOf(rigid[j].inverse()) * whole[j];
+    return std::move(whole);
+}
+
 void AssetMotion::addSurfaceDeltas(const Take& take, double time, std::span<Vec3f> moves) const {
-    if (shapes_.empty() && loose_.empty()) return;
-    const AssetPose pose = asset_->poseAt(played_, played_.start + std::clamp(time, take.start, take.end));
+    const AssetPose pose = shapes_.empty() && loose_.empty() ? AssetPose() : poseAt(take, time);
     for (const auto& [shape, parts] : shapes_)
         for (const ChannelBinding& own : parts)
             shape.set(shape.parts[own.part], static_cast<float>(pose.weights[own.channel]), moves);
-    if (loose_.empty()) return;
+    if (loose_.empty()) return joints_->addSurfaceDeltas(take, time, moves);
     const std::vector<Affine> world = asset_->worldTransforms(pose.nodes);
     const JointMoves joints = jointMoves(world);
     std::vector<Affine> rigid;

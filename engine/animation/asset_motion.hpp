@@ -27,6 +27,8 @@ public:
     [[nodiscard]] Take takeAt(double time) const override { return joints_->takeAt(time); }
     [[nodiscard]] LocalPose sample(const Take& take, double time) const override { return joints_->sample(take, time); }
     void addSurfaceDeltas(const Take& take, double time, std::span<Vec3f> moves) const override;
+    void addShapeWeights(const Take& take, double time, std::span<float> weights) const override;
+    [[nodiscard]] std::vector<Affine> stretches(const Take& take, double time) const override;
 
 private:
     struct KeyedShape {
@@ -45,6 +47,7 @@ private:
         Pose rigid;
     };
 
+    [[nodiscard]] AssetPose poseAt(const Take& take, double time) const;
     [[nodiscard]] JointMoves jointMoves(std::span<const Affine> world) const;
     /// That of most joints at `time` in the take.
     [[nodiscard]] double figureScale(double time) const;
@@ -61,6 +64,7 @@ private:
     std::shared_ptr<const Motion> joints_;
     std::vector<KeyedShape> shapes_;
     bool keysShapes_ = false;
+    bool scalesJoints_ = false;
     std::vector<LoosePoint> loose_;
     std::vector<std::vector<Affine>> rebindings_;  ///< by mesh
     Weights looseWeights_;                         ///< by loose point

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "engine/animation/scale_factors.hpp"
 #include "engine/content/humanoid.hpp"
 #include "engine/core/files.hpp"
 #include "engine/formats/asset_character.hpp"
@@ -27,18 +28,6 @@ std::vector<int> pairByName(std::span<const std::string> names, const Asset& ass
         }
     }
     return nodes;
-}
-
-double meanScale(const Mat3& linear) { return std::cbrt(std::abs(linear.determinant())); }
-
-double nearestPowerOfTen(double ratio) { return std::pow(10, std::round(std::log10(ratio))); }
-
-/// The factor between two units of length, if `ratio` is that but for rounding.
-std::optional<double> unitFactor(double ratio) {
-    for (const double inches : {1.0, 2.54, 1 / 2.54})
-        if (const double factor = inches * nearestPowerOfTen(ratio / inches); std::abs(ratio / factor - 1) < 2e-3)
-            return factor;
-    return std::nullopt;
 }
 
 struct BoneOffsets {

@@ -68,7 +68,7 @@ std::shared_ptr<const Motion> motionFromClip(BvhClip clip, const Figure& figure,
     const auto motion = std::make_shared<KeyedMotion>(
         [poseAt, skeleton = character.skeleton](int frame) { return toLocalPose(skeleton, poseAt(frame)); }, frameCount,
         frameTime, takeStarts);
-    motion->manner = own ? "as written" : "retargeted";
+    motion->manner = own ? "as written" : kRetargeted;
     return motion;
 }
 

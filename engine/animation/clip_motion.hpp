@@ -7,6 +7,9 @@
 
 namespace sinew {
 
+/// The Motion::manner of a clip that is not the character's own.
+inline constexpr std::string_view kRetargeted = "retargeted";
+
 /// The frames at which takes begin, from 0. A cut is a jump that is both fast and far larger than those around it.
 [[nodiscard]] std::vector<int> findTakeStarts(const BvhClip& clip);
 

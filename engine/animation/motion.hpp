@@ -28,6 +28,11 @@ public:
     [[nodiscard]] virtual LocalPose sample(const Take& take, double time) const = 0;
     /// Adds what its animated surface, if it has one, does beyond its bones: by surface point, in the bind pose [m].
     virtual void addSurfaceDeltas(const Take& /*take*/, double /*time*/, std::span<Vec3f> /*moves*/) const {}
+    /// Adds what it keys of the character's shapes, beyond their saved weights. The surface's deltas include that.
+    virtual void addShapeWeights(const Take& /*take*/, double /*time*/, std::span<float> /*weights*/) const {}
+    /// By joint, what scale does to the bind pose before sample() moves it; empty if no joint is ever scaled. The
+    /// surface's deltas include that too.
+    [[nodiscard]] virtual std::vector<Affine> stretches(const Take& /*take*/, double /*time*/) const { return {}; }
 
     std::string manner = "the bind pose";  ///< how its file is played, as `sinew info` says it
     double scale = 1;  ///< of the figure in that file. It is simulated at the model's size, and exported at this

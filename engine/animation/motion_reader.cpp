@@ -2,6 +2,7 @@
 
 #include <set>
 #include "engine/animation/asset_motion.hpp"
+#include "engine/animation/bone_lengths.hpp"
 #include "engine/animation/cache_motion.hpp"
 #include "engine/animation/joint_tracks.hpp"
 #include "engine/core/text.hpp"
@@ -52,7 +53,7 @@ Vec3 standingDirection(const JointTracks& tracks, const MotionTarget& target) {
     return mean;
 }
 
-std::optional<BvhClip> ownClip(const JointTracks& tracks, const MotionTarget& target) {
+std::optional<OwnClip> ownClip(const JointTracks& tracks, const MotionTarget& target) {
     const Character& character = target.figure.character;
     if (!tracks.space || target.upAxis != UpAxis::Automatic)
         return tracks.asClipOf(character, cacheAxes(character, target.upAxis, standingDirection(tracks, target)));
@@ -64,8 +65,16 @@ std::optional<BvhClip> ownClip(const JointTracks& tracks, const MotionTarget& ta
 }
 
 MotionPointer playTracks(const JointTracks& tracks, const MotionTarget& target) {
-    std::optional<BvhClip> own = ownClip(tracks, target);
-    return playClip(own ? *std::move(own) : tracks.asClip(), target);
+    std::optional<OwnClip> own = ownClip(tracks, target);
+    MotionPointer motion = playClip(own ? std::move(own->clip) : tracks.asClip(), target);
+    if (own && motion->manner != kRetargeted)
+        return stretchedMotion(std::move(motion), target.figure.character, std::move(own->stretch));
+    if (const int joint = tracks.mostScaledJoint(); joint >= 0)
+        target.warn(fmt::format(
+            "{}: scales joints, \"{}\" the most, and retargeting leaves scale out. To keep it, export the clip from "
+            "the rig of {}, and give no joint map.",
+            tracks.source, excerpt(tracks.rest[joint].name), target.figure.character.source));
+    return motion;
 }
 
 /// The skin says the most, so it is tried first, then the bones, then named transforms.
@@ -177,15 +186,29 @@ UnboundMotion readCacheMotion(const Path& path, const Warn& warn) {
     };
 }
 
+UnboundMotion warningOfLengths(UnboundMotion bind, const Path& path, const Warn& warn) {
+    return [bind = std::move(bind), path, warn](const Body& body, const Scene& scene) {
+        MotionPointer motion = bind(body, scene);
+        if (motion->manner == kRetargeted) return motion;  // which keeps the character's lengths
+        if (const std::optional<LengthChange> change = largestLengthChange(body.figure, *motion))
+            warn(fmt::format(
+                "{}: makes the bone of \"{}\" {:.0f}% {}. Flesh and muscles keep their volume, so they {} at its end. "
+                "Where that shows, paint the blend map down.",
+                path.string(), excerpt(body.character().skeleton[change->joint].name), 100 * std::abs(change->share),
+                change->share > 0 ? "longer" : "shorter", change->share > 0 ? "pinch" : "bunch"));
+        return motion;
+    };
+}
+
 }  // namespace
 
 UnboundMotion readMotion(const Path& path, const Warn& warn, const std::string& take) {
     if (path.empty()) return [](const Body& body, const Scene&) { return bindPoseMotion(body.character().skeleton); };
     const bool isCache = isCacheFile(path) || extensionOf(path) == ".obj";
-    if (!isCache && isCharacterFile(path)) return readAssetMotion(path, take, warn);
+    if (!isCache && isCharacterFile(path)) return warningOfLengths(readAssetMotion(path, take, warn), path, warn);
     if (!take.empty())
         throw Error("{}: is one animation, with no take named \"{}\". Leave out --take.", path.string(), excerpt(take));
-    return isCache ? readCacheMotion(path, warn) : readBvhMotion(path, warn);
+    return warningOfLengths(isCache ? readCacheMotion(path, warn) : readBvhMotion(path, warn), path, warn);
 }
 
 BvhClip readJointClip(const Path& path, const std::string& take) {

@@ -30,6 +30,12 @@ public:
     void addSurfaceDeltas(const Take& take, double time, std::span<Vec3f> moves) const override {
         clip_->addSurfaceDeltas(take, time, moves);
     }
+    void addShapeWeights(const Take& take, double time, std::span<float> weights) const override {
+        clip_->addShapeWeights(take, time, weights);
+    }
+    [[nodiscard]] std::vector<Affine> stretches(const Take& take, double time) const override {
+        return clip_->stretches(take, time);
+    }
 
 private:
     Skeleton skeleton_;
@@ -68,8 +74,13 @@ public:
         return pose;
     }
     void addSurfaceDeltas(const Take& /*take*/, double time, std::span<Vec3f> moves) const override {
-        const double own = (time / period_ - std::floor(time / period_)) * clip_->duration();
-        clip_->addSurfaceDeltas(clip_->takeAt(own), own, moves);
+        clip_->addSurfaceDeltas(clip_->takeAt(clipTime(time)), clipTime(time), moves);
+    }
+    void addShapeWeights(const Take& /*take*/, double time, std::span<float> weights) const override {
+        clip_->addShapeWeights(clip_->takeAt(clipTime(time)), clipTime(time), weights);
+    }
+    [[nodiscard]] std::vector<Affine> stretches(const Take& /*take*/, double time) const override {
+        return clip_->stretches(clip_->takeAt(clipTime(time)), clipTime(time));
     }
 
 private:
@@ -77,6 +88,9 @@ private:
         Vec3 turn, shift, travel;
     };
 
+    [[nodiscard]] double clipTime(double time) const {
+        return (time / period_ - std::floor(time / period_)) * clip_->duration();
+    }
     [[nodiscard]] LocalPose clipAt(double time) const { return clip_->sample(clip_->takeAt(time), time); }
 
     double period_;  ///< [s]

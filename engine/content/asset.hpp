@@ -9,8 +9,6 @@
 
 namespace sinew {
 
-using Affine = Eigen::Affine3d;
-
 inline constexpr int kMostCharacterMegabytes = 2000;
 inline constexpr int kMostCharacterVertices = 20'000'000;
 inline constexpr int kMostCharacterJoints = 5000;

@@ -6,6 +6,8 @@
 
 namespace sinew {
 
+using Affine = Eigen::Affine3d;
+
 struct Joint {
     std::string name;
     int parent = -1;  ///< parents come first
@@ -23,6 +25,17 @@ using Pose = std::vector<Rigid>;
 /// For each joint, a turn about its bind position and then a shift, before its parent's motion, in the axes of the
 /// bind pose. All identities give the bind pose, and these interpolate without changing the bones' lengths.
 using LocalPose = std::vector<Rigid>;
+
+[[nodiscard]] inline Affine affineOf(const Rigid& rigid) {
+    return Eigen::Translation3d(rigid.translation) * rigid.rotation;
+}
+
+/// `linear`, with `pivot` kept in place.
+[[nodiscard]] inline Affine affineAbout(const Vec3& pivot, const Mat3& linear) {
+    Affine affine(linear);
+    affine.translation() = pivot - linear * pivot;
+    return affine;
+}
 
 [[nodiscard]] Pose toPose(const Skeleton& skeleton, const LocalPose& local);
 [[nodiscard]] LocalPose toLocalPose(const Skeleton& skeleton, const Pose& pose);

@@ -108,3 +108,13 @@ def test_a_glb_keys_the_faces_own_shapes(sinew, data):
     player = Player("face.glb")
     jaw = player.weights()[:, player.json["meshes"][0]["extras"]["targetNames"].index("jawOpen")]
     assert np.allclose(jaw[[0, 4]], [0, 0.8])
+
+
+def test_a_glb_keys_the_shapes_that_its_clip_does(sinew, data):
+    tube = data / "imports/tubes/animated_weight.gltf"
+    shot = [tube, "--motion", tube, "--set", "skin.blend=0", "--no-morphs"]
+    sinew("bake", *shot, "-o", "a.glb", "-o", "a.pc2")
+    player, cached = Player("a.glb"), read_pc2("a.pc2")[1]
+    assert np.ptp(player.weights()) > 0.9
+    for frame, points in enumerate(cached):
+        assert np.linalg.norm(player.points(frame)[:, None] - points, axis=2).min(axis=0).max() < 1e-4

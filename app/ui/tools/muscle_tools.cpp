@@ -2,6 +2,7 @@
 
 #include "app/ui/mouse.hpp"
 #include "app/ui/widgets.hpp"
+#include "engine/output/bake/anatomy_stretch.hpp"
 #include "engine/rigging/editing/places.hpp"
 
 namespace sinew {
@@ -95,8 +96,10 @@ void MuscleTools::drawNewMuscle(Workbench& bench, const ViewSpace& view) {
     view.prompt(origin_ ? "Click the bone where it ends. Esc stops."
                         : "Click the bone where the muscle starts. Esc stops.");
     if (origin_ && origin_->bone >= count(frame.bones)) origin_.reset();
-    if (const auto start = origin_ ? view.pixelOf((frame.bones[origin_->bone] * origin_->place.position).cast<float>())
-                                   : std::nullopt) {
+    const AnatomyStretch stretch(bench.model(), frame, bench.model().timeOf(frame.number));
+    if (const auto start =
+            origin_ ? view.pixelOf((stretch.bonePlacement(origin_->bone) * origin_->place.position).cast<float>())
+                    : std::nullopt) {
         ImGui::GetWindowDrawList()->AddLine(*start, mouse, kAccent, em(0.12F));
         drawKnob(*start, true, false);
     }
@@ -105,11 +108,15 @@ void MuscleTools::drawNewMuscle(Workbench& bench, const ViewSpace& view) {
     float nearest = std::numeric_limits<float>::max();
     for (int b = 0; b < count(frame.bones); ++b) {
         const Bone& bone = body.anatomy.bones[b];
-        const Rigid toBind = frame.bones[b].inverse();
-        const auto hit = TriangleTree(bone.mesh).cast((toBind * view.eye().cast<double>()).cast<float>(),
-                                                      toBind.rotation.cast<float>() * view.rayThrough(mouse));
-        if (!hit || hit->distance >= nearest) continue;
-        nearest = hit->distance;
+        const Affine placement = stretch.bonePlacement(b);
+        const Affine toBind = placement.inverse();
+        const auto hit =
+            TriangleTree(bone.mesh).cast((toBind * view.eye().cast<double>()).cast<float>(),
+                                         (toBind.linear().cast<float>() * view.rayThrough(mouse)).normalized());
+        if (!hit) continue;
+        const float distance = (placement.cast<float>() * hit->position - view.eye()).norm();
+        if (distance >= nearest) continue;
+        nearest = distance;
         pin = {{body.figure.deformJoints.jointOf(bone.influences[0].joint), hit->position.cast<double>()}, b};
     }
     if (!pin) return;

@@ -87,7 +87,7 @@ Pose OwnSkeleton::pose(std::span<const Rigid> world) const {
             continue;
         }
         const Rigid& written = world[clipJoints_[j]];
-        const Quat turn = toYUp * written.rotation * (inJointAxes_ ? joint.bind.rotation : toYUp).conjugate();
+        const Quat turn = toYUp * written.rotation * axesOf(j).conjugate();
         pose[j] = {turn, space_.fromFile(written.translation) - turn * joint.position()};
     }
     return pose;

@@ -15,6 +15,12 @@ public:
     /// `world` is a frame of the clip.
     [[nodiscard]] Pose pose(std::span<const Rigid> world) const;
 
+    /// Takes the axes in which the clip turns that joint to those of the bind pose.
+    [[nodiscard]] Quat axesOf(int joint) const {
+        return inJointAxes_ ? skeleton_[joint].bind.rotation : Quat(space_.toYUp);
+    }
+    [[nodiscard]] double metresPerUnit() const { return space_.metresPerUnit; }
+
 private:
     Skeleton skeleton_;
     std::vector<int> clipJoints_;  ///< for each of the character's joints, or -1

@@ -67,7 +67,8 @@ public:
         if (faceCurves_) faceCurves_->write(frame.number);
         for (MorphBaker& glb : glbs_) glb.add(frame);
         if (caches_.empty()) return;
-        const std::vector<MeshSample> whole = sampler_.sample(before, frame, after, 1 / model_.scene.fps);
+        const std::vector<MeshSample> whole =
+            sampler_.sample(before, frame, after, model_.timeOf(frame.number), 1 / model_.scene.fps);
         const int subframes = frame.number < frames_.last ? sampler_.layout().samplesPerFrame : 1;
         for (int k = 0; k < subframes; ++k) {
             const bool isWhole = k == 0 || steps.empty();
@@ -93,7 +94,8 @@ private:
             return i <= 0 ? frame : steps[std::min(i, count(steps)) - 1];
         };
         const auto sampleAt = [&](int i) {
-            return sampler_.sample(stepAt(i - 1), stepAt(i), stepAt(i + 1), model_.stepTime());
+            return sampler_.sample(stepAt(i - 1), stepAt(i), stepAt(i + 1),
+                                   model_.timeOf(frame.number) + i * model_.stepTime(), model_.stepTime());
         };
         const int step = k * count(steps) / subframes;
         const int beyond = k * count(steps) % subframes;
@@ -162,6 +164,11 @@ void warnOfLosses(const Model& model, const BakeRequest& request, const ShotStat
                             "--frames to a file, "
                             "or give a larger --morph-error.",
                             fit.file.string(), fit.targets, 1e3 * request.morphs.rms, 1e3 * request.morphs.worst));
+    if (!request.morphs.isWanted && !statistics.morphs.empty() &&
+        !model.motion->stretches(model.motion->takeAt(0), 0).empty())
+        warn(fmt::format(
+            "{}: lacks the scale that {} gives its joints, which morph targets carry. Leave out --no-morphs.",
+            statistics.morphs[0].file.string(), model.scene.actor().motion.string()));
     if (request.layers.skin && !model.body->wardrobe->groom.parts.empty() && !request.caches.empty() &&
         std::ranges::none_of(request.caches, holdsCurves))
         warn(fmt::format("{}: cannot hold the groom's curves. Bake an .abc or a .usda for them.",

@@ -5,6 +5,7 @@
 
 #include "engine/core/bytes.hpp"
 #include "engine/core/text.hpp"
+#include "engine/output/bake/anatomy_stretch.hpp"
 #include "engine/output/bake/muscle_meshes.hpp"
 #include "engine/rigging/garments/wardrobe.hpp"
 
@@ -92,38 +93,44 @@ void CacheSampler::addMesh(const std::string& name, Polygons polygons, std::vect
         {uniqueName(exportName(name), names_), std::move(polygons), std::move(restPoints), std::move(faceSets)});
 }
 
-std::vector<std::vector<Vec3f>> CacheSampler::musclesOf(const Frame& frame) {
+std::vector<std::vector<Vec3f>> CacheSampler::musclesOf(const Frame& frame, double time) {
     constexpr int kKeptFrames = 8;  // three whole frames, and the solver's steps between them
     for (const KeptMuscles& kept : recent_)
         if (kept.skin == frame.shown() && std::ranges::equal(bytesOf(kept.sections), bytesOf(frame.sections)))
             return kept.meshes;
     if (count(recent_) == kKeptFrames) recent_.pop_front();
-    recent_.push_back({frame.shown(), frame.sections, muscleMeshes(model_, frame)});
+    recent_.push_back({frame.shown(), frame.sections, muscleMeshes(model_, frame, time)});
     return recent_.back().meshes;
 }
 
-std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame) {
+std::vector<std::vector<Vec3f>> CacheSampler::pointsOf(const Frame& frame, double time) {
     const Anatomy& anatomy = model_.body->anatomy;
     std::vector<std::vector<Vec3f>> meshes;
     if (layers_.skin)
         for (const Mesh& mesh : model_.surface->character.meshes)
             meshes.push_back(gathered(frame.shown(), mesh.surfacePoints));
-    if (layers_.muscles) std::ranges::move(musclesOf(frame), std::back_inserter(meshes));
-    for (int b = 0; layers_.bones && b < count(anatomy.bones); ++b)
-        for (Vec3f& point : meshes.emplace_back(anatomy.bones[b].mesh.points))
-            point = (frame.bones[b] * point.cast<double>()).cast<float>();
+    if (layers_.muscles) std::ranges::move(musclesOf(frame, time), std::back_inserter(meshes));
+    if (layers_.bones) {
+        const AnatomyStretch stretch(model_, frame, time);
+        for (int b = 0; b < count(anatomy.bones); ++b) {
+            const Affine placement = stretch.bonePlacement(b);
+            for (Vec3f& point : meshes.emplace_back(anatomy.bones[b].mesh.points))
+                point = (placement * point.cast<double>()).cast<float>();
+        }
+    }
     for (auto first = frame.strands.begin(); meshes.size() < layout_.meshes.size(); first += count(meshes.back()))
         meshes.emplace_back(first, first + count(layout_.meshes[meshes.size()].restPoints));
     return meshes;
 }
 
-std::vector<MeshSample> CacheSampler::sample(const Frame& before, const Frame& frame, const Frame& after,
+std::vector<MeshSample> CacheSampler::sample(const Frame& before, const Frame& frame, const Frame& after, double time,
                                              double interval) {
     const Character& character = model_.surface->character;
     const FileSpace& space = layout_.space;
     const std::vector<Strain> strains =
         layers_.skin ? model_.surface->tension.pointStrains(frame.shown()) : std::vector<Strain>();
-    const std::array points{pointsOf(before), pointsOf(frame), pointsOf(after)};
+    const std::array points{pointsOf(before, &before == &frame ? time : time - interval), pointsOf(frame, time),
+                            pointsOf(after, &after == &frame ? time : time + interval)};
     const double rate = 1 / (&before == &frame || &after == &frame ? interval : 2 * interval);
     const std::vector<Vec3f> skinNormals = pointNormals(frame.shown(), character.surface.triangles);
     const std::vector<Vec3f> axes =

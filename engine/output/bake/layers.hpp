@@ -27,9 +27,9 @@ public:
     /// The same without the curves, which come last.
     [[nodiscard]] const CacheLayout& meshLayout() const { return meshLayout_; }
     /// Velocities are the difference between `before` and `after`, either of which may be `frame` itself.
-    /// Those that are not lie `interval` from it [s].
+    /// Those that are not lie `interval` from its `time`, which is as in Model::timeOf() [s].
     [[nodiscard]] std::vector<MeshSample> sample(const Frame& before, const Frame& frame, const Frame& after,
-                                                 double interval);
+                                                 double time, double interval);
 
 private:
     struct KeptMuscles {
@@ -39,9 +39,9 @@ private:
     };
 
     /// Pressing them under the skin is slow, and each frame is asked for again for its neighbours' velocities.
-    [[nodiscard]] std::vector<std::vector<Vec3f>> musclesOf(const Frame& frame);
+    [[nodiscard]] std::vector<std::vector<Vec3f>> musclesOf(const Frame& frame, double time);
     /// By mesh, in metres from the frame's origin.
-    [[nodiscard]] std::vector<std::vector<Vec3f>> pointsOf(const Frame& frame);
+    [[nodiscard]] std::vector<std::vector<Vec3f>> pointsOf(const Frame& frame, double time);
     void addCurves(const Groom& groom);
     void addMesh(const std::string& name, Polygons polygons, std::vector<Vec3f> restPoints,
                  std::vector<FaceSet> faceSets);

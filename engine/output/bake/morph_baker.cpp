@@ -42,7 +42,8 @@ void MorphBaker::add(const Frame& frame) {
     clip_.poses.push_back(ShotSegment(model_, time).pose(model_, time));
     if (clip_.poses.back().empty()) clip_.poses.back().emplace_back();
     const std::vector<Shape>& shapes = model_.body->character().shapes;
-    const FacePose face = model_.face->poseAt(time);
+    FacePose face = model_.face->poseAt(time);
+    model_.motion->addShapeWeights(model_.motion->takeAt(time), time, face.shapes);
     const NamedWeights& held = model_.scene.actor().shapes;
     for (int s = 0; s < count(shapes); ++s)
         clip_.targets[s].weights.push_back(face.shapes[s] +

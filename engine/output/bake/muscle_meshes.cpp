@@ -1,7 +1,7 @@
 #include "engine/output/bake/muscle_meshes.hpp"
+#include "engine/output/bake/anatomy_stretch.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/runtime/fixes.hpp"
-#include "engine/runtime/shown_muscles.hpp"
 
 namespace sinew {
 namespace {
@@ -104,10 +104,15 @@ double reachSculptedShape(const Model& model, const Frame& frame, const Triangle
 }  // namespace
 
 std::vector<std::vector<Vec3f>> muscleMeshes(const Model& model, const Frame& frame) {
+    return muscleMeshes(model, frame, model.timeOf(frame.number));
+}
+
+std::vector<std::vector<Vec3f>> muscleMeshes(const Model& model, const Frame& frame, double time) {
     const Body& body = *model.body;
     TriangleTree skin = model.surface->skin;
     skin.move(frame.shown());
-    const std::vector<TubeSection> sections = shownSections(model, frame);
+    const AnatomyStretch stretch(model, frame, time);
+    const std::vector<TubeSection> sections = stretch.sections();
     std::vector<std::vector<Vec3f>> meshes(body.anatomy.muscles.size());
 #pragma omp parallel for schedule(dynamic)
     for (int m = 0; m < count(meshes); ++m) {
@@ -117,7 +122,8 @@ std::vector<std::vector<Vec3f>> muscleMeshes(const Model& model, const Frame& fr
         // A sheet that is wrung out, or a modelled surface, only roughly holds the volume of its sections.
         const MuscleSettings& settings = model.muscles[m];
         const double volume = settings.volumeGain == 1
-                                  ? enclosedVolume(surface.rest.points, surface.rest.triangles) *
+                                  ? stretch.volumeGain(m) *
+                                        enclosedVolume(surface.rest.points, surface.rest.triangles) *
                                         std::pow(settings.size, body.anatomy.muscles[m].isSheet() ? 1 : 2)
                                   : enclosedVolume(meshes[m], surface.rest.triangles);
         const double sculpted = reachSculptedShape(model, frame, skin, m, meshes[m]);
