@@ -13,7 +13,8 @@ struct Sample {
     double t;
 };
 
-std::vector<Sample> evenSamples(const TemplateFit& fit, std::span<const TemplatePoint> points, int sampleCount) {
+/// Evenly spaced, unless a slender muscle has a point for each node: it can then crowd them where a belly ends bluntly.
+std::vector<Sample> samplesOf(const TemplateFit& fit, std::span<const TemplatePoint> points, int sampleCount) {
     std::vector<double> arcs{0};
     for (int i = 1; i < count(points); ++i)
         arcs.push_back(arcs.back() + (points[i].position - points[i - 1].position).norm());
@@ -22,9 +23,10 @@ std::vector<Sample> evenSamples(const TemplateFit& fit, std::span<const Template
         const int to = std::min(i + 1, count(points) - 1);
         return (points[to].position - points[from].position) / (arcs[to] - arcs[from]);
     };
+    const bool isGiven = sampleCount == kBeamNodes && count(points) == kBeamNodes;
     std::vector<Sample> samples;
     for (int s = 0, i = 0; s < sampleCount; ++s) {
-        const double arc = arcs.back() * s / (sampleCount - 1);
+        const double arc = isGiven ? arcs[s] : arcs.back() * s / (sampleCount - 1);
         while (i + 2 < count(points) && arc > arcs[i + 1]) ++i;
         const double length = arcs[i + 1] - arcs[i];
         const double t = std::min((arc - arcs[i]) / length, 1.0);
@@ -60,7 +62,7 @@ LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamN
 
 /// The figure's bind pose is not the template's, so the fibre is draped into it as it will be into any other pose.
 Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const TemplatePoint> points, int nodeCount) {
-    const std::vector<Sample> samples = evenSamples(fit, points, nodeCount);
+    const std::vector<Sample> samples = samplesOf(fit, points, nodeCount);
     Fibre fibre;
     for (const Sample& sample : samples) {
         const double sign = sample.before->wideAxis.dot(sample.after->wideAxis) < 0 ? -1 : 1;
