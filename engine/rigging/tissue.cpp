@@ -22,6 +22,7 @@ constexpr float kBoneFrequency = 60;
 /// Past this distance from the skeleton that frequency falls, as a shear wave's would [adult m].
 constexpr float kFirmReach = 0.07F;
 constexpr float kHeldFrequency = 200;
+constexpr float kCapsuleFrequency = 110;
 constexpr float kDrag = 12;  // [1/s]
 /// Relaxed muscle is about as soft as fat for this far down [adult m].
 constexpr float kSoftMuscle = 0.006F;
@@ -56,6 +57,18 @@ struct TissueLayers {
         outward = smoothstep(0.2F, 0.9F, radial) * smoothstep(2 * kAnatomyReach, kAnatomyReach / 2, site.depth - fat);
     }
 };
+
+/// Where a knee's or an elbow's bones lie near the skin, what covers them is ligament. It keeps the joint's width and
+/// point, so a fold squeezes flesh out along the limb, and not into a ring around the crease's end.
+float capsuleShare(const Body& body, const SampleSite& site, int cell) {
+    constexpr float kThickestCover = 0.035F;  // [adult m]
+    constexpr float kDeepest = 0.02F;
+    const int joint = body.flesh->regions[cell];
+    if (std::ranges::count(body.figure.tetrapod.limbs(), joint, &Limb::middle) == 0) return 0;
+    const auto cover = static_cast<float>(body.underlay->atRest.toBone[site.boundaryPoint] / body.figure.size);
+    return body.flesh->jointShares[cell] * smoothstep(kThickestCover, kThickestCover / 2, cover) *
+           smoothstep(kDeepest, kDeepest / 2, site.depth);
+}
 
 SkinProperties skinProperties(const SkinRig& rig, const SkinMaps& maps, const SkinSettings& settings) {
     const auto mapped = [&](SkinMap map, double setting) {
@@ -96,6 +109,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
     for (int s = 0; s < count(lattice.samples); ++s) {
         const auto& [place, volume] = lattice.samples[s];
         const TissueLayers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint], *body.underlay);
+        const float capsule = capsuleShare(body, rig.sites[s], place.cell);
         cellLogFirmness[place.cell] += layers.logFirmness * volume / (lattice.fills[place.cell] * cube);
         material.cells[place.cell].muscleShare += layers.muscle * volume / (lattice.fills[place.cell] * cube);
         for (int k = 0; k < kCorners; ++k) {
@@ -106,7 +120,8 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
             constexpr float kWristFirmness = 30;
             const float share = rig.jointShares[place.cell];
             const bool isBony = isHeld[rig.regions[place.cell]];
-            material.nodes[n].boneStiffness += core * mix(1.0F, isBony ? kWristFirmness : 0, share);
+            material.nodes[n].boneStiffness += core * mix(1.0F, isBony ? kWristFirmness : 0, share) +
+                                               stiffnessFor(kFleshDensity * own * capsule, kCapsuleFrequency);
             material.nodes[n].jointStiffness += isBony ? 0 : core * share;
             material.nodes[n].tissueStiffness +=
                 stiffnessFor(kFleshDensity * own * layers.muscle,

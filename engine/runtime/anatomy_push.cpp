@@ -33,7 +33,7 @@ void AnatomyPush::measure(const Model& model, const StepPose& pose, const Muscle
 #pragma omp parallel for
     for (int p = 0; p < count(skinned); ++p) {
         const Vec3f normal = rotations[p] * rig.boundaryNormals[p];
-        const float areaRatio = areas[p].dot(normal) / (size * size * rig.boundaryAreas[p] + 1e-20F);
+        const float areaRatio = areas[p].dot(normal) / (size * size * rig.facingAreas[p] + 1e-20F);
         crushes[p] = smoothstep(0.75F, 0.3F, areaRatio);
         tautness[p] = smoothstep(1.02F, 1.4F, areaRatio);
         const float boneShows =
@@ -64,8 +64,8 @@ void AnatomyPush::measure(const Model& model, const StepPose& pose, const Muscle
     }
     underlay.blur.apply(bulges, vectors_);
     underlay.blur.apply(efforts, numbers_);
-    underlay.blur.apply(crushes, numbers_);
     underlay.blur.apply(clinging, numbers_);
+    underlay.wideBlur.apply(folds = crushes, numbers_);
     const float kept = pose.arrival * std::exp(-static_cast<float>(model.stepTime()) / kReleaseTime);
     lingeringEfforts.resize(efforts.size(), 0);
     for (int p = 0; p < count(efforts); ++p)

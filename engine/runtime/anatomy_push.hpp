@@ -16,6 +16,7 @@ struct AnatomyPush {
     std::vector<float> efforts;           ///< the activation of the muscles there
     std::vector<float> lingeringEfforts;  ///< the same, but slow to fall, as fascia is to let go
     std::vector<float> crushes;           ///< from 0 to 1: skinning has folded the skin into the anatomy
+    std::vector<float> folds;             ///< the share of the skin nearby that it has crushed
     std::vector<float> tautness;          ///< from 0 to 1: it has stretched the skin, which then clings
     std::vector<float> clinging;          ///< from 0 to 1: lean skin is tight over a bone, and squeezes the flesh aside
     std::vector<float> recesses;          ///< how far under the skinned surface it then lies [m]

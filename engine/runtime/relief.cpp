@@ -20,13 +20,14 @@ constexpr float kMostDrape = 0.005F;
 constexpr float kBladeCover = 0.028F;
 constexpr float kMostBladeLift = 0.011F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
-constexpr float kSeptumPull = 0.004F;
+constexpr float kSeptumPull = 0.005F;
 constexpr float kMostRelief = 0.014F;  // approached smoothly
 constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
 constexpr float kCrestShare = 0.4F;
 constexpr float kHideSoftness = 0.55F;  // it blurs as much as this share of masking fat
 constexpr float kCrushedArea = 0.7F;    // of that at rest
+constexpr float kHidingFold = 0.3F;     // the share of the skin nearby that is crushed
 /// The activation at which a muscle shows half of its shape.
 constexpr float kHalfEffort = 0.04F;
 
@@ -46,19 +47,20 @@ float depthOverWall(float depth, float wall) {
 std::vector<float> bladeDistances(const Body& body, const StepPose& pose, std::span<const Vec3f> points) {
     const float reach = kAnatomyReach * static_cast<float>(body.figure.size);
     std::vector<float> distances(points.size(), reach);
-    for (const Side side : kSides) {
-        const DeformJoints::LimbJoints& arm = body.figure.deformJoints.limb(LimbType::Arm, side);
-        if (!std::holds_alternative<SlidingBone>(arm.chain->derivedBone)) continue;
-        for (int b = 0; b < count(body.anatomy.bones); ++b) {
-            if (std::ranges::count(body.anatomy.bones[b].influences, arm.sesamoid, &Influence::joint) == 0) continue;
-            const DistanceField& field = body.underlay->bones[b];
-            const Vec3f centre = (pose.bones[b] * field.bounds().center().cast<double>()).cast<float>();
-            const float radius = field.bounds().diagonal().norm() / 2;
-            const Rigid back = pose.bones[b].inverse();
+    for (const int b : body.underlay->blades) {
+        const DistanceField& field = body.underlay->bones[b];
+        const Vec3f centre = (pose.bones[b] * field.bounds().center().cast<double>()).cast<float>();
+        const float radius = field.bounds().diagonal().norm() / 2;
+        const Rigid back = pose.bones[b].inverse();
+        const Mat3fs turn = Mat3fs::all(back.rotation.matrix().cast<float>());
+        const Vec3fs shift = Vec3fs::all(back.translation.cast<float>());
 #pragma omp parallel for
-            for (int p = 0; p < count(points); ++p)
-                if ((points[p] - centre).squaredNorm() < radius * radius)
-                    distances[p] = std::min(distances[p], field.at((back * points[p].cast<double>()).cast<float>()));
+        for (int block = 0; block < blocksFor(count(points)); ++block) {
+            const Vec3fs place = blockOf(points, block);
+            const Floats::Mask isNear = (place - Vec3fs::all(centre)).squaredNorm() < radius * radius;
+            if (!any(isNear)) continue;
+            const Floats before = blockOf(distances, block);
+            setBlock(distances, block, select(isNear, min(before, field.at(turn * place + shift)), before));
         }
     }
     return distances;
@@ -79,7 +81,8 @@ std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh)
     for (int p = 0; p < count(gains); ++p) {
         gains[p] = std::min(gains[p] + tone, 1.0F);
         const float fat = model.tissue->fat[p] / (kMaskingFat * static_cast<float>(species.reliefScale));
-        const float open = smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * (1 - push.crushes[p] * push.crushes[p]);
+        const float open =
+            smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * smoothstep(kHidingFold, kHidingFold / 10, push.folds[p]);
         const float hidden = (1 - gains[p]) * kHalfEffort / (gains[p] + kHalfEffort) * (1 - push.tautness[p]) *
                              (1 - static_cast<float>(settings.restDefinition));
         gains[p] = kFullRelief * definitionOf(model) * (1 - hidden) * open / (1 + fat * fat * fat * fat);

@@ -8,6 +8,7 @@ namespace sinew {
 
 void SkinSystem::findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
     constexpr float kMostClinging = 0.016F;  // [adult m]
+    constexpr float kLipSwelling = 0.003F;   // [adult m]
     constexpr float kPressedFirmness = 3;    // over a muscle's
     constexpr float kFullFold = 0.2F;        // the share of the skin nearby that is crushed
     const SkinRig& rig = *model.body->skin;
@@ -18,8 +19,6 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
     support_.anatomyFirmness.assign(rig.points.size(), 0);
     support_.headroom.assign(rig.points.size(), size * kContactReach / 2);
     const AnatomyPush& push = flesh.push();
-    const std::vector<float> folds =
-        flesh.moves().empty() ? std::vector<float>() : model.body->underlay->wideBlur.blurred(push.crushes);
 #pragma omp parallel for
     for (int i = 0; i < count(rig.points); ++i) {
         support_.flesh[i] = pose.skin.points[i];
@@ -33,9 +32,10 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
         support_.anatomyDepth[i] = -push.depths[b] - push.bulges[b].dot(normal);
         support_.anatomyFirmness[i] = push.firmness[b];
         support_.headroom[i] = size * flesh.headroom()[b];
-        // Flesh in a fold is under pressure. It holds the skin out, whose stiffness would round the lips into a trench.
-        const float pressed = smoothstep(0.0F, kFullFold, folds[b]);
-        support_.anatomyDepth[i] -= pressed * std::min(support_.anatomyDepth[i], 0.0F);
+        // Flesh in a fold is under pressure. It pushes the skin out, whose stiffness would round the lips into a
+        // trench.
+        const float pressed = smoothstep(0.0F, kFullFold, push.folds[b]);
+        support_.anatomyDepth[i] += pressed * std::max(kLipSwelling * size - support_.anatomyDepth[i], 0.0F);
         support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kPressedFirmness * pressed);
     }
     const float reach = size * kContactReach / 4;

@@ -208,6 +208,8 @@ FleshRig::FleshRig(const Figure& figure, const SkinRig& skin)
     boundaryNormals = pointNormals(boundary.mesh.points, boundary.mesh.triangles);
     boundaryFans = TriangleFans(boundary.mesh);
     boundaryAreas = pointAreas(boundary.mesh.points, boundary.mesh.triangles);
+    for (int p = 0; const Vec3f& area : boundaryFans.areaNormals(boundary.mesh.points))
+        facingAreas.push_back(area.dot(boundaryNormals[p++]));
 
     const NodeSkinning nodes = spreadSkinning(figure, lattice, adult);
     heldShares = nodes.held;

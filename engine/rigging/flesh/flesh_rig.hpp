@@ -49,6 +49,7 @@ struct FleshRig {
     TriangleFans boundaryFans;
     std::vector<Vec3f> boundaryNormals;
     std::vector<float> boundaryAreas;  ///< [adult m^2]
+    std::vector<float> facingAreas;    ///< the same, as seen along their normals
     std::vector<float> leastApart;     ///< it touches only skin that lies farther off than this at rest [adult m]
     std::vector<SurfaceBinding> bindings;
     std::vector<int> nodeBoundaryPoints;  ///< by node, the nearest

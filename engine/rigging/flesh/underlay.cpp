@@ -21,7 +21,7 @@ template <class Source>
 const Source* templateOf(const std::vector<Source>& sources, const std::string& name) {
     for (const Source& source : sources)
         for (const Side side : kSides)
-            if (name == source.name + sideSuffix(side)) return &source;
+            if (name == source.name || name == source.name + sideSuffix(side)) return &source;
     return nullptr;
 }
 
@@ -29,6 +29,14 @@ template <class Source>
 bool isOfWall(const std::vector<Source>& sources, const std::string& name) {
     const Source* source = templateOf(sources, name);
     return source != nullptr && source->isWall;
+}
+
+bool isSlidingBlade(const Figure& figure, const Bone& bone) {
+    return std::ranges::any_of(kSides, [&](Side side) {
+        const DeformJoints::LimbJoints& arm = figure.deformJoints.limb(LimbType::Arm, side);
+        return std::holds_alternative<SlidingBone>(arm.chain->derivedBone) &&
+               std::ranges::count(bone.influences, arm.sesamoid, &Influence::joint) > 0;
+    });
 }
 
 /// With no anatomy to measure from, a limb is taken to be lean, and half of what lies far from any bone to be soft.
@@ -123,8 +131,10 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
 
     for (const TubeRange& tube : tubes)
         if (!isOfWall(figure.species->muscles, anatomy.muscles[tube.owner].name)) shownTubes.push_back(tube);
-    for (int b = 0; b < count(anatomy.bones); ++b)
+    for (int b = 0; b < count(anatomy.bones); ++b) {
         if (isOfWall(figure.species->bones, anatomy.bones[b].name)) wallBones.push_back(b);
+        if (isSlidingBlade(figure, anatomy.bones[b])) blades.push_back(b);
+    }
     squash = MuscleSquash(anatomy, flesh);
     const auto size = static_cast<float>(figure.size);
     std::vector<Vec3f> points;
