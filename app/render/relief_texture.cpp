@@ -19,6 +19,32 @@ struct ReliefAtlas {
     [[nodiscard]] Eigen::Vector2i cornerOf(int patch) const { return {patch % columns * side, patch / columns * side}; }
 };
 
+/// A patch starts at its triangle's widest corner, so that texels are filtered along a quad's sides. Filtered along its
+/// diagonal, a groove would show as a row of stitches.
+int widestCorner(const Tessellation& fine, int first) {
+    const std::array corners{fine.pointAt(first, 0, 0), fine.pointAt(first, fine.segments, 0),
+                             fine.pointAt(first, 0, fine.segments)};
+    return std::ranges::max({0, 1, 2}, {}, [&](int c) {
+        return (fine.mesh.points[corners[(c + 1) % 3]] - fine.mesh.points[corners[(c + 2) % 3]]).squaredNorm();
+    });
+}
+
+/// Towards the mean of the triangles around each, since linear filtering would show steps in a slanting groove.
+std::vector<Vec4f> evened(std::vector<Vec4f> texels, std::span<const Triangle> triangles) {
+    constexpr float kEvening = 0.6F;
+    std::vector<Vec4f> sums(texels.size(), Vec4f::Zero());
+    std::vector<float> counts(texels.size(), 1e-9F);
+    for (const Triangle& t : triangles) {
+        const Vec4f sum = texels[t[0]] + texels[t[1]] + texels[t[2]];
+        for (const int p : t) {
+            sums[p] += sum;
+            counts[p] += 3;
+        }
+    }
+    for (int p = 0; p < count(texels); ++p) texels[p] = mix(texels[p], Vec4f(sums[p] / counts[p]), kEvening);
+    return texels;
+}
+
 /// By fine point: the change in its normal, and how hollow it is.
 std::vector<Vec4f> reliefTexels(const ReliefRig& rig, const Frame& frame, std::span<const Triangle> triangles) {
     constexpr float kHollowPerMetre = 100;  // on an adult
@@ -35,7 +61,7 @@ std::vector<Vec4f> reliefTexels(const ReliefRig& rig, const Frame& frame, std::s
     std::vector<Vec4f> texels(flat.size());
     for (int p = 0; p < count(flat); ++p)
         texels[p] << raised[p] - flat[p], -frame.detail[p] * kHollowPerMetre / rig.size;
-    return texels;
+    return evened(std::move(texels), fine.mesh.triangles);
 }
 
 }  // namespace
@@ -44,8 +70,8 @@ Vec4f ReliefTexture::patchOf(const RenderSurface& surface, int triangle) {
     if (!surface.relief || surface.relief->fine.firsts[triangle] < 0) return {0.5F, 0.5F, 0, 0};
     const Tessellation& fine = surface.relief->fine;
     const Vec2f corner = ReliefAtlas(fine).cornerOf(1 + fine.firsts[triangle] / fine.pointsPerTriangle()).cast<float>();
-    const auto span = static_cast<float>(fine.segments);
-    return {corner.x() + 0.5F, corner.y() + 0.5F, span, span};
+    return {corner.x() + 0.5F, corner.y() + 0.5F, static_cast<float>(fine.segments),
+            static_cast<float>(widestCorner(fine, fine.firsts[triangle]))};
 }
 
 void ReliefTexture::update(const RenderSurface& surface, const Frame& frame) const {
@@ -58,8 +84,13 @@ void ReliefTexture::update(const RenderSurface& surface, const Frame& frame) con
         for (int first = 0, patch = 1; first < count(fine.grid); first += fine.pointsPerTriangle(), ++patch) {
             const Eigen::Vector2i corner = atlas.cornerOf(patch);
             const auto at = [&](int i, int j) -> Vec4f& { return texels.at(corner.x() + i, corner.y() + j); };
-            for (int j = 0; j <= fine.segments; ++j)
-                for (int i = 0; i + j <= fine.segments; ++i) at(i, j) = changes[fine.pointAt(first, i, j)];
+            const int start = widestCorner(fine, first);
+            for (int j = 0; j <= fine.segments; ++j) {
+                for (int i = 0; i + j <= fine.segments; ++i) {
+                    const std::array shares{fine.segments - i - j, i, j};
+                    at(shares[(start + 1) % 3], shares[(start + 2) % 3]) = changes[fine.pointAt(first, i, j)];
+                }
+            }
             // Just past the long edge, values go on linearly, so that filtering there is linear too.
             for (int j = 1, i = fine.segments; i > 0; ++j, --i)
                 at(i, j) = at(i - 1, j) + at(i, j - 1) - at(i - 1, j - 1);

@@ -14,8 +14,8 @@ public:
     /// For shaders/skin.frag.
     void bind() const;
 
-    /// The triangle's first texel and its edges' length in texels, for shaders/skin.vert. A triangle without relief
-    /// gets a texel that is always zero.
+    /// The triangle's first texel, its edges' length in texels and the corner at that texel, for shaders/skin.vert. A
+    /// triangle without relief gets a texel that is always zero.
     [[nodiscard]] static Vec4f patchOf(const RenderSurface& surface, int triangle);
 
 private:
