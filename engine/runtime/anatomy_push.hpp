@@ -15,11 +15,8 @@ struct AnatomyPush {
     std::vector<Vec3f> bulges;            ///< how far the anatomy has risen, and swung aside [m]
     std::vector<float> efforts;           ///< the activation of the muscles there
     std::vector<float> lingeringEfforts;  ///< the same, but slow to fall, as fascia is to let go
-    std::vector<float> crushes;           ///< from 0 to 1: skinning has folded the skin into the anatomy
-    std::vector<float> folds;             ///< the share of the skin nearby that it has crushed
+    std::vector<float> folds;             ///< the share of the skin nearby that skinning has crushed into the anatomy
     std::vector<float> tautness;          ///< from 0 to 1: it has stretched the skin, which then clings
-    std::vector<float> clinging;          ///< from 0 to 1: lean skin is tight over a bone, and squeezes the flesh aside
-    std::vector<float> recesses;          ///< how far under the skinned surface it then lies [m]
     std::vector<float> depths;    ///< of the anatomy under the skinned surface, less the cover that the skin keeps [m]
     std::vector<float> firmness;  ///< of the skin's contact with it
 

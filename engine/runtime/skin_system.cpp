@@ -7,10 +7,9 @@
 namespace sinew {
 
 void SkinSystem::findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
-    constexpr float kMostClinging = 0.016F;  // [adult m]
-    constexpr float kLipSwelling = 0.003F;   // [adult m]
-    constexpr float kPressedFirmness = 3;    // over a muscle's
-    constexpr float kFullFold = 0.2F;        // the share of the skin nearby that is crushed
+    constexpr float kLipSwelling = 0.003F;  // [adult m]
+    constexpr float kPressedFirmness = 3;   // over a muscle's
+    constexpr float kFullFold = 0.2F;       // the share of the skin nearby that is crushed
     const SkinRig& rig = *model.body->skin;
     const auto size = static_cast<float>(model.body->figure.size);
     support_.flesh.resize(rig.points.size());
@@ -26,8 +25,7 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
         if (flesh.moves().empty()) continue;
         const int b = rig.coarsePoints[i];
         const Vec3f normal = pose.skin.normals[i];
-        const float loose = std::clamp(normal.dot(flesh.moves()[b]) + push.recesses[b], 0.0F, kMostClinging * size);
-        support_.flesh[i] += flesh.moves()[b] - push.clinging[b] * loose * normal;
+        support_.flesh[i] += flesh.moves()[b];
         // The flesh has risen by the blurred bulge; what stands out further presses on the skin.
         support_.anatomyDepth[i] = -push.depths[b] - push.bulges[b].dot(normal);
         support_.anatomyFirmness[i] = push.firmness[b];

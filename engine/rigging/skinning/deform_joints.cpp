@@ -200,10 +200,15 @@ Pose DeformJoints::derive(Pose pose) const {
         if (const auto* blade = std::get_if<SlidingBone>(&limb.chain->derivedBone))
             pose[limb.sesamoid] = shoulderBlade(pose, limb, *blade);
         if (const auto* cap = std::get_if<SesamoidBone>(&limb.chain->derivedBone)) {
+            // In a deep bend it sinks between the condyles, and leaves the joint blunt.
+            constexpr double kMostSinking = 0.035;  // of the upper bone's length
             const int lower = joints.carrierOf(skeleton_, kMiddle);
-            const Vec3 lag = (1 - cap->bendShare) *
-                             toRotationVector(relative(lower, limb.chain->buried ? limb.upperBone : upperEnd));
-            pose[limb.sesamoid] = pose[lower] * Rigid::about(limb.bend, fromRotationVector(lag));
+            const Vec3 unbending = toRotationVector(relative(lower, limb.chain->buried ? limb.upperBone : upperEnd));
+            const double depth = kMostSinking * (limb.bend - limb.root).norm() *
+                                 smoothstep(60 * kDegree, 150 * kDegree, unbending.norm());
+            pose[limb.sesamoid] = pose[lower] *
+                                  Rigid::about(limb.bend, fromRotationVector((1 - cap->bendShare) * unbending)) *
+                                  Rigid{Quat::Identity(), limb.frames.lower * Vec3::UnitY() * depth};
         }
     }
     return pose;
