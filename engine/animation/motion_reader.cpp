@@ -2,7 +2,6 @@
 
 #include <set>
 #include "engine/animation/asset_motion.hpp"
-#include "engine/animation/bone_lengths.hpp"
 #include "engine/animation/cache_motion.hpp"
 #include "engine/animation/joint_tracks.hpp"
 #include "engine/core/text.hpp"
@@ -186,29 +185,15 @@ UnboundMotion readCacheMotion(const Path& path, const Warn& warn) {
     };
 }
 
-UnboundMotion warningOfLengths(UnboundMotion bind, const Path& path, const Warn& warn) {
-    return [bind = std::move(bind), path, warn](const Body& body, const Scene& scene) {
-        MotionPointer motion = bind(body, scene);
-        if (motion->manner == kRetargeted) return motion;  // which keeps the character's lengths
-        if (const std::optional<LengthChange> change = largestLengthChange(body.figure, *motion))
-            warn(fmt::format(
-                "{}: makes the bone of \"{}\" {:.0f}% {}. Flesh and muscles keep their volume, so they {} at its end. "
-                "Where that shows, paint the blend map down.",
-                path.string(), excerpt(body.character().skeleton[change->joint].name), 100 * std::abs(change->share),
-                change->share > 0 ? "longer" : "shorter", change->share > 0 ? "pinch" : "bunch"));
-        return motion;
-    };
-}
-
 }  // namespace
 
 UnboundMotion readMotion(const Path& path, const Warn& warn, const std::string& take) {
     if (path.empty()) return [](const Body& body, const Scene&) { return bindPoseMotion(body.character().skeleton); };
     const bool isCache = isCacheFile(path) || extensionOf(path) == ".obj";
-    if (!isCache && isCharacterFile(path)) return warningOfLengths(readAssetMotion(path, take, warn), path, warn);
+    if (!isCache && isCharacterFile(path)) return readAssetMotion(path, take, warn);
     if (!take.empty())
         throw Error("{}: is one animation, with no take named \"{}\". Leave out --take.", path.string(), excerpt(take));
-    return warningOfLengths(isCache ? readCacheMotion(path, warn) : readBvhMotion(path, warn), path, warn);
+    return isCache ? readCacheMotion(path, warn) : readBvhMotion(path, warn);
 }
 
 BvhClip readJointClip(const Path& path, const std::string& take) {

@@ -2,6 +2,7 @@
 
 #include "engine/animation/face/face.hpp"
 #include "engine/rigging/skin/skin_rig.hpp"
+#include "engine/runtime/bone_slips.hpp"
 
 namespace sinew {
 namespace {
@@ -61,14 +62,19 @@ float ShotSegment::arrival(const Model& model, double time) const {
 void StepPose::set(const Model& model, const ShotSegment& segment, double stepTime) {
     const Body& body = *model.body;
     time = stepTime;
-    deformJoints = body.figure.deformJoints.derive(segment.pose(model, time));
+    Pose pose = segment.pose(model, time);
+    slips = takeSlips(body.figure, model.motion->stretches(segment.take(), time), pose);
+    deformJoints = body.figure.deformJoints.derive(std::move(pose));
     blender = DualQuaternions(deformJoints);
     joints = jointPositions(body.character().skeleton, deformJoints);
     origin = joints.empty() ? Vec3::Zero() : joints[body.rootJoint];
     contactTime = std::max(time, segment.start());
-    contactOrigin = time == contactTime || joints.empty()
-                        ? origin
-                        : segment.pose(model, contactTime)[body.rootJoint] * body.figure.jointPosition(body.rootJoint);
+    contactOrigin = origin;
+    if (time != contactTime && !joints.empty()) {
+        Pose atStart = segment.pose(model, contactTime);
+        (void)takeSlips(body.figure, model.motion->stretches(segment.take(), contactTime), atStart);
+        contactOrigin = atStart[body.rootJoint] * body.figure.jointPosition(body.rootJoint);
+    }
     skinning.set(deformJoints, origin);
     shapeDeltas = model.shapeDeltas;
     model.motion->addSurfaceDeltas(segment.take(), time, shapeDeltas);

@@ -34,6 +34,7 @@ struct StepPose {
     double time = 0;
     float arrival = 1;  ///< as ShotSegment gives it
     Pose deformJoints;
+    std::vector<Vec3> slips;  ///< that takeSlips() has taken out of those
     DualQuaternions blender;
     std::vector<Vec3> joints;
     Vec3 origin = Vec3::Zero();  ///< travels with the figure; float positions are relative to it

@@ -6,6 +6,7 @@
 
 #include "engine/animation/face/face.hpp"
 #include "engine/rigging/roles/followers.hpp"
+#include "engine/runtime/bone_slips.hpp"
 #include "engine/runtime/relief.hpp"
 #include "engine/runtime/step.hpp"
 #include "engine/runtime/wrinkles.hpp"
@@ -113,14 +114,15 @@ void Simulator::capture(StepPose& pose, const MuscleShapes& muscles, Frame& fram
     const Model& model = *keyed_;
     frame.origin = pose.origin;
     frame.skin = skinWithFace(model, state(), pose);
-    if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
-    frame.detail = addRelief(model, pose, muscles, state().flesh, frame.refined.empty() ? frame.skin : frame.refined);
-    addCarriedWrinkles(model, frame);
     const Rigid toOrigin{Quat::Identity(), -pose.origin};
     frame.bones = pose.bones;
     for (int j = 0; j < count(pose.joints); ++j) frame.joints.push_back(toOrigin * pose.deformJoints[j]);
     frame.sections = muscles.resolved;
     state().flesh.squash(model, frame.sections);
+    addSlips(*model.body, pose.slips, frame);
+    if (!model.surface->isPlain()) frame.refined = model.surface->deform(frame.skin);
+    frame.detail = addRelief(model, pose, muscles, state().flesh, frame.refined.empty() ? frame.skin : frame.refined);
+    addCarriedWrinkles(model, frame);
     frame.activations = muscles.activations;
     frame.headroom = state().flesh.headroom();
 }

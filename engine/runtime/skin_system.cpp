@@ -60,29 +60,42 @@ void SkinSystem::findBoneContacts(const Model& model, const StepPose& pose, cons
     const std::vector<DistanceField>& bones = model.body->underlay->bones;
     const float cover = kCover * static_cast<float>(model.body->figure.size);
     const float reach = 3 * cover;
-    std::vector<Rigid> toBones;
+    std::vector<std::pair<Mat3f, Vec3f>> toBones;
     std::vector<Vec4f> spheres;  // within reach of each bone: the centre, and the radius squared
     for (int b = 0; b < count(bones); ++b) {
-        toBones.push_back(pose.bones[b].inverse());
+        const Rigid back = pose.bones[b].inverse();
+        toBones.emplace_back(back.rotation.matrix().cast<float>(), back.translation.cast<float>());
         spheres.emplace_back() << (pose.bones[b] * bones[b].bounds().center().cast<double>()).cast<float>(),
             std::pow(bones[b].bounds().diagonal().norm() / 2 + reach, 2.0F);
     }
-#pragma omp parallel for
-    for (int i = 0; i < rig.freeCount(); ++i) {
-        const float firmness = smoothstep(0.0F, kFullTautness, push.tautness[rig.coarsePoints[i]]) *
-                               model.maps[kContactMap][rig.points[i]] * static_cast<float>(model.settings.skinBones);
-        if (firmness == 0) continue;
-        const Vec3f slid = support_.flesh[i] + cloth_.slide(i);
-        float distance = reach;
-        for (int b = 0; b < count(bones); ++b)
-            if ((slid - spheres[b].head<3>()).squaredNorm() < spheres[b].w())
-                distance = std::min(distance, bones[b].at((toBones[b] * slid.cast<double>()).cast<float>()));
-        if (distance == reach) continue;
-        const float depth = cover - distance;
-        if (depth <= support_.anatomyDepth[i]) continue;
-        support_.anatomyDepth[i] = mix(support_.anatomyDepth[i], depth, std::min(firmness, 1.0F));
-        support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kBoneOverMuscle * firmness);
-    }
+    const auto touchBlock = [&](int block) {
+        const auto pointAt = [&](int lane) { return std::min(block * kBlock + lane, rig.freeCount() - 1); };
+        const Floats firmness =
+            smoothstep(0.0F, kFullTautness,
+                       Floats::of([&](int lane) { return push.tautness[rig.coarsePoints[pointAt(lane)]]; })) *
+            Floats::of([&](int lane) { return model.maps[kContactMap][rig.points[pointAt(lane)]]; }) *
+            static_cast<float>(model.settings.skinBones);
+        const Floats::Mask isTaut = (firmness > 0) & (pointsOf(block) < rig.freeCount());
+        if (!any(isTaut)) return;
+        const Vec3fs slid = blockOf(support_.flesh, block) + cloth_.slides(block);
+        Floats distance = reach;
+        for (int b = 0; b < count(bones); ++b) {
+            if (!any(isTaut & ((slid - Vec3fs::all(spheres[b].head<3>())).squaredNorm() < spheres[b].w()))) continue;
+            const Vec3fs local = Mat3fs::all(toBones[b].first) * slid + Vec3fs::all(toBones[b].second);
+            const Box3f& box = bones[b].bounds();
+            if (any(isTaut &
+                    (squaredGap(local, local, Vec3fs::all(box.min()), Vec3fs::all(box.max())) < reach * reach)))
+                distance = min(distance, bones[b].at(local));
+        }
+        const Floats depth = cover - distance;
+        const Floats before = blockOf(support_.anatomyDepth, block);
+        const Floats share = select(isTaut & (distance < reach) & (depth > before), firmness, 0);
+        setBlock(support_.anatomyDepth, block, mix(before, depth, min(share, 1)));
+        setBlock(support_.anatomyFirmness, block,
+                 max(blockOf(support_.anatomyFirmness, block), kBoneOverMuscle * share));
+    };
+#pragma omp parallel
+    parallelFor(blocksFor(rig.freeCount()), touchBlock, false);
 }
 
 void SkinSystem::reset(const Model& model, const StepPose& pose, const FleshSystem& flesh) {

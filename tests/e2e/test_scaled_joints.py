@@ -11,11 +11,14 @@ from writers import add_transform, open_archive
 JOINTS = {"upperarm_l": 18, "lowerarm_l": 48, "hand_l": 74, "middle_01_l": 83}  # X [cm], at a height of 140
 SHOULDER = np.array([18, 140, 0])
 PLAIN = ["--set", "skin.blend=0", "--set", "solver.preroll=0.1"]
-SCALES = {"stretched": (1.1, 1, 1), "squashed": (0.7, 1.2, 1.2), "swollen": (1, 1.4, 1.4), "thinned": (1, 0.6, 0.6)}
+SCALES = {"stretched": (1.3, 1, 1), "squashed": (0.7, 1.2, 1.2), "swollen": (1, 1.4, 1.4), "thinned": (1, 0.6, 0.6)}
 
 
-def write_clip(path, scale):
-    """The upper arm reaches `scale` on frame 13 and holds it to 25. The forearm undoes it, as a stretchy rig's does."""
+def write_clip(path, scale, channel="scale"):
+    """The upper arm reaches `scale` on frame 13 and holds it to 25. The forearm undoes it, as a stretchy rig's does.
+
+    By "translation", the elbow moves as far instead.
+    """
     offsets = [[0.18, 1.4, 0], [0.3, 0, 0], [0.26, 0, 0], [0.09, 0, 0]]
     nodes = [{"name": name, "translation": offsets[i], "children": [i + 1]} for i, name in enumerate(JOINTS)]
     del nodes[-1]["children"]
@@ -24,6 +27,9 @@ def write_clip(path, scale):
     times = gltf.accessor(np.arange(25) / 24)
     samplers = [{"input": times, "output": gltf.accessor(own)} for own in (scales, 1 / scales)]
     channels = [{"sampler": node, "target": {"node": node, "path": "scale"}} for node in (0, 1)]
+    if channel == "translation":
+        samplers = [{"input": times, "output": gltf.accessor(scales * offsets[1])}]
+        channels = [{"sampler": 0, "target": {"node": 1, "path": channel}}]
     gltf.add("animations", samplers=samplers, channels=channels)
     gltf.write(path)
 
@@ -80,7 +86,7 @@ def test_a_bone_is_scaled_between_frames_too(sinew):
     sinew("bake", "arm", "--motion", "a.glb", "--frames", "1-3", "--subframes", 3, "--layers", "bones", "-o", "a.abc")
     humerus = alembic_meshes("a.abc")["humerus_l"]
     lengths = np.array([np.ptp(vectors(humerus.getValue(at(humerus, i)).getPositions())[:, 0]) for i in range(7)])
-    assert np.allclose(lengths / lengths[0], 1 + 0.1 * np.arange(7) / 36, atol=1e-4)
+    assert np.allclose(lengths / lengths[0], 1 + 0.3 * np.arange(7) / 36, atol=1e-4)
 
 
 @pytest.mark.parametrize(("first", "size"), [((1, 1, 1), 1), ((1.3, 0.9, 1.1), 1), ((1, 1, 1), 1.2)])
@@ -134,11 +140,16 @@ def test_retargeting_names_the_scale_that_it_leaves_out(sinew):
     assert np.allclose(read_pc2("scaled.pc2")[1], read_pc2("plain.pc2")[1], atol=1e-3)
 
 
-@pytest.mark.parametrize(("length", "said"), [(1.3, "30% longer"), (0.8, "20% shorter"), (1.02, None)])
-def test_a_bone_that_changes_its_length_is_named(sinew, length, said):
-    write_clip("a.glb", (length, 1, 1))
-    warning = sinew("bake", "arm", "--motion", "a.glb", "--frames", 1, "-o", "o.pc2").stderr
-    assert f'a.glb: makes the bone of "upperarm_l" {said}' in warning if said else warning == ""
+@pytest.mark.parametrize("length", [1.3, 0.8])
+@pytest.mark.parametrize("channel", ["scale", "translation"])
+def test_a_bone_that_changes_its_length_leaves_its_flesh_on_the_clips_skin(sinew, length, channel):
+    write_clip("a.glb", (length, 1, 1), channel)
+    shot = ["bake", "arm", "--motion", "a.glb", "--frames", "1-25"]
+    sinew(*shot, "-o", "simulated.pc2")
+    sinew(*shot, *PLAIN, "-o", "plain.pc2")
+    simulated, plain = (read_pc2(f"{name}.pc2")[1] for name in ("simulated", "plain"))
+    assert np.ptp(plain[-1, :, 0]) - np.ptp(plain[0, :, 0]) == pytest.approx(30 * (length - 1), abs=0.01)
+    assert np.linalg.norm(simulated - plain, axis=2).max() < 0.3
 
 
 def test_a_glb_without_morph_targets_says_that_it_lacks_the_scale(sinew):
