@@ -22,7 +22,6 @@ constexpr float kBoneFrequency = 60;
 /// Past this distance from the skeleton that frequency falls, as a shear wave's would [adult m].
 constexpr float kFirmReach = 0.07F;
 constexpr float kHeldFrequency = 200;
-constexpr float kCapsuleFrequency = 110;
 constexpr float kDrag = 12;  // [1/s]
 /// Relaxed muscle is about as soft as fat for this far down [adult m].
 constexpr float kSoftMuscle = 0.006F;
@@ -63,11 +62,21 @@ struct TissueLayers {
 float capsuleShare(const Body& body, const SampleSite& site, int cell) {
     constexpr float kThickestCover = 0.035F;  // [adult m]
     constexpr float kDeepest = 0.02F;
-    const int joint = body.flesh->regions[cell];
-    if (std::ranges::count(body.figure.tetrapod.limbs(), joint, &Limb::middle) == 0) return 0;
-    const auto cover = static_cast<float>(body.underlay->atRest.toBone[site.boundaryPoint] / body.figure.size);
-    return body.flesh->jointShares[cell] * smoothstep(kThickestCover, kThickestCover / 2, cover) *
-           smoothstep(kDeepest, kDeepest / 2, site.depth);
+    const FleshRig& rig = *body.flesh;
+    for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {
+        for (const Side side : kSides) {
+            const DeformJoints::LimbJoints& limb = body.figure.deformJoints.limb(type, side);
+            if (limb.joints.middle != rig.regions[cell]) continue;
+            // The inside of the bend is soft, however thin the limb.
+            const Vec3f inside = (limb.frames.upper * Vec3::UnitY()).cast<float>();
+            const auto cover = static_cast<float>(body.underlay->atRest.toBone[site.boundaryPoint] / body.figure.size);
+            return rig.jointShares[cell] *
+                   smoothstep(0.2F, -0.2F, inside.dot(rig.boundaryNormals[site.boundaryPoint])) *
+                   smoothstep(kThickestCover, kThickestCover / 2, cover) *
+                   smoothstep(kDeepest, kDeepest / 2, site.depth);
+        }
+    }
+    return 0;
 }
 
 SkinProperties skinProperties(const SkinRig& rig, const SkinMaps& maps, const SkinSettings& settings) {
@@ -121,7 +130,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
             const float share = rig.jointShares[place.cell];
             const bool isBony = isHeld[rig.regions[place.cell]];
             material.nodes[n].boneStiffness += core * mix(1.0F, isBony ? kWristFirmness : 0, share) +
-                                               stiffnessFor(kFleshDensity * own * capsule, kCapsuleFrequency);
+                                               stiffnessFor(kFleshDensity * own * capsule, kHeldFrequency);
             material.nodes[n].jointStiffness += isBony ? 0 : core * share;
             material.nodes[n].tissueStiffness +=
                 stiffnessFor(kFleshDensity * own * layers.muscle,

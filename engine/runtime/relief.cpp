@@ -6,6 +6,7 @@
 #include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/roles/clearance.hpp"
 #include "engine/rigging/tissue.hpp"
+#include "solvers/skin/bone_distance.hpp"
 
 namespace sinew {
 namespace {
@@ -41,29 +42,6 @@ float depthOverWall(float depth, float wall) {
     constexpr float kSpan = 0.4F;
     const float past = (depth / wall - kEdge) / kSpan;
     return wall / 2 * past / std::sqrt(1 + past * past);
-}
-
-/// By point: the distance to a shoulder blade that slides under the back's sheets, or the probe's reach [m].
-std::vector<float> bladeDistances(const Body& body, const StepPose& pose, std::span<const Vec3f> points) {
-    const float reach = kAnatomyReach * static_cast<float>(body.figure.size);
-    std::vector<float> distances(points.size(), reach);
-    for (const int b : body.underlay->blades) {
-        const DistanceField& field = body.underlay->bones[b];
-        const Vec3f centre = (pose.bones[b] * field.bounds().center().cast<double>()).cast<float>();
-        const float radius = field.bounds().diagonal().norm() / 2;
-        const Rigid back = pose.bones[b].inverse();
-        const Mat3fs turn = Mat3fs::all(back.rotation.matrix().cast<float>());
-        const Vec3fs shift = Vec3fs::all(back.translation.cast<float>());
-#pragma omp parallel for
-        for (int block = 0; block < blocksFor(count(points)); ++block) {
-            const Vec3fs place = blockOf(points, block);
-            const Floats::Mask isNear = (place - Vec3fs::all(centre)).squaredNorm() < radius * radius;
-            if (!any(isNear)) continue;
-            const Floats before = blockOf(distances, block);
-            setBlock(distances, block, select(isNear, min(before, field.at(turn * place + shift)), before));
-        }
-    }
-    return distances;
 }
 
 /// By boundary point: the share of the fascia's relief that shows.
@@ -114,7 +92,9 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
             std::min(model.maps[kContactMap][source] * static_cast<float>(model.settings.skinBones), 1.0F),
             smoothstep(kSharpFat, kMaskingFat, model.tissue->fat[p++] * size / rig->size));
     const float wall = size * static_cast<float>(model.body->figure.species->wallDepth.value_or(0));
-    const std::vector<float> toBlade = bladeDistances(*model.body, pose, skinned);
+    std::vector<PlacedBone> blades;
+    for (const int b : model.body->underlay->blades) blades.push_back({model.body->underlay->bones[b], pose.bones[b]});
+    const std::vector<float> toBlade = boneDistances(skinned, blades, kAnatomyReach * size);
     std::vector<float> softness(skinned.size());
     std::vector<float>& depths = distances.toMuscle;
 #pragma omp parallel for

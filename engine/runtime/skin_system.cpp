@@ -3,13 +3,13 @@
 #include "engine/rigging/flesh/flesh_rig.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/tissue.hpp"
+#include "solvers/skin/bone_distance.hpp"
 
 namespace sinew {
 
 void SkinSystem::findSupport(const Model& model, const StepPose& pose, const FleshSystem& flesh) {
-    constexpr float kLipSwelling = 0.003F;  // [adult m]
-    constexpr float kPressedFirmness = 3;   // over a muscle's
-    constexpr float kFullFold = 0.2F;       // the share of the skin nearby that is crushed
+    constexpr float kPressedFirmness = 3;  // over a muscle's
+    constexpr float kFullFold = 0.2F;      // the share of the skin nearby that is crushed
     const SkinRig& rig = *model.body->skin;
     const auto size = static_cast<float>(model.body->figure.size);
     support_.flesh.resize(rig.points.size());
@@ -30,10 +30,10 @@ void SkinSystem::findSupport(const Model& model, const StepPose& pose, const Fle
         support_.anatomyDepth[i] = -push.depths[b] - push.bulges[b].dot(normal);
         support_.anatomyFirmness[i] = push.firmness[b];
         support_.headroom[i] = size * flesh.headroom()[b];
-        // Flesh in a fold is under pressure. It pushes the skin out, whose stiffness would round the lips into a
+        // Flesh in a fold is under pressure. It holds the skin out, whose stiffness would round the lips into a
         // trench.
         const float pressed = smoothstep(0.0F, kFullFold, push.folds[b]);
-        support_.anatomyDepth[i] += pressed * std::max(kLipSwelling * size - support_.anatomyDepth[i], 0.0F);
+        support_.anatomyDepth[i] -= pressed * std::min(support_.anatomyDepth[i], 0.0F);
         support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kPressedFirmness * pressed);
     }
     const float reach = size * kContactReach / 4;
@@ -57,45 +57,26 @@ void SkinSystem::findBoneContacts(const Model& model, const StepPose& pose, cons
     constexpr float kBoneOverMuscle = 8;  // in stiffness; only the skin itself gives
     constexpr float kFullTautness = 0.3F;
     const SkinRig& rig = *model.body->skin;
-    const std::vector<DistanceField>& bones = model.body->underlay->bones;
     const float cover = kCover * static_cast<float>(model.body->figure.size);
     const float reach = 3 * cover;
-    std::vector<std::pair<Mat3f, Vec3f>> toBones;
-    std::vector<Vec4f> spheres;  // within reach of each bone: the centre, and the radius squared
-    for (int b = 0; b < count(bones); ++b) {
-        const Rigid back = pose.bones[b].inverse();
-        toBones.emplace_back(back.rotation.matrix().cast<float>(), back.translation.cast<float>());
-        spheres.emplace_back() << (pose.bones[b] * bones[b].bounds().center().cast<double>()).cast<float>(),
-            std::pow(bones[b].bounds().diagonal().norm() / 2 + reach, 2.0F);
+    std::vector<PlacedBone> bones;
+    bones.reserve(pose.bones.size());
+    for (int b = 0; b < count(pose.bones); ++b) bones.push_back({model.body->underlay->bones[b], pose.bones[b]});
+    std::vector<float> firmness(rig.freeCount());
+    std::vector<Vec3f> slid(firmness.size());
+#pragma omp parallel for
+    for (int i = 0; i < count(slid); ++i) {
+        firmness[i] = smoothstep(0.0F, kFullTautness, push.tautness[rig.coarsePoints[i]]) *
+                      model.maps[kContactMap][rig.points[i]] * static_cast<float>(model.settings.skinBones);
+        slid[i] = support_.flesh[i] + cloth_.slide(i);
     }
-    const auto touchBlock = [&](int block) {
-        const auto pointAt = [&](int lane) { return std::min(block * kBlock + lane, rig.freeCount() - 1); };
-        const Floats firmness =
-            smoothstep(0.0F, kFullTautness,
-                       Floats::of([&](int lane) { return push.tautness[rig.coarsePoints[pointAt(lane)]]; })) *
-            Floats::of([&](int lane) { return model.maps[kContactMap][rig.points[pointAt(lane)]]; }) *
-            static_cast<float>(model.settings.skinBones);
-        const Floats::Mask isTaut = (firmness > 0) & (pointsOf(block) < rig.freeCount());
-        if (!any(isTaut)) return;
-        const Vec3fs slid = blockOf(support_.flesh, block) + cloth_.slides(block);
-        Floats distance = reach;
-        for (int b = 0; b < count(bones); ++b) {
-            if (!any(isTaut & ((slid - Vec3fs::all(spheres[b].head<3>())).squaredNorm() < spheres[b].w()))) continue;
-            const Vec3fs local = Mat3fs::all(toBones[b].first) * slid + Vec3fs::all(toBones[b].second);
-            const Box3f& box = bones[b].bounds();
-            if (any(isTaut &
-                    (squaredGap(local, local, Vec3fs::all(box.min()), Vec3fs::all(box.max())) < reach * reach)))
-                distance = min(distance, bones[b].at(local));
-        }
-        const Floats depth = cover - distance;
-        const Floats before = blockOf(support_.anatomyDepth, block);
-        const Floats share = select(isTaut & (distance < reach) & (depth > before), firmness, 0);
-        setBlock(support_.anatomyDepth, block, mix(before, depth, min(share, 1)));
-        setBlock(support_.anatomyFirmness, block,
-                 max(blockOf(support_.anatomyFirmness, block), kBoneOverMuscle * share));
-    };
-#pragma omp parallel
-    parallelFor(blocksFor(rig.freeCount()), touchBlock, false);
+    const std::vector<float> distances = boneDistances(slid, bones, reach, firmness);
+    for (int i = 0; i < count(slid); ++i) {
+        const float depth = cover - distances[i];
+        if (distances[i] == reach || depth <= support_.anatomyDepth[i]) continue;
+        support_.anatomyDepth[i] = mix(support_.anatomyDepth[i], depth, std::min(firmness[i], 1.0F));
+        support_.anatomyFirmness[i] = std::max(support_.anatomyFirmness[i], kBoneOverMuscle * firmness[i]);
+    }
 }
 
 void SkinSystem::reset(const Model& model, const StepPose& pose, const FleshSystem& flesh) {

@@ -48,8 +48,10 @@ public:
     /// From its anchor [m].
     [[nodiscard]] Vec3f offset(int point) const { return state_[point / kBlock].offset[point % kBlock]; }
     [[nodiscard]] Vec3f normal(int point) const { return anchors_[point / kBlock].normal[point % kBlock]; }
-    /// The parts of a block's offsets that lie along the flesh.
-    [[nodiscard]] Vec3fs slides(int block) const { return state_[block].offset.across(anchors_[block].normal); }
+    /// The part of its offset that lies along the flesh.
+    [[nodiscard]] Vec3f slide(int point) const {
+        return offset(point) - normal(point) * normal(point).dot(offset(point));
+    }
 
 private:
     void placeAnchors(const SkinSheet& sheet, const SkinProperties& properties, const SkinSupport& support,

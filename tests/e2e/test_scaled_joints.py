@@ -148,7 +148,7 @@ def test_a_bone_that_changes_its_length_leaves_its_flesh_on_the_clips_skin(sinew
     sinew(*shot, "-o", "simulated.pc2")
     sinew(*shot, *PLAIN, "-o", "plain.pc2")
     simulated, plain = (read_pc2(f"{name}.pc2")[1] for name in ("simulated", "plain"))
-    assert np.ptp(plain[-1, :, 0]) - np.ptp(plain[0, :, 0]) == pytest.approx(30 * (length - 1), abs=0.01)
+    assert plain[-1, :, 0].max() - plain[0, :, 0].max() == pytest.approx(30 * (length - 1), abs=0.01)
     assert np.linalg.norm(simulated - plain, axis=2).max() < 0.3
 
 

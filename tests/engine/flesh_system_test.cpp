@@ -28,7 +28,25 @@ BODY_TEST_CASE("in deep folds flesh presses on flesh and keeps its volume, where
     }
 }
 
-DATA_TEST_CASE("so it does through a heavy man's crouch and a lean one's, and a dance with a bad capture") {
+BODY_TEST_CASE("a deeply bent knee stays narrow, and does not swell into a ring around its crease's end") {
+    const BodyPtr body = leanBody();
+    const Figure& figure = body->figure;
+    const DeformJoints::LimbJoints& leg = figure.deformJoints.limb(LimbType::Leg, kLeft);
+    const Frame frame =
+        play(modelOf(body, holding(*body, {hingeAt(*body, LimbType::Leg, kLeft, 160 * kDegree)})), 4).back();
+    TriangleTree bent = figure.skin;
+    bent.move(frame.skin);
+    // From the top of the shin bone to the skin on its outer side.
+    const auto depthIn = [&](const TriangleTree& skin, const Rigid& shin) {
+        const Vec3 place = figure.jointPosition(leg.joints.middle) + leg.frames.lower * Vec3(0.03, 0, 0);
+        const Vec3 way = shin.rotation * leg.frames.lower * Vec3::UnitZ();
+        return skin.cast((shin * place).cast<float>(), way.cast<float>()).value().distance;
+    };
+    CHECK(std::abs(depthIn(bent, frame.joints[leg.joints.middle]) - depthIn(figure.skin, Rigid())) < 0.015);
+}
+
+DATA_TEST_CASE(
+    "flesh keeps apart, and keeps its volume, through a heavy man's crouch, a lean one's and a bad capture") {
     for (const auto& [body, clip] : {std::pair(heavyBody(), "accad_crouch"), std::pair(wholeBody(), "accad_crouch"),
                                      std::pair(leanBody(), "cmu_dance")}) {
         for (const Frame& frame : play(modelOf(body, motionOf(*body, clipFile(clip))), 96)) {
