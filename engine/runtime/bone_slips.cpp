@@ -40,19 +40,21 @@ std::vector<Vec3> takeSlips(const Figure& figure, std::span<const Affine> stretc
     return slips;
 }
 
+Vec3 slipOf(const Figure& figure, std::span<const Vec3> slips, std::span<const Influence> influences) {
+    Vec3 sum = Vec3::Zero();
+    for (const auto& [joint, weight] : influences) sum += weight * slips[figure.deformJoints.jointOf(joint)];
+    return sum;
+}
+
 void addSlips(const Body& body, std::span<const Vec3> slips, Frame& frame) {
     if (slips.empty()) return;
-    const auto slipOf = [&](std::span<const Influence> influences) {
-        Vec3 sum = Vec3::Zero();
-        for (const auto& [joint, weight] : influences) sum += weight * slips[body.figure.deformJoints.jointOf(joint)];
-        return sum;
-    };
-    for (int p = 0; p < count(frame.skin); ++p) frame.skin[p] += slipOf(body.character().weights[p]).cast<float>();
+    const auto slipAt = [&](std::span<const Influence> influences) { return slipOf(body.figure, slips, influences); };
+    for (int p = 0; p < count(frame.skin); ++p) frame.skin[p] += slipAt(body.character().weights[p]).cast<float>();
     for (const Muscle& muscle : body.anatomy.muscles)
         for (int s = 0; s < muscle.sectionCount(); ++s)
             frame.sections[muscle.firstSection + s].centre +=
-                slipOf(muscle.strands[s / muscle.rows()].weights[s % muscle.rows()]).cast<float>();
-    for (int b = 0; b < count(frame.bones); ++b) frame.bones[b].translation += slipOf(body.anatomy.bones[b].influences);
+                slipAt(muscle.strands[s / muscle.rows()].weights[s % muscle.rows()]).cast<float>();
+    for (int b = 0; b < count(frame.bones); ++b) frame.bones[b].translation += slipAt(body.anatomy.bones[b].influences);
     for (int j = 0; j < count(slips); ++j) frame.joints[j].translation += slips[j];
 }
 

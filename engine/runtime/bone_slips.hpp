@@ -11,6 +11,8 @@ namespace sinew {
 /// Motion::stretches() gives them.
 [[nodiscard]] std::vector<Vec3> takeSlips(const Figure& figure, std::span<const Affine> stretches, Pose& pose);
 
+[[nodiscard]] Vec3 slipOf(const Figure& figure, std::span<const Vec3> slips, std::span<const Influence> influences);
+
 /// Moves a frame's skin, muscles, bones and joints.
 void addSlips(const Body& body, std::span<const Vec3> slips, Frame& frame);
 

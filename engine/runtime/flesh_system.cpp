@@ -2,6 +2,7 @@
 
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/tissue.hpp"
+#include "engine/runtime/bone_slips.hpp"
 
 namespace sinew {
 namespace {
@@ -100,6 +101,10 @@ void FleshSystem::placeBoundary(const Model& model, const StepPose& pose) {
         moves_[p] = boundary_[p] - skinned_[p];
         if (const Vec3f& delta = pose.shapeDeltas[rig.boundary.sources[p]]; !delta.isZero(0))
             boundary_[p] += boundaryRotations_[p] * delta;
+        if (!pose.slips.empty())
+            boundary_[p] +=
+                slipOf(model.body->figure, pose.slips, model.body->character().weights[rig.boundary.sources[p]])
+                    .cast<float>();
         boundary_[p] *= rig.scale;
     }
     touch_.measureHeadroom(boundary_, headroom_);
