@@ -1,5 +1,7 @@
 #include "engine/runtime/flesh_touch.hpp"
 
+#include <utility>
+
 #include "engine/rigging/flesh/flesh_rig.hpp"
 
 namespace sinew {
@@ -11,7 +13,8 @@ constexpr float kContactStiffness = 5e6F;   // [Pa/m], for each side
 constexpr float kObstacleStiffness = 4e7F;  // [Pa/m]
 constexpr float kMostSkinPressure = 6e4F;   // [Pa]
 constexpr float kMostObstaclePressure = 2e5F;
-constexpr float kHardestFlesh = 0.1F;  // softer flesh of another actor does not lie where its skinning does
+constexpr float kHeadroomCreep = 0.002F;  // [adult m/s]
+constexpr float kHardestFlesh = 0.1F;     // softer flesh of another actor does not lie where its skinning does
 // [adult m]
 constexpr float kColliderGap = 0.0015F;
 constexpr float kColliderReach = 0.1F;
@@ -149,6 +152,8 @@ std::optional<ObstacleHit> FleshTouch::nearestObstacle(const Vec3& point, float 
 std::span<const FleshContact> FleshTouch::find(const Model& model, const StepPose& pose, const BoundaryMotion& motion) {
     points_.resize(motion.start.size());
     for (int p = 0; p < count(points_); ++p) points_[p] = mix(motion.start[p], motion.end[p], kSearchTime);
+    starts_.assign(motion.start.begin(), motion.start.end());
+    creep_ = pose.arrival < 1 ? kContactReach : kHeadroomCreep * static_cast<float>(model.stepTime());
     facing_.clear();
     contacts_.clear();
     if (model.settings.skinCreases) findSelfContacts(model, motion);
@@ -161,13 +166,23 @@ std::span<const FleshContact> FleshTouch::find(const Model& model, const StepPos
 }
 
 void FleshTouch::measureHeadroom(std::span<const Vec3f> points, std::vector<float>& headroom) const {
-    headroom.assign(points.size(), kContactReach / 2);
+    constexpr float kSettlingTravel = 1e-4F;  // [adult m] in a step
+    const std::vector<float> last = std::exchange(headroom, std::vector(points.size(), kContactReach / 2));
+    std::vector<float> travels(last.size());
+    for (int p = 0; p < count(last); ++p) travels[p] = (points[p] - starts_[p]).norm();
     for (const FleshContact& contact : facing_) {
         const float room =
             std::max(separation(contact, points, 1) - contact.gap / 2, 0.0F) / (contact.others[0] >= 0 ? 2.0F : 1.0F);
         // A pair fades in, or the skin would pop as the search found it.
         const float sureness = contact.others[0] >= 0 ? smoothstep(0.0F, 0.3F, pairs_[contact.point].certainty) : 1;
         headroom[contact.point] = std::min(headroom[contact.point], mix(kContactReach / 2, room, sureness));
+        travels[contact.point] = std::max(travels[contact.point],
+                                          std::abs(separation(contact, points, 1) - separation(contact, starts_, 0)));
+    }
+    // Flesh that has all but settled still brings a new pair into sight now and then, and the skin would jump.
+    for (int p = 0; p < count(last); ++p) {
+        const float most = creep_ + travels[p] * travels[p] / kSettlingTravel;
+        headroom[p] = std::clamp(headroom[p], last[p] - most, last[p] + most);
     }
 }
 

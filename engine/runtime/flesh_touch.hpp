@@ -22,6 +22,7 @@ public:
                                                      const BoundaryMotion& motion);
 
     /// By boundary point: how far it may rise before it meets what it faced in the last find() [adult m].
+    /// `headroom` comes as the step before left it, or empty.
     void measureHeadroom(std::span<const Vec3f> points, std::vector<float>& headroom) const;
     /// At the end of that step. `point` is in world space, and `reach` in metres.
     [[nodiscard]] std::optional<ObstacleHit> nearestObstacle(const Vec3& point, float reach) const;
@@ -40,6 +41,8 @@ private:
 
     Obstacles obstacles_;
     std::vector<Vec3f> points_;  ///< late in the step
+    std::vector<Vec3f> starts_;  ///< at its start
+    float creep_ = 0;            ///< by which headroom may change in it, where nothing moves [adult m]
     std::vector<FacingPair> pairs_;
     std::vector<Approach> approaches_;    ///< by point
     std::vector<FleshContact> facing_;    ///< all that was found

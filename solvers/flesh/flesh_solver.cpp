@@ -309,19 +309,20 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
 void FleshSolver::State::integrate(const FleshModel& model, int b, float step, float progress,
                                    FleshContacts* contacts) {
     constexpr float kMassMargin = 0.3F;   // over k dt^2; stability needs a quarter
-    constexpr float kExtraMassDrag = 70;  // [1/s]
+    constexpr float kExtraMassDrag = 40;  // [1/s]
     constexpr float kStill = 1e-12F;      // [m/s]; what decays is dropped before arithmetic on it crawls
     const FleshModel::Nodes& own = model.nodes[b];
     Nodes& state = nodes[b];
     if (contacts != nullptr) contacts->takeLoads(b * kBlock, std::span(loads).subspan(std::size_t(b) * kBlock, kBlock));
     const auto [force, stiffness] = takeLoads(model, b);
-    const Floats mass = max(own.mass, kMassMargin * step * step * stiffness);
     const float slack = model.material.jointSlack;
     const Floats attachment =
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
     // In steps this short only pressed flesh has extra mass. Dry friction on it keeps a held fold from creeping.
     const float shortStep = std::min(step, 0.00088F);  // [s]
     const Floats pressedMass = max(own.mass, kMassMargin * shortStep * shortStep * stiffness) - own.mass;
+    // The bound on a crushed cell's stiffness is a close one, and it would chatter on the usual margin.
+    const Floats mass = max(own.mass, kMassMargin * step * step * stiffness) + pressedMass / 2;
     constexpr float kExtraMassGrip = 2;  // [m/s^2]
     const Vec3fs momentum = mass * state.velocity + step * (force + state.force - attachment * state.displacement);
     const Vec3fs velocity =
