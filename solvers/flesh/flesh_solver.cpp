@@ -303,6 +303,8 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
          abs(pressure) * (0.5F + 0.3F * invariant) + 2 * viscosity / step);
     if (checksCorners || any(state.leastJacobian < kWatched))
         state.leastJacobian = penaliseCorners(points, kCornerPenalty * lambda * own.volume, h, forces, stiffness);
+    // That is too close a bound for a cell that is squashed flat, which would chatter.
+    stiffness *= 1 + smoothstep(4.0F, 6.0F, invariant) / 2;
     scatterLoads(forces, stiffness, own.slots, loads);
 }
 
@@ -315,14 +317,13 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
     Nodes& state = nodes[b];
     if (contacts != nullptr) contacts->takeLoads(b * kBlock, std::span(loads).subspan(std::size_t(b) * kBlock, kBlock));
     const auto [force, stiffness] = takeLoads(model, b);
+    const Floats mass = max(own.mass, kMassMargin * step * step * stiffness);
     const float slack = model.material.jointSlack;
     const Floats attachment =
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
     // In steps this short only pressed flesh has extra mass. Dry friction on it keeps a held fold from creeping.
     const float shortStep = std::min(step, 0.00088F);  // [s]
     const Floats pressedMass = max(own.mass, kMassMargin * shortStep * shortStep * stiffness) - own.mass;
-    // The bound on a crushed cell's stiffness is a close one, and it would chatter on the usual margin.
-    const Floats mass = max(own.mass, kMassMargin * step * step * stiffness) + pressedMass / 2;
     constexpr float kExtraMassGrip = 2;  // [m/s^2]
     const Vec3fs momentum = mass * state.velocity + step * (force + state.force - attachment * state.displacement);
     const Vec3fs velocity =
