@@ -67,11 +67,12 @@ float capsuleShare(const Body& body, const SampleSite& site, int cell) {
         for (const Side side : kSides) {
             const DeformJoints::LimbJoints& limb = body.figure.deformJoints.limb(type, side);
             if (limb.joints.middle != rig.regions[cell]) continue;
-            // The inside of the bend is soft, however thin the limb.
+            // The inside of the bend is soft, however thin the limb. Behind a knee the hamstrings' tendons narrow it.
+            const float edge = type == LimbType::Leg ? 0.2F : 0;
             const Vec3f inside = (limb.frames.upper * Vec3::UnitY()).cast<float>();
             const auto cover = static_cast<float>(body.underlay->atRest.toBone[site.boundaryPoint] / body.figure.size);
             return rig.jointShares[cell] *
-                   smoothstep(0.2F, -0.2F, inside.dot(rig.boundaryNormals[site.boundaryPoint])) *
+                   smoothstep(edge + 0.2F, edge - 0.2F, inside.dot(rig.boundaryNormals[site.boundaryPoint])) *
                    smoothstep(kThickestCover, kThickestCover / 2, cover) *
                    smoothstep(kDeepest, kDeepest / 2, site.depth);
         }
