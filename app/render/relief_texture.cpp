@@ -24,7 +24,7 @@ struct ReliefAtlas {
 int widestCorner(const Tessellation& fine, int first) {
     const std::array corners{fine.pointAt(first, 0, 0), fine.pointAt(first, fine.segments, 0),
                              fine.pointAt(first, 0, fine.segments)};
-    return std::ranges::max({0, 1, 2}, {}, [&](int c) {
+    return std::ranges::max(std::array{0, 1, 2}, {}, [&](int c) {
         return (fine.mesh.points[corners[(c + 1) % 3]] - fine.mesh.points[corners[(c + 2) % 3]]).squaredNorm();
     });
 }

@@ -304,7 +304,7 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
     if (checksCorners || any(state.leastJacobian < kWatched))
         state.leastJacobian = penaliseCorners(points, kCornerPenalty * lambda * own.volume, h, forces, stiffness);
     // That is too close a bound for a cell that is squashed flat, which would chatter.
-    stiffness *= 1 + smoothstep(4.0F, 6.0F, invariant) / 2;
+    stiffness *= 1 + smoothstep(3.5F, 5.0F, invariant);
     scatterLoads(forces, stiffness, own.slots, loads);
 }
 
