@@ -40,6 +40,7 @@ private:
     void bendRods(const RodBendBatch& batch, const Vec3fs& rest, const Floats& gain);
     void separate(const LayerPair& pair, float time);
     void restrain(int b, float time, Vec3fs& place) const;
+    void wedge(int b, float time, Vec3fs& place) const;
     void finish(int b, float time, bool endsKick);
 
     const DrapeSystem& system_;
@@ -157,6 +158,23 @@ SINEW_INLINE void StageStepper::restrain(int b, float time, Vec3fs& place) const
         place -= strayed * max(1 - block.reach / sqrt(squared + 1e-18F), 0);
 }
 
+/// In a corner of the body the nearest part changes as a particle moves, and taut cloth would rattle between the two.
+/// So on a wearer at rest, what is wedged between walls only creeps.
+SINEW_INLINE void StageStepper::wedge(int b, float time, Vec3fs& place) const {
+    constexpr float kStill = 0.02F;   // agitation [m/s]
+    constexpr float kCreep = 0.003F;  // [m/s]
+    constexpr float kSnug = 0.002F;   // [m]
+    const BlockWalls& walls = stage_.walls[b];
+    if (walls.size < 2 || stage_.agitations[b] > kStill) return;
+    Floats touched = 0;
+    for (const WallBlock& wall : std::span(walls.walls).first(walls.size))
+        touched += select(wall.normal.dot(place - time * wall.velocity) < wall.level + kSnug, Floats(1), 0);
+    const Vec3fs moved = place - state_.places[b];
+    // The particles' frame travels with the wearer, so their goals need not be still in it.
+    const Floats most = step_ * (kCreep + 2 * stage_.agitations[b] + stage_.drives[b].goalVelocity.norm());
+    place -= moved * select(touched > 1, max(1 - most / sqrt(moved.squaredNorm() + 1e-24F), 0), 0);
+}
+
 /// Ends the step at `time`, and leaves in `points_` what comes next: the next step's guess, or where bending is taken.
 SINEW_INLINE void StageStepper::finish(int b, float time, bool endsKick) {
     const ParticleBlock& block = system_.blocks[b];
@@ -175,6 +193,7 @@ SINEW_INLINE void StageStepper::finish(int b, float time, bool endsKick) {
         const Vec3fs slip = moved - risen * wall.normal;
         place += push * wall.normal - slip * min(grip * block.friction * push / sqrt(slip.squaredNorm() + 1e-24F), 1);
     }
+    wedge(b, time, place);
     const Vec3fs velocity = (place - before) * (1 / step_);
     state_.places[b] = place;
     if (endsKick) state_.velocities[b] = velocity;
