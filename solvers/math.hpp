@@ -46,7 +46,7 @@ template <class T, class Scalar>
 
 /// 0 at `from`, 1 at `to`, flat at both. `from` may be the larger.
 template <class Scalar>
-[[nodiscard]] Scalar smoothstep(Scalar from, Scalar to, Scalar x) {
+[[nodiscard, gnu::always_inline]] inline Scalar smoothstep(Scalar from, Scalar to, Scalar x) {
     const Scalar t = std::clamp((x - from) / (to - from), Scalar(0), Scalar(1));
     return t * t * (3 - 2 * t);
 }

@@ -29,39 +29,26 @@ int widestCorner(const Tessellation& fine, int first) {
     });
 }
 
-/// Towards the mean of the triangles around each, since linear filtering would show steps in a slanting groove.
-std::vector<Vec4f> evened(std::vector<Vec4f> texels, std::span<const Triangle> triangles) {
-    constexpr float kEvening = 0.6F;
-    std::vector<Vec4f> sums(texels.size(), Vec4f::Zero());
-    std::vector<float> counts(texels.size(), 1e-9F);
-    for (const Triangle& t : triangles) {
-        const Vec4f sum = texels[t[0]] + texels[t[1]] + texels[t[2]];
-        for (const int p : t) {
-            sums[p] += sum;
-            counts[p] += 3;
-        }
-    }
-    for (int p = 0; p < count(texels); ++p) texels[p] = mix(texels[p], Vec4f(sums[p] / counts[p]), kEvening);
-    return texels;
-}
-
 /// By fine point: the change in its normal, and how hollow it is.
-std::vector<Vec4f> reliefTexels(const ReliefRig& rig, const Frame& frame, std::span<const Triangle> triangles) {
+std::vector<Vec4f> reliefTexels(const ReliefRig& rig, const Frame& frame) {
     constexpr float kHollowPerMetre = 100;  // on an adult
-    const Tessellation& fine = rig.fine;
-    const std::vector<Vec3f> normals = pointNormals(frame.shown(), triangles);
+    const Weights& sources = rig.fine.sources;
+    std::vector<Vec3f> normals = rig.renderedFans.areaNormals(frame.shown());
+    for (Vec3f& normal : normals) normal.normalize();
     std::vector<Vec3f> flat(frame.detail.size());
     std::vector<Vec3f> raised(flat.size());
+#pragma omp parallel for
     for (int p = 0; p < count(flat); ++p) {
-        flat[p] = weightedSum(fine.sources[p], frame.shown());
-        raised[p] = flat[p] + frame.detail[p] * weightedSum(fine.sources[p], normals);
+        flat[p] = weightedSum(sources[p], frame.shown());
+        raised[p] = flat[p] + frame.detail[p] * weightedSum(sources[p], normals);
     }
-    flat = pointNormals(flat, fine.mesh.triangles);
-    raised = pointNormals(raised, fine.mesh.triangles);
+    flat = rig.fineFans.areaNormals(flat);
+    raised = rig.fineFans.areaNormals(raised);
     std::vector<Vec4f> texels(flat.size());
+#pragma omp parallel for
     for (int p = 0; p < count(flat); ++p)
-        texels[p] << raised[p] - flat[p], -frame.detail[p] * kHollowPerMetre / rig.size;
-    return evened(std::move(texels), fine.mesh.triangles);
+        texels[p] << raised[p].normalized() - flat[p].normalized(), -frame.detail[p] * kHollowPerMetre / rig.size;
+    return texels;
 }
 
 }  // namespace
@@ -79,10 +66,12 @@ void ReliefTexture::update(const RenderSurface& surface, const Frame& frame) con
     if (!frame.detail.empty()) {
         const Tessellation& fine = surface.relief->fine;
         const ReliefAtlas atlas(fine);
-        const std::vector<Vec4f> changes = reliefTexels(*surface.relief, frame, surface.character.surface.triangles);
+        const std::vector<Vec4f> changes = reliefTexels(*surface.relief, frame);
         texels = {atlas.columns * atlas.side, atlas.rows * atlas.side, Vec4f::Zero()};
-        for (int first = 0, patch = 1; first < count(fine.grid); first += fine.pointsPerTriangle(), ++patch) {
-            const Eigen::Vector2i corner = atlas.cornerOf(patch);
+#pragma omp parallel for
+        for (int triangle = 0; triangle < count(fine.grid) / fine.pointsPerTriangle(); ++triangle) {
+            const int first = triangle * fine.pointsPerTriangle();
+            const Eigen::Vector2i corner = atlas.cornerOf(1 + triangle);
             const auto at = [&](int i, int j) -> Vec4f& { return texels.at(corner.x() + i, corner.y() + j); };
             const int start = widestCorner(fine, first);
             for (int j = 0; j <= fine.segments; ++j) {

@@ -7,12 +7,15 @@ void Firing::addPull(const Figure& figure, const Muscle& muscle) {
     constexpr double kFibreShare = 0.5;    // of a belly's length; fibres run aslant in most
     const Skeleton& skeleton = figure.character.skeleton;
     const std::vector<BeamNode> paths = muscle.restPaths();
-    double belly = 0;
-    for (const float share : muscle.belly) belly += share / static_cast<double>(muscle.sectionCount());
+    double belly = 0;  // its length, in the mean strand [m]
+    for (int s = 1; s < count(paths); ++s)
+        if (s % muscle.rows() > 0)
+            belly += (paths[s].position - paths[s - 1].position).norm() * (muscle.belly[s - 1] + muscle.belly[s]) /
+                     (2 * count(muscle.strands));
     Pull& pull = pulls_.emplace_back();
     pull.firstLever = count(leverJoints_);
     pull.restLength = muscle.length(paths);
-    pull.fibreLength = kFibreShare * belly * pull.restLength + 1e-9;
+    pull.fibreLength = kFibreShare * belly + 1e-9;
     pull.strength = belly > 0 ? kPeakStress * muscle.restVolume() / pull.fibreLength : 0;
     pull.cost = muscle.restVolume();
     for (int strand = 0; strand < count(muscle.strands); ++strand) {

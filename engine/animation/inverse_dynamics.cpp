@@ -92,19 +92,24 @@ Vec3 InverseDynamics::groundVelocity(const Motion& motion) const {
     // A figure with nothing to stand on travels with its root.
     const std::vector<Support> supports =
         supports_.empty() ? std::vector{Support{0, skeleton_[0].position(), 0}} : supports_;
-    std::array<std::vector<double>, 2> speeds;
+    std::vector<Vec3> samples;  // the lowest support's velocity along x, its height, and its velocity along z
     for (int i = 0; i < kSamples; ++i) {
         const double time = (motion.duration() - kInterval) * i / (kSamples - 1);
         const Pose now = toPose(skeleton_, motion.sample(motion.takeAt(time), time));
         const Pose next = toPose(skeleton_, motion.sample(motion.takeAt(time), time + kInterval));
-        const Support lowest = std::ranges::min(
-            supports, {}, [&](const Support& s) { return (now[s.joint] * s.position).y() - s.radius; });
+        const auto heightOf = [&](const Support& s) { return (now[s.joint] * s.position).y() - s.radius; };
+        const Support lowest = std::ranges::min(supports, {}, heightOf);
         const Vec3 velocity = (next[lowest.joint] * lowest.position - now[lowest.joint] * lowest.position) / kInterval;
-        speeds[0].push_back(velocity.x());
-        speeds[1].push_back(velocity.z());
+        samples.emplace_back(velocity.x(), heightOf(lowest), velocity.z());
     }
-    for (std::vector<double>& along : speeds) std::ranges::nth_element(along, along.begin() + kSamples / 2);
-    return {speeds[0][kSamples / 2], 0, speeds[1][kSamples / 2]};
+    const auto median = [&](int axis) {
+        const auto middle = samples.begin() + count(samples) / 2;
+        std::ranges::nth_element(samples, middle, {}, [&](const Vec3& sample) { return sample[axis]; });
+        return (*middle)[axis];
+    };
+    // A runner is in the air for half of the time.
+    std::erase_if(samples, [height = median(1)](const Vec3& sample) { return sample.y() > height; });
+    return {median(0), 0, median(2)};
 }
 
 double InverseDynamics::floorUnder(const Pose& pose) const {

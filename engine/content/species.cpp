@@ -61,7 +61,9 @@ LimbChain readLimbChain(const SpeciesJson& json) {
     else if (json.contains("slung_bone"))
         limb.derivedBone = SlungBone{json["slung_bone"].at("swing_share"), json["slung_bone"].at("sink_share")};
     else
-        limb.derivedBone = SesamoidBone{json.at("sesamoid_bone").at("bend_share")};
+        limb.derivedBone =
+            SesamoidBone{json.at("sesamoid_bone").at("bend_share"), json["sesamoid_bone"].value("sink_share", 0.0),
+                         json["sesamoid_bone"].value("roll_share", 0.0)};
     if (const auto root = json.find("buried"); root != json.end())
         limb.buried = {root->at("top"), root->at("outer"), root->at("width_share"), root->value("girdle", ""),
                        root->value("hoofed_drop", 0.0)};

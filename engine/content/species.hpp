@@ -27,6 +27,9 @@ struct SlidingBone {
 /// A bone in the tendon over a limb's middle joint, as a kneecap is.
 struct SesamoidBone {
     double bendShare;  ///< how much of the joint's bend it follows
+    // In the deepest bend, as shares of the upper bone's length:
+    double sinkShare;  ///< how far it sinks between the condyles
+    double rollShare;  ///< how far the lower bone rides around them
 };
 
 /// A shoulder blade that muscles alone hold to the ribs. It hangs from near its top, and rocks as the limb swings.

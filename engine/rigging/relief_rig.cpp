@@ -103,6 +103,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     rig->areas = pointAreas(mesh.points, mesh.triangles);
     rig->renderedAreas = pointAreas(rendered.points, rendered.triangles);
     rig->renderedFans = TriangleFans(rendered);
+    rig->fineFans = TriangleFans(mesh);
     Weights weights;
     std::vector<Vec3f> centres;
     for (int p = 0; p < count(mesh.points); ++p) {

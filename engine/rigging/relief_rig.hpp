@@ -28,7 +28,7 @@ struct ReliefRig {
     std::vector<float> hems;   ///< by fine point: 1, but falling to 0 at the skin's open edges, so that seams stay shut
     std::vector<float> areas;  ///< by fine point [m^2]
     std::vector<float> renderedAreas;  ///< by rendered point [m^2]
-    TriangleFans renderedFans;
+    TriangleFans renderedFans, fineFans;
     BoundPoints bound;
     std::vector<Vec3f> smoothPoints, smoothNormals;  ///< by fine point, at rest: where the anatomy is measured from
     std::optional<Fascia> fascia;

@@ -4,7 +4,7 @@ namespace sinew {
 namespace {
 
 // On an adult [m]:
-constexpr float kTensionWidth = 0.005F;  // over which one sweep evens the membrane out
+constexpr float kTensionWidth = 0.0056F;  // over which one sweep evens the membrane out
 constexpr float kSuctionStep = 0.002F;   // by which it sinks in that sweep
 constexpr float kHertzDepth = 0.0001F;   // at which contact is as stiff as the tension
 constexpr float kMeanWidth = 0.055F;

@@ -225,6 +225,33 @@ BODY_TEST_CASE("the shoulder's moment under a level arm is that of its weight") 
     CHECK(efforts.bearing[body->rootJoint] == near(1, 1e-3));
 }
 
+BODY_TEST_CASE("the ground is still under a figure that leaps along it, and is mostly in the air") {
+    const BodyPtr body = wholeBody();
+    const MotionPtr leaps = scripted(*body, 3, [](double time, LocalPose& pose) {
+        const double flight = std::clamp(std::fmod(time, 1.0) / 0.6, 0.0, 1.0);
+        pose[0].translation = {0, 1.8 * flight * (1 - flight), 1.5 * (std::floor(time) + flight)};
+    });
+    CHECK(InverseDynamics(body->figure).groundVelocity(*leaps).norm() < 1e-6);
+}
+
+BODY_TEST_CASE("in a deep bend the tibia stays out of the femur, and at the ankle") {
+    const BodyPtr body = wholeBody();
+    const Frame frame = play(modelOf(body, holding(*body, {hingeAt(*body, LimbType::Leg, kLeft, 160 * kDegree)})), 1)[0];
+    const std::vector<Bone>& bones = body->anatomy.bones;
+    const auto femur = std::ranges::find(bones, "femur_l", &Bone::name) - bones.begin();
+    const auto tibia = std::ranges::find(bones, "tibia_l", &Bone::name) - bones.begin();
+    const TriangleTree thigh(bones.at(femur).mesh);
+    const Rigid toThigh = frame.bones[femur].inverse() * frame.bones.at(tibia);
+    float least = 1;
+    for (const Vec3f& point : bones[tibia].mesh.points)
+        least = std::min(least, thigh.nearest((toThigh * point.cast<double>()).cast<float>()).distance);
+    CHECK(least > -0.005);
+    CHECK(least < 0.01);
+    const int ankle = body->figure.tetrapod.legs[kLeft].end;
+    const Vec3 atRest = body->figure.jointPosition(ankle);
+    CHECK((frame.bones[tibia] * atRest - frame.joints[ankle] * atRest).norm() < 1e-3);
+}
+
 TEST_CASE("a flexor fires as the elbow bends, ahead of the move, unless a curve, keys or an override say otherwise") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const int biceps = muscleNamed(*body, "biceps_long_head_l");

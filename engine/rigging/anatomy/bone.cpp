@@ -23,8 +23,10 @@ void bindToLimb(const Figure& figure, Bone& bone) {
                 (joint != limb.joints.upper && joint != limb.joints.middle))
                 continue;
             bone.influences = {{joint, 1}};
+            if (joint == limb.joints.upper) return;
+            bone.influences = {{limb.lowerStart, 0.5F}, {limb.lowerEnd, 0.5F}};
             const bool crosses = std::holds_alternative<HandShape>(limb.chain->end);
-            if (!crosses || joint == limb.joints.upper || bone.core.empty()) return;
+            if (!crosses || bone.core.empty()) return;
             std::array<Vec3, 2> ends{bone.core.front().centre.cast<double>(), bone.core.back().centre.cast<double>()};
             const Vec3& wrist = figure.jointPosition(limb.joints.end);
             if ((ends[0] - wrist).norm() < (ends[1] - wrist).norm()) std::swap(ends[0], ends[1]);

@@ -79,10 +79,10 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std
         const double reach = span.liesOnRibs                       ? 1.6 * (distance(*nearest) + spacing)
                              : isBallJoint(figure.tetrapod, pivot) ? 3 * distance(*nearest) + 3 * spacing
                                                                    : 1.5 * distance(*nearest) + spacing;
+        const double atJoint = pathLength(std::span(nodes.begin(), nearest + 1));
         for (int i = 1; i + 1 < count(nodes); ++i)
-            looseness[i] = std::max(
-                looseness[i],
-                smoothstep(reach, reach / 2, spacing * std::abs(i - static_cast<int>(nearest - nodes.begin()))));
+            looseness[i] = std::max(looseness[i],
+                                    smoothstep(reach, reach / 2, std::abs(pathLength(nodes.first(i + 1)) - atJoint)));
     }
     return looseness;
 }

@@ -167,6 +167,27 @@ void DeformJoints::deriveBuried(const LimbJoints& limb, Pose& pose) const {
     pose[limb.upperBone] = aimed(carrier.rotation, limb.root, limb.bend, root, bend);
 }
 
+/// A rig's knee is a hinge, on which a deep bend drives the shin through the thigh and leaves a point. A real tibia
+/// rides around the femur's condyles, and the kneecap sinks between them, so the joint stays blunt.
+void DeformJoints::deriveKnee(const LimbJoints& limb, const SesamoidBone& cap, Pose& pose) const {
+    constexpr double kCapRoll = 0.2;  // of the tibia's, by which its ligament draws the kneecap along
+    const Limb& joints = limb.joints;
+    const Rigid& lower = pose[joints.carrierOf(skeleton_, kMiddle)];
+    const Rigid& upper = pose[limb.chain->buried ? limb.upperBone : skeleton_[joints.middle].parent];
+    const Vec3 unbending = toRotationVector(lower.rotation.conjugate() * upper.rotation);
+    const Vec3 back = limb.frames.lower * Vec3::UnitY() * (limb.bend - limb.root).norm();
+    const double sunk = cap.sinkShare * smoothstep(60 * kDegree, 150 * kDegree, unbending.norm());
+    const Vec3 roll = pose[limb.lowerStart].rotation * back * -cap.rollShare *
+                      smoothstep(80 * kDegree, 165 * kDegree, unbending.norm());
+    pose[limb.sesamoid] = Rigid{Quat::Identity(), kCapRoll * roll} * lower *
+                          Rigid::about(limb.bend, fromRotationVector((1 - cap.bendShare) * unbending)) *
+                          Rigid{Quat::Identity(), sunk * back};
+    const Vec3 ankle = pose[joints.middle] * skeleton_[joints.end].position();
+    const Vec3 shin = pose[joints.middle] * skeleton_[joints.middle].position() - ankle;
+    const Rigid swing = Rigid::about(ankle, rotationBetween(shin, shin + roll));
+    for (const int end : {limb.lowerStart, limb.lowerEnd}) pose[end] = swing * pose[end];
+}
+
 Pose DeformJoints::derive(Pose pose) const {
     for (int j = 0; j < count(skeleton_); ++j)
         if (const int parent = skeleton_[j].parent; parent >= 0 && pose[j].rotation.dot(pose[parent].rotation) < 0)
@@ -199,17 +220,7 @@ Pose DeformJoints::derive(Pose pose) const {
         if (limb.chain->buried) deriveBuried(limb, pose);
         if (const auto* blade = std::get_if<SlidingBone>(&limb.chain->derivedBone))
             pose[limb.sesamoid] = shoulderBlade(pose, limb, *blade);
-        if (const auto* cap = std::get_if<SesamoidBone>(&limb.chain->derivedBone)) {
-            // In a deep bend it sinks between the condyles, and leaves the joint blunt.
-            constexpr double kMostSinking = 0.035;  // of the upper bone's length
-            const int lower = joints.carrierOf(skeleton_, kMiddle);
-            const Vec3 unbending = toRotationVector(relative(lower, limb.chain->buried ? limb.upperBone : upperEnd));
-            const double depth = kMostSinking * (limb.bend - limb.root).norm() *
-                                 smoothstep(60 * kDegree, 150 * kDegree, unbending.norm());
-            pose[limb.sesamoid] = pose[lower] *
-                                  Rigid::about(limb.bend, fromRotationVector((1 - cap->bendShare) * unbending)) *
-                                  Rigid{Quat::Identity(), limb.frames.lower * Vec3::UnitY() * depth};
-        }
+        if (const auto* cap = std::get_if<SesamoidBone>(&limb.chain->derivedBone)) deriveKnee(limb, *cap, pose);
     }
     return pose;
 }

@@ -11,6 +11,7 @@
 namespace sinew {
 
 struct LimbChain;
+struct SesamoidBone;
 struct SlidingBone;
 
 class DeformJoints {
@@ -58,6 +59,7 @@ private:
     [[nodiscard]] Rigid shoulderBlade(const Pose& pose, const LimbJoints& arm, const SlidingBone& blade) const;
 
     void deriveBuried(const LimbJoints& limb, Pose& pose) const;
+    void deriveKnee(const LimbJoints& limb, const SesamoidBone& cap, Pose& pose) const;
 
     Skeleton skeleton_;
     int chest_ = -1;
