@@ -11,7 +11,7 @@ namespace {
 constexpr float kSearchTime = 0.67F;
 constexpr float kContactStiffness = 5e6F;   // [Pa/m], for each side
 constexpr float kObstacleStiffness = 4e7F;  // [Pa/m]
-constexpr float kMostSkinPressure = 6e4F;   // [Pa]
+constexpr float kMostSkinPressure = 3e5F;   // [Pa]
 constexpr float kMostObstaclePressure = 2e5F;
 constexpr float kHeadroomCreep = 0.002F;  // [adult m/s]
 constexpr float kHardestFlesh = 0.1F;     // softer flesh of another actor does not lie where its skinning does

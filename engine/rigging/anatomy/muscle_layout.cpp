@@ -10,6 +10,16 @@ bool isBallJoint(const Tetrapod& rig, int joint) {
         kSides, [&](Side side) { return joint == rig.arms[side].upper || joint == rig.legs[side].upper; });
 }
 
+/// How far along a fibre it is loose, on either side of a joint that it passes at `distance` [m].
+double looseReach(const Tetrapod& rig, const JointSpan& span, int pivot, double distance, double spacing) {
+    // Drawn taut any farther back, one that lies on the ribs would cut through them.
+    if (span.liesOnRibs) return 1.6 * (distance + spacing);
+    if (isBallJoint(rig, pivot)) return 3 * (distance + spacing);
+    // The fascia holds the hamstrings' tendons close behind a knee, or a squat would draw them through the calf.
+    if (!rig.isOnAllFours && std::ranges::count(rig.legs, pivot, &Limb::middle) > 0) return distance + 0.3 * spacing;
+    return 1.5 * distance + spacing;
+}
+
 void addLimbJoint(const Tetrapod& rig, int joint, JointSpan& span) {
     for (const Limb& limb : rig.limbs()) {
         if (joint == limb.upper || joint == limb.middle) span.bones.emplace_back(limb.upper, limb.middle);
@@ -75,10 +85,7 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std
     for (const int pivot : span.pivots) {
         const auto distance = [&](const BeamNode& node) { return (node.position - jointPositions[pivot]).norm(); };
         const auto nearest = std::ranges::min_element(nodes, {}, distance);
-        // Drawn taut any farther back, one that lies on the ribs would cut through them.
-        const double reach = span.liesOnRibs                       ? 1.6 * (distance(*nearest) + spacing)
-                             : isBallJoint(figure.tetrapod, pivot) ? 3 * distance(*nearest) + 3 * spacing
-                                                                   : 1.5 * distance(*nearest) + spacing;
+        const double reach = looseReach(figure.tetrapod, span, pivot, distance(*nearest), spacing);
         const double atJoint = pathLength(std::span(nodes.begin(), nearest + 1));
         for (int i = 1; i + 1 < count(nodes); ++i)
             looseness[i] = std::max(looseness[i],
