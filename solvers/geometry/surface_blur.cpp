@@ -23,7 +23,7 @@ std::vector<float> chebyshevSeries(int passes) {
 
 }  // namespace
 
-SurfaceBlur::SurfaceBlur(const TriangleMesh& mesh, float width) {
+SurfaceBlur::SurfaceBlur(const TriangleMesh& mesh, float width, float leastEdges) {
     // A pass that gives a point's neighbours the share s of it, at a distance l, adds a variance of s l^2 / 2.
     constexpr float kMostShare = 0.85F;
     const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
@@ -41,9 +41,9 @@ SurfaceBlur::SurfaceBlur(const TriangleMesh& mesh, float width) {
     rows_.resize(squares.size());
     std::vector<Influence> row;
     for (int p = 0; p < count(squares); ++p) {
-        const float share = neighbours[p].empty()
-                                ? 0
-                                : std::min(2 * width * width / (static_cast<float>(passes_) * squares[p]), kMostShare);
+        const float variance = std::max(width * width / squares[p], leastEdges * leastEdges);  // in edges squared
+        const float share =
+            neighbours[p].empty() ? 0 : std::min(2 * variance / static_cast<float>(passes_), kMostShare);
         row.clear();
         float total = 0;
         for (const int q : neighbours[p]) {

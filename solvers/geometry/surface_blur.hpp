@@ -9,8 +9,9 @@ namespace sinew {
 class SurfaceBlur {
 public:
     SurfaceBlur() = default;
-    /// `width` is about the standard deviation of the kernel [m].
-    SurfaceBlur(const TriangleMesh& mesh, float width);
+    /// `width` is about the standard deviation of the kernel [m]. Where the mesh is coarse it is `leastEdges` of the
+    /// edges there, if that is more.
+    SurfaceBlur(const TriangleMesh& mesh, float width, float leastEdges = 0);
 
     /// `T` is float, Vec2f or Vec3f. `scratch` keeps its memory.
     template <class T>

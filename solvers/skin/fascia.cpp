@@ -12,12 +12,14 @@ constexpr float kPaddingWidth = 0.01F;
 constexpr float kHidingDepth = 0.026F;  // a mean depth that halves the relief
 constexpr float kCoarseSpacing = 0.02F;
 constexpr int kSweeps = 2;
+/// A groove that is any narrower than this many of the mesh's edges shows steps where it slants across them.
+constexpr float kLeastTensionEdges = 0.65F;
 
 }  // namespace
 
 Fascia::Fascia(const TriangleMesh& rest, float size)
     : size_(size),
-      tension_(rest, kTensionWidth * size),
+      tension_(rest, kTensionWidth * size, kLeastTensionEdges),
       padding_(rest, kPaddingWidth * size),
       coarse_(decimate(rest, std::vector(rest.points.size(), kCoarseSpacing * size))),
       wide_(coarse_.mesh, kMeanWidth * size) {
