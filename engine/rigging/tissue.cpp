@@ -80,6 +80,24 @@ float capsuleShare(const Body& body, const SampleSite& site, int cell) {
     return 0;
 }
 
+/// The outside of a hip is all flesh, which fills the end of its crease. Let it shrink as the guide does, and that
+/// would gape.
+float keptShare(const Body& body, int cell) {
+    constexpr float kKept = 0.8F;
+    constexpr float kFading = 0.025F;  // [adult m] to either side of the joint
+    const FleshRig& rig = *body.flesh;
+    const Tetrapod& tetrapod = body.figure.tetrapod;
+    if (!tetrapod.isComplete() || tetrapod.isOnAllFours) return 0;
+    for (const Side side : kSides) {
+        if (tetrapod.legs[side].upper != rig.regions[cell]) continue;
+        const Vec3f hip = body.figure.jointPosition(tetrapod.legs[side].upper).cast<float>() * rig.scale;
+        const Vec3f other = body.figure.jointPosition(tetrapod.legs[1 - side].upper).cast<float>() * rig.scale;
+        const Vec3f middle = rig.lattice.positionOf({cell, Vec3f::Constant(0.5F)});
+        return kKept * smoothstep(-kFading, kFading, (middle - hip).dot((hip - other).normalized()));
+    }
+    return 0;
+}
+
 SkinProperties skinProperties(const SkinRig& rig, const SkinMaps& maps, const SkinSettings& settings) {
     const auto mapped = [&](SkinMap map, double setting) {
         std::vector<float> values;
@@ -149,6 +167,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
                             std::pow(kMuscleModulus / (firmness * kFatModulus), cell.muscleShare) *
                             std::exp(cellLogFirmness[c]);
         cell.jointShare = rig.jointShares[c];
+        cell.keptShare = keptShare(body, c);
         cell.region = rig.regions[c];
         for (const int n : lattice.cells[c]) material.nodes[n].mass += kFleshDensity * cell.volume / kCorners;
     }

@@ -20,6 +20,7 @@ struct FleshCell {
     /// From 0 to 1: how far the guide is the rest shape. Flesh slides around a joint, which a lattice cannot, so
     /// without this a knee would bend as a hose does.
     float jointShare = 0;
+    float keptShare = 0;    ///< of its volume, that it keeps at rest however the guide crushes it
     float muscleShare = 0;  ///< from 0 in fat to 1: how far it swells with the bulge
     int region = 0;         ///< what a fold takes from a region's volume is made up within it
 };

@@ -195,7 +195,8 @@ void FleshSolver::State::balanceVolumes(const FleshModel& model) {
     const auto roomIn = [&](int c) { return mix(1.0F, kRoomAtJoint, all[c].jointShare); };
     const auto swellingOf = [&](int c) { return cells[c / kBlock].swelling[c % kBlock]; };
     const auto changeOf = [&](int c) {
-        return all[c].jointShare * (std::clamp(cells[c / kBlock].guideJacobian[c % kBlock], kLeastJacobian, 4.0F) - 1);
+        const float least = std::max(all[c].keptShare, kLeastJacobian);
+        return all[c].jointShare * (std::clamp(cells[c / kBlock].guideJacobian[c % kBlock], least, 4.0F) - 1);
     };
     for (int c = 0; c < count(all); ++c) {
         Region& region = regions[all[c].region];
