@@ -8,6 +8,10 @@ namespace {
 constexpr float kMostAlike = 0.1F;  // the cosine between the normals of two sides that meet
 constexpr float kSkinGap = 0.003F;  // [m]; it hides what flat triangles miss of a curved skin
 
+/// How far from a patch's points a side may lie and still be paired with them. The middle of a large triangle, as a
+/// coarse or a stretched skin has, is far from all its corners.
+Floats reachOf(const Floats& radius) { return clamp(0.8F * radius, kContactReach, 2 * kContactReach); }
+
 /// Whether two places are opposite sides of one limb, which cannot meet. `apart` leads from the second to the first.
 Floats::Mask areBackToBack(const Vec3fs& apart, const Vec3fs& first, const Vec3fs& second, float surely) {
     constexpr float kThickestLimb = 0.2F;  // [m]
@@ -29,7 +33,7 @@ struct ContactSearch::Patches {
     };
     std::vector<Vec3fs> points, normals;  ///< by patch; spare lanes repeat the last point
     std::vector<Spheres> groups;
-    std::vector<Box3f> groupBounds;
+    std::vector<Box3f> groupBounds;  ///< with their reach
 
     Patches(std::span<const Vec3f> allPoints, std::span<const Vec3f> allNormals)
         : groups(blocksFor(blocksFor(count(allPoints)))), groupBounds(groups.size()) {
@@ -43,7 +47,8 @@ struct ContactSearch::Patches {
             group.normal.set(b % kBlock, mean(normals.emplace_back(gather(allNormals, own))));
             group.radius.set(b % kBlock, radius);
             group.spread.set(b % kBlock, -(-(normals[b] - Vec3fs::all(group.normal[b % kBlock])).norm()).least());
-            groupBounds[b / kBlock].extend(centre - Vec3f::Constant(radius)).extend(centre + Vec3f::Constant(radius));
+            const Vec3f margin = Vec3f::Constant(radius + reachOf(radius)[0]);
+            groupBounds[b / kBlock].extend(centre - margin).extend(centre + margin);
         }
     }
     [[nodiscard]] Spheres inAllLanes(int patch) const {
@@ -138,19 +143,20 @@ void ContactSearch::find(std::span<const Vec3f> points, std::span<const Vec3f> n
     pairs.assign(points.size(), {});
     const auto searchFrom = [&](int patch) {
         const Patches::Spheres own = patches.inAllLanes(patch);
-        const float reach = own.radius[0] + kContactReach;
-        Floats nearest = kContactReach * kContactReach;
+        Floats nearest = std::numeric_limits<float>::max();
         Ints found = -1;
         const auto tryPatch = [&](int other) {
             const Patches::Spheres whole = patches.inAllLanes(other);
-            if (!any(((patches.points[patch] - whole.centre).squaredNorm() < square(sqrt(nearest) + whole.radius)) &
+            const Floats reach = min(sqrt(nearest), reachOf(whole.radius));
+            if (!any(((patches.points[patch] - whole.centre).squaredNorm() < square(reach + whole.radius)) &
                      (patches.normals[patch].dot(whole.normal) - whole.spread < kMostAlike)))
                 return;
             for (int lane = 0; lane < kBlock; ++lane) {
                 const Vec3fs apart = patches.points[patch] - Vec3fs::all(patches.points[other][lane]);
                 const Vec3fs normal = Vec3fs::all(patches.normals[other][lane]);
                 const Floats squared = apart.squaredNorm();
-                Floats::Mask isBetter = (squared < nearest) & (patches.normals[patch].dot(normal) < kMostAlike);
+                Floats::Mask isBetter =
+                    (squared < min(nearest, square(reach))) & (patches.normals[patch].dot(normal) < kMostAlike);
                 if (!any(isBetter)) continue;
                 const Vec3fs restApart = rest.points[patch] - Vec3fs::all(rest.points[other][lane]);
                 isBetter &=
@@ -161,9 +167,10 @@ void ContactSearch::find(std::span<const Vec3f> points, std::span<const Vec3f> n
             }
         };
         for (int g = 0; g < count(patches.groups); ++g) {
-            if (patches.groupBounds[g].squaredExteriorDistance(own.centre[0]) > reach * reach) continue;
+            if (patches.groupBounds[g].squaredExteriorDistance(own.centre[0]) > own.radius[0] * own.radius[0]) continue;
             const Patches::Spheres& group = patches.groups[g];
-            const unsigned near = bitsOf(((group.centre - own.centre).squaredNorm() < square(group.radius + reach)) &
+            const unsigned near = bitsOf(((group.centre - own.centre).squaredNorm() <
+                                          square(own.radius + group.radius + reachOf(group.radius))) &
                                          (group.normal.dot(own.normal) < kMostAlikePatches));
             for (unsigned bits = near & mayMeet_[patch * patches.groups.size() + g]; bits != 0; bits &= bits - 1)
                 tryPatch(g * kBlock + std::countr_zero(bits));
