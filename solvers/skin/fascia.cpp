@@ -4,7 +4,7 @@ namespace sinew {
 namespace {
 
 // On an adult [m]:
-constexpr float kTensionWidth = 0.0056F;  // over which one sweep evens the membrane out
+constexpr float kTensionWidth = 0.005F;  // over which one sweep evens the membrane out
 constexpr float kSuctionStep = 0.002F;   // by which it sinks in that sweep
 constexpr float kHertzDepth = 0.0001F;   // at which contact is as stiff as the tension
 constexpr float kMeanWidth = 0.055F;
@@ -13,13 +13,14 @@ constexpr float kHidingDepth = 0.026F;  // a mean depth that halves the relief
 constexpr float kCoarseSpacing = 0.02F;
 constexpr int kSweeps = 2;
 /// A groove that is any narrower than this many of the mesh's edges shows steps where it slants across them.
-constexpr float kLeastTensionEdges = 0.65F;
+constexpr float kLeastEdges = 0.65F;
 
 }  // namespace
 
 Fascia::Fascia(const TriangleMesh& rest, float size)
     : size_(size),
-      tension_(rest, kTensionWidth * size, kLeastTensionEdges),
+      tension_(rest, kTensionWidth * size),
+      evening_(rest, kTensionWidth * size, kLeastEdges),
       padding_(rest, kPaddingWidth * size),
       coarse_(decimate(rest, std::vector(rest.points.size(), kCoarseSpacing * size))),
       wide_(coarse_.mesh, kMeanWidth * size) {
@@ -70,7 +71,7 @@ std::vector<float> Fascia::relief(std::span<const float> depths, std::span<const
             heights[p] = free + overlap * firmness / (1 + firmness);
         }
     }
-    tension_.apply(heights, scratch);
+    evening_.apply(heights, scratch);
     const std::vector<float> means = widelyBlurred(heights);
     std::vector<float> padded = heights;
     padding_.apply(padded, scratch);

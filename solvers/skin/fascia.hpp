@@ -28,6 +28,7 @@ private:
 
     float size_;
     SurfaceBlur tension_;
+    SurfaceBlur evening_;
     SurfaceBlur padding_;
     Decimated coarse_;
     Weights restriction_;  ///< by coarse point, over the fine ones
