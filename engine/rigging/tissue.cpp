@@ -57,22 +57,20 @@ struct TissueLayers {
     }
 };
 
-/// Where a knee's or an elbow's bones lie near the skin, what covers them is ligament. It keeps the joint's width and
+/// Around a knee or an elbow, ligaments and fascia tie the skin to the bones. That keeps the joint's width and
 /// point, so a fold squeezes flesh out along the limb, and not into a ring around the crease's end.
 float capsuleShare(const Body& body, const SampleSite& site, int cell) {
-    constexpr float kThickestCover = 0.035F;  // [adult m]
+    constexpr float kThickestCover = 0.07F;  // [adult m]
     constexpr float kDeepest = 0.02F;
     const FleshRig& rig = *body.flesh;
     for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {
         for (const Side side : kSides) {
             const DeformJoints::LimbJoints& limb = body.figure.deformJoints.limb(type, side);
             if (limb.joints.middle != rig.regions[cell]) continue;
-            // The inside of the bend is soft, however thin the limb. Behind a knee the hamstrings' tendons narrow it.
-            const float edge = type == LimbType::Leg ? 0.2F : 0;
+            // The inside of the bend is soft, however thin the limb.
             const Vec3f inside = (limb.frames.upper * Vec3::UnitY()).cast<float>();
             const auto cover = static_cast<float>(body.underlay->atRest.toBone[site.boundaryPoint] / body.figure.size);
-            return rig.jointShares[cell] *
-                   smoothstep(edge + 0.2F, edge - 0.2F, inside.dot(rig.boundaryNormals[site.boundaryPoint])) *
+            return rig.jointShares[cell] * smoothstep(0.4F, 0.0F, inside.dot(rig.boundaryNormals[site.boundaryPoint])) *
                    smoothstep(kThickestCover, kThickestCover / 2, cover) *
                    smoothstep(kDeepest, kDeepest / 2, site.depth);
         }

@@ -11,7 +11,9 @@ namespace {
 constexpr float kSearchTime = 0.67F;
 constexpr float kContactStiffness = 5e6F;   // [Pa/m], for each side
 constexpr float kObstacleStiffness = 4e7F;  // [Pa/m]
-constexpr float kMostSkinPressure = 3e5F;   // [Pa]
+// [Pa]. A hand or a chin gives nothing, and pressed as hard as flesh is, it would throw the flesh about.
+constexpr float kMostFleshPressure = 3e5F;
+constexpr float kMostHeldPressure = 6e4F;
 constexpr float kMostObstaclePressure = 2e5F;
 constexpr float kHeadroomCreep = 0.002F;  // [adult m/s]
 constexpr float kHardestFlesh = 0.1F;     // softer flesh of another actor does not lie where its skinning does
@@ -36,6 +38,7 @@ float separation(const FleshContact& contact, std::span<const Vec3f> points, flo
 /// floor of the mouth is to a throat.
 void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& motion) {
     constexpr float kEntryDepth = 0.006F;  // [adult m]
+    constexpr float kSoftDepth = 0.001F;   // likewise
     constexpr float kMemory = 0.25F;       // [s]; the search may lose a crushed point for a while
     const FleshRig& rig = *model.body->flesh;
     std::vector<Vec3f> normals = rig.boundaryFans.areaNormals(points_);
@@ -56,6 +59,7 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
                            std::min(motion.soundness[p], there(motion.soundness));
         // Sides that have gone through each other let go before the search would lose them.
         const float holding = std::clamp(3 * (1 + pair.distance / kContactReach), 0.0F, 1.0F);
+        const float yields = smoothstep(0.9F, 1.0F, std::min(rig.onBoundary.freedom[p], there(rig.onBoundary.freedom)));
         const FleshContact contact{p,
                                    others,
                                    pair.weights,
@@ -64,7 +68,8 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
                                    pair.normal,
                                    pair.gap,
                                    kContactStiffness * area,
-                                   kMostSkinPressure * area * holding};
+                                   mix(kMostHeldPressure, kMostFleshPressure, yields) * area * holding,
+                                   kSoftDepth / std::max(yields, 1e-3F)};
         const bool goesOn = approach.other >= 0 &&
                             (rest[approach.other] - rest[others[0]]).norm() < 2 * kContactReach &&
                             rig.boundaryNormals[approach.other].dot(rig.boundaryNormals[others[0]]) > 0;

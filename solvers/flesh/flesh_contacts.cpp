@@ -46,8 +46,6 @@ void FleshContacts::start(std::span<const FleshContact> contacts, std::span<cons
 void FleshContacts::press(Spring& spring, float progress, Share& share) const {
     constexpr float kWarning = 0.002F;  // [m]; the bound on stiffness grows over this much before the force sets in
     constexpr float kDamping = 0.5F;    // as a share of the stiffness, on one step's motion
-    // Past this depth the force grows with its square, so that a light touch is soft and a blow does not sink in [m].
-    constexpr float kSoftDepth = 0.001F;
     const FleshContact& contact = spring.contact;
     const bool hasTriangle = contact.others[0] >= 0;
     const auto obstacle = [&] { return padded(contact.obstacle + progress * contact.obstacleTravel); };
@@ -64,8 +62,8 @@ void FleshContacts::press(Spring& spring, float progress, Share& share) const {
     if (depth > 0) {
         const float parting = moved.dot(spring.normal);
         const Vec4f slip = moved - parting * spring.normal;
-        const float deepest = std::sqrt(contact.mostForce * kSoftDepth / contact.stiffness);
-        const float hardening = std::max(std::min(depth, deepest) / kSoftDepth, 1.0F);
+        const float deepest = std::sqrt(contact.mostForce * contact.softDepth / contact.stiffness);
+        const float hardening = std::max(std::min(depth, deepest) / contact.softDepth, 1.0F);
         load.stiffness *= 2 * hardening - 1;
         const float pressing =
             std::clamp(hardening * contact.stiffness * (depth - kDamping * parting), 0.0F, contact.mostForce);

@@ -34,6 +34,8 @@ struct FleshContact {
     float gap;        ///< [m]
     float stiffness;  ///< [N/m]
     float mostForce;  ///< [N]
+    /// Past this depth the force grows with its square, so that a light touch is soft and a blow does not sink in [m].
+    float softDepth = 1;
 };
 
 class FleshContacts {

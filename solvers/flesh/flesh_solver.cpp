@@ -325,7 +325,7 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
     // In steps this short only pressed flesh has extra mass. Dry friction on it keeps a held fold from creeping.
     const float shortStep = std::min(step, 0.00088F);  // [s]
     const Floats pressedMass = max(own.mass, kMassMargin * shortStep * shortStep * stiffness) - own.mass;
-    constexpr float kExtraMassGrip = 2;  // [m/s^2]
+    constexpr float kExtraMassGrip = 4;  // [m/s^2]
     const Vec3fs momentum = mass * state.velocity + step * (force + state.force - attachment * state.displacement);
     const Vec3fs velocity =
         momentum * max(1 - step * kExtraMassGrip * pressedMass / (momentum.norm() + 1e-20F), 0) /

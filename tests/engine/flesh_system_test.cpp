@@ -57,6 +57,14 @@ DATA_TEST_CASE(
     }
 }
 
+DATA_TEST_CASE("a heavy man's arm and thigh do not sink into his chest when a capture slams them against it") {
+    const BodyPtr body = heavyBody();
+    for (const Frame& frame : play(modelOf(body, motionOf(*body, clipFile("cmu_dance"))), 30)) {
+        INFO("frame ", frame.number);
+        if (frame.number > 25) CHECK(deepestOverlap(*body, frame).depth < 0.005);
+    }
+}
+
 BODY_TEST_CASE("after a drop of 20 cm a heavy belly wobbles and settles, and a lean one moves under half as far") {
     const auto wobbleOf = [](const BodyPtr& body) {
         Scene scene;

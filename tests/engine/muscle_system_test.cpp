@@ -236,7 +236,8 @@ BODY_TEST_CASE("the ground is still under a figure that leaps along it, and is m
 
 BODY_TEST_CASE("in a deep bend the tibia stays out of the femur, and at the ankle") {
     const BodyPtr body = wholeBody();
-    const Frame frame = play(modelOf(body, holding(*body, {hingeAt(*body, LimbType::Leg, kLeft, 160 * kDegree)})), 1)[0];
+    const Frame frame =
+        play(modelOf(body, holding(*body, {hingeAt(*body, LimbType::Leg, kLeft, 160 * kDegree)})), 1)[0];
     const std::vector<Bone>& bones = body->anatomy.bones;
     const auto femur = std::ranges::find(bones, "femur_l", &Bone::name) - bones.begin();
     const auto tibia = std::ranges::find(bones, "tibia_l", &Bone::name) - bones.begin();

@@ -58,7 +58,7 @@ DATA_TEST_CASE("an atlas is rigged from its geometry; its names serve only to ch
     CHECK(deformJointOf("scapula.L") == figure.deformJoints.limb(LimbType::Arm, kLeft).sesamoid);
     CHECK(deformJointOf("clavicle.L") == arm.girdle);
     CHECK(deformJointOf("patella.R") == figure.deformJoints.limb(LimbType::Leg, kRight).sesamoid);
-    CHECK(deformJointOf("fibula.R") == figure.tetrapod.legs[kRight].middle);
+    CHECK(figure.deformJoints.jointOf(deformJointOf("fibula.R")) == figure.tetrapod.legs[kRight].middle);
     CHECK(deformJointOf("skull") == figure.tetrapod.head);
 
     REQUIRE(body->anatomy.muscles.size() == 154);
