@@ -13,12 +13,14 @@ constexpr float kSkinGap = 0.003F;  // [m]; it hides what flat triangles miss of
 Floats reachOf(const Floats& radius) { return clamp(0.8F * radius, kContactReach, 2 * kContactReach); }
 
 /// Whether two places are opposite sides of one limb, which cannot meet. `apart` leads from the second to the first.
-Floats::Mask areBackToBack(const Vec3fs& apart, const Vec3fs& first, const Vec3fs& second, float surely) {
+Floats::Mask areBackToBack(const Vec3fs& apart, const Vec3fs& first, const Vec3fs& second) {
     constexpr float kThickestLimb = 0.2F;  // [m]
+    // The product of two cosines. A groin and the back of a thigh face a little away from each other, and do meet.
+    constexpr float kSurely = 0.25F;
     const Floats squared = apart.squaredNorm();
     const Floats a = first.dot(apart);
     const Floats b = -second.dot(apart);
-    return (squared < kThickestLimb * kThickestLimb) & (a > 0) & (b > 0) & (a * b > surely * squared);
+    return (squared < kThickestLimb * kThickestLimb) & (a > 0) & (b > 0) & (a * b > kSurely * squared);
 }
 
 }  // namespace
@@ -71,8 +73,8 @@ ContactSearch::ContactSearch(TriangleMesh rest, const std::vector<bool>& isFree)
         const Patches::Spheres own = restPatches_->inAllLanes(patch);
         const bool isOwnFree = (frees[patch / kBlock] >> (patch % kBlock) & 1U) != 0;
         for (int g = 0; const Patches::Spheres& group : restPatches_->groups) {
-            const unsigned bits = bitsOf((pointsOf(g) < patches) &
-                                         ~areBackToBack(own.centre - group.centre, own.normal, group.normal, 0.25F));
+            const unsigned bits =
+                bitsOf((pointsOf(g) < patches) & ~areBackToBack(own.centre - group.centre, own.normal, group.normal));
             mayMeet_.push_back(static_cast<std::uint8_t>(isOwnFree ? bits : bits & frees[g]));
             ++g;
         }
@@ -159,9 +161,8 @@ void ContactSearch::find(std::span<const Vec3f> points, std::span<const Vec3f> n
                     (squared < min(nearest, square(reach))) & (patches.normals[patch].dot(normal) < kMostAlike);
                 if (!any(isBetter)) continue;
                 const Vec3fs restApart = rest.points[patch] - Vec3fs::all(rest.points[other][lane]);
-                isBetter &=
-                    ~((restApart.squaredNorm() < 1.2F * squared) & (normal.dot(apart) < 0)) &
-                    ~areBackToBack(restApart, rest.normals[patch], Vec3fs::all(rest.normals[other][lane]), 0.02F);
+                isBetter &= ~((restApart.squaredNorm() < 1.2F * squared) & (normal.dot(apart) < 0)) &
+                            ~areBackToBack(restApart, rest.normals[patch], Vec3fs::all(rest.normals[other][lane]));
                 nearest = select(isBetter, squared, nearest);
                 found = select(isBetter, Ints(std::min(other * kBlock + lane, count(points) - 1)), found);
             }

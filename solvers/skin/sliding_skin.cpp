@@ -11,6 +11,9 @@ constexpr float kTangentAttachment = 1.5e4F;  // [N/m^3]
 constexpr float kSkinBending = 0.02F;         // [N m]
 constexpr float kBendingOverAttachment = 12;  // at most, on a fine mesh
 constexpr float kMostFlattening = 0.8F;
+/// Friction holds skin that is pressed, by this many attachments more, or it would slide into what presses it.
+constexpr float kPressedGrip = 20;
+constexpr float kTouching = 0.003F;             // [adult m] of headroom, under which that sets in
 constexpr float kAnatomyHertzStiffness = 2e7F;  // [Pa/m^1.5]
 
 /// The rest shape's rotation, tilted onto the flesh's own normal. Both normals are unit.
@@ -66,6 +69,7 @@ void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& pro
         const Floats areaRatio = (area + 1e-12F) / (restArea.norm() + 1e-12F);
         const Floats crushed = smoothstep(0.8F, 0.4F, areaRatio);
         const Floats bending = blockOf(properties.bending, b);
+        const Floats grip = 1 + kPressedGrip * smoothstep(kTouching * size, 0.0F, blockOf(support.headroom, b));
         ClothAnchor& anchor = anchors_[b];
         // The chord of an arc is square to the mean of its ends' normals, so skin that slides follows a curve.
         anchor.normal = (normal + normalsUnderSkin(sheet, b, smoothstep(1.0F, 1.4F, areaRatio))).normalized();
@@ -73,17 +77,18 @@ void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& pro
         anchor.detail = skinned.rotations[b] * blockOf(support.shapeDeltas, b);
         anchor.position = flesh_.block(b).xyz + anchor.detail;
         // Squeezed springs would buckle into pleats. Skin that is stretched or squeezed loses its modelled curvature.
-        anchor.material = {.massPerArea = kSkinMass * size,
-                           .springStiffness = blockOf(properties.springStiffness, b) * size * (1 - crushed),
-                           .bendingStiffness = kSkinBending * size * size * size * bending,
-                           .mostBending = kBendingOverAttachment * bending,
-                           .normalAttachment = kNormalAttachment / size,
-                           .tangentAttachment = kTangentAttachment / size / max(blockOf(properties.looseness, b), 0.1F),
-                           .flattening = max(kMostFlattening * smoothstep(1.0F, 1.6F, areaRatio), crushed),
-                           .borneShare = 1,  // flesh cannot be squeezed smaller
-                           .dampingRatio = blockOf(properties.dampingRatio, b),
-                           .slideLimit = blockOf(properties.slideLimit, b) * size,
-                           .jiggle = {0}};
+        anchor.material = {
+            .massPerArea = kSkinMass * size,
+            .springStiffness = blockOf(properties.springStiffness, b) * size * (1 - crushed),
+            .bendingStiffness = kSkinBending * size * size * size * bending,
+            .mostBending = kBendingOverAttachment * bending,
+            .normalAttachment = kNormalAttachment / size,
+            .tangentAttachment = grip * kTangentAttachment / size / max(blockOf(properties.looseness, b), 0.1F),
+            .flattening = max(kMostFlattening * smoothstep(1.0F, 1.6F, areaRatio), crushed),
+            .borneShare = 1,  // flesh cannot be squeezed smaller
+            .dampingRatio = blockOf(properties.dampingRatio, b),
+            .slideLimit = blockOf(properties.slideLimit, b) * size,
+            .jiggle = {0}};
         anchor.contact = {anchor.normal, blockOf(support.anatomyDepth, b),
                           kAnatomyHertzStiffness * blockOf(support.anatomyFirmness, b) / (size * std::sqrt(size))};
         const Vec3fs obstacle = blockOf(support.obstacleNormals, b);
