@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/content/species.hpp"
 #include "engine/core/text.hpp"
 
 namespace sinew {
@@ -119,13 +120,17 @@ std::optional<CacheMatch> matchBones(const CacheReader& cache, const Figure& fig
         if (firsts[b] < 0) continue;
         for (const Triangle& t : bone.mesh.triangles)
             gauge.addEdge(firsts[b] + t[0], firsts[b] + t[1], (bone.mesh.points[t[0]] - bone.mesh.points[t[1]]).norm());
-        // Shoulder blades, kneecaps and the two bones of a forearm move in ways of their own.
+        // Shoulder blades, kneecaps, and the bones of a forearm or a person's shin move in ways of their own.
         std::vector<Influence> influences = bone.influences;
-        bool followsJoints = !bone.aim;
+        bool followsJoints = true;
         for (Influence& influence : influences) {
-            for (const LimbType type : {LimbType::Arm, LimbType::Leg})
-                for (const Side side : kSides)
-                    if (influence.joint == figure.deformJoints.limb(type, side).sesamoid) followsJoints = false;
+            for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {
+                for (const Side side : kSides) {
+                    const DeformJoints::LimbJoints& limb = figure.deformJoints.limb(type, side);
+                    const bool isLower = influence.joint == limb.lowerStart || influence.joint == limb.lowerEnd;
+                    if (influence.joint == limb.sesamoid || (isLower && !limb.chain->buried)) followsJoints = false;
+                }
+            }
             influence.joint = figure.deformJoints.jointOf(influence.joint);
         }
         for (int p = 0; p < count(bone.mesh.points) && followsJoints; ++p) {

@@ -27,7 +27,11 @@ Quatfs tilted(const Quatfs& rotation, const Vec3fs& restNormal, const Vec3fs& no
 SkinSheet::SkinSheet(const TriangleMesh& rest, int freeCount, float figureSize)
     : cloth(makeCloth(rest, freeCount)), fans(rest), walk(rest), size(figureSize) {
     const PointField points(rest.points);
-    for (int b = 0; b < count(cloth.blocks); ++b) restAreaNormals.push_back(fans.areaNormals(points, b));
+    // A lace may come down to two triangles, back to back. What rounding leaves of their normal is noise.
+    for (int b = 0; b < count(cloth.blocks); ++b) {
+        const Vec3fs area = fans.areaNormals(points, b);
+        restAreaNormals.push_back(select(area.norm() > 1e-3F * cloth.blocks[b].area, area, Vec3fs::Zero()));
+    }
 }
 
 /// The flesh's normals at the places that a block's points have slid to. Only taut skin is drawn round a curve.
@@ -98,7 +102,8 @@ void SlidingSkin::placeAnchors(const SkinSheet& sheet, const SkinProperties& pro
     {
         parallelFor(blocks, [&](int b) { flesh_.setBlock(b, blockOf(support.flesh, b)); });
         parallelFor(blocks, [&](int b) {
-            const Vec3fs area = sheet.fans.areaNormals(flesh_, b);
+            const Vec3fs area =
+                select(sheet.restAreaNormals[b].squaredNorm() > 0, sheet.fans.areaNormals(flesh_, b), Vec3fs::Zero());
             normals_.setBlock(b, area.normalized(), area.norm());
         });
         parallelFor(blocks, place, false);
