@@ -60,8 +60,9 @@ struct TissueLayers {
 /// Around a knee or an elbow, ligaments and fascia tie the skin to the bones. That keeps the joint's width and
 /// point, so a fold squeezes flesh out along the limb, and not into a ring around the crease's end.
 float capsuleShare(const Body& body, const SampleSite& site, int cell) {
-    constexpr float kThickestCover = 0.07F;  // [adult m]
-    constexpr float kDeepest = 0.02F;
+    constexpr float kDeepest = 0.02F;  // [adult m]
+    // Likewise. An animal's elbow and stifle lie against its barrel, which must stay soft.
+    const float thickestCover = body.figure.tetrapod.isOnAllFours ? 0.035F : 0.07F;
     const FleshRig& rig = *body.flesh;
     for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {
         for (const Side side : kSides) {
@@ -71,8 +72,7 @@ float capsuleShare(const Body& body, const SampleSite& site, int cell) {
             const Vec3f inside = (limb.frames.upper * Vec3::UnitY()).cast<float>();
             const auto cover = static_cast<float>(body.underlay->atRest.toBone[site.boundaryPoint] / body.figure.size);
             return rig.jointShares[cell] * smoothstep(0.4F, 0.0F, inside.dot(rig.boundaryNormals[site.boundaryPoint])) *
-                   smoothstep(kThickestCover, kThickestCover / 2, cover) *
-                   smoothstep(kDeepest, kDeepest / 2, site.depth);
+                   smoothstep(thickestCover, thickestCover / 2, cover) * smoothstep(kDeepest, kDeepest / 2, site.depth);
         }
     }
     return 0;
