@@ -60,7 +60,10 @@ void FleshSystem::findLoads(const Model& model, const StepPose& pose) {
         const Vec3f own = drive_.guide[n] - lastGuide_[n];
         const Vec3f jolt = (own - guideTravels_[n] + originChange) * (pose.arrival / (step * step));
         const Vec3f gravity = static_cast<float>(kGravity) * (nodeRotations_[n] * Vec3f::UnitY() - Vec3f::UnitY());
-        drive_.load[n] = jiggle * (gravity - jolt / std::sqrt(1 + jolt.squaredNorm() / (kHardestJolt * kHardestJolt)));
+        const Vec3f felt = jolt / std::sqrt(1 + jolt.squaredNorm() / (kHardestJolt * kHardestJolt));
+        // That is the acceleration at the step's start. Carried on to its middle, it lags by no half step.
+        drive_.load[n] = jiggle * (gravity - felt - (felt - lastJolts_[n]) / 2);
+        lastJolts_[n] = felt;
         guideTravels_[n] = own;
         lastGuide_[n] = drive_.guide[n];
     }
@@ -120,6 +123,7 @@ void FleshSystem::reset(const Model& model, const StepPose& pose, const MuscleSh
     solver_.reset(*model.tissue->flesh, drive_);
     lastGuide_ = drive_.guide;
     guideTravels_.assign(lastGuide_.size(), Vec3f::Zero());
+    lastJolts_ = guideTravels_;
     originTravel_ = originVelocity * model.stepTime();
     placeBoundary(model, pose);
 }

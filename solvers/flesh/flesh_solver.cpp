@@ -322,14 +322,15 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
     const float slack = model.material.jointSlack;
     const Floats attachment =
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
-    // In steps this short only pressed flesh has extra mass. Dry friction on it keeps a held fold from creeping.
-    const float shortStep = std::min(step, 0.00088F);  // [s]
-    const Floats pressedMass = max(own.mass, kMassMargin * shortStep * shortStep * stiffness) - own.mass;
+    // In steps that suit the cells' size only pressed flesh has extra mass. Dry friction and drag on that much keep a
+    // held fold from creeping, and by the same force whatever the step.
+    const float usualStep = 1 / 1152.0F * (model.cellSize / 0.025F);  // [s]
+    const Floats pressedMass = max(own.mass, kMassMargin * usualStep * usualStep * stiffness) - own.mass;
     constexpr float kExtraMassGrip = 4;  // [m/s^2]
+    const Floats drag = own.mass * (own.drag + calming) + max(mass - own.mass, pressedMass) * kExtraMassDrag;
     const Vec3fs momentum = mass * state.velocity + step * (force + state.force - attachment * state.displacement);
-    const Vec3fs velocity =
-        momentum * max(1 - step * kExtraMassGrip * pressedMass / (momentum.norm() + 1e-20F), 0) /
-        (mass + step * (own.mass * (own.drag + calming) + (mass - own.mass) * kExtraMassDrag + step * attachment));
+    const Vec3fs velocity = momentum * max(1 - step * kExtraMassGrip * pressedMass / (momentum.norm() + 1e-20F), 0) /
+                            (mass + step * (drag + step * attachment));
     state.velocity = select(velocity.squaredNorm() < kStill * kStill, Vec3fs::Zero(), velocity);
     state.displacement += step * state.velocity;
     positions.setBlock(b, mix(state.guideBefore, state.guide, progress) + state.displacement);
