@@ -6,8 +6,7 @@
 namespace sinew {
 namespace {
 
-constexpr float kFleshDensity = 1000;  // [kg/m^3]
-constexpr float kLeastFill = 0.15F;    // a cell that is emptier would be too limp to hold the skin
+constexpr float kLeastFill = 0.15F;  // a cell that is emptier would be too limp to hold the skin
 // Shear moduli [Pa]; elastography gives resting muscle 3 to 15 kPa.
 constexpr float kFatModulus = 4000;
 constexpr float kMuscleModulus = 8000;

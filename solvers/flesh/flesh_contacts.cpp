@@ -34,7 +34,9 @@ void FleshContacts::start(std::span<const FleshContact> contacts, std::span<cons
             p = numbers_[p];
         };
         for (int c = count(contacts) * s / count(shares_); c < count(contacts) * (s + 1) / count(shares_); ++c) {
-            FleshContact& own = share.springs.emplace_back(Spring{contacts[c], padded(contacts[c].normal)}).contact;
+            const FleshContact& contact = contacts[c];
+            const float deepest = std::sqrt(contact.mostForce * contact.softDepth / contact.stiffness);
+            FleshContact& own = share.springs.emplace_back(Spring{contact, deepest, padded(contact.normal)}).contact;
             if (own.point >= 0) include(own.point);
             for (int& other : own.others)
                 if (other >= 0) include(other);
@@ -62,8 +64,7 @@ void FleshContacts::press(Spring& spring, float progress, Share& share) const {
     if (depth > 0) {
         const float parting = moved.dot(spring.normal);
         const Vec4f slip = moved - parting * spring.normal;
-        const float deepest = std::sqrt(contact.mostForce * contact.softDepth / contact.stiffness);
-        const float hardening = std::max(std::min(depth, deepest) / contact.softDepth, 1.0F);
+        const float hardening = std::max(std::min(depth, spring.deepest) / contact.softDepth, 1.0F);
         load.stiffness *= 2 * hardening - 1;
         const float pressing =
             std::clamp(hardening * contact.stiffness * (depth - kDamping * parting), 0.0F, contact.mostForce);

@@ -62,6 +62,7 @@ private:
     };
     struct Spring {
         FleshContact contact;  ///< over its share's points
+        float deepest;         ///< at which its force reaches the ceiling [m]
         Vec4f normal;
         Vec4f lastApart = Vec4f::Zero();
     };

@@ -4,6 +4,8 @@
 
 namespace sinew {
 
+inline constexpr float kFleshDensity = 1000;  ///< [kg/m^3]
+
 struct FleshNode {
     float mass = 0;  ///< [kg]
     // Attachments to the guide [N/m].

@@ -114,7 +114,8 @@ struct FleshSolver::State {
         Floats guideJacobian = 1;  ///< without the bulge
         Floats swelling = 0;       ///< of the muscles, in volume over rest volume
         Floats restJacobian = 1;
-        Floats squeezed = 0;  ///< out of it, in volume over rest volume
+        Floats restJacobianBefore = 1;  ///< at this step's start
+        Floats squeezed = 0;            ///< out of it, in volume over rest volume
         Floats leastJacobian = 1;
         Floats alignment = 1;  ///< with the guide: (1 + 2 cos a) / 3, if it is only turned by a
     };
@@ -133,7 +134,7 @@ struct FleshSolver::State {
     void followGuide(const FleshModel& model, const FleshDrive& drive, int b);
     void balanceVolumes(const FleshModel& model);
     void untangle(const FleshModel& model);
-    void addCellForces(const FleshModel& model, int b, float step, bool checksCorners);
+    void addCellForces(const FleshModel& model, int b, float step, float progress, bool checksCorners);
     void integrate(const FleshModel& model, int b, float step, float progress, FleshContacts* contacts);
 };
 
@@ -160,6 +161,7 @@ void FleshSolver::State::followGuide(const FleshModel& model, const FleshDrive& 
     for (const auto& corner : own.nodes) firmness += Floats::of([&](int lane) { return drive.firmness[corner[lane]]; });
     Cells& state = cells[b];
     state.shearModulus = own.shearModulus * firmness * (1.0F / kCorners);
+    state.restJacobianBefore = state.restJacobian;
     state.guideJacobian = shape.jacobian - growth;
     CellCorners actual = gatherCorners(positions, own.nodes);
     toModes(actual);
@@ -263,7 +265,7 @@ void FleshSolver::State::untangle(const FleshModel& model) {
     }
 }
 
-void FleshSolver::State::addCellForces(const FleshModel& model, int b, float step, bool checksCorners) {
+void FleshSolver::State::addCellForces(const FleshModel& model, int b, float step, float progress, bool checksCorners) {
     constexpr float kCornerPenalty = 8;  // over lambda
     // Lambda is as high as free flesh's steps allow. Where it is squeezed it may rise, since that gains mass anyway.
     constexpr float kBulkStiffening = 20;
@@ -286,8 +288,10 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
     const Floats invariant = contract(shape.gradient, shape.gradient);
     const Floats stiffening = state.shearModulus * model.material.stiffening * (1 - own.jointShare);
     const Floats shear = state.shearModulus + stiffening * max(invariant - 3, 0);
-    const Floats squeeze = kBulkStiffening * clamp(state.restJacobian - shape.jacobian, 0, kMostSqueeze);
-    const Floats pressure = lambda * (1 + squeeze) * (shape.jacobian - state.restJacobian) - state.shearModulus;
+    // The rest volume keeps pace with the guide. A jump of 1% would be a blow of 3 kPa.
+    const Floats lack = mix(state.restJacobianBefore, state.restJacobian, progress) - shape.jacobian;
+    const Floats squeeze = kBulkStiffening * clamp(lack, 0, kMostSqueeze);
+    const Floats pressure = -lambda * (1 + squeeze) * lack - state.shearModulus;
     const Floats viscosity =
         model.material.viscosity + kCrushedFriction * max(-pressure - state.shearModulus - kCrushingPressure, 0);
     const Mat3fs stress = shape.gradient * shear + shape.cofactor * pressure +
@@ -311,9 +315,10 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
 
 void FleshSolver::State::integrate(const FleshModel& model, int b, float step, float progress,
                                    FleshContacts* contacts) {
-    constexpr float kMassMargin = 0.3F;   // over k dt^2; stability needs a quarter
-    constexpr float kExtraMassDrag = 40;  // [1/s]
-    constexpr float kStill = 1e-12F;      // [m/s]; what decays is dropped before arithmetic on it crawls
+    constexpr float kMassMargin = 0.3F;     // over k dt^2; stability needs a quarter
+    constexpr float kExtraMassDrag = 40;    // [1/s]
+    constexpr float kCourantNumber = 0.6F;  // of a pressure wave
+    constexpr float kStill = 1e-12F;        // [m/s]; what decays is dropped before arithmetic on it crawls
     const FleshModel::Nodes& own = model.nodes[b];
     Nodes& state = nodes[b];
     if (contacts != nullptr) contacts->takeLoads(b * kBlock, std::span(loads).subspan(std::size_t(b) * kBlock, kBlock));
@@ -324,7 +329,7 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
     // In steps that suit the cells' size only pressed flesh has extra mass. Dry friction and drag on that much keep a
     // held fold from creeping, and by the same force whatever the step.
-    const float usualStep = 1 / 1152.0F * (model.cellSize / 0.025F);  // [s]
+    const float usualStep = kCourantNumber * model.cellSize / std::sqrt(model.material.bulkStiffness / kFleshDensity);
     const Floats pressedMass = max(own.mass, kMassMargin * usualStep * usualStep * stiffness) - own.mass;
     constexpr float kExtraMassGrip = 4;  // [m/s^2]
     const Floats drag = own.mass * (own.drag + calming) + max(mass - own.mass, pressedMass) * kExtraMassDrag;
@@ -393,8 +398,9 @@ void FleshSolver::step(const FleshModel& model, const FleshDrive& drive, float d
         for (int s = 0; s < steps; ++s) {
             const auto progress = [&](int done) { return static_cast<float>(done) / static_cast<float>(steps); };
             if (contacts != nullptr) contacts->findLoads(state.positions.values(), progress(s));
-            forEachCellBlock(
-                [&](int b) { state.addCellForces(model, b, step, (steps - 1 - s) % kStepsPerCornerCheck == 0); });
+            forEachCellBlock([&](int b) {
+                state.addCellForces(model, b, step, progress(s), (steps - 1 - s) % kStepsPerCornerCheck == 0);
+            });
             parallelFor(count(model.nodes), [&](int b) { state.integrate(model, b, step, progress(s + 1), contacts); });
         }
     }
