@@ -10,7 +10,7 @@ struct Face {
     float metresPerUv;  // of its island; 0 if it has no microstructure
     float unused;
     vec4 uvPerMetre;
-    vec4 reliefPatch;  // its first texel, the length of its edges, and the corner that lies there
+    ivec4 reliefTexels;  // by corner: x in the low 16 bits, and y above
 };
 layout(std430, binding = 0) readonly buffer Points { Point points[]; };
 layout(std430, binding = 1) readonly buffer Faces { Face faces[]; };
@@ -67,8 +67,8 @@ void main() {
     strain = vec3(strains[entry], strains[entry + 1], strains[entry + 2]);
 
     image = faces[f].uvs[corner] * FLIP;
-    int inPatch = (int(corner) + 3 - int(faces[f].reliefPatch.w)) % 3;
-    reliefTexel = faces[f].reliefPatch.xy + faces[f].reliefPatch.z * vec2(inPatch == 1, inPatch == 2);
+    int texel = faces[f].reliefTexels[corner];
+    reliefTexel = vec2(texel & 0xffff, texel >> 16) + 0.5;
     colour = faces[f].colour;
     tilesPerUv = tilesPerSkinMetre.x > 0.0 ? tilesPerSkinMetre * faces[f].metresPerUv : vec2(sign(faces[f].metresPerUv));
     imagePerMetre = faces[f].uvPerMetre * FLIP.xyxy;

@@ -1,4 +1,4 @@
-/// The relief that the mesh cannot carry, as the change that it makes to the normal. Each triangle has a patch of its
+/// The relief that the mesh cannot carry, as the change that it makes to the normal. Each face has a patch of its
 /// own in one texture, so no UVs are needed and no seam can show.
 #pragma once
 
@@ -14,9 +14,8 @@ public:
     /// For shaders/skin.frag.
     void bind() const;
 
-    /// The triangle's first texel, its edges' length in texels and the corner at that texel, for shaders/skin.vert. A
-    /// triangle without relief gets a texel that is always zero.
-    [[nodiscard]] static Vec4f patchOf(const RenderSurface& surface, int triangle);
+    /// Its corners' texels, for shaders/skin.vert: x in the low 16 bits, and y above.
+    [[nodiscard]] static Eigen::Vector4i texelsOf(const RenderSurface& surface, int triangle);
 
 private:
     GlObject texture_{GlObject::Kind::Texture};

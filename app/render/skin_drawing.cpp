@@ -18,7 +18,7 @@ struct SkinFace {
     std::array<Vec2f, 3> uvs;
     float metresPerUv;
     Mat2f uvPerMetre;
-    Vec4f reliefPatch;
+    Eigen::Vector4i reliefTexels;
 };
 static_assert(sizeof(SkinFace) == 96);
 
@@ -122,7 +122,7 @@ SkinDrawing::SkinDrawing(const RenderSurface& surface)
                          triangle.chart.uvs,
                          batch.isSkin ? triangle.metresPerUv : 0,
                          triangle.chart.uvPerMetre,
-                         ReliefTexture::patchOf(surface, triangle.triangle)});
+                         ReliefTexture::texelsOf(surface, triangle.triangle)});
     }
     faces_.fill(faces);
     triangles_.fill(triangles);

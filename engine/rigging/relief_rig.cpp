@@ -18,19 +18,6 @@ std::vector<Influence> composed(std::span<const Influence> outer, const Weights&
     return row.empty() ? std::vector<Influence>{{0, 0}} : tidyInfluences(row);
 }
 
-/// Weighted by area, as the edge of an equilateral triangle [m].
-float usualEdge(const TriangleMesh& mesh, std::span<const int> triangles) {
-    double area = 1e-30;
-    double sum = 0;
-    for (const int t : triangles) {
-        const auto& [a, b, c] = mesh.triangles[t];
-        const double own = (mesh.points[b] - mesh.points[a]).cross(mesh.points[c] - mesh.points[a]).norm() / 2;
-        area += own;
-        sum += own * std::sqrt(4 * own / std::numbers::sqrt3);
-    }
-    return static_cast<float>(sum / area);
-}
-
 /// Without what is narrower than `width` [m], and not shrunken: what the blur takes is blurred and given back.
 std::vector<Vec3f> smoothed(const TriangleMesh& mesh, float width) {
     const SurfaceBlur blur(mesh, width);
@@ -70,10 +57,8 @@ std::vector<float> hemsOf(std::span<const Vec3f> points, const TriangleMesh& ren
 std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const TriangleMesh& rendered,
                                                   std::span<const int> skinTriangles,
                                                   std::span<const WrapPlace> places) {
-    constexpr float kFineEdge = 0.007F;        // [adult m]
+    constexpr float kFineEdge = 0.0065F;       // [adult m]
     constexpr float kSmoothingWidth = 0.014F;  // [adult m]
-    constexpr int kMostCuts = 12;
-    constexpr float kCarriedWidth = 0.6F;  // in the rendered mesh's edges
     const Figure& figure = body.figure;
     if (body.flesh->isEmpty() || (body.unedited->muscles.empty() && body.unedited->bones.empty())) return nullptr;
     Weights onCharacter;
@@ -93,10 +78,8 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     if (triangles.empty()) return nullptr;
 
     const auto size = static_cast<float>(figure.size * figure.species->reliefScale);
-    const float edge = usualEdge(rendered, triangles);
     auto rig = std::make_shared<ReliefRig>();
-    rig->fine = Tessellation(rendered, triangles,
-                             std::clamp(static_cast<int>(std::round(edge / (kFineEdge * size))), 1, kMostCuts));
+    rig->fine = Tessellation(rendered, triangles, kFineEdge * size);
     const TriangleMesh& mesh = rig->fine.mesh;
     rig->size = size;
     rig->hems = hemsOf(mesh.points, rendered, skinTriangles, size);
@@ -119,7 +102,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     rig->smoothNormals = pointNormals(rig->smoothPoints, mesh.triangles);
     rig->bound = BoundPoints(rig->smoothPoints, weights, centres, all);
     rig->fascia.emplace(mesh, size);
-    if (rig->fine.segments > 1) rig->carried = SurfaceBlur(mesh, kCarriedWidth * edge);
+    rig->split = HeightSplit(rendered, triangles, rig->fine);
     return rig;
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/rigging/body.hpp"
+#include "solvers/geometry/height_split.hpp"
 #include "solvers/geometry/surface_wrap.hpp"
-#include "solvers/geometry/tessellation.hpp"
 #include "solvers/skin/anatomy_distance.hpp"
 #include "solvers/skin/fascia.hpp"
 #include "solvers/skin/skinned_surface.hpp"
@@ -32,7 +32,7 @@ struct ReliefRig {
     BoundPoints bound;
     std::vector<Vec3f> smoothPoints, smoothNormals;  ///< by fine point, at rest: where the anatomy is measured from
     std::optional<Fascia> fascia;
-    SurfaceBlur carried;  ///< leaves what the rendered mesh can carry
+    HeightSplit split;
 };
 
 }  // namespace sinew

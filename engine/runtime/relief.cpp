@@ -22,7 +22,7 @@ constexpr float kBladeCover = 0.028F;
 constexpr float kMostBladeLift = 0.011F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.005F;
-constexpr float kMostRelief = 0.014F;  // approached smoothly
+constexpr float kMostRelief = 0.014F;  // of a broad form; approached smoothly
 constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
 constexpr float kCrestShare = 0.4F;
@@ -116,37 +116,36 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         depths[p] -= drape;
     }
     if (wall > 0) rig->fascia->bridge(depths);
-    std::vector<float> relief = rig->fascia->relief(depths, softness);
+    const std::vector<Fascia::Height> heights = rig->fascia->relief(depths, softness);
 
     const std::vector<float> gains = definitionGains(model, flesh);
     const float most = kMostRelief * size * std::max(definitionOf(model), 1.0F);
-    std::vector<float> shares(relief.size());
+    std::vector<float> shares(heights.size());
+    std::vector<float> relief(heights.size());
 #pragma omp parallel for
     for (int p = 0; p < count(relief); ++p) {
         shares[p] = weightedSum(rig->onBoundary[p], gains) * rig->hems[p];
-        const float height = shares[p] * relief[p];
+        const float height = shares[p] * heights[p].broad;
         const float limit = height > 0 && wall == 0 ? kCrestShare * most : most;
-        relief[p] = height / std::sqrt(1 + height * height / (limit * limit));
+        relief[p] = height / std::sqrt(1 + height * height / (limit * limit)) + shares[p] * heights[p].narrow;
     }
     // What the grooves squeeze out stays under the skin.
     const auto all = [](auto& values) { return Eigen::Map<const Eigen::VectorXf>(values.data(), count(values)); };
     const float mean = all(relief).dot(all(rig->areas)) / (all(shares).dot(all(rig->areas)) + 1e-20F);
 #pragma omp parallel for simd
     for (int p = 0; p < count(relief); ++p) relief[p] -= mean * shares[p];
-    const std::vector<float> carried = rig->carried.blurred(relief);
+    const std::vector<float> carried = rig->split.takeCarried(rig->fine, relief);
     const std::vector<Vec3f> normals = rig->renderedFans.areaNormals(points);
-    std::vector<Vec3f> lifts(points.size(), Vec3f::Zero());
+    std::vector<Vec3f> lifts(points.size());
 #pragma omp parallel for
     for (int p = 0; p < count(points); ++p) {
         // Where triangles are crushed their normal swings about, and the lift fades with their area.
         const float area = std::max(normals[p].norm(), kCrushedArea * rig->renderedAreas[p]) + 1e-20F;
-        if (const int fine = rig->fine.corners[p]; fine >= 0) lifts[p] = carried[fine] / area * normals[p];
+        lifts[p] = carried[p] / area * normals[p];
         points[p] += lifts[p];
     }
     model.surface->clearance->keep(lifts, points);
-    if (rig->fine.segments == 1) return {};
-#pragma omp parallel for simd
-    for (int p = 0; p < count(relief); ++p) relief[p] -= carried[p];
+    if (!rig->fine.isCut) return {};
     return relief;
 }
 

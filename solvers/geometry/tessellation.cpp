@@ -1,12 +1,225 @@
 #include "solvers/geometry/tessellation.hpp"
 
-#include <map>
 #include <numeric>
 
 #include "solvers/geometry/block_mesh.hpp"
 
 namespace sinew {
 namespace {
+
+using Texel = Eigen::Vector2i;
+
+/// A quad, or a triangle as the half of one.
+struct Patch {
+    std::array<int, 4> corners;    ///< in turn, from the grid's origin; a triangle has no third
+    std::array<int, 2> triangles;  ///< at the origin, and across from it or -1
+    Texel cuts = Texel::Ones();
+    Texel origin = Texel::Zero();  ///< in the sheet
+    std::vector<int> grid{};       ///< its points, row by row
+
+    [[nodiscard]] bool isQuad() const { return triangles[1] >= 0; }
+    [[nodiscard]] int sideCount() const { return isQuad() ? 4 : 3; }
+    [[nodiscard]] int cornerAt(int side) const { return corners[isQuad() ? side % 4 : std::array{0, 1, 3}[side % 3]]; }
+    /// Where a side starts in the grid.
+    [[nodiscard]] Texel startOf(int side) const {
+        const int corner = isQuad() ? side % 4 : std::array{0, 1, 3}[side % 3];
+        return {corner == 1 || corner == 2 ? cuts.x() : 0, corner >= 2 ? cuts.y() : 0};
+    }
+    [[nodiscard]] int cutsOf(int side) const { return cuts[side % 2]; }
+    [[nodiscard]] int indexOf(const Texel& at) const { return at.y() * (cuts.x() + 1) + at.x(); }
+};
+
+/// The cosine of the corner that is farthest from square; 1 if the quad is dented or folded.
+float skewOf(const std::array<int, 4>& corners, std::span<const Vec3f> points) {
+    constexpr float kFolded = 0.5F;  // the cosine between the normals at two corners
+    float skew = 0;
+    std::array<Vec3f, 4> normals;
+    for (int k = 0; k < 4; ++k) {
+        const Vec3f onward = (points[corners[(k + 1) % 4]] - points[corners[k]]).normalized();
+        const Vec3f back = (points[corners[(k + 3) % 4]] - points[corners[k]]).normalized();
+        normals[k] = onward.cross(back).normalized();
+        skew = std::max(skew, std::abs(onward.dot(back)));
+    }
+    return std::min(normals[0].dot(normals[2]), normals[1].dot(normals[3])) > kFolded ? skew : 1;
+}
+
+/// The squarest quads are taken first.
+std::vector<Patch> pairTriangles(const TriangleMesh& mesh, std::span<const int> triangles) {
+    constexpr float kMostSkew = 0.8F;
+    constexpr float kGrades = 20;  // ties then go by number, and not by a file's rounding
+    const Ragged<int> fans = pointTriangles(count(mesh.points), mesh.triangles);
+    std::vector<bool> isFree(mesh.triangles.size(), false);
+    for (const int t : triangles) isFree[t] = true;
+    std::vector<std::pair<float, Patch>> quads;
+    for (const int t : triangles) {
+        for (int k = 0; k < 3; ++k) {
+            const Triangle& own = mesh.triangles[t];
+            const int from = own[(k + 1) % 3];
+            const int to = own[(k + 2) % 3];
+            for (const int other : fans[from]) {
+                const Triangle& across = mesh.triangles[other];
+                const auto at = std::ranges::find(across, from) - across.begin();
+                if (other <= t || !isFree[other] || across[(at + 2) % 3] != to) continue;
+                const std::array corners{own[k], from, across[(at + 1) % 3], to};
+                if (const float skew = skewOf(corners, mesh.points); skew < kMostSkew)
+                    quads.emplace_back(std::floor(skew * kGrades), Patch{corners, {t, other}});
+            }
+        }
+    }
+    std::ranges::stable_sort(quads, {}, &std::pair<float, Patch>::first);
+    std::vector<Patch> patches;
+    for (const auto& [skew, quad] : quads) {
+        if (!isFree[quad.triangles[0]] || !isFree[quad.triangles[1]]) continue;
+        isFree[quad.triangles[0]] = isFree[quad.triangles[1]] = false;
+        patches.push_back(quad);
+    }
+    // A triangle starts at its widest corner. Filtered along the far side, a groove would show as a row of stitches.
+    for (const int t : triangles) {
+        const Triangle& own = mesh.triangles[t];
+        if (!isFree[t]) continue;
+        const int k = std::ranges::max(std::array{0, 1, 2}, {}, [&](int c) {
+            return (mesh.points[own[(c + 1) % 3]] - mesh.points[own[(c + 2) % 3]]).squaredNorm();
+        });
+        patches.push_back({{own[k], own[(k + 1) % 3], -1, own[(k + 2) % 3]}, {t, -1}});
+    }
+    std::ranges::sort(patches, {}, &Patch::triangles);
+    return patches;
+}
+
+Texel cutsFor(const Patch& patch, std::span<const Vec3f> points, float edge) {
+    constexpr float kMostCuts = 24;
+    // A modeller draws faces out along the forms, so cells keep this power of their face's proportions.
+    constexpr float kKeptAspect = 0.4F;
+    const auto length = [&](int side) {
+        return (points[patch.cornerAt(side + 1)] - points[patch.cornerAt(side)]).norm();
+    };
+    const Vec2f sides = patch.isQuad() ? Vec2f((length(0) + length(2)) / 2, (length(1) + length(3)) / 2)
+                                       : Vec2f::Constant(std::sqrt(length(0) * length(2)));
+    const float stretch = std::pow((sides.x() + 1e-9F) / (sides.y() + 1e-9F), kKeptAspect / 2);
+    return (sides.cwiseQuotient(Vec2f(stretch, 1 / stretch)) / edge).array().round().max(1).min(kMostCuts).cast<int>();
+}
+
+/// In shelves, the lowest patches first. Returns the sheet's size, with a spare row and column for filtering.
+Texel packPatches(std::span<Patch> patches) {
+    std::vector<Patch*> order;
+    double area = 0;
+    int width = 0;
+    for (Patch& patch : patches) {
+        order.push_back(&patch);
+        area += (patch.cuts + Texel::Ones()).prod();
+        width = std::max(width, patch.cuts.x() + 2);
+    }
+    width = std::max(width, static_cast<int>(std::sqrt(area)));
+    std::ranges::stable_sort(order, {}, [](const Patch* patch) { return patch->cuts.y(); });
+    Texel next(1, 0);
+    int shelf = 0;
+    for (Patch* patch : order) {
+        if (next.x() + patch->cuts.x() >= width) next = {0, next.y() + shelf};
+        patch->origin = next;
+        next.x() += patch->cuts.x() + 1;
+        shelf = patch->cuts.y() + 1;
+    }
+    return {width + 1, next.y() + shelf + 1};
+}
+
+/// Up to three points and their shares.
+struct Blend {
+    std::array<Influence, 3> parts{};
+    int size = 1;
+
+    [[nodiscard]] std::span<const Influence> row() const { return std::span(parts).first(size); }
+};
+
+/// Numbers the new points. An edge is cut as the coarser of its patches is, and the other's grid bends to that.
+class Cutter {
+public:
+    Cutter(int pointCount, std::span<const Patch> patches) : corners_(pointCount, -1), edges_(pointCount) {
+        for (const Patch& patch : patches)
+            for (int side = 0; side < patch.sideCount(); ++side) {
+                int& cuts = edgeOf(patch.cornerAt(side), patch.cornerAt(side + 1)).cuts;
+                cuts = std::min(cuts, patch.cutsOf(side));
+            }
+    }
+
+    /// Fills the patch's grid. Returns what its texels hold.
+    std::vector<Blend> cut(Patch& patch) {
+        patch.grid.assign((patch.cuts + Texel::Ones()).prod(), -1);
+        std::vector<Blend> texels(patch.grid.size());
+        for (int side = 0; side < patch.sideCount(); ++side) cutSide(patch, side, texels);
+        const auto& [origin, right, far, up] = patch.corners;
+        for (int j = 1; j < patch.cuts.y(); ++j) {
+            for (int i = 1; i < (patch.isQuad() ? patch.cuts.x() : patch.cuts.x() - j); ++i) {
+                const Vec2f at = Texel(i, j).cast<float>().cwiseQuotient(patch.cuts.cast<float>());
+                const int index = patch.indexOf({i, j});
+                patch.grid[index] = add(at.sum() <= 1 || !patch.isQuad()
+                                            ? Blend{{{{origin, 1 - at.sum()}, {right, at.x()}, {up, at.y()}}}, 3}
+                                            : Blend{{{{far, at.sum() - 1}, {right, 1 - at.y()}, {up, 1 - at.x()}}}, 3});
+                texels[index] = {{{{patch.grid[index], 1}}}};
+            }
+        }
+        // Just past a triangle's far side values go on linearly, so that filtering there is linear too.
+        for (int j = 1, i = patch.cuts.x(); i > 0 && !patch.isQuad(); ++j, --i) {
+            const auto at = [&](int left, int down) { return patch.grid[patch.indexOf({i - left, j - down})]; };
+            texels[patch.indexOf({i, j})] = {{{{at(1, 0), 1}, {at(0, 1), 1}, {at(1, 1), -1}}}, 3};
+        }
+        return texels;
+    }
+
+    std::vector<Blend> points;
+
+private:
+    struct Edge {
+        int end;
+        int cuts = std::numeric_limits<int>::max();
+        int first = -1;  ///< of its inner points, from its lower end
+    };
+
+    int add(const Blend& point) {
+        points.push_back(point);
+        return count(points) - 1;
+    }
+
+    Edge& edgeOf(int a, int b) {
+        std::vector<Edge>& own = edges_[std::min(a, b)];
+        const auto found = std::ranges::find(own, std::max(a, b), &Edge::end);
+        return found != own.end() ? *found : own.emplace_back(Edge{std::max(a, b)});
+    }
+
+    int pointOnEdge(int from, int to, int step) {
+        Edge& edge = edgeOf(from, to);
+        if (step == 0 || step == edge.cuts) {
+            const int end = step == 0 ? from : to;
+            return corners_[end] >= 0 ? corners_[end] : corners_[end] = add({{{{end, 1}}}});
+        }
+        if (edge.first < 0) {
+            edge.first = count(points);
+            for (int k = 1; k < edge.cuts; ++k) {
+                const float along = static_cast<float>(k) / static_cast<float>(edge.cuts);
+                add({{{{std::min(from, to), 1 - along}, {edge.end, along}}}, 2});
+            }
+        }
+        return edge.first + (from < to ? step : edge.cuts - step) - 1;
+    }
+
+    void cutSide(Patch& patch, int side, std::span<Blend> texels) {
+        const int from = patch.cornerAt(side);
+        const int to = patch.cornerAt(side + 1);
+        const int own = patch.cutsOf(side);
+        const int shared = edgeOf(from, to).cuts;
+        const Texel onward = (patch.startOf(side + 1) - patch.startOf(side)) / own;
+        for (int k = 0; k < own; ++k) {
+            const int index = patch.indexOf(patch.startOf(side) + k * onward);
+            const int before = pointOnEdge(from, to, k * shared / own);
+            const int after = pointOnEdge(from, to, k * shared / own + 1);
+            const float past = static_cast<float>(k * shared % own) / static_cast<float>(own);
+            patch.grid[index] = past > 0.5F ? after : before;
+            texels[index] = {{{{before, 1 - past}, {after, past}}}, past > 0 ? 2 : 1};
+        }
+    }
+
+    std::vector<int> corners_;
+    std::vector<std::vector<Edge>> edges_;  ///< by lower end
+};
 
 Vec3f curvedPoint(std::span<const Influence> corners, std::span<const Vec3f> points, std::span<const Vec3f> normals) {
     constexpr float kRoundness = 0.5F;  // at which points that lie on a sphere give that sphere
@@ -17,68 +230,78 @@ Vec3f curvedPoint(std::span<const Influence> corners, std::span<const Vec3f> poi
     return curved;
 }
 
-}  // namespace
-
-Tessellation::Tessellation(const TriangleMesh& coarse, std::span<const int> triangles, int cuts)
-    : segments(cuts), firsts(coarse.triangles.size(), -1), corners(coarse.points.size(), -1) {
-    const std::vector<Vec3f> normals = pointNormals(coarse.points, coarse.triangles);
-    std::vector<std::vector<Influence>> rows;
-    std::vector<Vec3f> points;
-    using Key = std::array<std::pair<int, int>, 3>;  // each corner that has a part in a point, and its part
-    std::map<Key, int> numbers;
-    for (const int t : triangles) {
-        firsts[t] = count(grid);
-        for (int j = 0; j <= segments; ++j) {
-            for (int i = 0; i + j <= segments; ++i) {
-                const auto part = [&](int corner, int share) {
-                    return std::pair(share > 0 ? coarse.triangles[t][corner] : -1, share);
-                };
-                Key key{part(0, segments - i - j), part(1, i), part(2, j)};
-                std::ranges::sort(key);
-                const auto [entry, isNew] = numbers.try_emplace(key, count(rows));
-                grid.push_back(entry->second);
-                if (!isNew) continue;
-                std::vector<Influence>& row = rows.emplace_back();
-                for (const auto& [p, share] : key)
-                    if (share > 0) row.push_back({p, static_cast<float>(share) / static_cast<float>(segments)});
-                points.push_back(curvedPoint(row, coarse.points, normals));
-            }
-        }
-    }
-
-    std::vector<int> order(rows.size());
-    std::iota(order.begin(), order.end(), 0);
-    sortInSpace(order, points);
-    std::vector<int> sorted(rows.size());
-    for (const int p : order) {
-        sorted[p] = count(mesh.points);
-        if (rows[p].size() == 1) corners[rows[p][0].joint] = sorted[p];
-        mesh.points.push_back(points[p]);
-        sources.push(rows[p]);
-    }
-    for (int& p : grid) p = sorted[p];
-    for (const int t : triangles) {
-        const auto at = [&](int i, int j) { return pointAt(firsts[t], i, j); };
-        for (int j = 0; j < segments; ++j) {
-            for (int i = 0; i + j < segments; ++i) {
-                mesh.triangles.push_back({at(i, j), at(i + 1, j), at(i, j + 1)});
-                if (i + j + 1 < segments) mesh.triangles.push_back({at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)});
-            }
+void addTriangles(const Patch& patch, std::span<const int> numbers, std::vector<Triangle>& triangles) {
+    const auto add = [&](const Triangle& t) {
+        if (t[0] != t[1] && t[1] != t[2] && t[0] != t[2]) triangles.push_back(t);
+    };
+    const auto at = [&](int i, int j) { return numbers[patch.grid[patch.indexOf({i, j})]]; };
+    for (int j = 0; j < patch.cuts.y(); ++j) {
+        const int end = patch.isQuad() ? patch.cuts.x() : patch.cuts.x() - j;
+        for (int i = 0; i < end; ++i) {
+            add({at(i, j), at(i + 1, j), at(i, j + 1)});
+            if (patch.isQuad() || i + 1 < end) add({at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)});
         }
     }
 }
 
+}  // namespace
+
+Tessellation::Tessellation(const TriangleMesh& coarse, std::span<const int> triangles, float edge)
+    : corners(coarse.points.size(), -1),
+      places(coarse.triangles.size(), {Texel::Zero(), Texel::Zero(), Texel::Zero()}) {
+    std::vector<Patch> patches = pairTriangles(coarse, triangles);
+    for (Patch& patch : patches) patch.cuts = cutsFor(patch, coarse.points, edge);
+    const Texel size = packPatches(patches);
+    sheetWidth = size.x();
+    std::vector<Blend> sheet(size.prod());
+    Cutter cutter(count(coarse.points), patches);
+    for (Patch& patch : patches) {
+        for (int k = 0; const Blend& texel : cutter.cut(patch)) {
+            const Texel at = patch.origin + Texel(k % (patch.cuts.x() + 1), k / (patch.cuts.x() + 1));
+            sheet[at.y() * sheetWidth + at.x()] = texel;
+            ++k;
+        }
+        for (const int t : patch.triangles)
+            for (int side = 0; side < patch.sideCount() && t >= 0; ++side)
+                for (int k = 0; k < 3; ++k)
+                    if (coarse.triangles[t][k] == patch.cornerAt(side))
+                        places[t][k] = patch.origin + patch.startOf(side);
+    }
+
+    const std::vector<Vec3f> normals = pointNormals(coarse.points, coarse.triangles);
+    std::vector<Vec3f> points;
+    points.reserve(cutter.points.size());
+    for (const Blend& point : cutter.points) points.push_back(curvedPoint(point.row(), coarse.points, normals));
+    std::vector<int> order(points.size());
+    std::iota(order.begin(), order.end(), 0);
+    sortInSpace(order, points);
+    std::vector<int> numbers(points.size());
+    for (const int p : order) {
+        const Blend& point = cutter.points[p];
+        numbers[p] = count(mesh.points);
+        if (point.size == 1) corners[point.parts[0].joint] = numbers[p];
+        isCut = isCut || point.size > 1;
+        mesh.points.push_back(points[p]);
+        sources.push(point.row());
+    }
+    for (Blend& texel : sheet) {
+        for (Influence& part : texel.parts) part.joint = numbers[part.joint];
+        texels.push(texel.row());
+    }
+    for (const Patch& patch : patches) addTriangles(patch, numbers, mesh.triangles);
+}
+
 float Tessellation::valueAt(std::span<const float> values, int triangle, const Vec3f& weights) const {
-    if (firsts[triangle] < 0) return 0;
-    const Vec3f inside = weights.cwiseMax(0);
-    const Vec2f place = inside.tail<2>() * (static_cast<float>(segments) * 0.99999F / inside.sum());
-    const int i = static_cast<int>(place.x());
-    const int j = static_cast<int>(place.y());
-    const float u = place.x() - static_cast<float>(i);
-    const float v = place.y() - static_cast<float>(j);
-    const auto at = [&](int right, int up) { return values[pointAt(firsts[triangle], i + right, j + up)]; };
-    return u + v <= 1 ? (1 - u - v) * at(0, 0) + u * at(1, 0) + v * at(0, 1)
-                      : (u + v - 1) * at(1, 1) + (1 - v) * at(1, 0) + (1 - u) * at(0, 1);
+    const Vec3f inside = weights.cwiseMax(0) / weights.cwiseMax(0).sum();
+    const auto& [a, b, c] = places[triangle];
+    const Vec2f offset = inside[1] * (b - a).cast<float>() + inside[2] * (c - a).cast<float>();
+    const Vec2f whole = offset.array().floor();
+    const Texel first = (a + whole.cast<int>()).cwiseMax(0);
+    const auto at = [&](int right, int up) {
+        return weightedSum(texels[(first.y() + up) * sheetWidth + first.x() + right], values);
+    };
+    const Vec2f past = offset - whole;
+    return mix(mix(at(0, 0), at(1, 0), past.x()), mix(at(0, 1), at(1, 1), past.x()), past.y());
 }
 
 }  // namespace sinew

@@ -5,27 +5,25 @@
 
 namespace sinew {
 
-/// Triangles cut evenly into smaller ones, which share the points on their edges.
+/// A mesh cut to about one length of edge. Triangles are paired into quads where they can be, and a quad is cut as
+/// often each way as its sides ask for, so that a long, narrow one gets fine cells too.
 struct Tessellation {
     Tessellation() = default;
-    /// Each edge is cut into `cuts`. New points lie on a curved surface (Boubekeur and Alexa, "Phong Tessellation",
-    /// 2008).
-    Tessellation(const TriangleMesh& coarse, std::span<const int> triangles, int cuts);
+    /// New points lie on a curved surface (Boubekeur and Alexa, "Phong Tessellation", 2008). `edge` [m].
+    Tessellation(const TriangleMesh& coarse, std::span<const int> triangles, float edge);
 
-    [[nodiscard]] int pointsPerTriangle() const { return (segments + 1) * (segments + 2) / 2; }
-    /// The point that lies i segments towards a triangle's second corner and j towards its third.
-    [[nodiscard]] int pointAt(int first, int i, int j) const {
-        return grid[first + j * (2 * segments + 3 - j) / 2 + i];
-    }
-    /// Linear within the small triangles; 0 on a triangle that was not cut.
+    /// Bilinear in the sheet; 0 on a triangle that was left out.
     [[nodiscard]] float valueAt(std::span<const float> values, int triangle, const Vec3f& weights) const;
 
-    int segments = 1;
     TriangleMesh mesh;
-    Weights sources;          ///< by point, over the coarse points
-    std::vector<int> firsts;  ///< by coarse triangle, its start in `grid`, or -1
-    std::vector<int> grid;
+    Weights sources;           ///< by point, over the coarse points
     std::vector<int> corners;  ///< by coarse point, its own number here, or -1
+    bool isCut = false;        ///< or it has the coarse points alone
+
+    /// The quads' and triangles' grids, side by side in one sheet. Its first texel is always zero.
+    int sheetWidth = 0;
+    Weights texels;                                      ///< row by row, over the points
+    std::vector<std::array<Eigen::Vector2i, 3>> places;  ///< by coarse triangle: its corners' texels
 };
 
 }  // namespace sinew

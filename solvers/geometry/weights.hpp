@@ -20,4 +20,7 @@ template <class Values>
     return sum;
 }
 
+/// The way back from an interpolation: by source, the mean of the points that it has a part in.
+[[nodiscard]] Weights meansOver(const Weights& interpolation, std::span<const float> areas, int sourceCount);
+
 }  // namespace sinew

@@ -4,7 +4,7 @@ namespace sinew {
 namespace {
 
 // On an adult [m]:
-constexpr float kTensionWidth = 0.005F;  // over which one sweep evens the membrane out
+constexpr float kTensionWidth = 0.004F;  // over which one sweep evens the membrane out
 constexpr float kSuctionStep = 0.002F;   // by which it sinks in that sweep
 constexpr float kHertzDepth = 0.0001F;   // at which contact is as stiff as the tension
 constexpr float kMeanWidth = 0.055F;
@@ -13,7 +13,7 @@ constexpr float kHidingDepth = 0.026F;  // a mean depth that halves the relief
 constexpr float kCoarseSpacing = 0.02F;
 constexpr int kSweeps = 2;
 /// A groove that is any narrower than this many of the mesh's edges shows steps where it slants across them.
-constexpr float kLeastEdges = 0.65F;
+constexpr float kLeastEdges = 0.58F;
 
 }  // namespace
 
@@ -23,19 +23,8 @@ Fascia::Fascia(const TriangleMesh& rest, float size)
       evening_(rest, kTensionWidth * size, kLeastEdges),
       padding_(rest, kPaddingWidth * size),
       coarse_(decimate(rest, std::vector(rest.points.size(), kCoarseSpacing * size))),
-      wide_(coarse_.mesh, kMeanWidth * size) {
-    const std::vector<float> areas = pointAreas(rest.points, rest.triangles);
-    std::vector<std::vector<Influence>> rows(coarse_.sources.size());
-    for (int p = 0; p < count(areas); ++p)
-        for (const auto& [coarse, weight] : coarse_.interpolation[p])
-            rows[coarse].push_back({p, weight * areas[p] + 1e-20F});
-    for (std::vector<Influence>& row : rows) {
-        float total = 0;
-        for (const Influence& each : row) total += each.weight;
-        for (Influence& each : row) each.weight /= total;
-        restriction_.push(row);
-    }
-}
+      restriction_(meansOver(coarse_.interpolation, pointAreas(rest.points, rest.triangles), count(coarse_.sources))),
+      wide_(coarse_.mesh, kMeanWidth * size) {}
 
 std::vector<float> Fascia::widelyBlurred(std::span<const float> heights) const {
     std::vector<float> means(restriction_.size());
@@ -57,7 +46,7 @@ void Fascia::bridge(std::vector<float>& depths) const {
     depths = std::move(hide);
 }
 
-std::vector<float> Fascia::relief(std::span<const float> depths, std::span<const float> softness) const {
+std::vector<Fascia::Height> Fascia::relief(std::span<const float> depths, std::span<const float> softness) const {
     std::vector<float> heights(depths.size());
     std::vector<float> scratch;
     std::ranges::transform(depths, heights.begin(), std::negate());
@@ -75,13 +64,15 @@ std::vector<float> Fascia::relief(std::span<const float> depths, std::span<const
     const std::vector<float> means = widelyBlurred(heights);
     std::vector<float> padded = heights;
     padding_.apply(padded, scratch);
+    std::vector<Height> relief(heights.size());
 #pragma omp parallel for
     for (int p = 0; p < count(heights); ++p) {
         const float mean = weightedSum(coarse_.interpolation[p], means);
         const float deep = mean * mean / (kHidingDepth * kHidingDepth * size_ * size_);
-        heights[p] = (mix(heights[p], padded[p], 1 - (1 - softness[p]) / (1 + deep)) - mean) / (1 + deep * deep);
+        const float shown = 1 / (1 + deep * deep);
+        relief[p] = {shown * (padded[p] - mean), shown * (heights[p] - padded[p]) * (1 - softness[p]) / (1 + deep)};
     }
-    return heights;
+    return relief;
 }
 
 }  // namespace sinew

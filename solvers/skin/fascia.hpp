@@ -19,9 +19,14 @@ public:
     /// Lessens the depths [m] of the pits and narrow grooves that a thick hide would span.
     void bridge(std::vector<float>& depths) const;
 
+    struct Height {
+        float broad;   ///< [m]
+        float narrow;  ///< on top of that: what is under 10 mm wide on an adult
+    };
+
     /// The membrane's height over its own local mean, given the depth of the anatomy under each point [m]. Wider shapes
     /// than that mean's are the flesh's to show. Depth blurs it, and then hides it; so does `softness`, from 0 to 1.
-    [[nodiscard]] std::vector<float> relief(std::span<const float> depths, std::span<const float> softness) const;
+    [[nodiscard]] std::vector<Height> relief(std::span<const float> depths, std::span<const float> softness) const;
 
 private:
     [[nodiscard]] std::vector<float> widelyBlurred(std::span<const float> heights) const;

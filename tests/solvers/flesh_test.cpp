@@ -207,7 +207,8 @@ TEST_CASE("fascia lies flat on a plane, sinks into a wide groove, bridges a narr
     const auto sinking = [&](float width, float cover) {
         std::vector<float> depths;
         for (const Vec3f& point : skin.points) depths.push_back(cover + (std::abs(point.x()) < width / 2 ? 0.008F : 0));
-        return -fascia.relief(depths, std::vector(depths.size(), 0.0F))[depths.size() / 2];
+        const Fascia::Height middle = fascia.relief(depths, std::vector(depths.size(), 0.0F))[depths.size() / 2];
+        return -middle.broad - middle.narrow;
     };
     CHECK(std::abs(sinking(0, 0.003F)) < 1e-6);
     CHECK(sinking(0.024F, 0.003F) > 0.002);
