@@ -8,10 +8,12 @@
 namespace {
 
 /// By default an idle OpenMP thread spins for milliseconds, and starves another job on the same cores. This many turns
-/// still bridge the gaps between a step's loops. The library reads its settings before main(), hence the restart.
-void boundSpinning(int argc, char** argv) {
+/// still bridge the gaps between a step's loops. Huge pages spare a launch most of its page faults. The libraries read
+/// these settings before main(), hence the restart.
+void tuneLibraries(int argc, char** argv) {
     if (std::getenv("OMP_WAIT_POLICY") != nullptr || std::getenv("GOMP_SPINCOUNT") != nullptr) return;
     setenv("GOMP_SPINCOUNT", "2000", 1);
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
     sinew::restart({argv, argv + argc});
 }
 
@@ -20,7 +22,7 @@ void boundSpinning(int argc, char** argv) {
 int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then a write error, which leaves nothing behind
     try {
-        boundSpinning(argc, argv);
+        tuneLibraries(argc, argv);
         return sinew::runCommandLine(argc, argv);
     } catch (const std::exception& error) {
         sinew::printError(error.what());

@@ -1,6 +1,5 @@
 #include "engine/rigging/body.hpp"
 
-#include "engine/core/alongside.hpp"
 #include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/garments/wardrobe.hpp"
@@ -25,20 +24,22 @@ std::vector<std::string> namesOf(const Anatomy& anatomy) {
 
 }  // namespace
 
-Body::Body(Figure builtFigure, Anatomy fitted, Groom groom, std::span<const MuscleEdit> edits)
+SoftRigs::SoftRigs(const Figure& figure)
+    : skin(std::make_shared<const SkinRig>(figure)), flesh(std::make_shared<const FleshRig>(figure, *skin)) {}
+
+Body::Body(Figure builtFigure, SoftRigs soft, Anatomy fitted, Groom groom, std::span<const MuscleEdit> edits)
     : figure(std::move(builtFigure)),
       unedited(std::make_shared<const Anatomy>(std::move(fitted))),
       anatomy(editedAnatomy(figure, *unedited, edits)),
       muscleNames(namesOf(anatomy)),
       batches(batchMuscles({anatomy.muscles.begin(), anatomy.muscles.end()}, jointPositions(character().skeleton))),
       contacts(makeContacts(anatomy)),
-      skin(std::make_shared<const SkinRig>(figure)),
-      envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)) {
-    auto bones = alongside([this] { return boneFields(figure, anatomy); });
-    flesh = std::make_shared<const FleshRig>(figure, *skin);
-    wardrobe =
-        std::make_shared<const Wardrobe>(figure, std::move(groom), flesh->boundary.mesh, flesh->boundary.sources);
-    underlay = std::make_shared<const Underlay>(figure, *unedited, bones.get(), *flesh);
+      skin(std::move(soft.skin)),
+      envelope(anatomy.restSections, figure.skin, skin->rest, skin->freeCount(), static_cast<float>(figure.size)),
+      flesh(std::move(soft.flesh)),
+      underlay(std::make_shared<const Underlay>(figure, *unedited, boneFields(figure, anatomy), *flesh)),
+      wardrobe(
+          std::make_shared<const Wardrobe>(figure, std::move(groom), flesh->boundary.mesh, flesh->boundary.sources)) {
     if (!edits.empty())
         underlay = std::make_shared<const Underlay>(figure, anatomy, underlay->bones, *flesh, underlay.get());
     if (!character().skeleton.empty())

@@ -14,8 +14,18 @@ struct FleshRig;
 struct Underlay;
 struct Wardrobe;
 
+/// The skin and the flesh. They need no anatomy, so they can be built while that is fitted.
+struct SoftRigs {
+    explicit SoftRigs(const Figure& figure);
+
+    std::shared_ptr<const SkinRig> skin;
+    std::shared_ptr<const FleshRig> flesh;
+};
+
 struct Body {
-    Body(Figure builtFigure, Anatomy fitted, Groom groom = {}, std::span<const MuscleEdit> edits = {});
+    Body(const Figure& builtFigure, Anatomy fitted)
+        : Body(builtFigure, SoftRigs(builtFigure), std::move(fitted), {}, {}) {}
+    Body(Figure builtFigure, SoftRigs soft, Anatomy fitted, Groom groom, std::span<const MuscleEdit> edits);
     /// `before` with these edits in place of its own. It shares what the muscles do not reach.
     Body(const Body& before, std::span<const MuscleEdit> edits);
 

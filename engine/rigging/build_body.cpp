@@ -2,6 +2,7 @@
 
 #include "engine/content/loose_bones.hpp"
 #include "engine/content/winding.hpp"
+#include "engine/core/alongside.hpp"
 #include "engine/formats/character_reader.hpp"
 #include "engine/formats/groom_reader.hpp"
 #include "engine/rigging/anatomy/declared_muscles.hpp"
@@ -95,13 +96,15 @@ std::shared_ptr<const Body> buildBody(const RigSource& source, const SceneSettin
     anatomy.bones = articulate(character, source, warn);
     Groom groom = source.groom.empty() ? Groom() : readGroom(source.groom, character);
     Figure figure(std::move(character), source.roles);
+    auto soft = alongside([&] { return SoftRigs(figure); });
     for (Bone& bone : anatomy.bones) bindToLimb(figure, bone);
     addSpecies(figure, source, settings.fat * figure.size, anatomy);
     makeRoomForDeclared(figure, source.declaredMuscles, anatomy);
     for (const std::string& note : anatomy.fitNotes) warn(fmt::format("{}: {}", figure.character.source, note));
     if (!source.muscles.empty()) addModelledMuscles(figure, readParts(source.muscles, figure.character, warn), anatomy);
     for (const DeclaredMuscle& declared : source.declaredMuscles) addDeclared(figure, declared, anatomy);
-    return std::make_shared<const Body>(std::move(figure), std::move(anatomy), std::move(groom), source.muscleEdits);
+    return std::make_shared<const Body>(std::move(figure), soft.get(), std::move(anatomy), std::move(groom),
+                                        source.muscleEdits);
 }
 
 std::shared_ptr<const RenderSurface> buildSurface(const Body& body, const Path& renderMesh, int subdivisions) {

@@ -19,6 +19,10 @@ std::vector<FoldPair> wrinkleFolds(const Model& model, const Frame& frame) {
     return model.wrinkles->folds(frame.skin, gains, model.settings);
 }
 
+void layOutWrinkles(const Model& model) {
+    if (generatesWrinkles(model)) (void)model.wrinkles->waves();
+}
+
 bool carriesWrinkles(const Model& model) { return generatesWrinkles(model) && model.wrinkles->isCarried(); }
 
 void addCarriedWrinkles(const Model& model, Frame& frame) {

@@ -16,4 +16,7 @@ namespace sinew {
 /// Adds what those points can carry. The frame's `skin` stays as it is, so the folds that it gives do too.
 void addCarriedWrinkles(const Model& model, Frame& frame);
 
+/// Does now what the first frame that shows them would wait for.
+void layOutWrinkles(const Model& model);
+
 }  // namespace sinew

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <random>
 
+#include "solvers/simd/blocks.hpp"
+
 namespace sinew {
 namespace {
 
@@ -53,7 +55,7 @@ private:
     std::vector<Blend> across_;  ///< by texel
 };
 
-/// A groove with a sharp floor and round shoulders, which reach `width` from its line. One of no length is a pit.
+/// A groove with a sharp floor and round shoulders, which reach `width` from its line. A very short one is a pit.
 struct Groove {
     Vec2f from, to;
     float width;
@@ -66,17 +68,24 @@ Grid<float> carve(std::span<const Groove> grooves) {
     for (const Groove& groove : grooves) {
         const Eigen::Array2i low = (groove.from.cwiseMin(groove.to).array() - groove.width).cast<int>();
         const Eigen::Array2i high = (groove.from.cwiseMax(groove.to).array() + groove.width).cast<int>();
-        for (int y = low.y(); y <= high.y(); ++y) {
-            for (int x = low.x(); x <= high.x(); ++x) {
-                const Vec2f place(static_cast<float>(x), static_cast<float>(y));
-                const Vec2f nearest = mix(groove.from, groove.to, segmentFraction(place, groove.from, groove.to));
-                const float squared = (place - nearest).squaredNorm() + 1.5F;  // rounds the floor
-                if (squared >= groove.width * groove.width) continue;
-                const float within = 1 - std::sqrt(squared) / groove.width;
-                const float depth = groove.depth * within * within * within;
-                depths.at(x & kWrapMask, y & kWrapMask) += depth * depth * depth;
+        const Vec2f line = groove.to - groove.from;
+        const Vec2f onward = line / line.squaredNorm();
+        inlined([&] {
+            for (int y = low.y(); y <= high.y(); ++y) {
+                const float down = static_cast<float>(y) - groove.from.y();
+                for (int x = low.x() & -kBlock; x <= high.x(); x += kBlock) {
+                    const Floats right =
+                        Floats::of([](int lane) { return lane; }) + (static_cast<float>(x) - groove.from.x());
+                    const Floats along = clamp(right * onward.x() + down * onward.y(), 0, 1);
+                    // The last term rounds the floor.
+                    const Floats away = sqrt(square(right - along * line.x()) + square(down - along * line.y()) + 1.5F);
+                    const Floats within = max(1 - away * (1 / groove.width), 0);
+                    const Floats depth = groove.depth * within * within * within;
+                    float* sums = &depths.at(x & kWrapMask, y & kWrapMask);
+                    (Floats::load(sums) + depth * depth * depth).store(sums);
+                }
             }
-        }
+        });
     }
 #pragma omp parallel for
     for (int i = 0; i < count(depths.cells); ++i) depths.cells[i] = std::cbrt(depths.cells[i]);

@@ -85,7 +85,7 @@ BODY_TEST_CASE("a peg leg has no room for a calf, which is left out and named, a
     }));
 
     anatomy = editedAnatomy(figure, std::move(anatomy), std::vector<MuscleEdit>{{calf}});
-    const BodyPtr body = std::make_shared<const Body>(std::move(figure), std::move(anatomy));
+    const BodyPtr body = std::make_shared<const Body>(figure, std::move(anatomy));
     CHECK(std::ranges::count(body->muscleNames, calf) == 0);
     const auto model = modelOf(body, harshPose(*body), {{"muscles." + calf + ".bulge", "2"}});
     CHECK(farthestApart(play(model, 2).back().skin, body->character().surface.points) < 3);

@@ -149,7 +149,7 @@ inline std::shared_ptr<const Body> denser(const Body& body, bool isCurved = fals
     Figure figure(std::move(character));
     Anatomy anatomy;
     addTemplateAnatomy(figure, {true, true, Actor().settings().fat * figure.size}, anatomy);
-    return std::make_shared<const Body>(std::move(figure), std::move(anatomy));
+    return std::make_shared<const Body>(figure, std::move(anatomy));
 }
 
 /// Over the simulated skin of `body`, whose points both have [m].
