@@ -82,7 +82,9 @@ float addMicrostructure(inout Surface surface, float strength) {
     // A point of light would glint on each facet that is drawn, as if it were wet. So there the lamps have a size.
     ownAlpha = length(vec2(baseAlpha, LAMP_ALPHA * shown * resolvedShare(level)));
 #endif
-    float variance = slopeVariance * square(heightUnit) * abs(determinant(tilesPerMetre)) * poreTexels.x * poreTexels.y;
+    // A repeated tile counts at its own size. Each face's stretch of the UVs would show as a facet in the sheen.
+    float tilesPerArea = tilesPerSkinMetre.x > 0.0 ? tilesPerSkinMetre.x * tilesPerSkinMetre.y : abs(determinant(tilesPerMetre));
+    float variance = slopeVariance * square(heightUnit) * tilesPerArea * poreTexels.x * poreTexels.y;
     surface.axis = major;
     // A material's roughness is that of the skin at rest, from far away.
     float atRest = sqrt(square(baseAlpha) + 2.0 * variance);

@@ -26,7 +26,7 @@ constexpr float kMostRelief = 0.014F;  // of a broad form; approached smoothly
 constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
 constexpr float kCrestShare = 0.4F;
-constexpr float kHideSoftness = 0.55F;  // it blurs as much as this share of masking fat
+constexpr float kHideSoftness = 0.75F;  // it blurs as much as this share of masking fat
 constexpr float kCrushedArea = 0.7F;    // of that at rest
 constexpr float kHidingFold = 0.3F;     // the share of the skin nearby that is crushed
 /// The activation at which a muscle shows half of its shape.
