@@ -17,9 +17,6 @@ constexpr float kMaskingFat = 0.019F;  // halves the relief
 /// A muscle that is thinner than this takes the shape of the bone that it drapes over, as on the ribs.
 constexpr float kDrapingMuscle = 0.012F;
 constexpr float kMostDrape = 0.005F;
-/// A shoulder blade lifts the sheets that it slides under, through this much of them and by up to so much.
-constexpr float kBladeCover = 0.028F;
-constexpr float kMostBladeLift = 0.011F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.005F;
 constexpr float kMostRelief = 0.014F;  // of a broad form; approached smoothly
@@ -34,6 +31,16 @@ constexpr float kHalfEffort = 0.04F;
 
 float definitionOf(const Model& model) {
     return static_cast<float>(model.settings.skinDefinition * model.body->figure.species->reliefScale);
+}
+
+/// The sheets over a shoulder blade hang from it as a tent does, so its border shows and their own grooves do not.
+/// Returns how far that lifts anatomy at `depth` [adult m].
+float bladeLift(float depth, float toBlade) {
+    constexpr float kCover = 0.017F;  // the tent's height over the bone
+    constexpr float kSlope = 0.7F;
+    constexpr float kRounding = 0.004F;
+    const float under = depth + kCover - kSlope * toBlade;
+    return (under + std::sqrt(under * under + kRounding * kRounding)) / 2 * smoothstep(kAnatomyReach, 0.6F * kAnatomyReach, toBlade);
 }
 
 /// A hide lies flat on a limb, drops off its edge, and lies flat again on the wall. Depths are from halfway down [m].
@@ -103,11 +110,9 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         softness[p] = cover[1];
         depths[p] += kSeptumPull * size * distances.clefts[p];
         const float over = distances.toBone[p] - depths[p];
-        const float lift = kMostBladeLift * size *
-                           smoothstep(kBladeCover, kBladeCover / 4, (toBlade[p] - depths[p]) / size) *
-                           smoothstep(kAnatomyReach, 0.6F * kAnatomyReach, toBlade[p] / size);
         depths[p] -= cover[0] * std::max(-over, 0.0F);
-        float drape = cover[0] * std::max(std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * rig->size), lift);
+        float drape = cover[0] * std::max(std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * rig->size),
+ size * bladeLift(depths[p] / size, toBlade[p] / size));
         if (wall > 0) {
             drape *= smoothstep(wall, wall / 2, depths[p]);
             softness[p] = std::max(softness[p], kHideSoftness);

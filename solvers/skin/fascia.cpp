@@ -13,7 +13,7 @@ constexpr float kHidingDepth = 0.026F;  // a mean depth that halves the relief
 constexpr float kCoarseSpacing = 0.02F;
 constexpr int kSweeps = 2;
 /// A groove that is any narrower than this many of the mesh's edges shows steps where it slants across them.
-constexpr float kLeastEdges = 0.58F;
+constexpr float kLeastEdges = 0.65F;
 
 }  // namespace
 
