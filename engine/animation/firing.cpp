@@ -110,29 +110,37 @@ void Firing::optimise(const JointEfforts& efforts, int sweeps, FiringState& stat
     constexpr double kSlack = 0.2;    // the strain by which a muscle at rest is past slack
     constexpr double kPassive = 0.3;  // its pull over its strength, for that stretch squared
     constexpr double kLongest = 0.5;  // stretch that adds to it
+    // Moments are in their joints' reserves.
     std::vector<Vec3> unmet(loads_.size());
-    for (int j = 0; j < count(unmet); ++j) unmet[j] = loads_[j].axes * efforts.moments[j];
+    for (int j = 0; j < count(unmet); ++j) unmet[j] = loads_[j].axes * efforts.moments[j] / (loads_[j].reserve + 1e-30);
+    std::vector<Vec3> moments(state.momentArms.size());
+    std::vector<double> steps;  // by muscle, over the cost's slope
     const auto pullBy = [&](const Pull& pull, double share) {
         for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount; ++lever)
-            unmet[leverJoints_[lever]] -= share * pull.strength * state.momentArms[lever];
+            unmet[leverJoints_[lever]] -= share * moments[lever];
     };
-    for (int m = 0; m < count(pulls_); ++m)
-        pullBy(pulls_[m],
-               state.shares[m] + kPassive * std::pow(std::clamp(state.strains[m] + kSlack, 0.0, kLongest), 2));
-    for (int i = 0; i < sweeps * count(pulls_); ++i) {
-        const Pull& pull = pulls_[i % count(pulls_)];
-        double& share = state.shares[i % count(pulls_)];
-        double slope = -pull.cost * share;
+    for (int m = 0; const Pull& pull : pulls_) {
         double curvature = pull.cost;
         for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount; ++lever) {
-            const double reserve = loads_[leverJoints_[lever]].reserve;
-            const Vec3 moment = pull.strength / reserve * state.momentArms[lever];
-            slope += moment.dot(unmet[leverJoints_[lever]]) / reserve;
-            curvature += moment.squaredNorm();
+            moments[lever] = pull.strength / loads_[leverJoints_[lever]].reserve * state.momentArms[lever];
+            curvature += moments[lever].squaredNorm();
         }
-        const double change = std::max(slope / curvature, -share);
-        pullBy(pull, change);
-        share += change;
+        steps.push_back(1 / curvature);
+        pullBy(pull, state.shares[m] + kPassive * std::pow(std::clamp(state.strains[m] + kSlack, 0.0, kLongest), 2));
+        ++m;
+    }
+    for (int sweep = 0; sweep < sweeps; ++sweep) {
+        for (int m = 0; m < count(pulls_); ++m) {
+            const Pull& pull = pulls_[m];
+            double& share = state.shares[m];
+            double slope = -pull.cost * share;
+            for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount; ++lever)
+                slope += moments[lever].dot(unmet[leverJoints_[lever]]);
+            const double change = std::max(slope * steps[m], -share);
+            if (change == 0) continue;
+            pullBy(pull, change);
+            share += change;
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 #include "engine/runtime/flesh_system.hpp"
 
+#include <utility>
+
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/tissue.hpp"
 #include "engine/runtime/bone_slips.hpp"
@@ -131,7 +133,7 @@ void FleshSystem::reset(const Model& model, const StepPose& pose, const MuscleSh
 void FleshSystem::step(const Model& model, const StepPose& pose, const MuscleShapes& muscles) {
     const FleshRig& rig = *model.body->flesh;
     if (rig.isEmpty()) return;
-    std::vector<Vec3f> travels = skinned_;
+    std::vector<Vec3f> travels = std::exchange(skinned_, {});
     follow(model, pose, muscles);
     findLoads(model, pose);
 

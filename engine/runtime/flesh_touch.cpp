@@ -85,13 +85,17 @@ void FleshTouch::findObstacleContacts(const Model& model, const StepPose& pose, 
     const Vec3f originTravel = (pose.contactOrigin - motion.startOrigin).cast<float>();
     obstacles_ = Obstacles(model, pose.contactTime, kSearchTime);
     std::vector<ObstacleTip> tips;
+    std::vector<std::optional<ObstacleHit>> hits(obstacles_.size() > 0 ? points_.size() : 0);
     for (int obstacle = 0; obstacle < obstacles_.size(); ++obstacle) {
+#pragma omp parallel for schedule(static, 256)
+        for (int p = 0; p < count(points_); ++p)
+            if (rig.onBoundary.freedom[p] > 0)
+                hits[p] = obstacles_.firstMet(obstacle, origin + points_[p].cast<double>() / rig.scale,
+                                              originTravel + (motion.end[p] - motion.start[p]) / rig.scale,
+                                              kColliderReach / rig.scale);
         Box3f near;
         for (int p = 0; p < count(points_); ++p) {
-            if (rig.onBoundary.freedom[p] == 0) continue;
-            const auto hit = obstacles_.firstMet(obstacle, origin + points_[p].cast<double>() / rig.scale,
-                                                 originTravel + (motion.end[p] - motion.start[p]) / rig.scale,
-                                                 kColliderReach / rig.scale);
+            const std::optional<ObstacleHit>& hit = hits[p];
             if (!hit) continue;
             near.extend(origin.cast<float>() + points_[p] / rig.scale);
             const float area = rig.boundaryAreas[p] * rig.onBoundary.freedom[p] * motion.soundness[p];

@@ -23,9 +23,8 @@ constexpr float kMostRelief = 0.014F;  // of a broad form; approached smoothly
 constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
 constexpr float kCrestShare = 0.4F;
-constexpr float kHideSoftness = 0.75F;  // it blurs as much as this share of masking fat
-constexpr float kCrushedArea = 0.7F;    // of that at rest
-constexpr float kHidingFold = 0.3F;     // the share of the skin nearby that is crushed
+constexpr float kCrushedArea = 0.7F;  // of that at rest
+constexpr float kHidingFold = 0.3F;   // the share of the skin nearby that is crushed
 /// The activation at which a muscle shows half of its shape.
 constexpr float kHalfEffort = 0.04F;
 
@@ -40,13 +39,14 @@ float bladeLift(float depth, float toBlade) {
     constexpr float kSlope = 0.7F;
     constexpr float kRounding = 0.004F;
     const float under = depth + kCover - kSlope * toBlade;
-    return (under + std::sqrt(under * under + kRounding * kRounding)) / 2 * smoothstep(kAnatomyReach, 0.6F * kAnatomyReach, toBlade);
+    return (under + std::sqrt(under * under + kRounding * kRounding)) / 2 *
+           smoothstep(kAnatomyReach, 0.6F * kAnatomyReach, toBlade);
 }
 
 /// A hide lies flat on a limb, drops off its edge, and lies flat again on the wall. Depths are from halfway down [m].
 float depthOverWall(float depth, float wall) {
     constexpr float kEdge = 0.6F;  // of the wall's depth, where it is steepest
-    constexpr float kSpan = 0.4F;
+    constexpr float kSpan = 0.55F;
     const float past = (depth / wall - kEdge) / kSpan;
     return wall / 2 * past / std::sqrt(1 + past * past);
 }
@@ -112,10 +112,10 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
         const float over = distances.toBone[p] - depths[p];
         depths[p] -= cover[0] * std::max(-over, 0.0F);
         float drape = cover[0] * std::max(std::clamp(kDrapingMuscle * size - over, 0.0F, kMostDrape * rig->size),
- size * bladeLift(depths[p] / size, toBlade[p] / size));
+                                          size * bladeLift(depths[p] / size, toBlade[p] / size));
         if (wall > 0) {
             drape *= smoothstep(wall, wall / 2, depths[p]);
-            softness[p] = std::max(softness[p], kHideSoftness);
+            softness[p] = 1;  // a hide shows no narrow form
             depths[p] = depthOverWall(depths[p], wall);
         }
         depths[p] -= drape;

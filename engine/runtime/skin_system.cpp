@@ -101,6 +101,7 @@ std::vector<Vec3f> SkinSystem::moves(const Model& model, const StepPose& pose, c
     std::vector<Vec3f> normals(first);
     std::vector<float> rooms(first);
     std::vector<Vec3f> moves(rig.points.size() + rig.riders.size(), Vec3f::Zero());
+#pragma omp parallel for
     for (int i = 0; i < first; ++i) {
         const Vec3f offset = rig.freedom[rig.points[i]] * cloth_.offset(i);
         cloth[i] = support_.flesh[i] + offset;
@@ -108,6 +109,7 @@ std::vector<Vec3f> SkinSystem::moves(const Model& model, const StepPose& pose, c
         rooms[i] = std::max(support_.headroom[i] - normals[i].dot(offset), 0.0F);
         moves[i] = cloth[i] - pose.skin.points[i] - fleshMove(i);
     }
+#pragma omp parallel for
     for (int r = 0; r < count(rig.riders); ++r)
         if (!rig.carriers[r].empty()) moves[first + r] = weightedSum(rig.carriers[r], moves);
     moves = rig.fairing.blurred(std::move(moves));

@@ -38,15 +38,20 @@ struct ContactSearch::Patches {
     std::vector<Box3f> groupBounds;  ///< with their reach
 
     Patches(std::span<const Vec3f> allPoints, std::span<const Vec3f> allNormals)
-        : groups(blocksFor(blocksFor(count(allPoints)))), groupBounds(groups.size()) {
+        : points(blocksFor(count(allPoints))),
+          normals(points.size()),
+          groups(blocksFor(count(points))),
+          groupBounds(groups.size()) {
         const auto mean = [](const Vec3fs& v) { return Vec3f(Vec3f(v.x.sum(), v.y.sum(), v.z.sum()) / kBlock); };
-        for (int b = 0; b < blocksFor(count(allPoints)); ++b) {
+        // A group's patches stay with one thread.
+#pragma omp parallel for schedule(static, 8 * kBlock)
+        for (int b = 0; b < count(points); ++b) {
             const Ints own = min(pointsOf(b), count(allPoints) - 1);
-            const Vec3f centre = mean(points.emplace_back(gather(allPoints, own)));
+            const Vec3f centre = mean(points[b] = gather(allPoints, own));
             const float radius = -(-(points[b] - Vec3fs::all(centre)).norm()).least();
             Spheres& group = groups[b / kBlock];
             group.centre.set(b % kBlock, centre);
-            group.normal.set(b % kBlock, mean(normals.emplace_back(gather(allNormals, own))));
+            group.normal.set(b % kBlock, mean(normals[b] = gather(allNormals, own)));
             group.radius.set(b % kBlock, radius);
             group.spread.set(b % kBlock, -(-(normals[b] - Vec3fs::all(group.normal[b % kBlock])).norm()).least());
             const Vec3f margin = Vec3f::Constant(radius + reachOf(radius)[0]);
