@@ -19,10 +19,10 @@ constexpr float kDrapingMuscle = 0.012F;
 constexpr float kMostDrape = 0.005F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.005F;
-constexpr float kMostRelief = 0.014F;  // of a broad form; approached smoothly
-constexpr float kFullRelief = 1.3F;    // over the anatomy's own, since the fascia has blurred that
+constexpr float kMostRelief = 0.014F;  // approached smoothly, by broad and narrow forms each
+constexpr float kFullRelief = 1.2F;    // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
-constexpr float kCrestShare = 0.4F;
+constexpr float kCrestShare = 0.2F;
 constexpr float kCrushedArea = 0.7F;  // of that at rest
 constexpr float kHidingFold = 0.3F;   // the share of the skin nearby that is crushed
 /// The activation at which a muscle shows half of its shape.
@@ -125,14 +125,16 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
 
     const std::vector<float> gains = definitionGains(model, flesh);
     const float most = kMostRelief * size * std::max(definitionOf(model), 1.0F);
+    const auto limited = [&](float height) {
+        const float limit = height > 0 && wall == 0 ? kCrestShare * most : most;
+        return height / std::sqrt(1 + height * height / (limit * limit));
+    };
     std::vector<float> shares(heights.size());
     std::vector<float> relief(heights.size());
 #pragma omp parallel for
     for (int p = 0; p < count(relief); ++p) {
         shares[p] = weightedSum(rig->onBoundary[p], gains) * rig->hems[p];
-        const float height = shares[p] * heights[p].broad;
-        const float limit = height > 0 && wall == 0 ? kCrestShare * most : most;
-        relief[p] = height / std::sqrt(1 + height * height / (limit * limit)) + shares[p] * heights[p].narrow;
+        relief[p] = limited(shares[p] * heights[p].broad) + limited(shares[p] * heights[p].narrow);
     }
     // What the grooves squeeze out stays under the skin.
     const auto all = [](auto& values) { return Eigen::Map<const Eigen::VectorXf>(values.data(), count(values)); };

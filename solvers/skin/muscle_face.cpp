@@ -7,9 +7,9 @@ namespace {
 
 /// One side of the strip of a sheet that a section stands for, along that section's wide axis.
 struct StripSide {
-    float end = 0;    ///< it stops at a free edge, and laps over the next strip [m]
-    float slope = 0;  ///< of the half-thickness
-    float bend = 0;   ///< half of the mid-surface's curvature, towards the narrow axis [1/m]
+    float end = 0;         ///< it stops at a free edge, and laps over the next strip [m]
+    float thickening = 0;  ///< of the half-thickness, at that end [m]
+    float rise = 0;        ///< of the mid-surface there, towards the narrow axis [m]
 };
 using SheetStrip = std::array<StripSide, 2>;  ///< behind, then ahead
 
@@ -36,10 +36,11 @@ SheetStrip stripAt(const AnatomyShapes& shapes, int t, int row) {
         const Vec4f cut = cutThrough(shapes.tubes[other].of(shapes.sections), own, row);
         const Vec3f apart = cut.head<3>() - own.centre;
         const float along = apart.dot(own.wideAxis);
-        const float squared = along * along + 0.1F * own.radii.squaredNorm();
+        const float share = along * along / (along * along + 0.1F * own.radii.squaredNorm());
         StripSide& side = strip[along < 0 ? 0 : 1];
         if (kLap * std::abs(along) > std::abs(side.end))
-            side = {kLap * along, along * (cut.w() - own.radii.y()) / squared, apart.dot(own.narrowAxis()) / squared};
+            side = {kLap * along, kLap * share * (cut.w() - own.radii.y()),
+                    kLap * kLap * share * apart.dot(own.narrowAxis())};
     }
     return strip;
 }
@@ -70,8 +71,8 @@ void shapeElements(const AnatomyShapes& shapes, int t, std::span<MuscleFace> ele
                                                           {a.radii.y(), b.radii.y()},
                                                           {a.radii.x(), b.radii.x()},
                                                           bothSides(&StripSide::end),
-                                                          bothSides(&StripSide::slope),
-                                                          bothSides(&StripSide::bend)};
+                                                          bothSides(&StripSide::thickening),
+                                                          bothSides(&StripSide::rise)};
         if (isOfSheet || a.radii.y() + b.radii.y() <= a.radii.x() + b.radii.x()) continue;
         std::swap(shape.majorAxis, shape.minorAxis);
         std::swap(shape.major, shape.minor);

@@ -29,7 +29,7 @@ struct MuscleFace {
     std::array<float, 2> levels;  ///< of the two sections, along their tangents [m]
     Along<Vec3f> centre, majorAxis, minorAxis;
     Along<float> minor, major;
-    std::array<Along<float>, 2> ends, slopes, bends;  ///< of a sheet's strip
+    std::array<Along<float>, 2> ends, thickenings, rises;  ///< of a sheet's strip
 
     /// How far points lie past one section's plane [m].
     [[nodiscard]] Floats past(int end, const Vec3fs& points) const {
@@ -61,10 +61,13 @@ struct FaceDistance {
     Vec3fs offset = point - shape.centre.at(t);
     Floats ball = shape.minor.at(t);
     if (element.isOfSheet) {
-        const Floats along = clamp(offset.dot(axis), shape.ends[0].at(t), shape.ends[1].at(t));
+        const Floats behind = shape.ends[0].at(t);
+        const Floats ahead = shape.ends[1].at(t);
+        const Floats along = clamp(offset.dot(axis), behind, ahead);
+        const Floats share = along / select(along < 0, behind, ahead + 1e-9F);
         const auto onItsSide = [&](const auto& sides) { return select(along < 0, sides[0].at(t), sides[1].at(t)); };
-        offset -= along * axis + square(along) * onItsSide(shape.bends) * shape.minorAxis.at(t);
-        ball += along * onItsSide(shape.slopes);
+        offset -= along * axis + square(share) * onItsSide(shape.rises) * shape.minorAxis.at(t);
+        ball += share * onItsSide(shape.thickenings);
     } else {
         const Floats major = max(shape.major.at(t), ball);
         const Floats perMajor = 1 / major;

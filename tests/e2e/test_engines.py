@@ -72,7 +72,7 @@ def errors(sinew, glb, cache):
 
 
 def test_a_glb_that_cannot_reach_its_stated_error_warns(sinew, arm):
-    shot = [*arm, "--fps", 60, "--frames", "1-280", "--morph-error", "0.01,0.01"]
+    shot = [*arm, "--fps", 60, "--frames", "1-400", "--morph-error", "0.01,0.01"]
     assert "256 morph targets do not reach" in sinew("bake", *shot, "-o", "shot.glb").stderr
 
 
