@@ -13,14 +13,14 @@ namespace {
 
 // [adult m]
 constexpr float kSharpFat = 0.002F;    // blurs nothing
-constexpr float kMaskingFat = 0.019F;  // halves the relief
+constexpr float kMaskingFat = 0.021F;  // halves the relief
 /// A muscle that is thinner than this takes the shape of the bone that it drapes over, as on the ribs.
-constexpr float kDrapingMuscle = 0.012F;
-constexpr float kMostDrape = 0.005F;
+constexpr float kDrapingMuscle = 0.01F;
+constexpr float kMostDrape = 0.004F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
-constexpr float kSeptumPull = 0.005F;
+constexpr float kSeptumPull = 0.006F;
 constexpr float kMostRelief = 0.014F;  // approached smoothly, by broad and narrow forms each
-constexpr float kFullRelief = 1.2F;    // over the anatomy's own, since the fascia has blurred that
+constexpr float kFullRelief = 1.25F;    // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
 constexpr float kCrestShare = 0.2F;
 constexpr float kCrushedArea = 0.7F;  // of that at rest
@@ -35,7 +35,7 @@ float definitionOf(const Model& model) {
 /// The sheets over a shoulder blade hang from it as a tent does, so its border shows and their own grooves do not.
 /// Returns how far that lifts anatomy at `depth` [adult m].
 float bladeLift(float depth, float toBlade) {
-    constexpr float kCover = 0.017F;  // the tent's height over the bone
+    constexpr float kCover = 0.015F;  // the tent's height over the bone
     constexpr float kSlope = 0.7F;
     constexpr float kRounding = 0.004F;
     const float under = depth + kCover - kSlope * toBlade;
