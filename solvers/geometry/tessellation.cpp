@@ -294,9 +294,10 @@ Tessellation::Tessellation(const TriangleMesh& coarse, std::span<const int> tria
 float Tessellation::valueAt(std::span<const float> values, int triangle, const Vec3f& weights) const {
     const Vec3f inside = weights.cwiseMax(0) / weights.cwiseMax(0).sum();
     const auto& [a, b, c] = places[triangle];
-    const Vec2f offset = inside[1] * (b - a).cast<float>() + inside[2] * (c - a).cast<float>();
+    const Vec2f offset =
+        (inside[1] * (b - a).cast<float>() + inside[2] * (c - a).cast<float>()).cwiseMax(-a.cast<float>());
     const Vec2f whole = offset.array().floor();
-    const Texel first = (a + whole.cast<int>()).cwiseMax(0);
+    const Texel first = a + whole.cast<int>();
     const auto at = [&](int right, int up) {
         return weightedSum(texels[(first.y() + up) * sheetWidth + first.x() + right], values);
     };

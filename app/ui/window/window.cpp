@@ -10,6 +10,7 @@
 #include <imgui_internal.h>
 #include <utility>
 #include "app/ui/window/sound_player.hpp"
+#include "engine/core/alongside.hpp"
 #include "engine/runtime/wrinkles.hpp"
 #include "solvers/detail/pore_map.hpp"
 
@@ -195,9 +196,8 @@ void runWindow(const Scene& scene, const Path& scenePath) {
     const std::unique_ptr<Workbench> loaded = loading.get();
     Workbench& bench = *loaded;
     // The first picture needs the wrinkles' lines too, but only once it has its textures and its shaders.
-    const auto lines = std::async(std::launch::async, [model = bench.document.model()]() mutable {
-        omp_set_num_threads(1);
-        layOutWrinkles(*std::exchange(model, nullptr));
+    const auto lines = alongside([first = std::weak_ptr(bench.document.model())] {
+        if (const auto model = first.lock()) layOutWrinkles(*model);
     });
     bench.gpu = gpuName();
     Screen screen(bench);
