@@ -57,15 +57,16 @@ void FleshSystem::findLoads(const Model& model, const StepPose& pose) {
     const auto jiggle = static_cast<float>(model.settings.skinJiggle);
     drive_.calming = kLeadInDrag * (1 - pose.arrival);
     drive_.load.resize(lastGuide_.size());
+    drive_.kick.resize(lastGuide_.size());
 #pragma omp parallel for
     for (int n = 0; n < count(lastGuide_); ++n) {
         const Vec3f own = drive_.guide[n] - lastGuide_[n];
         const Vec3f jolt = (own - guideTravels_[n] + originChange) * (pose.arrival / (step * step));
         const Vec3f gravity = static_cast<float>(kGravity) * (nodeRotations_[n] * Vec3f::UnitY() - Vec3f::UnitY());
         const Vec3f felt = jolt / std::sqrt(1 + jolt.squaredNorm() / (kHardestJolt * kHardestJolt));
-        // That is the acceleration at the step's start. Carried on to its middle, it lags by no half step.
-        drive_.load[n] = jiggle * (gravity - felt - (felt - lastJolts_[n]) / 2);
-        lastJolts_[n] = felt;
+        drive_.load[n] = jiggle * gravity;
+        // The guide runs straight through a step, so all of that comes at the start.
+        drive_.kick[n] = -jiggle * step * felt;
         guideTravels_[n] = own;
         lastGuide_[n] = drive_.guide[n];
     }
@@ -125,7 +126,6 @@ void FleshSystem::reset(const Model& model, const StepPose& pose, const MuscleSh
     solver_.reset(*model.tissue->flesh, drive_);
     lastGuide_ = drive_.guide;
     guideTravels_.assign(lastGuide_.size(), Vec3f::Zero());
-    lastJolts_ = guideTravels_;
     originTravel_ = originVelocity * model.stepTime();
     placeBoundary(model, pose);
 }

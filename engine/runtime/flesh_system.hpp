@@ -42,7 +42,6 @@ private:
     Vec3 contactOrigin_ = Vec3::Zero();
     Vec3 originTravel_ = Vec3::Zero();             ///< over the last step [m]
     std::vector<Vec3f> lastGuide_, guideTravels_;  ///< by node [adult m]
-    std::vector<Vec3f> lastJolts_;                 ///< by node [m/s^2]
     std::vector<Vec3f> skinned_;                   ///< the boundary as the skeleton alone moves it [m]
     std::vector<Vec3f> boundary_;                  ///< and as the flesh does [adult m]
     std::vector<Vec3f> moves_;

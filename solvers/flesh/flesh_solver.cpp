@@ -135,7 +135,8 @@ struct FleshSolver::State {
     void balanceVolumes(const FleshModel& model);
     void untangle(const FleshModel& model);
     void addCellForces(const FleshModel& model, int b, float step, float progress, bool checksCorners);
-    void integrate(const FleshModel& model, int b, float step, float progress, FleshContacts* contacts);
+    void integrate(const FleshModel& model, int b, float step, float progress, const Vec3fs& kick,
+                   FleshContacts* contacts);
 };
 
 /// Sums a block's slots, and clears them.
@@ -313,7 +314,7 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
     scatterLoads(forces, stiffness, own.slots, loads);
 }
 
-void FleshSolver::State::integrate(const FleshModel& model, int b, float step, float progress,
+void FleshSolver::State::integrate(const FleshModel& model, int b, float step, float progress, const Vec3fs& kick,
                                    FleshContacts* contacts) {
     constexpr float kMassMargin = 0.3F;     // over k dt^2; stability needs a quarter
     constexpr float kExtraMassDrag = 40;    // [1/s]
@@ -333,7 +334,8 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
     const Floats pressedMass = max(own.mass, kMassMargin * usualStep * usualStep * stiffness) - own.mass;
     constexpr float kExtraMassGrip = 4;  // [m/s^2]
     const Floats drag = own.mass * (own.drag + calming) + max(mass - own.mass, pressedMass) * kExtraMassDrag;
-    const Vec3fs momentum = mass * state.velocity + step * (force + state.force - attachment * state.displacement);
+    const Vec3fs momentum =
+        mass * state.velocity + own.mass * kick + step * (force + state.force - attachment * state.displacement);
     const Vec3fs velocity = momentum * max(1 - step * kExtraMassGrip * pressedMass / (momentum.norm() + 1e-20F), 0) /
                             (mass + step * (drag + step * attachment));
     state.velocity = select(velocity.squaredNorm() < kStill * kStill, Vec3fs::Zero(), velocity);
@@ -401,7 +403,10 @@ void FleshSolver::step(const FleshModel& model, const FleshDrive& drive, float d
             forEachCellBlock([&](int b) {
                 state.addCellForces(model, b, step, progress(s), (steps - 1 - s) % kStepsPerCornerCheck == 0);
             });
-            parallelFor(count(model.nodes), [&](int b) { state.integrate(model, b, step, progress(s + 1), contacts); });
+            parallelFor(count(model.nodes), [&](int b) {
+                const Vec3fs kick = s == 0 && !drive.kick.empty() ? blockOf(drive.kick, b) : Vec3fs::Zero();
+                state.integrate(model, b, step, progress(s + 1), kick, contacts);
+            });
         }
     }
 }

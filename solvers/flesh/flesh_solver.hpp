@@ -1,6 +1,8 @@
 /// Flesh on a lattice, solved for its displacement u from a moving guide:
 ///
-///     m u'' = f(guide + u) + contact - k u - m c u' + m load.
+///     m u'' = f(guide + u) + contact - k u - m c u' + m load,
+///
+/// with a kick where the guide changes its velocity, which is between steps.
 ///
 /// Steps are short and explicit (symplectic Euler), with the attachments and the drag implicit. A node whose stiffness
 /// would outrun the step is given the mass to bear it, and that extra mass has drag and dry friction, and takes no
@@ -28,6 +30,7 @@ struct FleshDrive {
     std::vector<Vec3f> bulge;     ///< how the muscles move it from there [m]
     std::vector<Vec3f> load;      ///< an acceleration [m/s^2]
     std::vector<float> firmness;  ///< a factor on the shear modulus and the tissue's attachment
+    std::vector<Vec3f> kick{};    ///< a change of velocity at the step's start [m/s]; may be empty
     float calming = 0;            ///< further drag [1/s]
 };
 

@@ -194,6 +194,19 @@ BODY_TEST_CASE("the skin depends little on the steps or on the mesh's density") 
     CHECK(differenceTo(modelOf(denser(*body), motion)) < 0.0015);
 }
 
+DATA_TEST_CASE("a heavy runner's wobble depends little on the steps") {
+    const BodyPtr body = bodyOf(data("figures/heavy.fbx"));
+    const MotionPtr motion = motionOf(*body, data("motion/accad_run.bvh"));
+    const std::vector<Frame> usual = play(modelOf(body, motion), 37);
+    for (const auto& [key, value] : Assignments{{"solver.substeps", "6"}, {"solver.flesh_rate", "2304"}}) {
+        Difference difference;
+        for (const Frame& frame : play(modelOf(body, motion, {{key, value}}), count(usual)))
+            difference.add(*body, usual[frame.number - 1], frame);
+        MESSAGE((1e3 * difference.rms()), " mm RMS");
+        CHECK(difference.rms() < 0.002);
+    }
+}
+
 DATA_TEST_CASE("a running horse and bull change their volume under half as much as skinning does") {
     for (const char* name : {"animals/horse.glb", "animals/bull.glb"}) {
         Scene scene;
@@ -269,6 +282,7 @@ DATA_TEST_CASE("a heavy man's wrist stays on its bones while a clip drives the o
 }
 
 BODY_TEST_CASE("a bowed throat is not drawn to the floor of the mouth, which it never passed through") {
+    constexpr int kThumbGone = 16;  // until then the boxer's thumb pokes the throat
     const BodyPtr body = wholeBody();
     const MotionPtr motion = motionOf(*body, clipFile("boxing"));
     const std::vector<Frame> touching = play(modelOf(body, motion), 24);
@@ -279,10 +293,10 @@ BODY_TEST_CASE("a bowed throat is not drawn to the floor of the mouth, which it 
     const Vec3f throat = figure.skin.cast(neck.cast<float>(), Vec3f::UnitZ()).value().position;
     float farthest = 0;
     for (int p = 0; p < count(body->character().surface.points); ++p)
-        for (int f = 0; f < count(free) && (body->character().surface.points[p] - throat).norm() < 0.05F; ++f)
+        for (int f = kThumbGone; f < count(free) && (body->character().surface.points[p] - throat).norm() < 0.05F; ++f)
             farthest = std::max(farthest, (touching[f].skin[p] - free[f].skin[p]).norm());
     MESSAGE((1e3 * farthest), " mm");
-    CHECK(farthest < 0.005);
+    CHECK(farthest < 0.002);
 }
 
 BODY_TEST_CASE("flexed and tensed, the upper arm's girth grows by 7 to 11%") {
