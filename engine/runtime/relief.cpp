@@ -20,7 +20,7 @@ constexpr float kMostDrape = 0.004F;
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.006F;
 constexpr float kMostRelief = 0.014F;  // approached smoothly, by broad and narrow forms each
-constexpr float kFullRelief = 1.25F;    // over the anatomy's own, since the fascia has blurred that
+constexpr float kFullRelief = 1.25F;   // over the anatomy's own, since the fascia has blurred that
 /// Of that, for a crest: the flesh has risen with the muscle already. A limb over a wall gets all.
 constexpr float kCrestShare = 0.2F;
 constexpr float kCrushedArea = 0.7F;  // of that at rest
