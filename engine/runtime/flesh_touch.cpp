@@ -34,6 +34,20 @@ float separation(const FleshContact& contact, std::span<const Vec3f> points, flo
 
 }  // namespace
 
+/// Pairs are found on points that trail the real ones, as a gear with backlash does. A pair that pushes itself out of
+/// sight would otherwise let go and take hold by turns, and a held fold would never be still.
+void FleshTouch::findPairs(const FleshRig& rig) {
+    constexpr float kBacklash = 0.0005F;  // [adult m]
+    if (searched_.empty()) searched_ = points_;
+    for (int p = 0; p < count(points_); ++p) {
+        const Vec3f lag = searched_[p] - points_[p];
+        if (const float length = lag.norm(); length > kBacklash) searched_[p] = points_[p] + kBacklash / length * lag;
+    }
+    std::vector<Vec3f> normals = rig.boundaryFans.areaNormals(searched_);
+    for (int b = 0; b < blocksFor(count(normals)); ++b) setBlock(normals, b, blockOf(normals, b).normalized());
+    rig.search->find(searched_, normals, pairs_);
+}
+
 /// A point is behind other skin only if it came through it. Otherwise that is the far side of its own flesh, as the
 /// floor of the mouth is to a throat.
 void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& motion) {
@@ -41,9 +55,7 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
     constexpr float kSoftDepth = 0.001F;   // likewise
     constexpr float kMemory = 0.25F;       // [s]; the search may lose a crushed point for a while
     const FleshRig& rig = *model.body->flesh;
-    std::vector<Vec3f> normals = rig.boundaryFans.areaNormals(points_);
-    for (int b = 0; b < blocksFor(count(normals)); ++b) setBlock(normals, b, blockOf(normals, b).normalized());
-    rig.search->find(points_, normals, pairs_);
+    findPairs(rig);
     approaches_.resize(pairs_.size());
     for (int p = 0; p < count(pairs_); ++p) {
         const FacingPair& pair = pairs_[p];

@@ -34,15 +34,17 @@ private:
         float age = 0;   ///< [s]
     };
 
+    void findPairs(const FleshRig& rig);
     void findSelfContacts(const Model& model, const BoundaryMotion& motion);
     void findObstacleContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion);
     void findTipContacts(const Model& model, const StepPose& pose, const BoundaryMotion& motion,
                          std::span<const ObstacleTip> tips);
 
     Obstacles obstacles_;
-    std::vector<Vec3f> points_;  ///< late in the step
-    std::vector<Vec3f> starts_;  ///< at its start
-    float creep_ = 0;            ///< by which headroom may change in it, where nothing moves [adult m]
+    std::vector<Vec3f> points_;    ///< late in the step
+    std::vector<Vec3f> starts_;    ///< at its start
+    float creep_ = 0;              ///< by which headroom may change in it, where nothing moves [adult m]
+    std::vector<Vec3f> searched_;  ///< on which the pairs were found
     std::vector<FacingPair> pairs_;
     std::vector<Approach> approaches_;    ///< by point
     std::vector<FleshContact> facing_;    ///< all that was found

@@ -26,6 +26,7 @@ struct FleshModel {
     static constexpr int kLeastRunBlocks = 32;  ///< shorter runs would need many spare slots
 
     float cellSize;
+    float usualStep;  ///< that suits the cells' size [s]
     std::vector<std::array<int, kCorners>> corners;
     FleshMaterial material;
     std::vector<Cells> cells{};
@@ -41,7 +42,9 @@ struct FleshModel {
 };
 
 std::shared_ptr<const FleshModel> makeFleshModel(const Lattice& lattice, const FleshMaterial& material) {
-    FleshModel model{lattice.cellSize, lattice.cells, material};
+    constexpr float kCourantNumber = 0.6F;  // of a pressure wave
+    const float usualStep = kCourantNumber * lattice.cellSize / std::sqrt(material.bulkStiffness / kFleshDensity);
+    FleshModel model{lattice.cellSize, usualStep, lattice.cells, material};
     const int nodeBlocks = blocksFor(count(lattice.nodes));
     for (int b = 0; b < nodeBlocks; ++b) {
         const auto of = [&](float FleshNode::*member) {
@@ -316,10 +319,9 @@ void FleshSolver::State::addCellForces(const FleshModel& model, int b, float ste
 
 void FleshSolver::State::integrate(const FleshModel& model, int b, float step, float progress, const Vec3fs& kick,
                                    FleshContacts* contacts) {
-    constexpr float kMassMargin = 0.3F;     // over k dt^2; stability needs a quarter
-    constexpr float kExtraMassDrag = 40;    // [1/s]
-    constexpr float kCourantNumber = 0.6F;  // of a pressure wave
-    constexpr float kStill = 1e-12F;        // [m/s]; what decays is dropped before arithmetic on it crawls
+    constexpr float kMassMargin = 0.3F;   // over k dt^2; stability needs a quarter
+    constexpr float kExtraMassDrag = 40;  // [1/s]
+    constexpr float kStill = 1e-12F;      // [m/s]; what decays is dropped before arithmetic on it crawls
     const FleshModel::Nodes& own = model.nodes[b];
     Nodes& state = nodes[b];
     if (contacts != nullptr) contacts->takeLoads(b * kBlock, std::span(loads).subspan(std::size_t(b) * kBlock, kBlock));
@@ -330,8 +332,7 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
     // In steps that suit the cells' size only pressed flesh has extra mass. Dry friction and drag on that much keep a
     // held fold from creeping, and by the same force whatever the step.
-    const float usualStep = kCourantNumber * model.cellSize / std::sqrt(model.material.bulkStiffness / kFleshDensity);
-    const Floats pressedMass = max(own.mass, kMassMargin * usualStep * usualStep * stiffness) - own.mass;
+    const Floats pressedMass = max(own.mass, kMassMargin * model.usualStep * model.usualStep * stiffness) - own.mass;
     constexpr float kExtraMassGrip = 4;  // [m/s^2]
     const Floats drag = own.mass * (own.drag + calming) + max(mass - own.mass, pressedMass) * kExtraMassDrag;
     const Vec3fs momentum =
