@@ -238,6 +238,20 @@ void MuscleSolver::finishBatch(const MuscleStep& input, int b, const Coupling& c
     if (endsFrame) scatterSections(batch, parted_[b].unpressed, shapes_.resolved);
 }
 
+/// Parting starts afresh in each frame, and jumps where a section crosses another's axis. So what is shown runs only a
+/// little ahead of the displacements that are simulated.
+void MuscleSolver::steadyResolved(const MuscleStep& input, int b) {
+    constexpr double kMostLead = 0.002;  // [m]
+    thread_local std::vector<ContactDisplacement> shown;
+    shown = parted_[b].displacements;
+    for (int s = 0; const ContactDisplacement& simulated : batches_[b].displacements) {
+        for (int way = 0; way < 4; ++way)
+            shown[s][way] = clamp(shown[s][way], simulated[way] - kMostLead, simulated[way] + kMostLead);
+        ++s;
+    }
+    scatterPressed(input.batches[b], parted_[b].unpressed, shown, shapes_.resolved);
+}
+
 std::optional<MuscleFailure> MuscleSolver::step(const MuscleStep& input, bool endsFrame) {
     thread_local Coupling ownCoupling;
     Coupling& coupling = ownCoupling;  // this thread's, for the others too
@@ -264,7 +278,10 @@ std::optional<MuscleFailure> MuscleSolver::step(const MuscleStep& input, bool en
 #pragma omp parallel
     {
         parallelForDynamic(count(batches_), [&](int b) { finishBatch(input, b, coupling, endsFrame); });
-        if (endsFrame) partBatches(touch, parted_, boxes_, shapes_.resolved);
+        if (endsFrame) {
+            partBatches(touch, parted_, boxes_, shapes_.resolved);
+            parallelForDynamic(count(batches_), [&](int b) { steadyResolved(input, b); });
+        }
     }
     return std::nullopt;
 }

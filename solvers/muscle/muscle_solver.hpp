@@ -44,7 +44,7 @@ struct MuscleStep {
 
 struct MuscleShapes {
     std::vector<TubeSection> sections;      ///< the muscles', then the bones' cores; relative to the step's origin
-    std::vector<TubeSection> resolved;      ///< the same at a frame's end, with all of its contact displacements
+    std::vector<TubeSection> resolved;      ///< the same at a frame's end, parted by that frame's own contacts
     std::vector<Vec3f> sways;               ///< by muscle section: its offset from its path [m]
     std::vector<float> sectionActivations;  ///< by muscle section
     std::vector<float> activations;         ///< by muscle
@@ -89,6 +89,7 @@ private:
     void updateSections(const MuscleStep& input, int batch);
     void solveAlone(const MuscleStep& input, int batch, Coupling& coupling);
     void finishBatch(const MuscleStep& input, int batch, const Coupling& coupling, bool endsFrame);
+    void steadyResolved(const MuscleStep& input, int batch);
     void placeBoneCores(const MuscleStep& input);
 
     std::vector<BatchState> batches_;
