@@ -76,7 +76,7 @@ void MeshBatch::move(std::span<const TriangleMesh* const> meshes, std::span<cons
 
 void MeshBatch::draw() const {
     glBindVertexArray(attributes_);
-    glDrawElements(GL_TRIANGLES, 3 * triangleCount_, GL_UNSIGNED_INT, nullptr);
+    drawTriangles(0, triangleCount_);
 }
 
 MuscleDrawing::MuscleDrawing(const Anatomy& anatomy)

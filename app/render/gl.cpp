@@ -132,6 +132,19 @@ void allocateTexture(const GlObject& texture, GLint format, int width, int heigh
         glTexParameteri(GL_TEXTURE_2D, name, GL_CLAMP_TO_EDGE);
 }
 
+/// llvmpipe shades vertices on this thread, and its other threads fill no pixel until a flush. In pieces they overlap.
+void drawTriangles(int first, int size) {
+    constexpr int kLeastPiece = 3000;
+    constexpr int kMostPieces = 4;  // each flush has its own cost
+    const int piece = std::max(size / kMostPieces + 1, kLeastPiece);
+    for (int done = 0; done < size; done += piece) {
+        if (done > 0) glFlush();
+        glDrawElements(GL_TRIANGLES, 3 * std::min(piece, size - done), GL_UNSIGNED_INT,
+                       // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+                       reinterpret_cast<const void*>((first + done) * sizeof(Triangle)));
+    }
+}
+
 std::string gpuName() { return std::bit_cast<const char*>(glGetString(GL_RENDERER)); }
 
 }  // namespace sinew

@@ -65,6 +65,9 @@ private:
 /// Binds `texture` to the active unit, and gives it new storage that is clamped at its edges.
 void allocateTexture(const GlObject& texture, GLint format, int width, int height, GLint filter);
 
+/// From the bound buffer of indices, counted in triangles.
+void drawTriangles(int first, int size);
+
 /// As the driver of the current context gives it.
 [[nodiscard]] std::string gpuName();
 /// Whether the driver of that name draws on the processor.

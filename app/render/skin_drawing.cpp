@@ -213,17 +213,14 @@ void SkinDrawing::draw(const SkinView& view, const std::function<void(int, bool)
         prepare(run.batch, false);
         seen_.fill(fronts);
         glBindVertexArray(noAttributes_);
-        glDrawElements(GL_TRIANGLES, count(fronts), GL_UNSIGNED_INT, nullptr);
+        drawTriangles(0, count(fronts) / 3);
     }
 }
 
 void SkinDrawing::drawPositions(const std::function<bool(int)>& isWanted) const {
     glBindVertexArray(positions_);
     for (const MeshRun& run : runs_)
-        if (run.isShown && isWanted(run.batch))
-            glDrawElements(GL_TRIANGLES, 3 * run.size, GL_UNSIGNED_INT,
-                           // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-                           reinterpret_cast<const void*>(run.first * sizeof(Triangle)));
+        if (run.isShown && isWanted(run.batch)) drawTriangles(run.first, run.size);
 }
 
 }  // namespace sinew
