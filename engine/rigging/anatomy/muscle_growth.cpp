@@ -25,7 +25,7 @@ void thicken(const TubeSection& section, const Headroom& room, double growth, bo
 void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std::span<MuscleLayout> layouts) {
     constexpr int kRounds = 3;
     constexpr int kSmoothings = 2;
-    constexpr double kMostThickening = 1.3;  // over a node's own half-thickness, in all rounds
+    constexpr double kMostThickening = 2;    // over a node's own half-thickness, in all rounds
     constexpr double kStoutest = 0.09;       // a slender muscle's half-thickness over its length; more makes a ball
     constexpr double kCoverTolerance = 0.3;  // of the gap, that a neighbour may stand higher by
     for (int round = 0; round < kRounds && mostGrowth > 0; ++round) {
