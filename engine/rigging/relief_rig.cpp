@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/content/species.hpp"
+#include "engine/core/alongside.hpp"
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/skinning/skinning.hpp"
 
@@ -30,6 +31,17 @@ std::vector<Vec3f> smoothed(const TriangleMesh& mesh, float width) {
     for (int p = 0; p < count(points); ++p)
         points[p] = mesh.points[p] + normals[p] * normals[p].dot(points[p] + lost[p] - mesh.points[p]);
     return points;
+}
+
+/// A slender part has narrow forms, which run along it. A hide shows none.
+BendMetric limbMetric(const TriangleMesh& rendered, std::span<const int> skinTriangles, float size) {
+    constexpr float kBendLength = 0.06F;    // [adult m]; the way around a forearm counts double
+    constexpr float kNormalWidth = 0.014F;  // [adult m]; a navel or a nipple does not count
+    TriangleMesh mesh{rendered.points, {}};
+    for (const int t : skinTriangles) mesh.triangles.push_back(rendered.triangles[t]);
+    BendMetric metric{SurfaceBlur(mesh, kNormalWidth * size).blurred(pointNormals(mesh.points, mesh.triangles))};
+    for (Vec3f& bend : metric.bends) bend *= kBendLength * size;
+    return metric;
 }
 
 std::vector<float> hemsOf(std::span<const Vec3f> points, const TriangleMesh& rendered, std::span<const int> triangles,
@@ -79,8 +91,15 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
 
     const auto size = static_cast<float>(figure.size * figure.species->reliefScale);
     auto rig = std::make_shared<ReliefRig>();
-    rig->fine = Tessellation(rendered, triangles, kFineEdge * size);
+    const BendMetric metric = figure.species->wallDepth ? BendMetric() : limbMetric(rendered, skinTriangles, size);
+    rig->fine = Tessellation(rendered, triangles, kFineEdge * size, metric);
     const TriangleMesh& mesh = rig->fine.mesh;
+    auto fascia = alongside([&] {
+        BendMetric fineMetric;
+        for (int p = 0; p < count(mesh.points) && !metric.bends.empty(); ++p)
+            fineMetric.bends.push_back(weightedSum(rig->fine.sources[p], metric.bends));
+        return Fascia(mesh, size, fineMetric);
+    });
     rig->size = size;
     rig->hems = hemsOf(mesh.points, rendered, skinTriangles, size);
     rig->areas = pointAreas(mesh.points, mesh.triangles);
@@ -101,8 +120,8 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     rig->smoothPoints = smoothed(mesh, kSmoothingWidth * size);
     rig->smoothNormals = pointNormals(rig->smoothPoints, mesh.triangles);
     rig->bound = BoundPoints(rig->smoothPoints, weights, centres, all);
-    rig->fascia.emplace(mesh, size);
     rig->split = HeightSplit(rendered, triangles, rig->fine);
+    rig->fascia = fascia.get();
     return rig;
 }
 

@@ -23,14 +23,14 @@ std::vector<float> chebyshevSeries(int passes) {
 
 }  // namespace
 
-SurfaceBlur::SurfaceBlur(const TriangleMesh& mesh, float width, float leastEdges) {
+SurfaceBlur::SurfaceBlur(const TriangleMesh& mesh, float width, float leastEdges, const BendMetric& metric) {
     // A pass that gives a point's neighbours the share s of it, at a distance l, adds a variance of s l^2 / 2.
     constexpr float kMostShare = 0.85F;
     const Ragged<int> neighbours = pointNeighbours(count(mesh.points), mesh.triangles);
     std::vector<float> squares(mesh.points.size(), 1e-12F);
     for (int p = 0; p < count(squares); ++p)
         for (const int q : neighbours[p])
-            squares[p] += (mesh.points[q] - mesh.points[p]).squaredNorm() / static_cast<float>(neighbours[p].size());
+            squares[p] += metric.squaredLength(mesh.points, p, q) / static_cast<float>(neighbours[p].size());
     std::vector<float> sorted;
     for (int p = 0; p < count(squares); ++p)
         if (!neighbours[p].empty()) sorted.push_back(squares[p]);
@@ -47,7 +47,7 @@ SurfaceBlur::SurfaceBlur(const TriangleMesh& mesh, float width, float leastEdges
         row.clear();
         float total = 0;
         for (const int q : neighbours[p]) {
-            row.push_back({q, 1 / std::sqrt((mesh.points[q] - mesh.points[p]).squaredNorm() + 0.1F * squares[p])});
+            row.push_back({q, 1 / std::sqrt(metric.squaredLength(mesh.points, p, q) + 0.1F * squares[p])});
             total += row.back().weight;
         }
         rows_[p].others.fill(p);

@@ -1,6 +1,7 @@
 /// Diffusion over a mesh, with its width in metres, so that the result does not depend on the mesh's density.
 #pragma once
 
+#include "solvers/geometry/bend_metric.hpp"
 #include "solvers/geometry/mesh_geometry.hpp"
 #include "solvers/geometry/weights.hpp"
 
@@ -11,7 +12,7 @@ public:
     SurfaceBlur() = default;
     /// `width` is about the standard deviation of the kernel [m]. Where the mesh is coarse it is `leastEdges` of the
     /// edges there, if that is more.
-    SurfaceBlur(const TriangleMesh& mesh, float width, float leastEdges = 0);
+    SurfaceBlur(const TriangleMesh& mesh, float width, float leastEdges = 0, const BendMetric& metric = {});
 
     /// `T` is float, Vec2f or Vec3f. `scratch` keeps its memory.
     template <class T>

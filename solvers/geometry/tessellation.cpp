@@ -3,123 +3,24 @@
 #include <numeric>
 
 #include "solvers/geometry/block_mesh.hpp"
+#include "solvers/geometry/quad_patches.hpp"
 
 namespace sinew {
 namespace {
 
 using Texel = Eigen::Vector2i;
 
-/// A quad, or a triangle as the half of one.
-struct Patch {
-    std::array<int, 4> corners;    ///< in turn, from the grid's origin; a triangle has no third
-    std::array<int, 2> triangles;  ///< at the origin, and across from it or -1
-    Texel cuts = Texel::Ones();
-    Texel origin = Texel::Zero();  ///< in the sheet
-    std::vector<int> grid{};       ///< its points, row by row
-
-    [[nodiscard]] bool isQuad() const { return triangles[1] >= 0; }
-    [[nodiscard]] int sideCount() const { return isQuad() ? 4 : 3; }
-    [[nodiscard]] int cornerAt(int side) const { return corners[isQuad() ? side % 4 : std::array{0, 1, 3}[side % 3]]; }
-    /// Where a side starts in the grid.
-    [[nodiscard]] Texel startOf(int side) const {
-        const int corner = isQuad() ? side % 4 : std::array{0, 1, 3}[side % 3];
-        return {corner == 1 || corner == 2 ? cuts.x() : 0, corner >= 2 ? cuts.y() : 0};
-    }
-    [[nodiscard]] int cutsOf(int side) const { return cuts[side % 2]; }
-    [[nodiscard]] int indexOf(const Texel& at) const { return at.y() * (cuts.x() + 1) + at.x(); }
-};
-
-/// The cosine of the corner that is farthest from square; 1 if the quad is dented or folded.
-float skewOf(const std::array<int, 4>& corners, std::span<const Vec3f> points) {
-    constexpr float kFolded = 0.5F;  // the cosine between the normals at two corners
-    float skew = 0;
-    std::array<Vec3f, 4> normals;
-    for (int k = 0; k < 4; ++k) {
-        const Vec3f onward = (points[corners[(k + 1) % 4]] - points[corners[k]]).normalized();
-        const Vec3f back = (points[corners[(k + 3) % 4]] - points[corners[k]]).normalized();
-        normals[k] = onward.cross(back).normalized();
-        skew = std::max(skew, std::abs(onward.dot(back)));
-    }
-    return std::min(normals[0].dot(normals[2]), normals[1].dot(normals[3])) > kFolded ? skew : 1;
-}
-
-/// The squarest quads are taken first.
-std::vector<Patch> pairTriangles(const TriangleMesh& mesh, std::span<const int> triangles) {
-    constexpr float kMostSkew = 0.8F;
-    constexpr float kGrades = 20;  // ties then go by number, and not by a file's rounding
-    const Ragged<int> fans = pointTriangles(count(mesh.points), mesh.triangles);
-    std::vector<bool> isFree(mesh.triangles.size(), false);
-    for (const int t : triangles) isFree[t] = true;
-    std::vector<std::pair<float, Patch>> quads;
-    for (const int t : triangles) {
-        for (int k = 0; k < 3; ++k) {
-            const Triangle& own = mesh.triangles[t];
-            const int from = own[(k + 1) % 3];
-            const int to = own[(k + 2) % 3];
-            for (const int other : fans[from]) {
-                const Triangle& across = mesh.triangles[other];
-                const auto at = std::ranges::find(across, from) - across.begin();
-                if (other <= t || !isFree[other] || across[(at + 2) % 3] != to) continue;
-                const std::array corners{own[k], from, across[(at + 1) % 3], to};
-                if (const float skew = skewOf(corners, mesh.points); skew < kMostSkew)
-                    quads.emplace_back(std::floor(skew * kGrades), Patch{corners, {t, other}});
-            }
-        }
-    }
-    std::ranges::stable_sort(quads, {}, &std::pair<float, Patch>::first);
-    std::vector<Patch> patches;
-    for (const auto& [skew, quad] : quads) {
-        if (!isFree[quad.triangles[0]] || !isFree[quad.triangles[1]]) continue;
-        isFree[quad.triangles[0]] = isFree[quad.triangles[1]] = false;
-        patches.push_back(quad);
-    }
-    // A triangle starts at its widest corner. Filtered along the far side, a groove would show as a row of stitches.
-    for (const int t : triangles) {
-        const Triangle& own = mesh.triangles[t];
-        if (!isFree[t]) continue;
-        const int k = std::ranges::max(std::array{0, 1, 2}, {}, [&](int c) {
-            return (mesh.points[own[(c + 1) % 3]] - mesh.points[own[(c + 2) % 3]]).squaredNorm();
-        });
-        patches.push_back({{own[k], own[(k + 1) % 3], -1, own[(k + 2) % 3]}, {t, -1}});
-    }
-    std::ranges::sort(patches, {}, &Patch::triangles);
-    return patches;
-}
-
-Texel cutsFor(const Patch& patch, std::span<const Vec3f> points, float edge) {
+Texel cutsFor(const QuadPatch& patch, std::span<const Vec3f> points, const BendMetric& metric, float edge) {
     constexpr float kMostCuts = 24;
     // A modeller draws faces out along the forms, so cells keep this power of their face's proportions.
     constexpr float kKeptAspect = 0.4F;
     const auto length = [&](int side) {
-        return (points[patch.cornerAt(side + 1)] - points[patch.cornerAt(side)]).norm();
+        return std::sqrt(metric.squaredLength(points, patch.cornerAt(side), patch.cornerAt(side + 1)));
     };
     const Vec2f sides = patch.isQuad() ? Vec2f((length(0) + length(2)) / 2, (length(1) + length(3)) / 2)
                                        : Vec2f::Constant(std::sqrt(length(0) * length(2)));
     const float stretch = std::pow((sides.x() + 1e-9F) / (sides.y() + 1e-9F), kKeptAspect / 2);
     return (sides.cwiseQuotient(Vec2f(stretch, 1 / stretch)) / edge).array().round().max(1).min(kMostCuts).cast<int>();
-}
-
-/// In shelves, the lowest patches first. Returns the sheet's size, with a spare row and column for filtering.
-Texel packPatches(std::span<Patch> patches) {
-    std::vector<Patch*> order;
-    double area = 0;
-    int width = 0;
-    for (Patch& patch : patches) {
-        order.push_back(&patch);
-        area += (patch.cuts + Texel::Ones()).prod();
-        width = std::max(width, patch.cuts.x() + 2);
-    }
-    width = std::max(width, static_cast<int>(std::sqrt(area)));
-    std::ranges::stable_sort(order, {}, [](const Patch* patch) { return patch->cuts.y(); });
-    Texel next(1, 0);
-    int shelf = 0;
-    for (Patch* patch : order) {
-        if (next.x() + patch->cuts.x() >= width) next = {0, next.y() + shelf};
-        patch->origin = next;
-        next.x() += patch->cuts.x() + 1;
-        shelf = patch->cuts.y() + 1;
-    }
-    return {width + 1, next.y() + shelf + 1};
 }
 
 /// Up to three points and their shares.
@@ -133,8 +34,8 @@ struct Blend {
 /// Numbers the new points. An edge is cut as the coarser of its patches is, and the other's grid bends to that.
 class Cutter {
 public:
-    Cutter(int pointCount, std::span<const Patch> patches) : corners_(pointCount, -1), edges_(pointCount) {
-        for (const Patch& patch : patches)
+    Cutter(int pointCount, std::span<const QuadPatch> patches) : corners_(pointCount, -1), edges_(pointCount) {
+        for (const QuadPatch& patch : patches)
             for (int side = 0; side < patch.sideCount(); ++side) {
                 int& cuts = edgeOf(patch.cornerAt(side), patch.cornerAt(side + 1)).cuts;
                 cuts = std::min(cuts, patch.cutsOf(side));
@@ -142,7 +43,7 @@ public:
     }
 
     /// Fills the patch's grid. Returns what its texels hold.
-    std::vector<Blend> cut(Patch& patch) {
+    std::vector<Blend> cut(QuadPatch& patch) {
         patch.grid.assign((patch.cuts + Texel::Ones()).prod(), -1);
         std::vector<Blend> texels(patch.grid.size());
         for (int side = 0; side < patch.sideCount(); ++side) cutSide(patch, side, texels);
@@ -201,7 +102,7 @@ private:
         return edge.first + (from < to ? step : edge.cuts - step) - 1;
     }
 
-    void cutSide(Patch& patch, int side, std::span<Blend> texels) {
+    void cutSide(QuadPatch& patch, int side, std::span<Blend> texels) {
         const int from = patch.cornerAt(side);
         const int to = patch.cornerAt(side + 1);
         const int own = patch.cutsOf(side);
@@ -230,7 +131,7 @@ Vec3f curvedPoint(std::span<const Influence> corners, std::span<const Vec3f> poi
     return curved;
 }
 
-void addTriangles(const Patch& patch, std::span<const int> numbers, std::vector<Triangle>& triangles) {
+void addTriangles(const QuadPatch& patch, std::span<const int> numbers, std::vector<Triangle>& triangles) {
     const auto add = [&](const Triangle& t) {
         if (t[0] != t[1] && t[1] != t[2] && t[0] != t[2]) triangles.push_back(t);
     };
@@ -246,16 +147,16 @@ void addTriangles(const Patch& patch, std::span<const int> numbers, std::vector<
 
 }  // namespace
 
-Tessellation::Tessellation(const TriangleMesh& coarse, std::span<const int> triangles, float edge)
-    : corners(coarse.points.size(), -1),
-      places(coarse.triangles.size(), {Texel::Zero(), Texel::Zero(), Texel::Zero()}) {
-    std::vector<Patch> patches = pairTriangles(coarse, triangles);
-    for (Patch& patch : patches) patch.cuts = cutsFor(patch, coarse.points, edge);
+Tessellation::Tessellation(const TriangleMesh& coarse, std::span<const int> triangles, float edge,
+                           const BendMetric& metric)
+    : places(coarse.triangles.size(), {Texel::Zero(), Texel::Zero(), Texel::Zero()}) {
+    std::vector<QuadPatch> patches = pairTriangles(coarse, triangles);
+    for (QuadPatch& patch : patches) patch.cuts = cutsFor(patch, coarse.points, metric, edge);
     const Texel size = packPatches(patches);
     sheetWidth = size.x();
     std::vector<Blend> sheet(size.prod());
     Cutter cutter(count(coarse.points), patches);
-    for (Patch& patch : patches) {
+    for (QuadPatch& patch : patches) {
         for (int k = 0; const Blend& texel : cutter.cut(patch)) {
             const Texel at = patch.origin + Texel(k % (patch.cuts.x() + 1), k / (patch.cuts.x() + 1));
             sheet[at.y() * sheetWidth + at.x()] = texel;
@@ -279,7 +180,6 @@ Tessellation::Tessellation(const TriangleMesh& coarse, std::span<const int> tria
     for (const int p : order) {
         const Blend& point = cutter.points[p];
         numbers[p] = count(mesh.points);
-        if (point.size == 1) corners[point.parts[0].joint] = numbers[p];
         isCut = isCut || point.size > 1;
         mesh.points.push_back(points[p]);
         sources.push(point.row());
@@ -288,7 +188,7 @@ Tessellation::Tessellation(const TriangleMesh& coarse, std::span<const int> tria
         for (Influence& part : texel.parts) part.joint = numbers[part.joint];
         texels.push(texel.row());
     }
-    for (const Patch& patch : patches) addTriangles(patch, numbers, mesh.triangles);
+    for (const QuadPatch& patch : patches) addTriangles(patch, numbers, mesh.triangles);
 }
 
 float Tessellation::valueAt(std::span<const float> values, int triangle, const Vec3f& weights) const {

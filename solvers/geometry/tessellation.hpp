@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/geometry/bend_metric.hpp"
 #include "solvers/geometry/mesh_geometry.hpp"
 #include "solvers/geometry/weights.hpp"
 
@@ -10,15 +11,14 @@ namespace sinew {
 struct Tessellation {
     Tessellation() = default;
     /// New points lie on a curved surface (Boubekeur and Alexa, "Phong Tessellation", 2008). `edge` [m].
-    Tessellation(const TriangleMesh& coarse, std::span<const int> triangles, float edge);
+    Tessellation(const TriangleMesh& coarse, std::span<const int> triangles, float edge, const BendMetric& metric = {});
 
     /// Bilinear in the sheet; 0 on a triangle that was left out.
     [[nodiscard]] float valueAt(std::span<const float> values, int triangle, const Vec3f& weights) const;
 
     TriangleMesh mesh;
-    Weights sources;           ///< by point, over the coarse points
-    std::vector<int> corners;  ///< by coarse point, its own number here, or -1
-    bool isCut = false;        ///< or it has the coarse points alone
+    Weights sources;     ///< by point, over the coarse points
+    bool isCut = false;  ///< or it has the coarse points alone
 
     /// The quads' and triangles' grids, side by side in one sheet. Its first texel is always zero.
     int sheetWidth = 0;

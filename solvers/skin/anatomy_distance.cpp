@@ -92,8 +92,9 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
 
 void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& shapes,
                            AnatomyDistances& distances) const {
-    constexpr float kCleftWidth = 0.2F;  // of the reach
-    constexpr float kTieWidth = 0.05F;   // likewise
+    constexpr float kCleftWidth = 0.3F;    // of the reach
+    constexpr float kTieWidth = 0.05F;     // likewise
+    constexpr float kWidestCleft = 0.75F;  // likewise; muscles that are farther apart have a hollow between them
     distances.toMuscle.resize(points.size());
     distances.clefts.resize(points.size());
     distances.toBone.resize(points.size());
@@ -143,7 +144,8 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
             const Floats parting = (other.outward.normalized() - nearest.outward.normalized()).norm();
             const Floats aside = (other.distance - nearest.distance) / (kCleftWidth * reach_ * parting + 1e-9F);
             return smoothstep(0.35F, 0.9F, parting) / (1 + aside + 2 * square(aside)) *
-                   smoothstep(reach_, reach_ / 2, other.distance);
+                   smoothstep(kWidestCleft * reach_, kWidestCleft * reach_ / 2,
+                              max(parting, kWidestCleft) * other.distance);
         };
         // Where two others are about as near, both count, or the cleft would jump as they change places.
         const Floats tie = smoothstep(kTieWidth * reach_, 0.0F, third.distance - ranks[1].distance);

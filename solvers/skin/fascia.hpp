@@ -13,23 +13,29 @@ namespace sinew {
 
 class Fascia {
 public:
-    /// `rest` should have edges of 5 to 8 mm on an adult. `size` is against an adult human.
-    Fascia(const TriangleMesh& rest, float size);
+    /// `rest` should have edges of 5 to 8 mm on an adult. Those and the narrow forms' widths are by `metric`. `size` is
+    /// against an adult human.
+    Fascia(const TriangleMesh& rest, float size, const BendMetric& metric = {});
+
+    /// Fat and vessels fill a deep hollow, so the membrane meets a floor there, and the shapes under that are faint.
+    [[nodiscard]] float floorDepth(float depth) const {
+        constexpr float kBare = 0.006F;    // [adult m]
+        constexpr float kFilling = 0.02F;  // [adult m] below that, which it approaches
+        const float below = std::max(depth / size_ - kBare, 0.0F);
+        return depth - size_ * below * (1 - kFilling / std::sqrt(kFilling * kFilling + below * below));
+    }
+
+    /// The membrane's height over its own local mean, given the depth of the anatomy under each point [m]. Wider shapes
+    /// than that mean's are the flesh's to show. `softness`, from 0 to 1, hides the narrow ones.
+    [[nodiscard]] std::vector<float> relief(std::span<const float> depths, std::span<const float> softness) const;
 
     /// Lessens the depths [m] of the pits and narrow grooves that a thick hide would span.
     void bridge(std::vector<float>& depths) const;
-
-    struct Height {
-        float broad;   ///< [m]
-        float narrow;  ///< on top of that: what is under 10 mm wide on an adult
-    };
-
-    /// The membrane's height over its own local mean, given the depth of the anatomy under each point [m]. Wider shapes
-    /// than that mean's are the flesh's to show. Depth blurs it, and then hides it; so does `softness`, from 0 to 1.
-    [[nodiscard]] std::vector<Height> relief(std::span<const float> depths, std::span<const float> softness) const;
+    /// As relief(), for such a hide: it shows no narrow form, and broad ones at their whole height.
+    [[nodiscard]] std::vector<float> hideRelief(std::span<const float> depths) const;
 
 private:
-    [[nodiscard]] std::vector<float> widelyBlurred(std::span<const float> heights) const;
+    [[nodiscard]] std::vector<float> membrane(std::span<const float> depths) const;
 
     float size_;
     SurfaceBlur tension_;
@@ -38,6 +44,7 @@ private:
     Decimated coarse_;
     Weights restriction_;  ///< by coarse point, over the fine ones
     SurfaceBlur wide_;
+    std::vector<float> narrowing_;  ///< by coarse point: narrower forms are that much lower, and so no steeper
 };
 
 }  // namespace sinew

@@ -220,6 +220,15 @@ DATA_TEST_CASE("a running horse and bull change their volume under half as much 
     }
 }
 
+TEST_CASE("an elbow that is held bent comes to rest, wherever its fold is just closing") {
+    const BodyPtr body = bodyOf(example("arm.fbx"));
+    for (const int degrees : {95, 100, 105, 110}) {
+        INFO(degrees);
+        const std::vector<Frame> frames = play(modelOf(body, bentElbow(*body, degrees * kDegree)), 9);
+        CHECK(farthestApart(frames[7].skin, frames[8].skin) < 5e-5);
+    }
+}
+
 TEST_CASE("a mouse and a giant fold as a human's limb does") {
     const BodyPtr arm = bodyOf(example("arm.fbx"));
     const auto foldedAt = [&](double scale) {
@@ -243,7 +252,7 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
         return reliefOf(*model, play(model, 26).back());
     };
     const Relief whole = punching("1");
-    MESSAGE((1e3 * whole.rms), " mm RMS, correlated at ", whole.correlation);
+    MESSAGE((1e3 * whole.rms), " mm RMS, correlated at ", whole.correlation, " and ", whole.rayCorrelation);
     CHECK(whole.rms > 0.0013);
     CHECK(whole.correlation > 0.65);
     CHECK(whole.rayCorrelation > 0.6);

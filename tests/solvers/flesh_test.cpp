@@ -206,14 +206,28 @@ TEST_CASE("fascia lies flat on a plane, sinks into a wide groove, bridges a narr
     const Fascia fascia(skin, 1);
     const auto sinking = [&](float width, float cover) {
         std::vector<float> depths;
-        for (const Vec3f& point : skin.points) depths.push_back(cover + (std::abs(point.x()) < width / 2 ? 0.008F : 0));
-        const Fascia::Height middle = fascia.relief(depths, std::vector(depths.size(), 0.0F))[depths.size() / 2];
-        return -middle.broad - middle.narrow;
+        for (const Vec3f& point : skin.points)
+            depths.push_back(fascia.floorDepth(cover + (std::abs(point.x()) < width / 2 ? 0.008F : 0)));
+        return -fascia.relief(depths, std::vector(depths.size(), 0.0F))[depths.size() / 2];
     };
     CHECK(std::abs(sinking(0, 0.003F)) < 1e-6);
     CHECK(sinking(0.024F, 0.003F) > 0.002);
     CHECK(sinking(0.004F, 0.003F) < sinking(0.024F, 0.003F) / 2);
     CHECK(sinking(0.024F, 0.035F) < sinking(0.024F, 0.003F) / 5);
+}
+
+TEST_CASE("fascia shows faint ridges in proportion, and lowers bold ones") {
+    const TriangleMesh skin = flatSkin(60);
+    const Fascia fascia(skin, 1);
+    const auto sinking = [&](float amplitude) {
+        constexpr float kWavelength = 0.1F;
+        std::vector<float> depths;
+        for (const Vec3f& point : skin.points)
+            depths.push_back(amplitude * std::cos(2 * std::numbers::pi_v<float> * point.x() / kWavelength));
+        return -fascia.relief(depths, std::vector(depths.size(), 0.0F))[depths.size() / 2];
+    };
+    CHECK(sinking(0.0008F) / sinking(0.0004F) == near(2, 0.1));
+    CHECK(sinking(0.02F) / sinking(0.01F) < 1.3);
 }
 
 TEST_CASE("a hide spans a narrow pit, sinks to the floor of a wide one, and never enters what lies under it") {

@@ -65,7 +65,7 @@ TEST_CASE("a tessellation of uneven faces has no crack and no overlap, and each 
             const Vec3f place =
                 weights[0] * coarse.points[a] + weights[1] * coarse.points[b] + weights[2] * coarse.points[c];
             RC_ASSERT(std::abs(fine.valueAt(values, t, weights) - place.x() + place.y()) < kEdge / 2);
-            RC_ASSERT(fine.valueAt(values, t, Vec3f::UnitY()) == values[fine.corners[b]]);
+            RC_ASSERT(fine.valueAt(values, t, Vec3f::UnitY()) == coarse.points[b].x() - coarse.points[b].y());
         }
     }));
 }
@@ -78,6 +78,23 @@ TEST_CASE("a long face is cut more often along it, small ones stay whole, and a 
     CHECK(!whole.isCut);
     CHECK(whole.valueAt(std::vector(4, 1.0F), 0, Vec3f::Constant(1)) == near(1, 1e-6));
     CHECK(whole.valueAt(std::vector(4, 1.0F), 2, Vec3f::Constant(1)) == 0);
+}
+
+TEST_CASE("by a metric that counts its bend, a tube is cut more finely around than along") {
+    constexpr float kFace = 0.024F;
+    constexpr float kRadius = 0.04F;
+    TriangleMesh tube = facedSheet({kFace, kFace}, 0, Dice(1));
+    BendMetric metric;
+    for (Vec3f& point : tube.points) {
+        const Vec3f normal(std::sin(point.x() / kRadius), 0, std::cos(point.x() / kRadius));
+        point = kRadius * normal + point.y() * Vec3f::UnitY();
+        metric.bends.emplace_back(2 * kRadius * normal);  // the way around counts sqrt(5) times
+    }
+    const auto pointsWith = [&](const BendMetric& own) {
+        return count(Tessellation(tube, allTriangles(tube), kFace / 4, own).mesh.points);
+    };
+    CHECK(pointsWith({}) == (4 * kFacesAcross + 1) * (4 * kFacesAcross + 1));
+    CHECK(pointsWith(metric) == (8 * kFacesAcross + 1) * (5 * kFacesAcross + 1));
 }
 
 TEST_CASE("a mesh carries a slope whole, and leaves a groove between its points to the detail") {

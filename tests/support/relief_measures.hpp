@@ -44,6 +44,10 @@ inline Relief reliefOf(const Model& model, const Frame& frame) {
     const std::vector<Vec3f> normals = pointNormals(linear, rest.triangles);
     const std::vector<float> freedom = surface.sampled(model.body->skin->freedom);
     const TriangleTree plain({linear, rest.triangles});
+    std::vector<float> detail(linear.size(), 0.0F);
+    for (int p = 0; p < count(frame.detail); ++p)
+        if (const auto sources = surface.relief->fine.sources[p]; sources.size() == 1)
+            detail[sources[0].joint] = frame.detail[p];
     std::vector<Vec3f> heights(linear.size(), Vec3f(0, -kReach, -kReach));
 #pragma omp parallel for
     for (int p = 0; p < count(linear); ++p) {
@@ -53,8 +57,7 @@ inline Relief reliefOf(const Model& model, const Frame& frame) {
         const bool isOwn = under.normal.dot(normals[p]) > 0.5F;
         const Vec3f base = isOwn ? under.position : linear[p];
         const Vec3f normal = isOwn ? under.normal : normals[p];
-        const int fine = frame.detail.empty() ? -1 : surface.relief->fine.corners[p];
-        const float skin = normal.dot(frame.shown()[p] - base) + (fine < 0 ? 0 : frame.detail[fine]);
+        const float skin = normal.dot(frame.shown()[p] - base) + detail[p];
         const float above = std::max(skin, 0.0F) + 0.005F;
         const auto hit = anatomy.cast(base + above * normal, -normal);
         heights[p] = {skin, hit ? std::max(normal.dot(hit->position - base), -kReach) : -kReach,

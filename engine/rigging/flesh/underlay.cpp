@@ -31,11 +31,12 @@ bool isOfWall(const std::vector<Source>& sources, const std::string& name) {
     return source != nullptr && source->isWall;
 }
 
-bool isSlidingBlade(const Figure& figure, const Bone& bone) {
+template <class Kind>
+bool isDerivedBone(const Figure& figure, LimbType type, const Bone& bone) {
     return std::ranges::any_of(kSides, [&](Side side) {
-        const DeformJoints::LimbJoints& arm = figure.deformJoints.limb(LimbType::Arm, side);
-        return std::holds_alternative<SlidingBone>(arm.chain->derivedBone) &&
-               std::ranges::count(bone.influences, arm.sesamoid, &Influence::joint) > 0;
+        const DeformJoints::LimbJoints& limb = figure.deformJoints.limb(type, side);
+        return std::holds_alternative<Kind>(limb.chain->derivedBone) &&
+               std::ranges::count(bone.influences, limb.sesamoid, &Influence::joint) > 0;
     });
 }
 
@@ -77,6 +78,16 @@ void addMuscleCover(const Figure& figure, const Anatomy& anatomy, std::span<cons
     }
     for (int p = 0; p < count(fat); ++p)
         if (nearestSections[p] >= 0) fat[p] = std::max(fat[p], covers[nearestSections[p]]);
+}
+
+std::vector<float> findFlatness(const Anatomy& anatomy, std::span<const int> nearestSections) {
+    std::vector<float> bySection;
+    for (const Muscle& muscle : anatomy.muscles)
+        bySection.insert(bySection.end(), muscle.sectionCount(),
+                         muscle.isSheet() && std::ranges::max(muscle.belly) > 0 ? 1 : 0);
+    std::vector<float> flatness;
+    for (const int section : nearestSections) flatness.push_back(section < 0 ? 0 : bySection[section]);
+    return flatness;
 }
 
 /// Skinfolds thicken together, so a body that is fat on average is padded even where its shape does not show it.
@@ -133,7 +144,8 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
         if (!isOfWall(figure.species->muscles, anatomy.muscles[tube.owner].name)) shownTubes.push_back(tube);
     for (int b = 0; b < count(anatomy.bones); ++b) {
         if (isOfWall(figure.species->bones, anatomy.bones[b].name)) wallBones.push_back(b);
-        if (isSlidingBlade(figure, anatomy.bones[b])) blades.push_back(b);
+        if (isDerivedBone<SlidingBone>(figure, LimbType::Arm, anatomy.bones[b])) blades.push_back(b);
+        if (isDerivedBone<SesamoidBone>(figure, LimbType::Leg, anatomy.bones[b])) kneecaps.push_back(b);
     }
     squash = MuscleSquash(anatomy, flesh);
     const auto size = static_cast<float>(figure.size);
@@ -171,6 +183,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
         addLeanFat(figure, flesh, fat);
     }
     slackness = wideBlur.blurred(findSlackness(figure, anatomy, flesh, fat));
+    flatness = wideBlur.blurred(findFlatness(anatomy, deep.sections));
     addMuscleCover(figure, anatomy, deep.sections, fat);
     fat = wideBlur.blurred(std::move(fat));
     uneditedFat = before != nullptr ? before->uneditedFat : fat;

@@ -36,6 +36,7 @@ struct Underlay {
     std::vector<DistanceField> bones;
     std::vector<int> wallBones;
     std::vector<int> blades;  ///< the bones that slide under the back's sheets
+    std::vector<int> kneecaps;
     MuscleSquash squash;
     AnatomyProbe probe;
     AnatomyProbe deepProbe;           ///< reaches through any fat
@@ -44,6 +45,7 @@ struct Underlay {
     std::vector<float> uneditedFat;   ///< that of the first Underlay, from which this one descends
     std::vector<float> bonelessness;  ///< by boundary point: 0 over a rib, and 1 where no bone lies near
     std::vector<float> slackness;     ///< likewise: 1 on a fold of loose skin
+    std::vector<float> flatness;      ///< likewise: 1 over flat muscles, and 0 over slender ones
     SurfaceBlur blur;                 ///< of what the lattice takes from the anatomy
     SurfaceBlur wideBlur;             ///< about a muscle wide
 };

@@ -1,0 +1,130 @@
+#include "engine/runtime/fascia_heights.hpp"
+
+#include "engine/content/species.hpp"
+#include "engine/rigging/flesh/underlay.hpp"
+#include "engine/rigging/relief_rig.hpp"
+#include "engine/rigging/tissue.hpp"
+#include "solvers/skin/bone_distance.hpp"
+
+namespace sinew {
+namespace {
+
+// [adult m]
+constexpr float kSharpFat = 0.005F;     // blurs nothing
+constexpr float kBlurringFat = 0.021F;  // leaves no narrow form
+/// A muscle that is thinner than this takes the shape of the bone that it drapes over, as on the ribs.
+constexpr float kDrapingMuscle = 0.01F;
+constexpr float kMostDrape = 0.0022F;
+/// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
+constexpr float kSeptumPull = 0.0045F;
+
+/// The skin is thick over the trunk's flat muscles, whose parts run together, and hides this much of a narrow form.
+constexpr float kFlatSoftness = 0.75F;
+
+/// What covers a bone that stands free hangs from it as a tent does, so the bone's border shows.
+struct Tent {
+    float height;  ///< over the bone [adult m]
+    float slope;
+
+    /// How far it lifts anatomy at `depth` [adult m].
+    [[nodiscard]] float lift(float depth, float toBone) const {
+        if (toBone > 0.99F * kAnatomyReach) return 0;
+        const float rounding = height / 4;
+        const float under = depth + height - slope * toBone;
+        return (under + std::sqrt(under * under + rounding * rounding)) / 2 *
+               smoothstep(kAnatomyReach, 0.6F * kAnatomyReach, toBone);
+    }
+};
+constexpr Tent kBladeTent{0.013F, 0.7F};
+constexpr Tent kKneecapTent{0.01F, 2.2F};
+
+/// By boundary point: how far bones count, and how far narrow forms are hidden.
+std::vector<Vec2f> coversOf(const Model& model) {
+    const auto scale = static_cast<float>(model.body->figure.species->reliefScale);
+    std::vector<Vec2f> covers;
+    for (int p = 0; const int source : model.body->flesh->boundary.sources) {
+        const float sharpness = smoothstep(kBlurringFat, kSharpFat, model.tissue->fat[p] / scale) *
+                                (1 - kFlatSoftness * model.body->underlay->flatness[p]);
+        covers.emplace_back(
+            std::min(model.maps[kContactMap][source] * static_cast<float>(model.settings.skinBones), 1.0F),
+            1 - sharpness);
+        ++p;
+    }
+    return covers;
+}
+
+std::vector<float> skinHeights(const Model& model, const StepPose& pose, std::span<const Vec3f> skinned,
+                               AnatomyDistances& distances) {
+    const ReliefRig& rig = *model.surface->relief;
+    const Underlay& underlay = *model.body->underlay;
+    const Fascia& fascia = *rig.fascia;
+    const auto size = static_cast<float>(model.body->figure.size);
+    const auto distancesTo = [&](std::span<const int> bones) {
+        std::vector<PlacedBone> placed;
+        for (const int b : bones) placed.push_back({underlay.bones[b], pose.bones[b]});
+        return boneDistances(skinned, placed, kAnatomyReach * size);
+    };
+    const std::vector<float> toBlade = distancesTo(underlay.blades);
+    const std::vector<float> toKneecap = distancesTo(underlay.kneecaps);
+    const std::vector<Vec2f> covers = coversOf(model);
+    std::vector<float>& depths = distances.toMuscle;
+    std::vector<float> softness(depths.size());
+#pragma omp parallel for
+    for (int p = 0; p < count(depths); ++p) {
+        const Vec2f cover = weightedSum(rig.onBoundary[p], covers);
+        const float pull = kSeptumPull * size * distances.clefts[p];
+        const float thickness = distances.toBone[p] - depths[p] - pull;
+        float depth = fascia.floorDepth(depths[p]) + pull;
+        depth -= cover[0] * std::max(depth - fascia.floorDepth(distances.toBone[p]), 0.0F);
+        const float tent =
+            kBladeTent.lift(depth / size, toBlade[p] / size) + kKneecapTent.lift(depth / size, toKneecap[p] / size);
+        const float drape = std::clamp(kDrapingMuscle * size - thickness, 0.0F, kMostDrape * rig.size);
+        depths[p] = depth - cover[0] * std::max(drape, size * tent);
+        softness[p] = cover[1];
+    }
+    return fascia.relief(depths, softness);
+}
+
+/// A hide lies flat on a limb, drops off its edge, and lies flat again on the wall. Depths are from halfway down [m].
+float depthOverWall(float depth, float wall) {
+    constexpr float kEdge = 0.6F;  // of the wall's depth, where it is steepest
+    constexpr float kSpan = 0.55F;
+    const float past = (depth / wall - kEdge) / kSpan;
+    return wall / 2 * past / std::sqrt(1 + past * past);
+}
+
+/// `wall` is the depth of the body's wall [m].
+std::vector<float> hideHeights(const Model& model, float wall, AnatomyDistances& distances) {
+    const ReliefRig& rig = *model.surface->relief;
+    const auto size = static_cast<float>(model.body->figure.size);
+    const std::vector<Vec2f> covers = coversOf(model);
+    std::vector<float>& depths = distances.toMuscle;
+#pragma omp parallel for
+    for (int p = 0; p < count(depths); ++p) {
+        const float bones = weightedSum(rig.onBoundary[p], covers)[0];
+        const float muscle = depths[p] + kSeptumPull * size * distances.clefts[p];
+        const float thickness = distances.toBone[p] - muscle;
+        const float depth = muscle + bones * std::min(thickness, 0.0F);
+        const float drape = std::clamp(kDrapingMuscle * size - thickness, 0.0F, kMostDrape * rig.size);
+        depths[p] = depthOverWall(depth, wall) - bones * drape * smoothstep(wall, wall / 2, depth);
+    }
+    rig.fascia->bridge(depths);
+    return rig.fascia->hideRelief(depths);
+}
+
+}  // namespace
+
+std::vector<float> fasciaHeights(const Model& model, const StepPose& pose, const MuscleShapes& muscles) {
+    // The anatomy is measured from the skin as the skeleton alone moves it, since neither has been squashed yet.
+    std::vector<Vec3f> skinned;
+    std::vector<Quatf> rotations;
+    model.surface->relief->bound.skin(pose.skinning, skinned, rotations);
+    AnatomyDistances distances;
+    model.reliefProbe->measure(skinned, model.body->underlay->shownShapes(muscles.sections, pose.bones), distances);
+    const Figure& figure = model.body->figure;
+    if (const std::optional<double> wall = figure.species->wallDepth)
+        return hideHeights(model, static_cast<float>(figure.size * *wall), distances);
+    return skinHeights(model, pose, skinned, distances);
+}
+
+}  // namespace sinew
