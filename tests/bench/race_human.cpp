@@ -34,7 +34,7 @@ nlohmann::json raceHuman(const Path& character, const Path& clip) {
         return 1e3 * seconds / (shot.size() - 1);
     };
     Vec3 best = Vec3::Constant(std::numeric_limits<double>::max());
-    for (int run = 0; run < 5; ++run) best = best.cwiseMin(Vec3(play(bare, 2), play(bare, 1), play(model, 2)));
+    for (int run = 0; run < 2; ++run) best = best.cwiseMin(Vec3(play(bare, 2), play(bare, 1), play(model, 2)));
     return {
         {"ms", best[0]},
         {"ms_one_thread", best[1]},
