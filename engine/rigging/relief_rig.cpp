@@ -64,6 +64,31 @@ std::vector<float> hemsOf(std::span<const Vec3f> points, const TriangleMesh& ren
     return hems;
 }
 
+/// Nothing but for a shoulder blade or a kneecap.
+std::optional<BoneTent::Shape> tentShapeOf(const Figure& figure, const Bone& bone) {
+    // [adult m]
+    constexpr float kBladeStep = 0.012F;
+    constexpr float kBladeRim = 0.014F;
+    constexpr float kBladeReach = 0.07F;
+    constexpr float kBladeRoot = 0.15F;  // from the shoulder, where the deltoid and the trapezius cover it
+    constexpr float kKneecapStep = 0.0045F;
+    constexpr float kKneecapRim = 0.009F;
+    constexpr float kKneecapReach = 0.045F;
+    const auto size = static_cast<float>(figure.size);
+    for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {
+        for (const Side side : kSides) {
+            const DeformJoints::LimbJoints& limb = figure.deformJoints.limb(type, side);
+            if (std::ranges::count(bone.influences, limb.sesamoid, &Influence::joint) == 0) continue;
+            if (std::holds_alternative<SesamoidBone>(limb.chain->derivedBone))
+                return BoneTent::Shape{kKneecapStep * size, kKneecapRim * size, kKneecapReach * size};
+            if (std::holds_alternative<SlidingBone>(limb.chain->derivedBone))
+                return BoneTent::Shape{kBladeStep * size, kBladeRim * size, kBladeReach * size,
+                                       figure.jointPosition(limb.joints.upper).cast<float>(), kBladeRoot * size};
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const TriangleMesh& rendered,
@@ -119,6 +144,11 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     // Depths from the skin itself would hold its facets and its modelled forms, and the relief would undo those.
     rig->smoothPoints = smoothed(mesh, kSmoothingWidth * size);
     rig->smoothNormals = pointNormals(rig->smoothPoints, mesh.triangles);
+    for (int b = 0; const Bone& bone : body.anatomy.bones) {
+        if (const auto shape = tentShapeOf(figure, bone))
+            rig->tents.emplace_back(b, BoneTent(bone.mesh.points, *shape, rig->smoothPoints, rig->smoothNormals));
+        ++b;
+    }
     rig->bound = BoundPoints(rig->smoothPoints, weights, centres, all);
     rig->split = HeightSplit(rendered, triangles, rig->fine);
     rig->fascia = fascia.get();

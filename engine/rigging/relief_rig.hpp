@@ -6,6 +6,7 @@
 #include "solvers/geometry/height_split.hpp"
 #include "solvers/geometry/surface_wrap.hpp"
 #include "solvers/skin/anatomy_distance.hpp"
+#include "solvers/skin/bone_tent.hpp"
 #include "solvers/skin/fascia.hpp"
 #include "solvers/skin/skinned_surface.hpp"
 
@@ -32,6 +33,7 @@ struct ReliefRig {
     BoundPoints bound;
     std::vector<Vec3f> smoothPoints, smoothNormals;  ///< by fine point, at rest: where the anatomy is measured from
     std::optional<Fascia> fascia;
+    std::vector<std::pair<int, BoneTent>> tents;  ///< each with its bone: a shoulder blade or a kneecap
     HeightSplit split;
 };
 

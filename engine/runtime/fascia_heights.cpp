@@ -4,7 +4,6 @@
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/tissue.hpp"
-#include "solvers/skin/bone_distance.hpp"
 
 namespace sinew {
 namespace {
@@ -20,23 +19,6 @@ constexpr float kSeptumPull = 0.0045F;
 
 /// The skin is thick over the trunk's flat muscles, whose parts run together, and hides this much of a narrow form.
 constexpr float kFlatSoftness = 0.75F;
-
-/// What covers a bone that stands free hangs from it as a tent does, so the bone's border shows.
-struct Tent {
-    float height;  ///< over the bone [adult m]
-    float slope;
-
-    /// How far it lifts anatomy at `depth` [adult m].
-    [[nodiscard]] float lift(float depth, float toBone) const {
-        if (toBone > 0.99F * kAnatomyReach) return 0;
-        const float rounding = height / 4;
-        const float under = depth + height - slope * toBone;
-        return (under + std::sqrt(under * under + rounding * rounding)) / 2 *
-               smoothstep(kAnatomyReach, 0.6F * kAnatomyReach, toBone);
-    }
-};
-constexpr Tent kBladeTent{0.013F, 0.7F};
-constexpr Tent kKneecapTent{0.01F, 2.2F};
 
 /// By boundary point: how far bones count, and how far narrow forms are hidden.
 std::vector<Vec2f> coversOf(const Model& model) {
@@ -56,16 +38,8 @@ std::vector<Vec2f> coversOf(const Model& model) {
 std::vector<float> skinHeights(const Model& model, const StepPose& pose, std::span<const Vec3f> skinned,
                                AnatomyDistances& distances) {
     const ReliefRig& rig = *model.surface->relief;
-    const Underlay& underlay = *model.body->underlay;
     const Fascia& fascia = *rig.fascia;
     const auto size = static_cast<float>(model.body->figure.size);
-    const auto distancesTo = [&](std::span<const int> bones) {
-        std::vector<PlacedBone> placed;
-        for (const int b : bones) placed.push_back({underlay.bones[b], pose.bones[b]});
-        return boneDistances(skinned, placed, kAnatomyReach * size);
-    };
-    const std::vector<float> toBlade = distancesTo(underlay.blades);
-    const std::vector<float> toKneecap = distancesTo(underlay.kneecaps);
     const std::vector<Vec2f> covers = coversOf(model);
     std::vector<float>& depths = distances.toMuscle;
     std::vector<float> softness(depths.size());
@@ -76,13 +50,18 @@ std::vector<float> skinHeights(const Model& model, const StepPose& pose, std::sp
         const float thickness = distances.toBone[p] - depths[p] - pull;
         float depth = fascia.floorDepth(depths[p]) + pull;
         depth -= cover[0] * std::max(depth - fascia.floorDepth(distances.toBone[p]), 0.0F);
-        const float tent =
-            kBladeTent.lift(depth / size, toBlade[p] / size) + kKneecapTent.lift(depth / size, toKneecap[p] / size);
         const float drape = std::clamp(kDrapingMuscle * size - thickness, 0.0F, kMostDrape * rig.size);
-        depths[p] = depth - cover[0] * std::max(drape, size * tent);
+        depths[p] = depth - cover[0] * drape;
         softness[p] = cover[1];
     }
-    return fascia.relief(depths, softness);
+    std::vector<float> heights = fascia.relief(depths, softness);
+    for (const auto& [bone, tent] : rig.tents) {
+        const Rigid back = pose.bones[bone].inverse();
+        const Eigen::Isometry3f toBone = (Eigen::Translation3d(back.translation) * back.rotation).cast<float>();
+        for (const int p : tent.points())
+            heights[p] += weightedSum(rig.onBoundary[p], covers)[0] * tent.heightAt(toBone * skinned[p]);
+    }
+    return heights;
 }
 
 /// A hide lies flat on a limb, drops off its edge, and lies flat again on the wall. Depths are from halfway down [m].

@@ -8,7 +8,7 @@ Armature::Armature(const Figure& figure, std::span<const Bone> bones) : figure_(
     const Skeleton& skeleton = figure.character.skeleton;
     std::vector<bool> hasBone(skeleton.size());
     for (const Bone& bone : bones) {
-        const int joint = figure.deformJoints.jointOf(bone.influences[0].joint);
+        const int joint = figure.deformJoints.jointOf(bone.aim ? bone.aim->deformJoint : bone.influences[0].joint);
         // A forearm bone's own deform joint holds its twist, which a muscle takes from its place along the bone.
         parts_.push_back({TriangleTree(bone.mesh), boundsOf(bone.mesh.points),
                           bone.aim ? std::vector{Influence{joint, 1}} : bone.influences});

@@ -85,7 +85,10 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std
     for (const int pivot : span.pivots) {
         const auto distance = [&](const BeamNode& node) { return (node.position - jointPositions[pivot]).norm(); };
         const auto nearest = std::ranges::min_element(nodes, {}, distance);
-        const double reach = looseReach(figure.tetrapod, span, pivot, distance(*nearest), spacing);
+        // One that is hardly longer than it is far from the joint, as the patellar ligament, lies along no bone.
+        const double reach = pathLength(nodes) < 2 * distance(*nearest)
+                                 ? 2 * pathLength(nodes)
+                                 : looseReach(figure.tetrapod, span, pivot, distance(*nearest), spacing);
         const double atJoint = pathLength(std::span(nodes.begin(), nearest + 1));
         for (int i = 1; i + 1 < count(nodes); ++i)
             looseness[i] = std::max(looseness[i],

@@ -58,6 +58,21 @@ void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float 
     parts.push_back({SolidPart::Shape::Rod, {middle, mix(end, start, gap), middle}, Vec3f(kShaft, head, 0) * size});
 }
 
+/// Rigs put their toe joints anywhere from the arch to the floor. So the toes' bones bend at the template's own ball,
+/// and point to where that joint takes their tips.
+void hingeToes(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, Bone& bone) {
+    const Segment& segment = fit.species().segments[source.segment];
+    if (segment.binding != Binding::Digit || !segment.limb) return;
+    const LimbChain& chain = fit.species().limbs[*segment.limb];
+    const auto* foot = std::get_if<FootShape>(&chain.end);
+    if (foot == nullptr || fit.species().level) return;
+    const auto placed = [&](const std::string& name) {
+        return fit.placeOnBone(fit.mirrored(fit.species().landmarks.at(name)), source.segment);
+    };
+    bone.aim = Bone::Aim{placed(foot->ball), placed(chain.landmarks[3]), bone.influences[0].joint};
+    bone.influences = {{limbJoints(figure, *segment.limb, fit.side()).joints.end, 1}};
+}
+
 }  // namespace
 
 const std::vector<TriangleMesh>& boneMeshes(const Species& species) {
@@ -94,6 +109,7 @@ void settleBone(const Figure& figure, const TemplateFit& fit, const TemplateBone
                   fit.species().segments[source.segment].binding == Binding::Head);
     bone.influences = fit.influences(boundsOf(bone.mesh.points).center().cast<double>(), source.segment);
     bindToLimb(figure, bone);
+    hingeToes(figure, fit, source, bone);
 }
 
 void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, const TriangleTree& sheets,

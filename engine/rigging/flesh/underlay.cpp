@@ -31,15 +31,6 @@ bool isOfWall(const std::vector<Source>& sources, const std::string& name) {
     return source != nullptr && source->isWall;
 }
 
-template <class Kind>
-bool isDerivedBone(const Figure& figure, LimbType type, const Bone& bone) {
-    return std::ranges::any_of(kSides, [&](Side side) {
-        const DeformJoints::LimbJoints& limb = figure.deformJoints.limb(type, side);
-        return std::holds_alternative<Kind>(limb.chain->derivedBone) &&
-               std::ranges::count(bone.influences, limb.sesamoid, &Influence::joint) > 0;
-    });
-}
-
 /// With no anatomy to measure from, a limb is taken to be lean, and half of what lies far from any bone to be soft.
 std::vector<float> fatFromSkeleton(const FleshRig& flesh) {
     constexpr float kLeanFat = 0.006F;
@@ -142,11 +133,8 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
 
     for (const TubeRange& tube : tubes)
         if (!isOfWall(figure.species->muscles, anatomy.muscles[tube.owner].name)) shownTubes.push_back(tube);
-    for (int b = 0; b < count(anatomy.bones); ++b) {
+    for (int b = 0; b < count(anatomy.bones); ++b)
         if (isOfWall(figure.species->bones, anatomy.bones[b].name)) wallBones.push_back(b);
-        if (isDerivedBone<SlidingBone>(figure, LimbType::Arm, anatomy.bones[b])) blades.push_back(b);
-        if (isDerivedBone<SesamoidBone>(figure, LimbType::Leg, anatomy.bones[b])) kneecaps.push_back(b);
-    }
     squash = MuscleSquash(anatomy, flesh);
     const auto size = static_cast<float>(figure.size);
     std::vector<Vec3f> points;

@@ -35,8 +35,6 @@ struct Underlay {
     std::vector<TubeRange> shownTubes;
     std::vector<DistanceField> bones;
     std::vector<int> wallBones;
-    std::vector<int> blades;  ///< the bones that slide under the back's sheets
-    std::vector<int> kneecaps;
     MuscleSquash squash;
     AnatomyProbe probe;
     AnatomyProbe deepProbe;           ///< reaches through any fat
