@@ -169,7 +169,8 @@ TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
                           slender ? Vec2(json["belly"][0].get<double>(), json["belly"][1].get<double>()) : Vec2(0, 1),
                           json.value("hoofed_gain", 1.0),
                           json.value("fat", 0.0) / 1000,
-                          json.value("wall", false)};
+                          json.value("wall", false),
+ json.value("cord", false)};
     for (const SpeciesJson& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();
         for (const SpeciesJson& row : fibre)

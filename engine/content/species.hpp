@@ -110,6 +110,7 @@ struct TemplateMuscle {
     double hoofedGain = 1;                           ///< of its thickness in an animal with hooves; 0 if that lacks it
     double fat = 0;       ///< or hide and skin muscle, that covers it on the leanest body [adult m]
     bool isWall = false;  ///< it lies under the skin muscle, and its own shape does not show
+    bool hasCord = false;  ///< its tendon stands out under the skin
 };
 
 struct TemplateBone {

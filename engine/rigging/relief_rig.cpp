@@ -155,11 +155,14 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     return rig;
 }
 
-AnatomyProbe ReliefRig::probe(const Body& body, const AnatomyProbe* before) const {
+ReliefProbe ReliefRig::probe(const Body& body, const ReliefProbe* before) const {
     constexpr float kReliefSliding = 0.012F;  // [adult m]
     const auto adult = static_cast<float>(body.figure.size);
-    return {smoothPoints,          smoothNormals,          body.underlay->shownShapes(body.anatomy.restSections),
-            kAnatomyReach * adult, kReliefSliding * adult, before};
+    const std::vector<TubeSection>& rest = body.anatomy.restSections;
+    ReliefProbe found{{smoothPoints, smoothNormals, body.underlay->shownShapes(rest), kAnatomyReach * adult,
+                       kReliefSliding * adult, before != nullptr ? &before->anatomy : nullptr}, {}};
+    for (const Cord& cord : body.underlay->cords) found.cords.emplace_back(cord, rest, smoothPoints, smoothNormals, adult);
+    return found;
 }
 
 }  // namespace sinew

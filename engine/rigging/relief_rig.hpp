@@ -7,10 +7,17 @@
 #include "solvers/geometry/surface_wrap.hpp"
 #include "solvers/skin/anatomy_distance.hpp"
 #include "solvers/skin/bone_tent.hpp"
+#include "solvers/skin/cord_tent.hpp"
 #include "solvers/skin/fascia.hpp"
 #include "solvers/skin/skinned_surface.hpp"
 
 namespace sinew {
+
+/// What lies under the fine points. Nothing else of the relief changes with the muscles' layout.
+struct ReliefProbe {
+    AnatomyProbe anatomy;
+    std::vector<CordTent> cords;
+};
 
 struct ReliefRig {
     /// `places` are those of the rendered points on the character, or empty if the two are one.
@@ -19,9 +26,8 @@ struct ReliefRig {
                                                                 std::span<const int> skinTriangles,
                                                                 std::span<const WrapPlace> places);
 
-    /// What lies under the fine points. Nothing else of the rig changes with the muscles' layout.
     /// `before`, if given, is this rig's for another layout.
-    [[nodiscard]] AnatomyProbe probe(const Body& body, const AnatomyProbe* before) const;
+    [[nodiscard]] ReliefProbe probe(const Body& body, const ReliefProbe* before) const;
 
     float size = 1;  ///< the figure's, times its species' scale of relief
     Tessellation fine;

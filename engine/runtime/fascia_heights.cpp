@@ -35,12 +35,31 @@ std::vector<Vec2f> coversOf(const Model& model) {
     return covers;
 }
 
-std::vector<float> skinHeights(const Model& model, const StepPose& pose, std::span<const Vec3f> skinned,
-                               AnatomyDistances& distances) {
+/// The shape of the skin under which the anatomy is measured.
+struct SmoothSkin {
+    std::vector<Vec3f> points;
+    std::vector<Quatf> rotations;  ///< from the bind pose
+};
+
+/// Flat bones and cords of tendon stand against the skin, and lift it along their edges.
+void addTents(const Model& model, const StepPose& pose, const MuscleShapes& muscles, const SmoothSkin& skin,
+              std::span<const Vec2f> covers, std::span<float> heights) {
+    const ReliefRig& rig = *model.surface->relief;
+    for (const auto& [bone, tent] : rig.tents) {
+        const Rigid back = pose.bones[bone].inverse();
+        const Eigen::Isometry3f toBone = (Eigen::Translation3d(back.translation) * back.rotation).cast<float>();
+        for (const int p : tent.points())
+            heights[p] += weightedSum(rig.onBoundary[p], covers)[0] * tent.heightAt(toBone * skin.points[p]);
+    }
+    for (const CordTent& tent : model.reliefProbe->cords)
+        for (const int p : tent.points())
+            heights[p] += tent.heightAt(skin.points[p], skin.rotations[p] * rig.smoothNormals[p], muscles.sections);
+}
+
+std::vector<float> skinHeights(const Model& model, std::span<const Vec2f> covers, AnatomyDistances& distances) {
     const ReliefRig& rig = *model.surface->relief;
     const Fascia& fascia = *rig.fascia;
     const auto size = static_cast<float>(model.body->figure.size);
-    const std::vector<Vec2f> covers = coversOf(model);
     std::vector<float>& depths = distances.toMuscle;
     std::vector<float> softness(depths.size());
 #pragma omp parallel for
@@ -54,14 +73,7 @@ std::vector<float> skinHeights(const Model& model, const StepPose& pose, std::sp
         depths[p] = depth - cover[0] * drape;
         softness[p] = cover[1];
     }
-    std::vector<float> heights = fascia.relief(depths, softness);
-    for (const auto& [bone, tent] : rig.tents) {
-        const Rigid back = pose.bones[bone].inverse();
-        const Eigen::Isometry3f toBone = (Eigen::Translation3d(back.translation) * back.rotation).cast<float>();
-        for (const int p : tent.points())
-            heights[p] += weightedSum(rig.onBoundary[p], covers)[0] * tent.heightAt(toBone * skinned[p]);
-    }
-    return heights;
+    return fascia.relief(depths, softness);
 }
 
 /// A hide lies flat on a limb, drops off its edge, and lies flat again on the wall. Depths are from halfway down [m].
@@ -73,10 +85,9 @@ float depthOverWall(float depth, float wall) {
 }
 
 /// `wall` is the depth of the body's wall [m].
-std::vector<float> hideHeights(const Model& model, float wall, AnatomyDistances& distances) {
+std::vector<float> hideHeights(const Model& model, float wall, std::span<const Vec2f> covers, AnatomyDistances& distances) {
     const ReliefRig& rig = *model.surface->relief;
     const auto size = static_cast<float>(model.body->figure.size);
-    const std::vector<Vec2f> covers = coversOf(model);
     std::vector<float>& depths = distances.toMuscle;
 #pragma omp parallel for
     for (int p = 0; p < count(depths); ++p) {
@@ -95,15 +106,17 @@ std::vector<float> hideHeights(const Model& model, float wall, AnatomyDistances&
 
 std::vector<float> fasciaHeights(const Model& model, const StepPose& pose, const MuscleShapes& muscles) {
     // The anatomy is measured from the skin as the skeleton alone moves it, since neither has been squashed yet.
-    std::vector<Vec3f> skinned;
-    std::vector<Quatf> rotations;
-    model.surface->relief->bound.skin(pose.skinning, skinned, rotations);
+    SmoothSkin skin;
+    model.surface->relief->bound.skin(pose.skinning, skin.points, skin.rotations);
     AnatomyDistances distances;
-    model.reliefProbe->measure(skinned, model.body->underlay->shownShapes(muscles.sections, pose.bones), distances);
+    model.reliefProbe->anatomy.measure(skin.points, model.body->underlay->shownShapes(muscles.sections, pose.bones), distances);
     const Figure& figure = model.body->figure;
+    const std::vector<Vec2f> covers = coversOf(model);
     if (const std::optional<double> wall = figure.species->wallDepth)
-        return hideHeights(model, static_cast<float>(figure.size * *wall), distances);
-    return skinHeights(model, pose, skinned, distances);
+        return hideHeights(model, static_cast<float>(figure.size * *wall), covers, distances);
+    std::vector<float> heights = skinHeights(model, covers, distances);
+    addTents(model, pose, muscles, skin, covers, heights);
+    return heights;
 }
 
 }  // namespace sinew

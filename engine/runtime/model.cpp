@@ -150,9 +150,9 @@ std::vector<MuscleSettings> muscleSettingsOf(const Actor& actor, const Body& bod
     return settings;
 }
 
-std::shared_ptr<const AnatomyProbe> reliefProbeOf(const Body& body, const RenderSurface& surface,
-                                                  const AnatomyProbe* before) {
-    return surface.relief ? std::make_shared<const AnatomyProbe>(surface.relief->probe(body, before)) : nullptr;
+std::shared_ptr<const ReliefProbe> reliefProbeOf(const Body& body, const RenderSurface& surface,
+                                                  const ReliefProbe* before) {
+    return surface.relief ? std::make_shared<const ReliefProbe>(surface.relief->probe(body, before)) : nullptr;
 }
 
 std::shared_ptr<Model> assembleModel(const Scene& scene, std::shared_ptr<const Body> body,

@@ -10,9 +10,9 @@
 
 namespace sinew {
 
-class AnatomyProbe;
 class Face;
 class WrinkleRig;
+struct ReliefProbe;
 struct Tissue;
 struct DrapeSystem;
 struct ColliderMotion;
@@ -40,7 +40,7 @@ struct Model {
     Scene scene;
     std::shared_ptr<const Body> body;
     std::shared_ptr<const RenderSurface> surface;     ///< outlasts an edit of the muscles' layout
-    std::shared_ptr<const AnatomyProbe> reliefProbe;  ///< null if that surface has no relief
+    std::shared_ptr<const ReliefProbe> reliefProbe;  ///< null if that surface has no relief
     std::shared_ptr<const Firing> firing;
     std::shared_ptr<const Motion> clip;    ///< as its file gives it
     std::shared_ptr<const Motion> motion;  ///< that clip, cycled and placed

@@ -1,6 +1,7 @@
 #include "engine/rigging/anatomy/template_bones.hpp"
 
 #include <mutex>
+#include <numeric>
 
 #include "engine/rigging/anatomy/muscle_layout.hpp"
 
@@ -41,11 +42,12 @@ std::vector<TubeSection> fitCore(const TemplateFit& fit, const TemplateBone& sou
     return sectionsOf(fibre);
 }
 
+constexpr float kCarpus = 0.2F;  // of the way from the wrist to a knuckle
+
 /// Two rods from a thin shaft to the bone's ends, short of the joints.
 void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float size, std::vector<SolidPart>& parts) {
     constexpr float kJointGap = 0.004F;                     // [m]
     constexpr float kMostGap = 0.3F;                        // of the bone's length
-    constexpr float kCarpus = 0.2F;                         // likewise
     constexpr float kShaft = 0.003F;                        // [m], a radius
     constexpr std::array kMetacarpalEnds{0.008F, 0.0058F};  // [m], the radii of its base and its head
     constexpr std::array kPhalanxEnds{0.0048F, 0.004F};
@@ -56,6 +58,18 @@ void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float 
                      {middle, mix(start, end, isMetacarpal ? kCarpus : gap), middle},
                      Vec3f(kShaft, base, 0) * size});
     parts.push_back({SolidPart::Shape::Rod, {middle, mix(end, start, gap), middle}, Vec3f(kShaft, head, 0) * size});
+}
+
+/// A row of carpal bones, from the wrist to the bases of the metacarpals that reach `knuckles`.
+void addCarpus(const Vec3f& wrist, std::span<const Vec3f> knuckles, float size, std::vector<SolidPart>& parts) {
+    constexpr float kCarpal = 0.0075F;  // [m], a radius
+    constexpr float kFanning = 0.28F;   // its width over the knuckles'
+    const Vec3f axis = (std::accumulate(knuckles.begin(), knuckles.end(), Vec3f(Vec3f::Zero())) / count(knuckles) - wrist).normalized();
+    for (const Vec3f& knuckle : knuckles) {
+        const Vec3f aside = knuckle - wrist - axis * axis.dot(knuckle - wrist);
+        const Vec3f start = wrist + kFanning * aside;
+        parts.push_back({SolidPart::Shape::Rod, {start, mix(wrist, knuckle, kCarpus), start}, Vec3f(kCarpal, kCarpal, 0) * size});
+    }
 }
 
 /// Rigs put their toe joints anywhere from the arch to the floor. So the toes' bones bend at the template's own ball,
@@ -157,6 +171,7 @@ std::vector<Bone> handBones(const Figure& figure, const TemplateFit& fit, LimbPa
             ends.emplace_back(start + kTipShare * tip->distance * onward);
         std::vector<SolidPart> parts;
         for (const Vec3f& end : ends) addHandBone(start, end, j == wrist, size, parts);
+        if (j == wrist && !ends.empty()) addCarpus(start, ends, size, parts);
         if (parts.empty() || (ends[0] - start).norm() > kLongestBone * size) continue;
         const std::string name =
             j == wrist ? std::string("hand_bones") + sideSuffix(fit.side()) : "bone_" + skeleton[j].name;

@@ -31,6 +31,23 @@ bool isOfWall(const std::vector<Source>& sources, const std::string& name) {
     return source != nullptr && source->isWall;
 }
 
+/// A tendon stands free between its belly and the place where it flattens onto its bone.
+std::vector<Cord> cordsOf(const Species& species, const Anatomy& anatomy) {
+    std::vector<Cord> cords;
+    for (const Muscle& muscle : anatomy.muscles) {
+        const TemplateMuscle* own = templateOf(species.muscles, muscle.name);
+        if (own == nullptr || !own->hasCord || muscle.isSheet()) continue;
+        int first = muscle.sectionCount() - 1;
+        while (first > 0 && muscle.belly[first] < 0.9F) --first;
+        Cord& cord = cords.emplace_back(Cord{muscle.firstSection + first, {}});
+        for (int s = first; s < muscle.sectionCount(); ++s)
+            cord.shares.push_back((1 - muscle.belly[s]) *
+                                  smoothstep(0.3F, 0.6F, static_cast<float>(muscle.radii[s].y() / muscle.radii[s].x())));
+        cord.shares.back() = 0;
+    }
+    return cords;
+}
+
 /// With no anatomy to measure from, a limb is taken to be lean, and half of what lies far from any bone to be soft.
 std::vector<float> fatFromSkeleton(const FleshRig& flesh) {
     constexpr float kLeanFat = 0.006F;
@@ -135,6 +152,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
         if (!isOfWall(figure.species->muscles, anatomy.muscles[tube.owner].name)) shownTubes.push_back(tube);
     for (int b = 0; b < count(anatomy.bones); ++b)
         if (isOfWall(figure.species->bones, anatomy.bones[b].name)) wallBones.push_back(b);
+    cords = cordsOf(*figure.species, anatomy);
     squash = MuscleSquash(anatomy, flesh);
     const auto size = static_cast<float>(figure.size);
     std::vector<Vec3f> points;

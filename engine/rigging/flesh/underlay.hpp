@@ -6,6 +6,7 @@
 #include "engine/rigging/flesh/muscle_squash.hpp"
 #include "solvers/geometry/surface_blur.hpp"
 #include "solvers/skin/anatomy_distance.hpp"
+#include "solvers/skin/cord_tent.hpp"
 
 namespace sinew {
 
@@ -35,6 +36,7 @@ struct Underlay {
     std::vector<TubeRange> shownTubes;
     std::vector<DistanceField> bones;
     std::vector<int> wallBones;
+    std::vector<Cord> cords;
     MuscleSquash squash;
     AnatomyProbe probe;
     AnatomyProbe deepProbe;           ///< reaches through any fat

@@ -1,0 +1,39 @@
+/// A round tendon bowstrings against the skin, which drapes over it in a ridge far higher than the tendon is thick.
+#pragma once
+
+#include "solvers/geometry/tube.hpp"
+
+namespace sinew {
+
+/// A run of a muscle's sections.
+struct Cord {
+    int firstSection;
+    std::vector<float> shares;  ///< by section: 1 where it stands free, and 0 in the belly and where it dives
+};
+
+class CordTent {
+public:
+    /// All is at rest. `sections` are those of all muscles, and `size` is against an adult human.
+    CordTent(Cord cord, std::span<const TubeSection> sections, std::span<const Vec3f> skin,
+             std::span<const Vec3f> normals, float size);
+
+    /// The points of the skin that it can lift.
+    [[nodiscard]] std::span<const int> points() const { return points_; }
+    /// A crest and a hollow on each side, which cancel [m].
+    [[nodiscard]] float heightAt(const Vec3f& place, const Vec3f& normal, std::span<const TubeSection> sections) const;
+
+private:
+    /// The nearest point of the cord's axis.
+    struct Foot {
+        Vec3f offset;  ///< to the place [m]
+        float radius;  ///< [m]
+        float share;
+    };
+    [[nodiscard]] Foot footOf(const Vec3f& place, std::span<const TubeSection> sections) const;
+
+    Cord cord_;
+    float size_;
+    std::vector<int> points_;
+};
+
+}  // namespace sinew
