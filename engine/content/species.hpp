@@ -111,6 +111,7 @@ struct TemplateMuscle {
     double fat = 0;       ///< or hide and skin muscle, that covers it on the leanest body [adult m]
     bool isWall = false;  ///< it lies under the skin muscle, and its own shape does not show
     bool hasCord = false;  ///< its tendon stands out under the skin
+    std::string compartment = {};  ///< muscles that name the same one show as one mass
 };
 
 struct TemplateBone {

@@ -1,5 +1,7 @@
 #include "solvers/skin/anatomy_distance.hpp"
 
+#include <numeric>
+
 #include "solvers/skin/muscle_face.hpp"
 
 namespace sinew {
@@ -32,6 +34,12 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
     for (int t = 0; t < count(rest.tubes); ++t) shapeElements(rest, t, shapes);
     std::vector<Box3f> bounds;
     for (const TubeRange& tube : rest.tubes) bounds.push_back(tubeBounds(tube.of(rest.sections)));
+    const auto compartmentOf = [&](int t) {
+        return rest.compartments.empty() ? rest.tubes[t].owner : rest.compartments[rest.tubes[t].owner];
+    };
+    std::vector<int> order(rest.tubes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, compartmentOf);
     const std::optional<std::vector<Box3f>> changed = before != nullptr ? before->changedBounds(rest) : std::nullopt;
     std::vector<std::vector<TubeElement>> elements(blocksFor(count(points)));
     std::vector<std::vector<int>> bones(elements.size());
@@ -50,11 +58,11 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
         }
         std::vector<std::pair<TubeElement, Floats>> hits;
         Floats nearest = reach;
-        for (int t = 0; t < count(rest.tubes); ++t) {
+        for (const int t : order) {
             const TubeRange& tube = rest.tubes[t];
             if (!isNear(bounds[t])) continue;
             for (int e = 0; e + 1 < tube.size; ++e) {
-                const TubeElement element{tube.first + e, tube.owner, e == 0, e + 2 == tube.size,
+                const TubeElement element{tube.first + e, tube.owner, compartmentOf(t), e == 0, e + 2 == tube.size,
                                           isStrandOfSheet(rest.tubes, t)};
                 const MuscleFace& shape = shapes[element.section];
                 const FaceDistance hit =
@@ -93,6 +101,7 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
 void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& shapes,
                            AnatomyDistances& distances) const {
     constexpr float kCleftWidth = 0.3F;    // of the reach
+    constexpr float kSleeve = 0.35F;  // likewise; four times the depth of the groove that a sleeve spans
     constexpr float kTieWidth = 0.05F;     // likewise
     constexpr float kWidestCleft = 0.75F;  // likewise; muscles that are farther apart have a hollow between them
     distances.toMuscle.resize(points.size());
@@ -108,10 +117,12 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
     const auto measureBlock = [&](int b, std::vector<const TubeElement*>& beside) {
         const Vec3fs place = gather(points, min(pointsOf(b), count(points) - 1));
         const FaceDistance none{reach_, Vec3fs::Zero()};
-        std::array<FaceDistance, 3> ranks{none, none, none};  // each of another muscle
+        std::array<FaceDistance, 3> ranks{none, none, none};  // each of another compartment
         const FaceDistance& nearest = ranks[0];
         const FaceDistance& third = ranks[2];
         FaceDistance own = none;
+        FaceDistance sleeve;  // around the muscles of a compartment so far
+        Floats least = reach_;
         Ints ownSection = -1;
         Ints section = -1;
         const auto keep = [](const Floats::Mask& mask, const FaceDistance& hit, FaceDistance& kept) {
@@ -131,13 +142,24 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
             keep(isNearer, hit, own);
             ownSection = select(isNearer, select(hit.fraction > 0.5F, Ints(1), 0) + element.section, ownSection);
             if (e + 1 < size && beside[e + 1]->muscle == element.muscle) continue;
-            section = select(own.distance < nearest.distance, ownSection, section);
-            for (int k = 2; k >= 0; --k) {
-                const Floats::Mask outranks = own.distance < ranks[k].distance;
-                if (k < 2) keep(outranks, ranks[k], ranks[k + 1]);
-                keep(outranks, own, ranks[k]);
+            section = select(own.distance < least, ownSection, section);
+            least = min(least, own.distance);
+            if (sleeve.distance[0] == FaceDistance::kAway) {
+                sleeve = own;
+            } else {
+                const Floats width = kSleeve * reach_ * smoothstep(reach_, reach_ / 2, max(own.distance, sleeve.distance)) + 1e-9F;
+                const Floats share = clamp(0.5F + (sleeve.distance - own.distance) / (2 * width), 0, 1);
+                sleeve = {mix(sleeve.distance, own.distance, share) - width * share * (1 - share),
+                          mix(sleeve.outward.normalized(), own.outward.normalized(), share)};
             }
             own = none;
+            if (e + 1 < size && beside[e + 1]->compartment == element.compartment) continue;
+            for (int k = 2; k >= 0; --k) {
+                const Floats::Mask outranks = sleeve.distance < ranks[k].distance;
+                if (k < 2) keep(outranks, ranks[k], ranks[k + 1]);
+                keep(outranks, sleeve, ranks[k]);
+            }
+            sleeve = {};
         }
         // Two distances part at the rate of their normals' difference, which is nil where one muscle lies on the other.
         const auto cleftTo = [&](const FaceDistance& other) {

@@ -15,13 +15,15 @@ struct AnatomyShapes {
     std::span<const DistanceField> bones;
     std::span<const Rigid> placements;      ///< by bone; empty at rest
     std::span<const int> hiddenBones = {};  ///< that a new probe leaves out
+    /// By muscle, for a new probe; or empty. Muscles with one number lie in one sleeve of fascia, with no cleft between.
+    std::span<const int> compartments = {};
 };
 
 /// By point [m]; no more than the probe's reach.
 struct AnatomyDistances {
     std::vector<float> toMuscle;
     std::vector<float> toBone;
-    /// From 0 to 1: how nearly the point lies over the cleft between two muscles that stand side by side.
+    /// From 0 to 1: how nearly the point lies over the cleft between two compartments that stand side by side.
     std::vector<float> clefts;
     std::vector<int> sections;  ///< of the nearest muscle, or -1
 };
@@ -29,7 +31,7 @@ struct AnatomyDistances {
 /// The piece of a tube between two sections.
 struct TubeElement {
     int section;  ///< its first
-    int muscle;
+    int muscle, compartment;
     bool isFirst, isLast;  ///< of a run, whose ends are rounded
     bool isOfSheet;
 };

@@ -35,7 +35,7 @@ float BoneTent::outside(const Vec3f& place) const { return ((sideNormals_ * plac
 float BoneTent::heightAt(const Vec3f& place) const {
     const float out = outside(place) / shape_.rim;
     const float covered = smoothstep(shape_.reach, shape_.reach / 2, std::abs(normal_.dot(place - centre_)));
-    const float free = smoothstep(0.4F, 1.0F, (place - shape_.root).norm() / (shape_.rootReach + 1e-9F));
+    const float free = smoothstep(0.55F, 1.0F, (place - shape_.root).norm() / (shape_.rootReach + 1e-9F));
     return shape_.step * covered * free * (smoothstep(1.0F, -1.0F, out) - smoothstep(kSkirt, -kSkirt, out));
 }
 

@@ -24,7 +24,7 @@ struct Band {
         return gain / std::sqrt(1 + gain * gain * std::max(variance, 0.0F) / (slack * slack * size * size));
     }
 };
-constexpr Band kBroad{2.2F, 0.0075F};
+constexpr Band kBroad{1.9F, 0.007F};
 constexpr Band kNarrow{2, 0.0015F};
 /// The flesh has risen with a muscle already, so a broad crest only approaches this [adult m].
 constexpr float kMostCrest = 0.0035F;

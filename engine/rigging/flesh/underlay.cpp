@@ -31,6 +31,19 @@ bool isOfWall(const std::vector<Source>& sources, const std::string& name) {
     return source != nullptr && source->isWall;
 }
 
+std::vector<int> compartmentsOf(const Species& species, const Anatomy& anatomy) {
+    std::map<std::string, int> firsts;
+    std::vector<int> compartments;
+    for (const Muscle& muscle : anatomy.muscles) {
+        const TemplateMuscle* own = templateOf(species.muscles, muscle.name);
+        int first = count(compartments);
+        if (own != nullptr && !own->compartment.empty())
+            first = firsts.try_emplace(own->compartment + muscle.name.substr(own->name.size()), first).first->second;
+        compartments.push_back(first);
+    }
+    return compartments;
+}
+
 /// A tendon stands free between its belly and the place where it flattens onto its bone.
 std::vector<Cord> cordsOf(const Species& species, const Anatomy& anatomy) {
     std::vector<Cord> cords;
@@ -152,6 +165,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
         if (!isOfWall(figure.species->muscles, anatomy.muscles[tube.owner].name)) shownTubes.push_back(tube);
     for (int b = 0; b < count(anatomy.bones); ++b)
         if (isOfWall(figure.species->bones, anatomy.bones[b].name)) wallBones.push_back(b);
+    compartments = compartmentsOf(*figure.species, anatomy);
     cords = cordsOf(*figure.species, anatomy);
     squash = MuscleSquash(anatomy, flesh);
     const auto size = static_cast<float>(figure.size);

@@ -29,13 +29,14 @@ struct Underlay {
     /// Without the muscles and bones of the body's wall.
     [[nodiscard]] AnatomyShapes shownShapes(std::span<const TubeSection> sections,
                                             std::span<const Rigid> placements = {}) const {
-        return {sections, shownTubes, bones, placements, wallBones};
+        return {sections, shownTubes, bones, placements, wallBones, compartments};
     }
 
     std::vector<TubeRange> tubes;
     std::vector<TubeRange> shownTubes;
     std::vector<DistanceField> bones;
     std::vector<int> wallBones;
+    std::vector<int> compartments;  ///< by muscle: the first of those that show as one mass with it
     std::vector<Cord> cords;
     MuscleSquash squash;
     AnatomyProbe probe;
