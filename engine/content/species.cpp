@@ -170,8 +170,8 @@ TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
                           json.value("hoofed_gain", 1.0),
                           json.value("fat", 0.0) / 1000,
                           json.value("wall", false),
- json.value("cord", false),
- json.value("compartment", "")};
+                          json.value("cord", false),
+                          json.value("compartment", "")};
     for (const SpeciesJson& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();
         for (const SpeciesJson& row : fibre)

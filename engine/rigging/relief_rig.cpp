@@ -160,8 +160,10 @@ ReliefProbe ReliefRig::probe(const Body& body, const ReliefProbe* before) const 
     const auto adult = static_cast<float>(body.figure.size);
     const std::vector<TubeSection>& rest = body.anatomy.restSections;
     ReliefProbe found{{smoothPoints, smoothNormals, body.underlay->shownShapes(rest), kAnatomyReach * adult,
-                       kReliefSliding * adult, before != nullptr ? &before->anatomy : nullptr}, {}};
-    for (const Cord& cord : body.underlay->cords) found.cords.emplace_back(cord, rest, smoothPoints, smoothNormals, adult);
+                       kReliefSliding * adult, before != nullptr ? &before->anatomy : nullptr},
+                      {}};
+    for (const Cord& cord : body.underlay->cords)
+        found.cords.emplace_back(cord, rest, smoothPoints, smoothNormals, adult);
     return found;
 }
 

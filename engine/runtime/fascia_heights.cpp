@@ -45,15 +45,21 @@ struct SmoothSkin {
 void addTents(const Model& model, const StepPose& pose, const MuscleShapes& muscles, const SmoothSkin& skin,
               std::span<const Vec2f> covers, std::span<float> heights) {
     const ReliefRig& rig = *model.surface->relief;
-    for (const auto& [bone, tent] : rig.tents) {
-        const Rigid back = pose.bones[bone].inverse();
-        const Eigen::Isometry3f toBone = (Eigen::Translation3d(back.translation) * back.rotation).cast<float>();
-        for (const int p : tent.points())
-            heights[p] += weightedSum(rig.onBoundary[p], covers)[0] * tent.heightAt(toBone * skin.points[p]);
+#pragma omp parallel
+    {
+        for (const auto& [bone, tent] : rig.tents) {
+            const Rigid back = pose.bones[bone].inverse();
+            const Eigen::Isometry3f toBone = (Eigen::Translation3d(back.translation) * back.rotation).cast<float>();
+#pragma omp for
+            for (const int p : tent.points())
+                heights[p] += weightedSum(rig.onBoundary[p], covers)[0] * tent.heightAt(toBone * skin.points[p]);
+        }
+        for (const CordTent& tent : model.reliefProbe->cords) {
+#pragma omp for
+            for (const int p : tent.points())
+                heights[p] += tent.heightAt(skin.points[p], skin.rotations[p] * rig.smoothNormals[p], muscles.sections);
+        }
     }
-    for (const CordTent& tent : model.reliefProbe->cords)
-        for (const int p : tent.points())
-            heights[p] += tent.heightAt(skin.points[p], skin.rotations[p] * rig.smoothNormals[p], muscles.sections);
 }
 
 std::vector<float> skinHeights(const Model& model, std::span<const Vec2f> covers, AnatomyDistances& distances) {
@@ -85,7 +91,8 @@ float depthOverWall(float depth, float wall) {
 }
 
 /// `wall` is the depth of the body's wall [m].
-std::vector<float> hideHeights(const Model& model, float wall, std::span<const Vec2f> covers, AnatomyDistances& distances) {
+std::vector<float> hideHeights(const Model& model, float wall, std::span<const Vec2f> covers,
+                               AnatomyDistances& distances) {
     const ReliefRig& rig = *model.surface->relief;
     const auto size = static_cast<float>(model.body->figure.size);
     std::vector<float>& depths = distances.toMuscle;
@@ -109,7 +116,8 @@ std::vector<float> fasciaHeights(const Model& model, const StepPose& pose, const
     SmoothSkin skin;
     model.surface->relief->bound.skin(pose.skinning, skin.points, skin.rotations);
     AnatomyDistances distances;
-    model.reliefProbe->anatomy.measure(skin.points, model.body->underlay->shownShapes(muscles.sections, pose.bones), distances);
+    model.reliefProbe->anatomy.measure(skin.points, model.body->underlay->shownShapes(muscles.sections, pose.bones),
+                                       distances);
     const Figure& figure = model.body->figure;
     const std::vector<Vec2f> covers = coversOf(model);
     if (const std::optional<double> wall = figure.species->wallDepth)

@@ -104,12 +104,13 @@ std::shared_ptr<const Motion> shotMotion(const Model& model) {
 void placeOnFloor(Model& model, const Model* previous) {
     const bool isSameShot =
         previous != nullptr && previous->body->flesh == model.body->flesh && previous->motion == model.motion;
-    model.groundVelocity =
-        isSameShot ? previous->groundVelocity : model.firing->dynamics().groundVelocity(*model.motion);
+    std::future<Vec3> velocity;
+    if (!isSameShot) velocity = alongside([&] { return model.firing->dynamics().groundVelocity(*model.motion); });
     if (isSameShot && previous->settings.floor == model.settings.floor)
         model.floor = previous->floor;
     else if (model.settings.floor != FloorContact::Off && model.settings.poses == 0)
         model.floor = model.settings.floor == FloorContact::On ? 0.0 : floorUnder(model.body->figure, *model.motion);
+    model.groundVelocity = isSameShot ? previous->groundVelocity : velocity.get();
 }
 
 void tailorFor(Model& model) {
@@ -151,7 +152,7 @@ std::vector<MuscleSettings> muscleSettingsOf(const Actor& actor, const Body& bod
 }
 
 std::shared_ptr<const ReliefProbe> reliefProbeOf(const Body& body, const RenderSurface& surface,
-                                                  const ReliefProbe* before) {
+                                                 const ReliefProbe* before) {
     return surface.relief ? std::make_shared<const ReliefProbe>(surface.relief->probe(body, before)) : nullptr;
 }
 

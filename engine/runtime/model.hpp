@@ -39,7 +39,7 @@ struct MapFade {
 struct Model {
     Scene scene;
     std::shared_ptr<const Body> body;
-    std::shared_ptr<const RenderSurface> surface;     ///< outlasts an edit of the muscles' layout
+    std::shared_ptr<const RenderSurface> surface;    ///< outlasts an edit of the muscles' layout
     std::shared_ptr<const ReliefProbe> reliefProbe;  ///< null if that surface has no relief
     std::shared_ptr<const Firing> firing;
     std::shared_ptr<const Motion> clip;    ///< as its file gives it

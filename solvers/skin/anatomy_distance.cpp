@@ -62,8 +62,8 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
             const TubeRange& tube = rest.tubes[t];
             if (!isNear(bounds[t])) continue;
             for (int e = 0; e + 1 < tube.size; ++e) {
-                const TubeElement element{tube.first + e, tube.owner, compartmentOf(t), e == 0, e + 2 == tube.size,
-                                          isStrandOfSheet(rest.tubes, t)};
+                const TubeElement element{tube.first + e, tube.owner,         compartmentOf(t),
+                                          e == 0,         e + 2 == tube.size, isStrandOfSheet(rest.tubes, t)};
                 const MuscleFace& shape = shapes[element.section];
                 const FaceDistance hit =
                     any(shape.isBeside(element, place)) ? faceDistance(element, shape, place) : FaceDistance();
@@ -101,7 +101,7 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
 void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& shapes,
                            AnatomyDistances& distances) const {
     constexpr float kCleftWidth = 0.3F;    // of the reach
-    constexpr float kSleeve = 0.35F;  // likewise; four times the depth of the groove that a sleeve spans
+    constexpr float kSleeve = 0.35F;       // likewise; four times the depth of the groove that a sleeve spans
     constexpr float kTieWidth = 0.05F;     // likewise
     constexpr float kWidestCleft = 0.75F;  // likewise; muscles that are farther apart have a hollow between them
     distances.toMuscle.resize(points.size());
@@ -147,7 +147,8 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
             if (sleeve.distance[0] == FaceDistance::kAway) {
                 sleeve = own;
             } else {
-                const Floats width = kSleeve * reach_ * smoothstep(reach_, reach_ / 2, max(own.distance, sleeve.distance)) + 1e-9F;
+                const Floats width =
+                    kSleeve * reach_ * smoothstep(reach_, reach_ / 2, max(own.distance, sleeve.distance)) + 1e-9F;
                 const Floats share = clamp(0.5F + (sleeve.distance - own.distance) / (2 * width), 0, 1);
                 sleeve = {mix(sleeve.distance, own.distance, share) - width * share * (1 - share),
                           mix(sleeve.outward.normalized(), own.outward.normalized(), share)};

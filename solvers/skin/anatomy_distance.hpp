@@ -15,7 +15,8 @@ struct AnatomyShapes {
     std::span<const DistanceField> bones;
     std::span<const Rigid> placements;      ///< by bone; empty at rest
     std::span<const int> hiddenBones = {};  ///< that a new probe leaves out
-    /// By muscle, for a new probe; or empty. Muscles with one number lie in one sleeve of fascia, with no cleft between.
+    /// By muscle, for a new probe; or empty. Muscles with one number lie in one sleeve of fascia, with no cleft
+    /// between.
     std::span<const int> compartments = {};
 };
 

@@ -4,10 +4,10 @@ namespace sinew {
 namespace {
 
 // [adult m]
-constexpr float kDeepest = 0.028F;  // of a cord that shows; one at half of that shows in full
-constexpr float kCordReach = 0.04F;
-constexpr float kRidgeWidth = 3;  // over the cord's
-constexpr float kRidgeSlope = 0.35F;  // its height over its half-width
+constexpr float kDeepest = 0.028F;      // of a cord that shows; one at half of that shows in full
+constexpr float kCordSliding = 0.014F;  // under the skin, aside or deeper
+constexpr float kRidgeWidth = 3;        // over the cord's
+constexpr float kRidgeSlope = 0.35F;    // its height over its half-width
 
 }  // namespace
 
@@ -17,11 +17,14 @@ CordTent::CordTent(Cord cord, std::span<const TubeSection> sections, std::span<c
     Box3f bounds;
     for (const TubeSection& section : sections.subspan(cord_.firstSection, cord_.shares.size()))
         bounds.extend(section.centre);
-    const float reach = kCordReach * size;
+    const float reach = (kDeepest + kCordSliding) * size;
     for (int p = 0; p < count(skin); ++p) {
         if (bounds.squaredExteriorDistance(skin[p]) > reach * reach) continue;
-        const Vec3f offset = footOf(skin[p], sections).offset;
-        if (offset.norm() < reach && offset.dot(normals[p]) > 0) points_.push_back(p);
+        const auto [offset, radius, share] = footOf(skin[p], sections);
+        const float depth = offset.dot(normals[p]);
+        if (depth > 0 && depth < reach &&
+            (offset - depth * normals[p]).norm() < kRidgeWidth * radius + kCordSliding * size)
+            points_.push_back(p);
     }
 }
 

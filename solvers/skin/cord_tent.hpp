@@ -19,7 +19,7 @@ public:
 
     /// The points of the skin that it can lift.
     [[nodiscard]] std::span<const int> points() const { return points_; }
-    /// A crest and a hollow on each side, which cancel [m].
+    /// The ridge at a place of the skin, with the muscles as they lie now [m].
     [[nodiscard]] float heightAt(const Vec3f& place, const Vec3f& normal, std::span<const TubeSection> sections) const;
 
 private:

@@ -50,6 +50,21 @@ BODY_TEST_CASE("a human takes the whole anatomy, and its head, hands and feet ar
     }
 }
 
+DATA_TEST_CASE("the toes' bones bend with the toes and stay on the foot's, wherever the rig has that joint") {
+    const BodyPtr body = bodyOf(data("figures/fighter.fbx"));
+    const Frame frame = Simulator(modelOf(body, motionOf(*body, clipFile("accad_crouch")))).simulate(60);
+    const std::vector<Bone>& bones = body->anatomy.bones;
+    const auto toes = std::ranges::find(bones, "toe_bones_l", &Bone::name) - bones.begin();
+    const auto foot = std::ranges::find(bones, "foot_bones_l", &Bone::name) - bones.begin();
+    const Rigid onFoot = frame.bones.at(foot).inverse() * frame.bones.at(toes);
+    CHECK(onFoot.rotation.angularDistance(Quat::Identity()) > 30 * kDegree);
+    const TriangleTree tree(bones[foot].mesh);
+    float gap = INFINITY;
+    for (const Vec3f& point : bones[toes].mesh.points)
+        gap = std::min(gap, tree.nearest((onFoot * point.cast<double>()).cast<float>()).distance);
+    CHECK(gap < 0.005);
+}
+
 TEST_CASE("the check of a fit tells a muscle that is outside, over a gap or crushed from a sound one") {
     const Body& arm = *bodyOf(example("arm.fbx"));
     const MuscleLayout& sound = arm.anatomy.layouts[muscleNamed(arm, "biceps_long_head_l")];

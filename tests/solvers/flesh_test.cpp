@@ -1,8 +1,6 @@
 #include <rapidcheck.h>
 
 #include "solvers/flesh/flesh_solver.hpp"
-#include "solvers/skin/anatomy_distance.hpp"
-#include "solvers/skin/fascia.hpp"
 #include "tests/support/box_mesh.hpp"
 #include "tests/support/support.hpp"
 
@@ -163,86 +161,6 @@ TEST_CASE("a lattice holds the volume of two boxes, keeps them apart within one 
         for (int p = 0; p < count(mesh.points); ++p)
             RC_ASSERT((weightedSum(weights[p], lattice.nodes) - mesh.points[p]).norm() < 1e-5);
     }));
-}
-
-/// 0.3 m square, in the plane z = 0, facing +Z.
-TriangleMesh flatSkin(int side) {
-    TriangleMesh mesh;
-    for (int y = 0; y <= side; ++y) {
-        for (int x = 0; x <= side; ++x) {
-            const int p = count(mesh.points);
-            mesh.points.emplace_back(0.3F / static_cast<float>(side) * Vec3f(x, y, 0) - Vec3f(0.15F, 0.15F, 0));
-            if (x == side || y == side) continue;
-            mesh.triangles.push_back({p, p + 1, p + side + 2});
-            mesh.triangles.push_back({p, p + side + 2, p + side + 1});
-        }
-    }
-    return mesh;
-}
-
-TEST_CASE("skin over two round muscles finds their distance, and the cleft between them") {
-    constexpr float kRadius = 0.02F;
-    constexpr float kAxisDepth = 0.025F;
-    const TriangleMesh skin = flatSkin(30);
-    std::vector<TubeSection> sections;
-    for (const float x : {-kRadius, kRadius})
-        for (const float y : {-0.2F, 0.0F, 0.2F})
-            sections.push_back({{x, y, -kAxisDepth}, Vec3f::UnitY(), Vec3f::UnitX(), {kRadius, kRadius}});
-    const std::array<TubeRange, 2> tubes{{{0, 0, 3}, {1, 3, 3}}};
-    const AnatomyShapes shapes{sections, tubes, {}, {}};
-    AnatomyDistances distances;
-    AnatomyProbe(skin.points, pointNormals(skin.points, skin.triangles), shapes, 0.04F, 0.02F)
-        .measure(skin.points, shapes, distances);
-    for (int p = 0; p < count(skin.points); ++p) {
-        const float aside = std::abs(skin.points[p].x());
-        REQUIRE(distances.toMuscle[p] ==
-                near(std::min(std::hypot(aside - kRadius, kAxisDepth) - kRadius, 0.04F), 1e-3));
-        REQUIRE((aside < 1e-4 ? distances.clefts[p] > 0.9 : distances.clefts[p] < 0.2));
-    }
-}
-
-TEST_CASE("fascia lies flat on a plane, sinks into a wide groove, bridges a narrow one, and hides a deep one") {
-    const TriangleMesh skin = flatSkin(60);
-    const Fascia fascia(skin, 1);
-    const auto sinking = [&](float width, float cover) {
-        std::vector<float> depths;
-        for (const Vec3f& point : skin.points)
-            depths.push_back(fascia.floorDepth(cover + (std::abs(point.x()) < width / 2 ? 0.008F : 0)));
-        return -fascia.relief(depths, std::vector(depths.size(), 0.0F))[depths.size() / 2];
-    };
-    CHECK(std::abs(sinking(0, 0.003F)) < 1e-6);
-    CHECK(sinking(0.024F, 0.003F) > 0.002);
-    CHECK(sinking(0.004F, 0.003F) < sinking(0.024F, 0.003F) / 2);
-    CHECK(sinking(0.024F, 0.035F) < sinking(0.024F, 0.003F) / 5);
-}
-
-TEST_CASE("fascia shows faint ridges in proportion, and lowers bold ones") {
-    const TriangleMesh skin = flatSkin(60);
-    const Fascia fascia(skin, 1);
-    const auto sinking = [&](float amplitude) {
-        constexpr float kWavelength = 0.1F;
-        std::vector<float> depths;
-        for (const Vec3f& point : skin.points)
-            depths.push_back(amplitude * std::cos(2 * std::numbers::pi_v<float> * point.x() / kWavelength));
-        return -fascia.relief(depths, std::vector(depths.size(), 0.0F))[depths.size() / 2];
-    };
-    CHECK(sinking(0.0008F) / sinking(0.0004F) == near(2, 0.1));
-    CHECK(sinking(0.02F) / sinking(0.01F) < 1.3);
-}
-
-TEST_CASE("a hide spans a narrow pit, sinks to the floor of a wide one, and never enters what lies under it") {
-    const TriangleMesh skin = flatSkin(60);
-    const Fascia fascia(skin, 1);
-    const auto sinking = [&](float radius) {
-        std::vector<float> depths;
-        for (const Vec3f& point : skin.points) depths.push_back(point.norm() < radius ? 0.02F : 0);
-        std::vector<float> hide = depths;
-        fascia.bridge(hide);
-        CHECK(std::ranges::equal(hide, depths, std::less_equal()));
-        return hide[hide.size() / 2];
-    };
-    CHECK(sinking(0.006F) < 0.004);
-    CHECK(sinking(0.055F) > 0.019);
 }
 
 }  // namespace

@@ -64,11 +64,14 @@ void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float 
 void addCarpus(const Vec3f& wrist, std::span<const Vec3f> knuckles, float size, std::vector<SolidPart>& parts) {
     constexpr float kCarpal = 0.0075F;  // [m], a radius
     constexpr float kFanning = 0.28F;   // its width over the knuckles'
-    const Vec3f axis = (std::accumulate(knuckles.begin(), knuckles.end(), Vec3f(Vec3f::Zero())) / count(knuckles) - wrist).normalized();
+    const Vec3f axis =
+        (std::accumulate(knuckles.begin(), knuckles.end(), Vec3f(Vec3f::Zero())) / count(knuckles) - wrist)
+            .normalized();
     for (const Vec3f& knuckle : knuckles) {
         const Vec3f aside = knuckle - wrist - axis * axis.dot(knuckle - wrist);
         const Vec3f start = wrist + kFanning * aside;
-        parts.push_back({SolidPart::Shape::Rod, {start, mix(wrist, knuckle, kCarpus), start}, Vec3f(kCarpal, kCarpal, 0) * size});
+        parts.push_back(
+            {SolidPart::Shape::Rod, {start, mix(wrist, knuckle, kCarpus), start}, Vec3f(kCarpal, kCarpal, 0) * size});
     }
 }
 

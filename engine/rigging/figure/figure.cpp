@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "engine/content/quadruped.hpp"
+#include "engine/core/alongside.hpp"
 #include "engine/rigging/roles/followers.hpp"
 #include "engine/rigging/skinning/body_landmarks.hpp"
 #include "engine/rigging/skinning/rotation_centres.hpp"
@@ -59,12 +60,13 @@ Figure::Figure(Character source, std::span<const RoleAssignment> roles)
     size = std::sqrt(std::accumulate(areas.begin(), areas.end(), 1e-12) / kAdultSkin);
     for (const Limb& arm : tetrapod.arms)
         if (arm.exists() && !tetrapod.isComplete()) size = arm.length(character.skeleton) / kAdultArm;
+    auto foundCentres = alongside([&] { return rotationCentres(skin.mesh(), character.weights, character.skeleton); });
     followers = std::make_shared<const Followers>(character, pieces, size);
     for (const Side side : kSides) landmarks[side] = findLandmarks(character, skin, tetrapod, *species, side);
     deformJoints = DeformJoints(character.skeleton, tetrapod, *species, landmarks);
     for (int p = 0; p < character.weights.size(); ++p)
         weights.push(deformJoints.spreadTwist(character.surface.points[p].cast<double>(), character.weights[p]));
-    centres = rotationCentres(skin.mesh(), character.weights, character.skeleton);
+    centres = foundCentres.get();
     std::vector<int> all(centres.size());
     std::iota(all.begin(), all.end(), 0);
     blockWeights = BlockWeights(weights, centres, all);

@@ -54,8 +54,9 @@ std::vector<Cord> cordsOf(const Species& species, const Anatomy& anatomy) {
         while (first > 0 && muscle.belly[first] < 0.9F) --first;
         Cord& cord = cords.emplace_back(Cord{muscle.firstSection + first, {}});
         for (int s = first; s < muscle.sectionCount(); ++s)
-            cord.shares.push_back((1 - muscle.belly[s]) *
-                                  smoothstep(0.3F, 0.6F, static_cast<float>(muscle.radii[s].y() / muscle.radii[s].x())));
+            cord.shares.push_back(
+                (1 - muscle.belly[s]) *
+                smoothstep(0.3F, 0.6F, static_cast<float>(muscle.radii[s].y() / muscle.radii[s].x())));
         cord.shares.back() = 0;
     }
     return cords;
