@@ -15,8 +15,8 @@ constexpr float kObstacleStiffness = 4e7F;  // [Pa/m]
 constexpr float kMostFleshPressure = 3e5F;
 constexpr float kMostHeldPressure = 6e4F;
 constexpr float kMostObstaclePressure = 2e5F;
-constexpr float kHeadroomCreep = 0.002F;  // [adult m/s]
-constexpr float kHardestFlesh = 0.1F;     // softer flesh of another actor does not lie where its skinning does
+constexpr float kHeadroomCreep = 0.0005F;  // [adult m/s]
+constexpr float kHardestFlesh = 0.1F;      // softer flesh of another actor does not lie where its skinning does
 // [adult m]
 constexpr float kColliderGap = 0.0015F;
 constexpr float kColliderReach = 0.1F;

@@ -13,7 +13,7 @@ namespace {
 
 // [adult m]
 constexpr float kLeanFat = 0.005F;     // hides nothing
-constexpr float kMaskingFat = 0.017F;  // halves the relief
+constexpr float kMaskingFat = 0.016F;  // halves the relief
 constexpr float kMostRelief = 0.014F;  // approached smoothly
 constexpr float kFullRelief = 1.25F;   // over the anatomy's own, since the fascia has blurred that
 constexpr float kCrushedArea = 0.7F;   // of that at rest

@@ -101,7 +101,7 @@ AnatomyProbe::AnatomyProbe(std::span<const Vec3f> points, std::span<const Vec3f>
 void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& shapes,
                            AnatomyDistances& distances) const {
     constexpr float kCleftWidth = 0.3F;    // of the reach
-    constexpr float kSleeve = 0.35F;       // likewise; four times the depth of the groove that a sleeve spans
+    constexpr float kSleeve = 0.25F;       // likewise; four times the depth of the groove that a sleeve spans
     constexpr float kTieWidth = 0.05F;     // likewise
     constexpr float kWidestCleft = 0.75F;  // likewise; muscles that are farther apart have a hollow between them
     distances.toMuscle.resize(points.size());

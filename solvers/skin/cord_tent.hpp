@@ -1,4 +1,4 @@
-/// A round tendon bowstrings against the skin, which drapes over it in a ridge far higher than the tendon is thick.
+/// A round tendon bowstrings against the skin, which drapes over it in a ridge far wider than the tendon is.
 #pragma once
 
 #include "solvers/geometry/tube.hpp"
@@ -23,16 +23,12 @@ public:
     [[nodiscard]] float heightAt(const Vec3f& place, const Vec3f& normal, std::span<const TubeSection> sections) const;
 
 private:
-    /// The nearest point of the cord's axis.
-    struct Foot {
-        Vec3f offset;  ///< to the place [m]
-        float radius;  ///< [m]
-        float share;
-    };
-    [[nodiscard]] Foot footOf(const Vec3f& place, std::span<const TubeSection> sections) const;
+    /// From the nearest point of the cord's axis [m], and the cord's share there.
+    [[nodiscard]] std::pair<Vec3f, float> offsetOf(const Vec3f& place, std::span<const TubeSection> sections) const;
 
     Cord cord_;
     float size_;
+    float halfWidth_ = 0;  ///< of the ridge [m]
     std::vector<int> points_;
 };
 

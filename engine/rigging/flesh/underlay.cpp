@@ -38,7 +38,7 @@ std::vector<int> compartmentsOf(const Species& species, const Anatomy& anatomy) 
         const TemplateMuscle* own = templateOf(species.muscles, muscle.name);
         int first = count(compartments);
         if (own != nullptr && !own->compartment.empty())
-            first = firsts.try_emplace(own->compartment + muscle.name.substr(own->name.size()), first).first->second;
+            first = firsts.try_emplace(own->compartment, first).first->second;
         compartments.push_back(first);
     }
     return compartments;
