@@ -166,7 +166,7 @@ void AnatomyProbe::measure(std::span<const Vec3f> points, const AnatomyShapes& s
         const auto cleftTo = [&](const FaceDistance& other) {
             const Floats parting = (other.outward.normalized() - nearest.outward.normalized()).norm();
             const Floats aside = (other.distance - nearest.distance) / (kCleftWidth * reach_ * parting + 1e-9F);
-            return smoothstep(0.35F, 0.9F, parting) / (1 + aside + 2 * square(aside)) *
+            return smoothstep(0.35F, 0.9F, parting) / (1 + 3 * square(aside)) *
                    smoothstep(kWidestCleft * reach_, kWidestCleft * reach_ / 2,
                               max(parting, kWidestCleft) * other.distance);
         };
