@@ -121,7 +121,8 @@ std::optional<CacheMatch> matchBones(const CacheReader& cache, const Figure& fig
         for (const Triangle& t : bone.mesh.triangles)
             gauge.addEdge(firsts[b] + t[0], firsts[b] + t[1], (bone.mesh.points[t[0]] - bone.mesh.points[t[1]]).norm());
         // Shoulder blades, kneecaps, and the bones of a forearm or a person's shin move in ways of their own.
-        std::vector<Influence> influences = bone.influences;
+        std::vector<Influence> influences =
+            bone.aim ? std::vector{Influence{bone.aim->deformJoint, 1}} : bone.influences;
         bool followsJoints = true;
         for (Influence& influence : influences) {
             for (const LimbType type : {LimbType::Arm, LimbType::Leg}) {

@@ -47,8 +47,9 @@ void addTents(const Model& model, const StepPose& pose, const MuscleShapes& musc
     const ReliefRig& rig = *model.surface->relief;
 #pragma omp parallel
     {
-        for (const auto& [bone, tent] : rig.tents) {
-            const Rigid back = pose.bones[bone].inverse();
+        for (const auto& onBone : rig.tents) {
+            const BoneTent& tent = onBone.second;
+            const Rigid back = pose.bones[onBone.first].inverse();
             const Eigen::Isometry3f toBone = (Eigen::Translation3d(back.translation) * back.rotation).cast<float>();
 #pragma omp for
             for (const int p : tent.points())
