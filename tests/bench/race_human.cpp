@@ -17,6 +17,9 @@ nlohmann::json raceHuman(const Path& character, const Path& clip) {
         scene, [](const std::string&) {}, model.get());
     const PenetrationGauge gauge(*model->body);
     DepthTally depths;
+    Simulator gauged(model);  // apart from the timed runs, whose caches the gauge would empty
+    for (int number = model->shot().first; number <= model->shot().last; ++number)
+        gauge.measure(*model, gauged.simulate(number), depths);
     // By the clock, a frame; the first frame's pre-roll is left out.
     const auto play = [&](const std::shared_ptr<const Model>& played, int threads) {
         omp_set_num_threads(threads);
@@ -29,7 +32,6 @@ nlohmann::json raceHuman(const Path& character, const Path& clip) {
             const std::vector<Strain> strains = model->surface->tension.pointStrains(frame.shown());
             const std::vector<FoldPair> folds = wrinkleFolds(*played, frame);
             if (number > shot.first) seconds += omp_get_wtime() - start;
-            if (played == model) gauge.measure(*model, frame, depths);
         }
         return 1e3 * seconds / (shot.size() - 1);
     };
