@@ -1,6 +1,9 @@
 #include "app/cli/shot_job.hpp"
 
+#include <fmt/format.h>
+
 #include "app/cli/console.hpp"
+#include "engine/core/text.hpp"
 #include "engine/rigging/flesh/flesh_rig.hpp"
 
 namespace sinew {
@@ -28,6 +31,11 @@ void ShotJob::finish(const ShotStatistics& statistics) {
     std::map<std::string, std::vector<int>> tangles;
     for (const auto& [joint, numbers] : statistics.tangles)
         tangles[model->body->character().skeleton[joint].name] = numbers;
+    for (const auto& [joint, numbers] : tangles)
+        warn(fmt::format(
+            "flesh turned inside out near \"{}\" on {} {}, and was drawn back onto the skeleton. Check the clip there "
+            "for a flipped joint.",
+            joint, numbers.size() == 1 ? "frame" : "frames", excerpt(fmt::to_string(fmt::join(numbers, ", ")))));
     Json morphs = Json::array();
     for (const MorphFit& fit : statistics.morphs)
         if (fit.targets > 0)

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -97,3 +98,13 @@ def test_a_punch_fires_deltoid_pectoral_and_triceps(sinew, data):
     )
     for muscle in ("deltoid_anterior_r", "pectoralis_major_sternal_r", "triceps_lateral_head_r"):
         assert table[muscle].max() > 0.3
+
+
+def test_a_bake_warns_of_tangled_flesh(sinew, data):
+    """The dancer's capture flips a thigh."""
+    shot = [data / "figures/fighter.fbx", "--motion", data / "motion/cmu_dance.bvh"]
+    result = sinew("bake", *shot, "-o", "shot.pc2", "--report", "report.json")
+    tangles = json.loads(Path("report.json").read_text())["flesh_tangles"]
+    assert tangles
+    for joint, frames in tangles.items():
+        assert re.search(f'inside out near "{joint}" on frames? {frames[0]},', result.stderr)
