@@ -119,6 +119,16 @@ def test_an_ntsc_rate_keeps_its_times(sinew, arm):
     assert json.loads(sinew("info", "a.abc", "--json").stdout)["frames"] == [1001, 1002]
 
 
+def test_the_caption_gives_every_actor(sinew):
+    still = ["render", "--character", "arm", "--actor", "other", "--character", "arm", "--set", "place.x=0.3", "--size", "480x360"]
+    sinew(*still, "-o", "usual.png")
+    sinew(*still, "-o", "set.png", "--set", "cloth.fabric=silk")
+    usual, changed = (np.array(Image.open(f"{n}.png"), int) for n in ("usual", "set"))
+    assert np.array_equal(usual[:28], changed[:28])  # the first actor's lines
+    assert np.array_equal(usual[100:], changed[100:])
+    assert np.abs(usual - changed).max() > 100
+
+
 def test_review_frames_carry_a_caption_and_make_a_movie(sinew):
     still = ["render", "arm", "--frames", "1-3", "--size", "321x241", "--fps", 25]
     sinew(*still, "-o", "plain.#.png", "--no-burn-in")

@@ -6,43 +6,48 @@
 #include "engine/core/text.hpp"
 #include "engine/formats/image/image_writer.hpp"
 #include "engine/output/bake/sound_track.hpp"
+#include "engine/scene/face_channel.hpp"
 #include "engine/scene/scene_file.hpp"
 
 namespace sinew {
 namespace {
 
 /// A saved scene spells out every setting, so those that it gives at their defaults are left out.
-std::vector<std::string> changedSettings(const Scene& scene) {
+std::vector<std::string> changedSettings(const Actor& actor) {
     Scene plain;
     plain.actor().rig.character = "any";
     plain = parseScene(sceneText(plain, "any"), "any");
     std::vector<std::string> changed;
-    for (const Assignment& own : scene.actor().assignments())
+    for (const Assignment& own : actor.assignments())
         if (std::ranges::none_of(plain.actor().assignments(), [&](const Assignment& usual) {
                 return usual.key == own.key && usual.value == own.value;
             }))
             changed.push_back(own.key + "=" + own.value);
     std::ranges::reverse(changed);  // the latest first, in case they do not all fit
-    for (const auto& [unit, weight] : scene.actor().face.units)
-        changed.push_back(fmt::format("AU{}={:.3g}", unit, weight));
-    for (const auto& [channel, curve] : scene.actor().face.keys) changed.push_back(channel + "=" + curve.text());
-    for (const NamedWeights* held : {&scene.actor().face.expressions, &scene.actor().shapes})
+    for (const auto& [unit, weight] : actor.face.units) changed.push_back(fmt::format("AU{}={:.3g}", unit, weight));
+    for (const auto& [channel, curve] : actor.face.keys) {
+        const bool isUnit = FaceChannel::parse(channel).kind == FaceChannel::Kind::Unit;
+        changed.push_back(fmt::format("{}{}={}", isUnit ? "AU" : "", channel, curve.text()));
+    }
+    for (const NamedWeights* held : {&actor.face.expressions, &actor.shapes})
         for (const auto& [name, weight] : *held) changed.push_back(fmt::format("{}={:.3g}", name, weight));
     return changed.empty() ? std::vector<std::string>{"default settings"} : changed;
 }
 
-/// A title, then a line for each changed setting.
+/// For each actor a title, and then a line for each changed setting.
 std::vector<std::string> captionOf(const Scene& scene, const std::string& view) {
     constexpr int kSettingLines = 24;
-    std::string title = scene.actor().rig.character.filename();
-    for (const Path& file : {scene.actor().motion, scene.actor().face.track})
-        if (!file.empty()) title += "  ·  " + file.filename().string();
-    std::vector<std::string> lines = changedSettings(scene);
-    if (const int more = count(lines) - kSettingLines; more > 0) {
-        lines.resize(kSettingLines);
-        lines.push_back(fmt::format("and {} more", more));
+    const int each = std::max(kSettingLines / count(scene.actors), 1);
+    std::vector<std::string> lines;
+    for (const Actor& actor : scene.actors) {
+        std::string& title = lines.emplace_back(actor.rig.character.filename());
+        for (const Path& file : {actor.motion, actor.face.track})
+            if (!file.empty()) title += "  ·  " + file.filename().string();
+        const std::vector<std::string> changed = changedSettings(actor);
+        lines.insert(lines.end(), changed.begin(), changed.begin() + std::min(count(changed), each));
+        if (count(changed) > each) lines.push_back(fmt::format("and {} more", count(changed) - each));
     }
-    lines.insert(lines.begin(), fmt::format("{}  ·  {}  ·  {:.5g} fps", title, view, scene.fps));
+    lines[0] += fmt::format("  ·  {}  ·  {:.5g} fps", view, scene.fps);
     return lines;
 }
 
