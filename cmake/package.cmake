@@ -14,7 +14,7 @@ install(FILES packaging/sinew.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hic
 install(FILES README.md CREDITS.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sinew)
 # The quadruped species is compiled in, and its licence asks for a copy to go with it.
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sinew OPTIONAL)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sinew)
+install(DIRECTORY docs assets DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sinew)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME sinew)
