@@ -55,11 +55,8 @@ void addTents(const Model& model, const StepPose& pose, const MuscleShapes& musc
             for (const int p : tent.points())
                 heights[p] += weightedSum(rig.onBoundary[p], covers)[0] * tent.heightAt(toBone * skin.points[p]);
         }
-        for (const CordTent& tent : model.reliefProbe->cords) {
-#pragma omp for
-            for (const int p : tent.points())
-                heights[p] += tent.heightAt(skin.points[p], skin.rotations[p] * rig.smoothNormals[p], muscles.sections);
-        }
+        for (const CordTent& tent : model.reliefProbe->cords)
+            tent.lift(skin.points, rig.smoothNormals, skin.rotations, muscles.sections, heights);
     }
 }
 

@@ -17,19 +17,16 @@ public:
     CordTent(Cord cord, std::span<const TubeSection> sections, std::span<const Vec3f> skin,
              std::span<const Vec3f> normals, float size);
 
-    /// The points of the skin that it can lift.
-    [[nodiscard]] std::span<const int> points() const { return points_; }
-    /// The ridge at a place of the skin, with the muscles as they lie now [m].
-    [[nodiscard]] float heightAt(const Vec3f& place, const Vec3f& normal, std::span<const TubeSection> sections) const;
+    /// Adds the ridge to the skin's `heights` [m], with the muscles as they lie now. `normals` are as at rest, and
+    /// `rotations` turn them. The threads of a parallel region share the work.
+    void lift(std::span<const Vec3f> skin, std::span<const Vec3f> normals, std::span<const Quatf> rotations,
+              std::span<const TubeSection> sections, std::span<float> heights) const;
 
 private:
-    /// From the nearest point of the cord's axis [m], and the cord's share there.
-    [[nodiscard]] std::pair<Vec3f, float> offsetOf(const Vec3f& place, std::span<const TubeSection> sections) const;
-
     Cord cord_;
     float size_;
-    float halfWidth_ = 0;  ///< of the ridge [m]
-    std::vector<int> points_;
+    float halfWidth_ = 0;      ///< of the ridge [m]
+    std::vector<int> points_;  ///< of the skin, that it can lift
 };
 
 }  // namespace sinew

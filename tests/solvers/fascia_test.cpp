@@ -132,20 +132,21 @@ TEST_CASE("a ridge follows a cord that slides, and fades where that dives or lie
             sections.push_back({{x, y, -depth}, Vec3f::UnitY(), Vec3f::UnitX(), {0.003F, 0.003F}});
         return sections;
     };
-    const CordTent tent({0, {0, 1, 1, 0}}, cordAt(0, 0.006F), skin.points, pointNormals(skin.points, skin.triangles),
-                        1);
-    const auto crest = [&](float x, float depth) {
+    const std::vector<Vec3f> normals = pointNormals(skin.points, skin.triangles);
+    const CordTent tent({0, {0, 1, 1, 0}}, cordAt(0, 0.006F), skin.points, normals, 1);
+    const auto crest = [&](float x, float depth, float fromY = -1) {
+        std::vector<float> heights(skin.points.size());
+        tent.lift(skin.points, normals, std::vector(normals.size(), Quatf::Identity()), cordAt(x, depth), heights);
         std::pair highest(0.0F, 0.0F);  // its height, and its x
-        for (const int p : tent.points())
-            highest = std::max(highest,
-                               {tent.heightAt(skin.points[p], Vec3f::UnitZ(), cordAt(x, depth)), skin.points[p].x()});
+        for (int p = 0; p < count(heights); ++p)
+            if (skin.points[p].y() >= fromY) highest = std::max(highest, {heights[p], skin.points[p].x()});
         return highest;
     };
     CHECK(crest(0, 0.006F).first > 0.002);
     CHECK(crest(0.01F, 0.006F).first == near(crest(0, 0.006F).first, 1e-3));
     CHECK(crest(0.01F, 0.006F).second == near(0.01, 1e-3));
     CHECK(crest(0, 0.035F).first == 0);
-    CHECK(tent.heightAt({0, 0.1F, 0}, Vec3f::UnitZ(), cordAt(0, 0.006F)) == 0);
+    CHECK(crest(0, 0.006F, 0.0999F).first < 1e-6);
 }
 
 }  // namespace
