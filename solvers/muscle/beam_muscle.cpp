@@ -5,6 +5,10 @@
 namespace sinew {
 namespace {
 
+constexpr double kGathering = 0.6;   // the logarithm of what full effort adds to the area at mid-belly
+constexpr double kRounding = 0.4;    // how far it takes a section towards a circle
+constexpr double kSeatedHold = 0.7;  // the share of that which a seated belly's neighbours prevent
+
 constexpr double kShortestBelly = 0.6;
 constexpr double kLongestBelly = 1.5;
 constexpr double kLeastBelly = 1e-6;  // of the length; a ligament has none
@@ -17,8 +21,8 @@ Doubles softLimit(const Doubles& value, double low, double high) {
 
 }  // namespace
 
-BeamMuscle::BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths)
-    : rest_(std::move(rest)), girths_(std::move(girths)) {
+BeamMuscle::BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat)
+    : rest_(std::move(rest)), girths_(std::move(girths)), seat_(seat) {
     std::vector<Doubles> bellyBefore{0};
     for (int e = 0; e + 1 < count(rest_); ++e) {
         lengths_.push_back((rest_[e + 1].position - rest_[e].position).norm());
@@ -176,15 +180,19 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
         const int after = std::min(i, last - 1);
         const Doubles stretch =
             softLimit((lengths[before] + lengths[after]) / (lengths_[before] + lengths_[after]), 0.5, 2);
-        const Doubles area = exp(select(material.inflates, 0, -belly * material.volumeGain * log(stretch)) +
-                                 0.6 * firmness * gather_[i]);
+        const Doubles logArea = select(material.inflates, 0, -belly * material.volumeGain * log(stretch)) +
+                                kGathering * firmness * gather_[i];
         const Doubles round = sqrt(wide * narrow);
-        const Doubles rounding = min(0.4 * firmness, 1) * belly;
+        const Doubles rounding = min(kRounding * firmness, 1) * belly * (1 - kSeatedHold * abs(seat_));
         const Doubles roundedWide = mix(wide, round, rounding);
         const Doubles roundedNarrow = mix(narrow, round, rounding);
-        const Doubles scale = round * sqrt(area / (roundedWide * roundedNarrow));
-        bulged[i] = {roundedWide * scale, roundedNarrow * scale, select(isLigament, 1, belly)};
+        const Doubles scale = round / sqrt(roundedWide * roundedNarrow);
+        const Doubles thickening = (1 + abs(seat_)) / 2;  // its share of the change in area
+        bulged[i] = {roundedWide * scale * exp((1 - thickening) * logArea),
+                     roundedNarrow * scale * exp(thickening * logArea), select(isLigament, 1, belly)};
+        sections[i].centre += sections[i].narrowAxis() * (seat_ * (bulged[i].narrow - narrow));
     }
+    for (int e = 0; e < last; ++e) heights[e] = heightOf(sections[e], sections[e + 1]);
 
     // Volume is quadratic in one further swelling of the belly, so three samples give that swelling exactly.
     const Doubles thickness = sqrt(peakArea_ / kPi);

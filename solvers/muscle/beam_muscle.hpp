@@ -21,7 +21,8 @@ struct Girth {
 
 class BeamMuscle {
 public:
-    BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths);
+    /// `seat` is as in RestMuscle.
+    BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat);
 
     /// Fills `beam` for a step that ends with the muscle's path at `path`.
     void pose(const MuscleMaterial& material, std::span<const BeamNodes> path, const Doubles& activation,
@@ -50,6 +51,7 @@ private:
     std::vector<Girth> girths_;
     std::vector<Doubles> lengths_;
     std::vector<Doubles> gather_;  ///< per node: 1 at mid-belly, negative towards the belly's ends
+    Doubles seat_;
     Doubles restLength_ = 0;
     Doubles bellyLength_ = 0;
     Doubles restVolume_ = 0;

@@ -29,7 +29,7 @@ MuscleTissue makeTissue(const std::array<const RestMuscle*, kBatch>& muscles) {
                           Doubles::of([&](int lane) { return muscles[lane]->belly[s]; })});
     }
     if (first.isSheet()) return SheetMuscle(count(first.strands), std::move(rest), std::move(girths));
-    return BeamMuscle(std::move(rest), std::move(girths));
+    return BeamMuscle(std::move(rest), std::move(girths), Doubles::of([&](int lane) { return muscles[lane]->seat; }));
 }
 
 void placeAxes(const std::array<const JointSpan*, kBatch>& spans, std::span<const Vec3> jointPositions,

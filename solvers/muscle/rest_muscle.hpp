@@ -25,7 +25,10 @@ struct RestMuscle {
     std::vector<Strand> strands;  ///< one makes a beam; more, all of one size, make a sheet
     std::vector<float> belly;     ///< by section: 1 in the belly and 0 in a tendon
     std::vector<Vec2> radii;      ///< likewise: wide and narrow half-widths, or half a sheet's thickness twice [m]
-    int firstSection = 0;         ///< in the body's list of all sections
+    /// A beam's broad belly lies on a bed, between neighbours, so it swells in thickness and outwards. At 1 or -1 it
+    /// swells only so, to that side of its narrow axis; at 0 it swells evenly all round.
+    double seat = 0;
+    int firstSection = 0;  ///< in the body's list of all sections
 
     [[nodiscard]] bool isSheet() const { return strands.size() > 1; }
     [[nodiscard]] int rows() const { return count(strands[0].rest); }

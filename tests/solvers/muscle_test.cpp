@@ -30,24 +30,25 @@ std::vector<BeamNodes> straightPaths(double length, int fibres = 1, double spaci
 }
 
 /// 0.3 m long, with a tendon at each end.
-BeamMuscle spindle() {
+BeamMuscle spindle(double seat = 0) {
     std::vector<Girth> girths;
     for (int i = 0; i <= 12; ++i) {
         const double belly = smoothstep(5.5, 3.0, std::abs(i - 6.0));
         girths.push_back({1.3 * mix(0.004, 0.018, belly), mix(0.004, 0.018, belly), belly});
     }
-    return {straightPaths(0.3), girths};
+    return {straightPaths(0.3), girths, seat};
 }
 
-std::vector<TubeSection> settledShape(const MuscleMaterial& material, double length, double activation) {
+std::vector<TubeSection> settledShape(const MuscleMaterial& material, double length, double activation,
+                                      double seat = 0) {
     Beam beam;
     std::vector<BeamNodes> nodes = straightPaths(length);
-    spindle().pose(material, nodes, activation, beam);
+    spindle(seat).pose(material, nodes, activation, beam);
     for (int i = 0; i <= 12; ++i) nodes[i] = beam.supports[i].target;
     nodes[6].position.y += 0.002;  // so that it may buckle
     RC_ASSERT(BeamSolver().settle(beam, {1e-7, 0, 100}, nodes).outcome == StepReport::Outcome::Converged);
     std::vector<MuscleSection> shaped(13);
-    spindle().shape(material, nodes, activation, Vec3::Zero(), shaped);
+    spindle(seat).shape(material, nodes, activation, Vec3::Zero(), shaped);
     std::vector<TubeSection> sections(13);
     std::ranges::transform(shaped, sections.begin(), [](const MuscleSection& section) { return section[0]; });
     return sections;
@@ -71,6 +72,18 @@ TEST_CASE("firing between fixed ends shortens and thickens the belly, and leaves
     CHECK(firing[9].centre.x() - firing[3].centre.x() < 0.95 * 0.15);
     CHECK(firing[6].radii.y() > 1.15 * 0.018);
     CHECK(firing[0].radii.y() == near(0.004, 1e-4));
+}
+
+TEST_CASE("a seated belly that is shortened keeps its width, its deep face and its volume, and rises by the rest") {
+    for (const double seat : {-1.0, 1.0}) {
+        const auto sections = settledShape(usualMuscle(), 0.25, 0, seat);
+        const TubeSection& middle = sections[6];
+        const double stretch = (sections[7].centre.x() - sections[5].centre.x()) / 0.05;
+        CHECK(tubeVolume(sections) == near(spindle().restVolume()[0], 0.001));
+        CHECK(middle.radii.x() == near(1.3 * 0.018, 0.02));
+        CHECK(middle.radii.y() == near(0.018 / stretch, 0.03));
+        CHECK(middle.radii.y() - seat * middle.centre.dot(middle.narrowAxis()) == near(0.018, 0.03));
+    }
 }
 
 TEST_CASE("the volume gain scales the bulge of a shortened muscle") {

@@ -26,6 +26,21 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
     return strands;
 }
 
+/// As RestMuscle has it: the mean over the belly of how broad it is, and how squarely it faces the skin.
+double seatOf(const Figure& figure, const Fibre& fibre) {
+    constexpr double kRound = 1.1;  // width over thickness
+    constexpr double kBroad = 1.7;
+    double sum = 0;
+    double total = 1e-12;
+    for (int i = 0; const TubeSection& section : sectionsOf(fibre)) {
+        const double area = fibre[i++].belly * section.radii.prod();
+        const double breadth = smoothstep(kRound, kBroad, section.radii.x() / (section.radii.y() + 1e-9));
+        sum += area * breadth * figure.skin.nearest(section.centre).normal.dot(section.narrowAxis());
+        total += area;
+    }
+    return sum / total;
+}
+
 }  // namespace
 
 Muscle::Muscle(const Figure& figure, MuscleLayout layout) : name(layout.name) {
@@ -36,6 +51,7 @@ Muscle::Muscle(const Figure& figure, MuscleLayout layout) : name(layout.name) {
             radii.push_back(node.radii);
         }
     }
+    if (!isSheet()) seat = seatOf(figure, layout.fibres[0]);
     restVolume_ = measureVolume();
 }
 
