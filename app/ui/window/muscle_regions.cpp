@@ -30,13 +30,13 @@ std::optional<int> regionByAction(std::string_view synergy, bool isOnLimb) {
     return std::nullopt;
 }
 
-/// Whether it lies behind the middle of the flesh around it.
+/// Whether it lies behind the shank's bones, which are about a third of the way back through its flesh.
 bool isBehindShank(const Figure& figure, const Vec3& belly, const Vec3& back) {
     const auto depthAlong = [&](const Vec3& direction) {
         const auto hit = figure.skin.cast(belly.cast<float>(), direction.cast<float>());
         return hit ? hit->distance : 0;
     };
-    return depthAlong(back) < depthAlong(-back);
+    return depthAlong(back) < 2 * depthAlong(-back);
 }
 
 int trunkRegionOf(const Figure& figure, const Vec3& belly) {
