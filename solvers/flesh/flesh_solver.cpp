@@ -331,13 +331,17 @@ void FleshSolver::State::integrate(const FleshModel& model, int b, float step, f
     const Floats attachment =
         state.attachment + own.jointStiffness / sqrt(1 + state.displacement.squaredNorm() * (1 / (slack * slack)));
     // In steps that suit the cells' size only pressed flesh has extra mass. Dry friction and drag on that much keep a
-    // held fold from creeping, and by the same force whatever the step.
+    // held fold from creeping, and by the same force whatever the step. While flesh is being calmed they would only
+    // hold it short of its rest, and it would creep there during the shot.
     const Floats pressedMass = max(own.mass, kMassMargin * model.usualStep * model.usualStep * stiffness) - own.mass;
     constexpr float kExtraMassGrip = 4;  // [m/s^2]
-    const Floats drag = own.mass * (own.drag + calming) + max(mass - own.mass, pressedMass) * kExtraMassDrag;
+    const float holding = calming > 0 ? 0 : 1;
+    const Floats drag =
+        own.mass * (own.drag + calming) + max(mass - own.mass, pressedMass) * (holding * kExtraMassDrag);
     const Vec3fs momentum =
         mass * state.velocity + own.mass * kick + step * (force + state.force - attachment * state.displacement);
-    const Vec3fs velocity = momentum * max(1 - step * kExtraMassGrip * pressedMass / (momentum.norm() + 1e-20F), 0) /
+    const Vec3fs velocity = momentum *
+                            max(1 - step * holding * kExtraMassGrip * pressedMass / (momentum.norm() + 1e-20F), 0) /
                             (mass + step * (drag + step * attachment));
     state.velocity = select(velocity.squaredNorm() < kStill * kStill, Vec3fs::Zero(), velocity);
     state.displacement += step * state.velocity;

@@ -16,6 +16,7 @@ DATA_TEST_CASE("in a harsh pose the skin keeps its volume, spreads its stretch, 
         CHECK(volumeOf(figure, frame.skin) == near(volumeOf(figure, figure.character.surface.points), 0.01));
         CHECK(edgeStretch(figure, frame.skin, 0.999) < 2);
         CHECK(deepestOverlap(*body, frame).depth < 0.003);
+        CHECK(farthestApart(frames[0].skin, frames[1].skin) < 1e-3);  // the pre-roll has settled it
         CHECK(farthestApart(frames[46].skin, frame.skin) < 2e-4);
         CHECK(thinnestForearm(figure, play(modelOf(body, twistedWrist(*body, 120 * kDegree)), 6).back().skin) > 0.9);
     }
