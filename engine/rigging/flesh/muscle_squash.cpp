@@ -27,6 +27,12 @@ double volumeOf(const Muscle& muscle, std::span<const TubeSection> sections) {
     return volume;
 }
 
+/// Flesh slides along a muscle, and every way over a sheet, so only the rest of its move presses on that.
+Vec3f pressingPart(const Vec3f& move, const TubeSection& section, bool isSheet) {
+    if (isSheet) return move.dot(section.narrowAxis()) * section.narrowAxis();
+    return move - move.dot(section.tangent) * section.tangent;
+}
+
 void carryStrand(std::span<const SectionMove> moves, std::span<TubeSection> strand) {
     constexpr float kFlattest = 0.5F;  // of a half-width
     const int last = count(strand) - 1;
@@ -83,7 +89,10 @@ void MuscleSquash::apply(const Anatomy& anatomy, const Lattice& lattice, const s
         std::vector<SectionMove> found(rows);
         std::vector<SectionMove> faired(rows, SectionMove::Zero());
         for (int first = 0; first < count(own); first += rows) {
-            for (int s = 0; s < rows; ++s) found[s] = moveOf(muscle.firstSection + first + s);
+            for (int s = 0; s < rows; ++s) {
+                found[s] = moveOf(muscle.firstSection + first + s);
+                found[s].col(0) = pressingPart(found[s].col(0), own[first + s], muscle.isSheet());
+            }
             for (int s = 1; s + 1 < rows; ++s)
                 faired[s] = smoothstep(0.0F, kHeldRows, static_cast<float>(std::min(s, rows - 1 - s))) *
                             (found[s - 1] + 2 * found[s] + found[s + 1]) / 4;
