@@ -14,26 +14,41 @@ constexpr float kBlurringFat = 0.021F;  // leaves no narrow form
 /// A muscle that is thinner than this takes the shape of the bone that it drapes over, as on the ribs.
 constexpr float kDrapingMuscle = 0.01F;
 constexpr float kMostDrape = 0.0022F;
+/// Muscle and fat yield to the fascia's pressure and bone does not, so a bare bone stands higher the nearer it is.
+constexpr float kBareRise = 0.009F;
+constexpr float kBareReach = 0.016F;
+constexpr float kHidingMuscle = 0.006F;  // over a bone, which is then not bare
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.0045F;
 
-/// The skin is thick over the trunk's flat muscles, whose parts run together, and hides this much of a narrow form.
+/// The skin is thick over the trunk's flat muscles, whose parts run together, and hides this much of a narrow form,
+/// except on a bone.
 constexpr float kFlatSoftness = 0.75F;
 
-/// By boundary point: how far bones count, and how far narrow forms are hidden.
-std::vector<Vec2f> coversOf(const Model& model) {
+/// By boundary point: how far bones count, what the fat leaves of a narrow form, and the share of flat muscle beneath.
+std::vector<Vec3f> coversOf(const Model& model) {
     const auto scale = static_cast<float>(model.body->figure.species->reliefScale);
-    std::vector<Vec2f> covers;
+    std::vector<Vec3f> covers;
     for (int p = 0; const int source : model.body->flesh->boundary.sources) {
-        const float sharpness = smoothstep(kBlurringFat, kSharpFat, model.tissue->fat[p] / scale) *
-                                (1 - kFlatSoftness * model.body->underlay->flatness[p]);
         covers.emplace_back(
             std::min(model.maps[kContactMap][source] * static_cast<float>(model.settings.skinBones), 1.0F),
-            1 - sharpness);
+            smoothstep(kBlurringFat, kSharpFat, model.tissue->fat[p] / scale), model.body->underlay->flatness[p]);
         ++p;
     }
     return covers;
 }
+
+/// What lies under one point of the skin [m].
+struct Strata {
+    float pull;       ///< of a septum
+    float thickness;  ///< of the muscle over the bone; negative where the bone is the nearer
+    float drape;      ///< by which the bone lifts that muscle
+
+    Strata(const AnatomyDistances& distances, int p, float size, float reliefSize)
+        : pull(kSeptumPull * size * distances.clefts[p]),
+          thickness(distances.toBone[p] - distances.toMuscle[p]),
+          drape(std::clamp(kDrapingMuscle * size - thickness + pull, 0.0F, kMostDrape * reliefSize)) {}
+};
 
 /// The shape of the skin under which the anatomy is measured.
 struct SmoothSkin {
@@ -43,7 +58,7 @@ struct SmoothSkin {
 
 /// Flat bones and cords of tendon stand against the skin, and lift it along their edges.
 void addTents(const Model& model, const StepPose& pose, const MuscleShapes& muscles, const SmoothSkin& skin,
-              std::span<const Vec2f> covers, std::span<float> heights) {
+              std::span<const Vec3f> covers, std::span<float> heights) {
     const ReliefRig& rig = *model.surface->relief;
 #pragma omp parallel
     {
@@ -60,7 +75,7 @@ void addTents(const Model& model, const StepPose& pose, const MuscleShapes& musc
     }
 }
 
-std::vector<float> skinHeights(const Model& model, std::span<const Vec2f> covers, AnatomyDistances& distances) {
+std::vector<float> skinHeights(const Model& model, std::span<const Vec3f> covers, AnatomyDistances& distances) {
     const ReliefRig& rig = *model.surface->relief;
     const Fascia& fascia = *rig.fascia;
     const auto size = static_cast<float>(model.body->figure.size);
@@ -68,14 +83,14 @@ std::vector<float> skinHeights(const Model& model, std::span<const Vec2f> covers
     std::vector<float> softness(depths.size());
 #pragma omp parallel for
     for (int p = 0; p < count(depths); ++p) {
-        const Vec2f cover = weightedSum(rig.onBoundary[p], covers);
-        const float pull = kSeptumPull * size * distances.clefts[p];
-        const float thickness = distances.toBone[p] - depths[p] - pull;
+        const Vec3f cover = weightedSum(rig.onBoundary[p], covers);
+        const auto [pull, thickness, drape] = Strata(distances, p, size, rig.size);
         float depth = fascia.floorDepth(depths[p]) + pull;
         depth -= cover[0] * std::max(depth - fascia.floorDepth(distances.toBone[p]), 0.0F);
-        const float drape = std::clamp(kDrapingMuscle * size - thickness, 0.0F, kMostDrape * rig.size);
-        depths[p] = depth - cover[0] * drape;
-        softness[p] = cover[1];
+        const float bare = cover[0] * smoothstep(kHidingMuscle * size, 0.0F, thickness);
+        const float crest = smoothstep(kBareReach, kBareReach / 8, distances.toBone[p] / size);
+        depths[p] = depth - cover[0] * drape - kBareRise * size * bare * crest;
+        softness[p] = 1 - cover[1] * (1 - kFlatSoftness * cover[2] * (1 - bare));
     }
     return fascia.relief(depths, softness);
 }
@@ -89,7 +104,7 @@ float depthOverWall(float depth, float wall) {
 }
 
 /// `wall` is the depth of the body's wall [m].
-std::vector<float> hideHeights(const Model& model, float wall, std::span<const Vec2f> covers,
+std::vector<float> hideHeights(const Model& model, float wall, std::span<const Vec3f> covers,
                                AnatomyDistances& distances) {
     const ReliefRig& rig = *model.surface->relief;
     const auto size = static_cast<float>(model.body->figure.size);
@@ -97,10 +112,8 @@ std::vector<float> hideHeights(const Model& model, float wall, std::span<const V
 #pragma omp parallel for
     for (int p = 0; p < count(depths); ++p) {
         const float bones = weightedSum(rig.onBoundary[p], covers)[0];
-        const float muscle = depths[p] + kSeptumPull * size * distances.clefts[p];
-        const float thickness = distances.toBone[p] - muscle;
-        const float depth = muscle + bones * std::min(thickness, 0.0F);
-        const float drape = std::clamp(kDrapingMuscle * size - thickness, 0.0F, kMostDrape * rig.size);
+        const auto [pull, thickness, drape] = Strata(distances, p, size, rig.size);
+        const float depth = depths[p] + pull + bones * std::min(thickness - pull, 0.0F);
         depths[p] = depthOverWall(depth, wall) - bones * drape * smoothstep(wall, wall / 2, depth);
     }
     rig.fascia->bridge(depths);
@@ -117,7 +130,7 @@ std::vector<float> fasciaHeights(const Model& model, const StepPose& pose, const
     model.reliefProbe->anatomy.measure(skin.points, model.body->underlay->shownShapes(muscles.sections, pose.bones),
                                        distances);
     const Figure& figure = model.body->figure;
-    const std::vector<Vec2f> covers = coversOf(model);
+    const std::vector<Vec3f> covers = coversOf(model);
     if (const std::optional<double> wall = figure.species->wallDepth)
         return hideHeights(model, static_cast<float>(figure.size * *wall), covers, distances);
     std::vector<float> heights = skinHeights(model, covers, distances);
