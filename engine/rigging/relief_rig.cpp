@@ -67,8 +67,8 @@ std::vector<float> hemsOf(std::span<const Vec3f> points, const TriangleMesh& ren
 /// Nothing but for a shoulder blade or a kneecap.
 std::optional<BoneTent::Shape> tentShapeOf(const Figure& figure, const Bone& bone) {
     // [adult m]
-    constexpr float kBladeStep = 0.011F;
-    constexpr float kBladeRim = 0.014F;
+    constexpr float kBladeStep = 0.012F;
+    constexpr float kBladeRim = 0.018F;
     constexpr float kBladeReach = 0.07F;
     constexpr float kBladeRoot = 0.14F;  // from the shoulder, where the deltoid and the trapezius cover it
     constexpr float kKneecapStep = 0.0045F;
