@@ -262,7 +262,16 @@ bool TriangleTree::encloses(const Vec3f& point) const {
     int votes = 0;
     for (const Vec3f& direction : {Vec3f(0.48F, 0.6F, 0.64F), Vec3f(-0.8F, 0.36F, -0.48F), Vec3f(0.36F, -0.8F, -0.48F)})
         votes += windingAlong(point, direction) > 0 ? 1 : 0;
-    return votes >= 2;
+    if (votes == 0 || votes == 3) return votes == 3;
+    constexpr int kRays = 25;  // on a golden spiral, so spread evenly
+    votes = 0;
+    for (int k = 0; k < kRays; ++k) {
+        const float z = (2 * static_cast<float>(k) + 1) / kRays - 1;
+        const float angle = 2.39996F * static_cast<float>(k + 1);
+        const float radius = std::sqrt(1 - z * z);
+        votes += windingAlong(point, {radius * std::cos(angle), radius * std::sin(angle), z}) > 0 ? 1 : 0;
+    }
+    return 2 * votes > kRays;
 }
 
 bool TriangleTree::covers(const Vec3f& point, const SurfaceHit& nearest) const {

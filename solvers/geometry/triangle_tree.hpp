@@ -38,7 +38,8 @@ public:
     /// The first triangle, facing either way, along the unit `direction`.
     [[nodiscard]] std::optional<SurfaceHit> cast(const Vec3f& origin, const Vec3f& direction) const;
 
-    /// Whether the surface winds around `point`, by a vote of three rays. It may pass through itself.
+    /// Whether the surface winds around `point`, by a vote of three rays, or of more if a hole divides those. It may
+    /// pass through itself.
     [[nodiscard]] bool encloses(const Vec3f& point) const;
 
     /// The same by one ray, through the triangle that is `nearest` to `point`, so that it holds for an open surface

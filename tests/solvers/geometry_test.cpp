@@ -6,6 +6,7 @@
 #include "solvers/geometry/implicit_solid.hpp"
 #include "solvers/geometry/triangle_tree.hpp"
 #include "solvers/geometry/tube_contact.hpp"
+#include "tests/support/box_mesh.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {
@@ -53,6 +54,16 @@ TEST_CASE("a meshed ball has a ball's volume, and its tree finds what a search o
         RC_ASSERT(std::abs(tree.nearest(point).distance - (point.norm() - 1)) < 0.02F);
         RC_ASSERT(least < 0.02F || tree.encloses(point) == (point.norm() < 1));
     }));
+}
+
+TEST_CASE("a box with no lid encloses what lies in it, even near the opening, and not what lies over it") {
+    TriangleMesh box = boxMesh({Vec3f(-1, -1, -1), Vec3f(1, 1, 1)});
+    std::erase_if(box.triangles, [&](const Triangle& corners) {
+        return std::ranges::all_of(corners, [&](int p) { return box.points[p].z() < 0; });
+    });
+    const TriangleTree tree(box);
+    CHECK(tree.encloses({0, 0, -0.8F}));
+    CHECK(!tree.encloses({0, 0, -1.2F}));
 }
 
 TEST_CASE("a surface covers what lies in it, however coarse it is, and what lies behind it if it is open") {

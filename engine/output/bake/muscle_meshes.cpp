@@ -6,10 +6,13 @@
 namespace sinew {
 namespace {
 
-/// The normals mislead on a coarse skin, and one ray where it goes on through a hole. More rays settle a dispute.
-bool liesUnder(const TriangleTree& skin, const Vec3f& point, const SurfaceHit& nearest) {
+/// The normals mislead on a coarse skin, one ray where it goes on through a hole, and both just behind a loose flap.
+/// More rays settle it, but cannot be trusted far from the skin, where they may leave by an open end.
+bool liesUnder(const TriangleTree& skin, float margin, const Vec3f& point, const SurfaceHit& nearest) {
+    constexpr float kFlapMargins = 20;
     const bool isBehind = nearest.distance < 0;
-    return skin.covers(point, nearest) == isBehind ? isBehind : skin.encloses(point);
+    const bool isPlain = std::abs(nearest.distance) > kFlapMargins * margin && skin.covers(point, nearest) == isBehind;
+    return isPlain ? isBehind : skin.encloses(point);
 }
 
 /// Draws each of the `strays` towards the nearest of the other points, until it is `margin` [m] short of the skin.
@@ -39,7 +42,8 @@ void pressUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points,
         for (int i = 0; (point - centre).norm() >= radius - margin; ++i) {
             const SurfaceHit hit = skin.nearest(point);
             const float apart = std::abs(hit.distance);
-            const bool isCovered = (point - centre).norm() < radius + apart - margin || liesUnder(skin, point, hit);
+            const bool isCovered =
+                (point - centre).norm() < radius + apart - margin || liesUnder(skin, margin, point, hit);
             if (isCovered) std::tie(centre, radius) = std::pair(point, apart);
             if (isCovered && (apart > 0.9F * margin || i == kTries)) break;
             if (i == kTries) {
