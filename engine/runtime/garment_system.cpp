@@ -105,7 +105,7 @@ void GarmentSystem::leadIn(const Model& model, const ShotSegment& segment, const
     const Body& body = *model.body;
     const Character& character = body.character();
     const double start = model.timeOf(frame.number);
-    const int frames = static_cast<int>(std::ceil(model.settings.preroll * model.scene.fps));
+    const int frames = static_cast<int>(std::ceil(model.preroll() * model.scene.fps));
     std::vector<Vec3f> skin(frame.skin.size());
     const auto wearerAt = [&](int before, std::span<const Vec3f> added) {
         const double time = start - before / model.scene.fps;

@@ -8,6 +8,7 @@
 #include "engine/core/alongside.hpp"
 #include "engine/core/text.hpp"
 #include "engine/rigging/build_body.hpp"
+#include "engine/rigging/flesh/flesh_rig.hpp"
 #include "engine/rigging/garments/wardrobe.hpp"
 #include "engine/rigging/map_places.hpp"
 #include "engine/rigging/relief_rig.hpp"
@@ -254,6 +255,8 @@ const Model* earlierSelf(const Scene& scene, const Model* previous) {
 }
 
 }  // namespace
+
+double Model::preroll() const { return settings.preroll * body->flesh->timeScale; }
 
 FrameRange Model::shot() const {
     const double frames = std::min<double>(duration * scene.fps + 0.01, kFarthestFrame);

@@ -71,6 +71,8 @@ struct Model {
     [[nodiscard]] double timeOf(int frame) const { return (frame - scene.startFrame) / scene.fps; }
     [[nodiscard]] int substeps() const { return settings.substeps; }
     [[nodiscard]] double stepTime() const { return 1 / (scene.fps * settings.substeps); }
+    /// [s]; a giant's flesh is slower, and takes longer to settle.
+    [[nodiscard]] double preroll() const;
     [[nodiscard]] RateStencil stencil() const { return {settings.scheme, stepTime()}; }
     /// Whether a frame of the one can be drawn with the other.
     [[nodiscard]] bool hasPointsOf(const Model& other) const { return body == other.body && surface == other.surface; }

@@ -41,7 +41,7 @@ Pose ShotSegment::pose(const Model& model, double time) const {
     if (time >= start_) return toPose(skeleton, sampleWithHead(model, take_, time));
     constexpr double kWindUp = 0.08;  // [s]; joints gather their speed over about this long
     const double before = time - start_;
-    const double arrived = smoothstep(-1.0, -kSettlingShare, before / model.settings.preroll);
+    const double arrived = smoothstep(-1.0, -kSettlingShare, before / model.preroll());
     LocalPose local(skeleton.size());
     for (int j = 0; j < count(skeleton); ++j) {
         local[j] = interpolate(first_[j], soonAfter_[j], kWindUp * std::expm1(before / kWindUp) / kVelocityInterval);
@@ -55,8 +55,7 @@ Pose ShotSegment::pose(const Model& model, double time) const {
 }
 
 float ShotSegment::arrival(const Model& model, double time) const {
-    return static_cast<float>(
-        smoothstep(-kSettlingShare, -kSettlingShare / 2, (time - start_) / model.settings.preroll));
+    return static_cast<float>(smoothstep(-kSettlingShare, -kSettlingShare / 2, (time - start_) / model.preroll()));
 }
 
 void StepPose::set(const Model& model, const ShotSegment& segment, double stepTime) {

@@ -169,7 +169,7 @@ Frame Simulator::advance(int number, const Frame* kept, std::vector<Frame>* betw
     int steps = substeps;
     StepPose pose;
     if (frame.startsSegment) {
-        steps *= static_cast<int>(std::ceil(model.settings.preroll * model.scene.fps));
+        steps *= static_cast<int>(std::ceil(model.preroll() * model.scene.fps));
         segment_ = ShotSegment(model, time);
         resetState(model, segment_, time - steps * model.stepTime(), recorder, pose, state());
     }

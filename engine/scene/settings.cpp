@@ -257,7 +257,7 @@ const std::array kSceneParams{
               .slider = {0.25, 3},
               .valid = {0.1, 30},
               .tooltip = "Time in which the figure moves from its bind pose into the shot and settles, before the "
-                         "first frame and after each cut."}},
+                         "first frame and after each cut. A body larger than an adult's takes longer."}},
     Param<S>{&S::fleshRate,
              {.key = "solver.flesh_rate",
               .label = "Flesh steps",

@@ -31,7 +31,7 @@ struct FleshDrive {
     std::vector<Vec3f> load;      ///< an acceleration [m/s^2]
     std::vector<float> firmness;  ///< a factor on the shear modulus and the tissue's attachment
     std::vector<Vec3f> kick{};    ///< a change of velocity at the step's start [m/s]; may be empty
-    float calming = 0;            ///< further drag [1/s]
+    float calming = 0;            ///< further drag, to bring it to rest before a shot [1/s]
 };
 
 class FleshSolver {

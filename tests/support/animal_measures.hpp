@@ -45,7 +45,7 @@ void stepMuscles(const Model& model, int frames, const Visit& visit) {
     const ShotSegment segment(model, model.timeOf(model.scene.startFrame + 1));  // past an inserted T pose
     MuscleSystem muscles;
     StepPose pose;
-    const int lead = static_cast<int>(model.settings.preroll / model.stepTime());
+    const int lead = static_cast<int>(model.preroll() / model.stepTime());
     pose.set(model, segment, -lead * model.stepTime());
     muscles.reset(model, pose, Vec3::Zero());
     for (int step = 1 - lead; step < (frames - 1) * model.substeps(); ++step) {
