@@ -15,11 +15,11 @@ constexpr float kBlurringFat = 0.021F;  // leaves no narrow form
 constexpr float kDrapingMuscle = 0.01F;
 constexpr float kMostDrape = 0.0022F;
 /// Muscle and fat yield to the fascia's pressure and bone does not, so a bare bone stands higher the nearer it is.
-constexpr float kBareRise = 0.009F;
+constexpr float kBareRise = 0.008F;
 constexpr float kBareReach = 0.016F;
 constexpr float kHidingMuscle = 0.006F;  // over a bone, which is then not bare
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
-constexpr float kSeptumPull = 0.0045F;
+constexpr float kSeptumPull = 0.003F;
 
 /// The skin is thick over the trunk's flat muscles, whose parts run together, and hides this much of a narrow form,
 /// except on a bone.

@@ -24,10 +24,10 @@ struct Band {
         return gain / std::sqrt(1 + gain * gain * std::max(variance, 0.0F) / (slack * slack * size * size));
     }
 };
-constexpr Band kBroad{2, 0.007F};
-constexpr Band kNarrow{2, 0.0015F};
+constexpr Band kBroad{2, 0.008F};
+constexpr Band kNarrow{2, 0.0011F};
 /// The flesh has risen with a muscle already, so a broad crest only approaches this [adult m].
-constexpr float kMostCrest = 0.005F;
+constexpr float kMostCrest = 0.007F;
 
 /// By coarse point: the least that a plain length there is of the metric's.
 std::vector<float> narrowingOf(const Decimated& coarse, const BendMetric& fine) {
