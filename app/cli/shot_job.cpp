@@ -31,11 +31,13 @@ void ShotJob::finish(const ShotStatistics& statistics) {
     std::map<std::string, std::vector<int>> tangles;
     for (const auto& [joint, numbers] : statistics.tangles)
         tangles[model->body->character().skeleton[joint].name] = numbers;
+    // One that is mended within its frame does not show.
     for (const auto& [joint, numbers] : tangles)
-        warn(fmt::format(
-            "flesh turned inside out near \"{}\" on {} {}, and was drawn back onto the skeleton. Check the clip there "
-            "for a flipped joint.",
-            joint, numbers.size() == 1 ? "frame" : "frames", excerpt(fmt::to_string(fmt::join(numbers, ", ")))));
+        if (std::ranges::adjacent_find(numbers, [](int a, int b) { return b == a + 1; }) != numbers.end())
+            warn(
+                fmt::format("flesh turned inside out near \"{}\" on frames {}, and was drawn back onto the skeleton. "
+                            "Check the clip there for a flipped joint.",
+                            joint, excerpt(fmt::to_string(fmt::join(numbers, ", ")))));
     Json morphs = Json::array();
     for (const MorphFit& fit : statistics.morphs)
         if (fit.targets > 0)

@@ -105,6 +105,6 @@ def test_a_bake_warns_of_tangled_flesh(sinew, data):
     shot = [data / "figures/fighter.fbx", "--motion", data / "motion/cmu_dance.bvh"]
     result = sinew("bake", *shot, "-o", "shot.pc2", "--report", "report.json")
     tangles = json.loads(Path("report.json").read_text())["flesh_tangles"]
-    assert tangles
-    for joint, frames in tangles.items():
-        assert re.search(f'inside out near "{joint}" on frames? {frames[0]},', result.stderr)
+    lasting = {j for j, frames in tangles.items() if any(b == a + 1 for a, b in pairwise(frames))}
+    assert lasting
+    assert set(re.findall('inside out near "(.*?)"', result.stderr)) == lasting
