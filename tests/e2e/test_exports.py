@@ -120,7 +120,9 @@ def test_an_ntsc_rate_keeps_its_times(sinew, arm):
 
 
 def test_the_caption_gives_every_actor(sinew):
-    still = ["render", "--character", "arm", "--actor", "other", "--character", "arm", "--set", "place.x=0.3", "--size", "480x360"]
+    sinew("rig", "arm", "-o", "scene.json")
+    sinew("rig", "scene.json", "--actor", "other", "--character", "arm", "--set", "place.z=0.3", "-o", "scene.json")
+    still = ["render", "scene.json", "--actor", "other", "--size", "480x360"]
     sinew(*still, "-o", "usual.png")
     sinew(*still, "-o", "set.png", "--set", "cloth.fabric=silk")
     usual, changed = (np.array(Image.open(f"{n}.png"), int) for n in ("usual", "set"))
