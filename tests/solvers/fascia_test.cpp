@@ -146,7 +146,7 @@ TEST_CASE("a ridge follows a cord that slides, and fades where that dives or lie
     CHECK(crest(0.01F, 0.006F).first == near(crest(0, 0.006F).first, 1e-3));
     CHECK(crest(0.01F, 0.006F).second == near(0.01, 1e-3));
     CHECK(crest(0, 0.035F).first == 0);
-    CHECK(crest(0, 0.006F, 0.0999F).first < 1e-6);
+    CHECK(crest(0, 0.006F, 0.1F).first == 0);
 }
 
 }  // namespace
