@@ -73,7 +73,7 @@ std::vector<float> addRelief(const Model& model, const StepPose& pose, const Mus
     // What the grooves squeeze out stays under the skin.
     const auto all = [](auto& values) { return Eigen::Map<const Eigen::VectorXf>(values.data(), count(values)); };
     const float mean = all(relief).dot(all(rig->areas)) / (all(shares).dot(all(rig->areas)) + 1e-20F);
-#pragma omp parallel for simd
+#pragma omp simd
     for (int p = 0; p < count(relief); ++p) relief[p] -= mean * shares[p];
     const std::vector<float> carried = rig->split.takeCarried(rig->fine, relief);
     const std::vector<Vec3f> normals = rig->renderedFans.areaNormals(points);

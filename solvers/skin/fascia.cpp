@@ -63,7 +63,7 @@ void Fascia::bridge(std::vector<float>& depths) const {
     std::vector<float> scratch;
     for (int sweep = 0; sweep < kHideSweeps; ++sweep) {
         padding_.apply(hide, scratch);
-#pragma omp parallel for simd
+#pragma omp simd
         for (int p = 0; p < count(hide); ++p) hide[p] = std::min(hide[p] + kHideSinking * size_, depths[p]);
     }
     depths = std::move(hide);
@@ -75,7 +75,7 @@ std::vector<float> Fascia::membrane(std::span<const float> depths) const {
     std::ranges::transform(depths, heights.begin(), std::negate());
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
         tension_.apply(heights, scratch);
-#pragma omp parallel for simd
+#pragma omp simd
         for (int p = 0; p < count(heights); ++p) {
             const float free = heights[p] - kSuctionStep * size_;
             const float overlap = std::max(-depths[p] - free, 0.0F);
