@@ -44,7 +44,7 @@ Firing::Firing(const Figure& figure, const Anatomy& anatomy)
     : dynamics_(figure), loads_(figure.character.skeleton.size()) {
     constexpr double kReserve = 0.15;   // of the moments of all that cross a joint
     constexpr double kTurnShare = 0.3;  // of a moment about a limb's length
-    constexpr double kTiltShare = 0.2;  // of one that tilts or turns a foot
+    constexpr double kTiltShare = 0.4;  // of one that tilts or turns a foot
     constexpr int kSweeps = 2000;
     const Skeleton& skeleton = figure.character.skeleton;
     for (const Joint& joint : skeleton) parents_.push_back(joint.parent);
@@ -150,13 +150,13 @@ void Firing::share(const JointEfforts& efforts, double stepTime, FiringState& st
         20 * kDegree;  // from the bind pose; the model already shows the effort of standing in that
     constexpr double kNoise = 0.002;
     constexpr double kMostBracing = 0.6;
-    constexpr double kHardBraking = 90;   // gives half of that [m/s^2]
+    constexpr double kHardBraking = 130;  // gives half of that [m/s^2]
     constexpr double kBearingLag = 0.06;  // [s]
     constexpr double kSuddenLoad = 0.7;   // body weights over that lag, which give half of it too
     constexpr double kFullLoad = 0.7;     // body weights; a limb that bears this much has taken its load
-    constexpr double kSynergy = 0.4;      // of a muscle's drive, that is its synergists' mean
+    constexpr double kSynergy = 0.55;     // of a muscle's drive, that is its synergists' mean
     constexpr double kTone = 0.012;
-    constexpr double kSlackTone = 0.12;   // with which a much shortened muscle takes up its slack
+    constexpr double kSlackTone = 0.1;    // with which a much shortened muscle takes up its slack
     constexpr double kRecruitment = 1.5;  // excitation for a small share of the strength
     optimise(efforts, kSweeps, state);
     const double asleep = smoothstep(kAwake, 0.0, efforts.departure);

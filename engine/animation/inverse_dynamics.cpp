@@ -168,7 +168,7 @@ std::vector<Vec3> InverseDynamics::groundForces(const std::array<Pose, 3>& poses
 
 JointEfforts InverseDynamics::efforts(const std::array<Pose, 3>& poses, double interval,
                                       const Vec3& groundVelocity) const {
-    constexpr double kBlow = 2;
+    constexpr double kBlow = 3.3;
     const int jointCount = count(skeleton_);
     const Pose& pose = poses[1];
     const std::vector<Vec3> joints = jointPositions(skeleton_, pose);

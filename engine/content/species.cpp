@@ -171,6 +171,7 @@ TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
                           json.value("fat", 0.0) / 1000,
                           json.value("wall", false),
                           json.value("cord", false),
+                          json.value("draped", false),
                           json.value("compartment", "")};
     for (const SpeciesJson& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();
@@ -254,6 +255,16 @@ void readMeasurements(const SpeciesJson& json, Species& species) {
 }
 
 }  // namespace
+
+double shareOnLimb(const Species& species, const TemplateMuscle& muscle) {
+    double onLimb = 0;
+    int total = 0;
+    for (const std::vector<TemplatePoint>& points : muscle.fibres) {
+        for (const TemplatePoint& point : points) onLimb += species.segments[point.segment].limbRegion ? 1 : 0;
+        total += count(points);
+    }
+    return onLimb / total;
+}
 
 Species parseSpecies(const std::string& folder, std::string_view plan, std::string_view muscles,
                      std::string_view bones) {

@@ -111,6 +111,7 @@ struct TemplateMuscle {
     double fat = 0;                ///< or hide and skin muscle, that covers it on the leanest body [adult m]
     bool isWall = false;           ///< it lies under the skin muscle, and its own shape does not show
     bool hasCord = false;          ///< its tendon stands out under the skin
+    bool isDraped = false;         ///< a tendinous sheet that lies on the slender muscles under it
     std::string compartment = {};  ///< muscles that name the same one show as one mass
 };
 
@@ -190,6 +191,9 @@ struct Species {
     std::vector<TemplateMuscle> muscles;
     std::vector<TemplateBone> bones;
 };
+
+/// The share of a muscle's points that limbs carry, and not the trunk.
+[[nodiscard]] double shareOnLimb(const Species& species, const TemplateMuscle& muscle);
 
 /// From the texts of species.json, muscles.json and bones.json. Throws an Error that names `folder`.
 [[nodiscard]] Species parseSpecies(const std::string& folder, std::string_view plan, std::string_view muscles,

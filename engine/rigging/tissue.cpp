@@ -18,6 +18,7 @@ constexpr float kFoldFirmness = 0.03F;
 constexpr float kFatFrequency = 3.6F;
 constexpr float kMuscleFrequency = 12;
 constexpr float kBoneFrequency = 60;
+constexpr float kRibcageFrequency = 120;
 /// Past this distance from the skeleton that frequency falls, as a shear wave's would [adult m].
 constexpr float kFirmReach = 0.07F;
 constexpr float kHeldFrequency = 200;
@@ -75,6 +76,16 @@ float capsuleShare(const Body& body, const SampleSite& site, int cell) {
         }
     }
     return 0;
+}
+
+/// The ribs make a hard shell under an upright chest, which a stretched belly must not draw in.
+float ribcageShare(const Body& body, const SampleSite& site, int cell) {
+    constexpr float kWall = 0.02F;  // [adult m], in thickness
+    const Tetrapod& tetrapod = body.figure.tetrapod;
+    if (tetrapod.isOnAllFours || std::ranges::count(tetrapod.spine, body.flesh->regions[cell]) == 0) return 0;
+    const auto cover = static_cast<float>(body.underlay->atRest.toBone[site.boundaryPoint] / body.figure.size);
+    return smoothstep(kAnatomyReach, kAnatomyReach / 2, cover) *
+           smoothstep(kWall, 0.0F, std::abs(site.depth - cover - kWall / 2));
 }
 
 /// The outside of a hip is all flesh, which fills the end of its crease. Let it shrink as the guide does, and that
@@ -135,6 +146,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
         const auto& [place, volume] = lattice.samples[s];
         const TissueLayers layers(rig.sites[s], fat[rig.sites[s].boundaryPoint], *body.underlay);
         const float capsule = capsuleShare(body, rig.sites[s], place.cell);
+        const float ribcage = ribcageShare(body, rig.sites[s], place.cell);
         cellLogFirmness[place.cell] += layers.logFirmness * volume / (lattice.fills[place.cell] * cube);
         material.cells[place.cell].muscleShare += layers.muscle * volume / (lattice.fills[place.cell] * cube);
         for (int k = 0; k < kCorners; ++k) {
@@ -146,7 +158,8 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
             const float share = rig.jointShares[place.cell];
             const bool isBony = isHeld[rig.regions[place.cell]];
             material.nodes[n].boneStiffness += core * mix(1.0F, isBony ? kWristFirmness : 0, share) +
-                                               stiffnessFor(kFleshDensity * own * capsule, kHeldFrequency);
+                                               stiffnessFor(kFleshDensity * own * capsule, kHeldFrequency) +
+                                               stiffnessFor(kFleshDensity * own * ribcage, kRibcageFrequency);
             material.nodes[n].jointStiffness += isBony ? 0 : core * share;
             material.nodes[n].tissueStiffness +=
                 stiffnessFor(kFleshDensity * own * layers.muscle,

@@ -19,6 +19,14 @@ void pad(ContactCandidates& candidates) {
     Floats(candidates.allowances[candidates.size - 1]).store(&candidates.allowances[candidates.size]);
 }
 
+/// Contact is found only at sections, so tubes that just touched there would cut through each other in between [m].
+float clearanceOf(std::span<const TubeSection> a, std::span<const TubeSection> b) {
+    constexpr float kShare = 0.005F;  // of the shorter one's span
+    constexpr float kMost = 0.003F;   // [m]
+    const auto spanOf = [](std::span<const TubeSection> tube) { return (tube.back().centre - tube[0].centre).norm(); };
+    return std::min(kShare * std::min(spanOf(a), spanOf(b)), kMost);
+}
+
 }  // namespace
 
 TubeContacts::TubeContacts(std::vector<TubeRange> tubes, const std::vector<TubeSection>& rest)
@@ -27,6 +35,8 @@ TubeContacts::TubeContacts(std::vector<TubeRange> tubes, const std::vector<TubeS
     for (const TubeRange& tube : tubes_) ownerCount_ = std::max(ownerCount_, tube.owner + 1);
     allowances_.assign(pairOf(ownerCount_, 0), 0.0F);
     std::vector<float> deepest = allowances_;
+    for (const TubeRange& a : tubes_)
+        for (const TubeRange& b : tubes_) deepest[pairOf(a.owner, b.owner)] = -clearanceOf(a.of(rest), b.of(rest));
     constexpr float kWidestGap = 0.004F;  // [m]; between neighbours
     std::vector<std::pair<float, int>> nearest(rest.size(), {-kWidestGap, -1});
     TubeBoxes boxes;

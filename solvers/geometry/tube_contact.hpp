@@ -49,6 +49,7 @@ class TubeContacts {
 public:
     TubeContacts() = default;
     /// Tubes overlap as modelled. Each pair's deepest overlap in `rest` is its allowance, so rest makes no contact.
+    /// A pair that lies apart there keeps a little of its gap.
     TubeContacts(std::vector<TubeRange> tubes, const std::vector<TubeSection>& rest);
 
     void bound(const std::vector<TubeSection>& sections, TubeBoxes& boxes) const;

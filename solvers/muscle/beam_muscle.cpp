@@ -5,7 +5,6 @@
 namespace sinew {
 namespace {
 
-constexpr double kGathering = 0.6;   // the logarithm of what full effort adds to the area at mid-belly
 constexpr double kRounding = 0.4;    // how far it takes a section towards a circle
 constexpr double kSeatedHold = 0.7;  // the share of that which a seated belly's neighbours prevent
 
@@ -23,6 +22,10 @@ Doubles softLimit(const Doubles& value, double low, double high) {
 
 BeamMuscle::BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat)
     : rest_(std::move(rest)), girths_(std::move(girths)), seat_(seat) {
+    flesh_.push_back(girths_.front().belly);
+    for (int i = 1; i + 1 < count(rest_); ++i)
+        flesh_.push_back(max(girths_[i].belly, min(girths_[i - 1].belly, girths_[i + 1].belly)));
+    flesh_.push_back(girths_.back().belly);
     std::vector<Doubles> bellyBefore{0};
     for (int e = 0; e + 1 < count(rest_); ++e) {
         lengths_.push_back((rest_[e + 1].position - rest_[e].position).norm());
@@ -180,7 +183,7 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
         const int after = std::min(i, last - 1);
         const Doubles stretch =
             softLimit((lengths[before] + lengths[after]) / (lengths_[before] + lengths_[after]), 0.5, 2);
-        const Doubles logArea = select(material.inflates, 0, -belly * material.volumeGain * log(stretch)) +
+        const Doubles logArea = select(material.inflates, 0, -flesh_[i] * material.volumeGain * log(stretch)) +
                                 kGathering * firmness * gather_[i];
         const Doubles round = sqrt(wide * narrow);
         const Doubles rounding = min(kRounding * firmness, 1) * belly * (1 - kSeatedHold * abs(seat_));
@@ -189,9 +192,13 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
         const Doubles scale = round / sqrt(roundedWide * roundedNarrow);
         const Doubles thickening = (1 + abs(seat_)) / 2;  // its share of the change in area
         bulged[i] = {roundedWide * scale * exp((1 - thickening) * logArea),
-                     roundedNarrow * scale * exp(thickening * logArea), select(isLigament, 1, belly)};
-        sections[i].centre += sections[i].narrowAxis() * (seat_ * (bulged[i].narrow - narrow));
+                     roundedNarrow * scale * exp(thickening * logArea), select(isLigament, 1, flesh_[i])};
     }
+    // A tendon that crosses a belly is only a groove in its face, and rises with the flesh on either side.
+    const auto gainAt = [&](int i) { return bulged[i].narrow - girths_[i].narrow; };
+    for (int i = 1; i < last; ++i)
+        bulged[i].narrow += (flesh_[i] - girths_[i].belly) * ((gainAt(i - 1) + gainAt(i + 1)) / 2 - gainAt(i));
+    for (int i = 0; i <= last; ++i) sections[i].centre += sections[i].narrowAxis() * (seat_ * gainAt(i));
     for (int e = 0; e < last; ++e) heights[e] = heightOf(sections[e], sections[e + 1]);
 
     // Volume is quadratic in one further swelling of the belly, so three samples give that swelling exactly.

@@ -36,7 +36,7 @@ public:
     [[nodiscard]] const Doubles& restVolume() const { return restVolume_; }
 
 private:
-    [[nodiscard]] Doubles elementBelly(int e) const { return (girths_[e].belly + girths_[e + 1].belly) / 2; }
+    [[nodiscard]] Doubles elementBelly(int e) const { return (flesh_[e] + flesh_[e + 1]) / 2; }
     void makeElements(const MuscleMaterial& material, const Doubles& activation, Beam& beam) const;
     [[nodiscard]] Doubles balance(const MuscleMaterial& material, const Doubles& length, const Doubles& activation,
                                   const Beam& beam, std::span<Doubles> lengths, std::span<Doubles> strains) const;
@@ -50,6 +50,7 @@ private:
     std::vector<BeamNodes> rest_;
     std::vector<Girth> girths_;
     std::vector<Doubles> lengths_;
+    std::vector<Doubles> flesh_;   ///< per node: as `belly`, but unbroken by the tendons that cross it
     std::vector<Doubles> gather_;  ///< per node: 1 at mid-belly, negative towards the belly's ends
     Doubles seat_;
     Doubles restLength_ = 0;

@@ -28,8 +28,9 @@ MuscleTissue makeTissue(const std::array<const RestMuscle*, kBatch>& muscles) {
                           Doubles::of([&](int lane) { return muscles[lane]->radii[s].y(); }),
                           Doubles::of([&](int lane) { return muscles[lane]->belly[s]; })});
     }
-    if (first.isSheet()) return SheetMuscle(count(first.strands), std::move(rest), std::move(girths));
-    return BeamMuscle(std::move(rest), std::move(girths), Doubles::of([&](int lane) { return muscles[lane]->seat; }));
+    const Doubles seat = Doubles::of([&](int lane) { return muscles[lane]->seat; });
+    if (first.isSheet()) return SheetMuscle(count(first.strands), std::move(rest), std::move(girths), seat);
+    return BeamMuscle(std::move(rest), std::move(girths), seat);
 }
 
 void placeAxes(const std::array<const JointSpan*, kBatch>& spans, std::span<const Vec3> jointPositions,
@@ -57,14 +58,16 @@ MuscleBatch::MuscleBatch(std::span<const RestMuscle> muscles, std::span<const in
     for (int s = 0; s < count(muscles[some[0]].strands); ++s) {
         std::vector<BeamNodes> rest(rows);
         std::vector<Doubles> looseness(rows, 0);
+        std::vector<Doubles> radii(rows, 0);
         for (int lane = 0; lane < kBatch; ++lane) {
             for (int i = 0; i < rows; ++i) {
                 rest[i].set(lane, muscles[members[lane]].strands[s].rest[i]);
                 looseness[i].set(lane, muscles[members[lane]].strands[s].looseness[i]);
+                radii[i].set(lane, muscles[members[lane]].radii[s * rows + i].x());
             }
         }
         placeAxes(byLane(some, [&](int m) { return &muscles[m].strands[s].span; }), restJoints, bones);
-        paths.emplace_back(std::move(rest), std::move(looseness), bones);
+        paths.emplace_back(std::move(rest), std::move(looseness), radii, bones);
     }
 }
 

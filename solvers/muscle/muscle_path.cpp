@@ -11,10 +11,12 @@ Vec3s offsetFrom(const BoneAxis& bone, const Vec3s& point) {
 
 }  // namespace
 
-MusclePath::MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> looseness, std::span<const BoneAxis> bones)
+MusclePath::MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> looseness, std::span<const Doubles> radii,
+                       std::span<const BoneAxis> bones)
     : rest_(std::move(rest)), looseness_(std::move(looseness)) {
     constexpr double kClearanceKept = 0.92;
     constexpr double kMostClearance = 0.06;  // [m]; farther than this from a bone, flesh is not held by it
+    constexpr double kBendLength = 4;        // in radii: flesh resists in full any bend that is shorter
     for (int i = 0; i < count(rest_); ++i) {
         const Vec3s& before = rest_[std::max(i - 1, 0)].position;
         const Vec3s& after = rest_[std::min(i + 1, count(rest_) - 1)].position;
@@ -22,6 +24,7 @@ MusclePath::MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> loosene
         const Quats toOwn = rest_[i].frame.conjugate();
         shares_.push_back((here - before).norm() / ((here - before).norm() + (after - here).norm()));
         bows_.push_back(toOwn * (here - mix(before, after, shares_.back())));
+        rigidities_.push_back(min(square(kBendLength * radii[i] / (after - before).norm()), 1));
         tangents_.push_back(toOwn * (after - before));
         for (const BoneAxis& bone : bones)
             clearances_.push_back(
@@ -41,7 +44,11 @@ void MusclePath::drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> 
     std::array<PathLimit, kMostPathNodes> limits;  // their room is from the world's origin
     const int last = count(nodes) - 1;
     std::array<Vec3s, kMostPathNodes> fixed;  // the part of each place that its neighbours have no say in
-    for (int i = 1; i < last; ++i) fixed[i] = mix(nodes[i].position, nodes[i].frame * bows_[i], looseness_[i]);
+    std::array<Vec3s, kMostPathNodes> bows;
+    for (int i = 1; i < last; ++i) {
+        bows[i] = nodes[i].frame * bows_[i];
+        fixed[i] = mix(nodes[i].position, bows[i], looseness_[i]);
+    }
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
         for (int step = 1; step < last; ++step) {
             const int i = sweep % 2 == 0 ? step : last - step;
@@ -64,6 +71,26 @@ void MusclePath::drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> 
                     position += select(isNear, looseness_[i], 0) * (clearance * offset.normalized() - offset);
             }
             nodes[i].position = position;
+        }
+    }
+    unbend(bows, nodes);
+}
+
+/// A string kinks at each thing that holds it, but a belly is a rod, and spreads the bend along itself.
+void MusclePath::unbend(std::span<const Vec3s> bows, std::span<BeamNodes> nodes) const {
+    constexpr int kPasses = 4;
+    const int last = count(nodes) - 1;
+    for (int pass = 0; pass < kPasses; ++pass) {
+        for (int step = 1; step < last; ++step) {
+            const int i = pass % 2 == 0 ? step : last - step;
+            const Doubles before = i > 1 ? 1 - shares_[i] : 0;  // the ends stay
+            const Doubles after = i + 1 < last ? shares_[i] : 0;
+            const Vec3s bend =
+                nodes[i].position - mix(nodes[i - 1].position, nodes[i + 1].position, shares_[i]) - bows[i];
+            const Vec3s move = bend * (rigidities_[i] / (1 + square(before) + square(after)));
+            nodes[i].position -= move;
+            nodes[i - 1].position += before * move;
+            nodes[i + 1].position += after * move;
         }
     }
 }

@@ -1,5 +1,6 @@
 /// The path that a muscle takes between its attachments. Skinning alone folds a path inside a bent joint, so near
-/// joints the path is drawn taut, and then held off the bones so that it wraps around the outside of the bend.
+/// joints the path is drawn taut, and then held off the bones so that it wraps around the outside of the bend. A stout
+/// muscle resists being bent out of its own shape.
 #pragma once
 
 #include <functional>
@@ -22,7 +23,9 @@ using LimitAt = std::function<PathLimit(int node, const Vec3s& position)>;
 class MusclePath {
 public:
     /// `looseness` is 0 where a node rides on its bones and 1 where only its neighbours place it.
-    MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> looseness, std::span<const BoneAxis> bones);
+    /// `radii` are the flesh's about each node [m]: the stouter it is, the less sharply it bends.
+    MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> looseness, std::span<const Doubles> radii,
+               std::span<const BoneAxis> bones);
 
     /// Takes the rest nodes as their bones have carried them, and leaves the path. Rest gives rest.
     void drape(std::span<const BoneAxis> bones, std::span<BeamNodes> nodes, const LimitAt& limitAt = {}) const;
@@ -31,12 +34,14 @@ public:
 
 private:
     void drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> nodes, const LimitAt& limitAt) const;
+    void unbend(std::span<const Vec3s> bows, std::span<BeamNodes> nodes) const;
     void turnFrames(std::span<BeamNodes> nodes) const;
 
     std::vector<BeamNodes> rest_;
     std::vector<Doubles> looseness_;
     std::vector<Doubles> shares_;      ///< where each node lies between its neighbours
     std::vector<Vec3s> bows_;          ///< and how far it stands off the line between them, in its own frame [m]
+    std::vector<Doubles> rigidities_;  ///< from 0 to 1: the share of a change in its bow that one pass takes out
     std::vector<Vec3s> tangents_;      ///< in its own frame
     std::vector<Doubles> clearances_;  ///< by node, then bone [m]
 };

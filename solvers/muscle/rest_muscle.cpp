@@ -36,7 +36,8 @@ std::vector<BeamNode> drapeStrand(const Strand& strand, std::span<const Vec3> re
     const std::array spans{&strand.span, &strand.span, &strand.span, &strand.span};
     std::vector<BoneAxis> bones;
     placeAxes(spans, restJoints, bones);
-    const MusclePath path(inLanes(strand.rest), {strand.looseness.begin(), strand.looseness.end()}, bones);
+    const MusclePath path(inLanes(strand.rest), {strand.looseness.begin(), strand.looseness.end()},
+                          std::vector<Doubles>(skinned.size(), 0), bones);
     placeAxes(spans, joints, bones);
     std::vector<BeamNodes> lanes = inLanes(skinned);
     path.drape(bones, lanes);

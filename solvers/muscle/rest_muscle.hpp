@@ -25,8 +25,8 @@ struct RestMuscle {
     std::vector<Strand> strands;  ///< one makes a beam; more, all of one size, make a sheet
     std::vector<float> belly;     ///< by section: 1 in the belly and 0 in a tendon
     std::vector<Vec2> radii;      ///< likewise: wide and narrow half-widths, or half a sheet's thickness twice [m]
-    /// A beam's broad belly lies on a bed, between neighbours, so it swells in thickness and outwards. At 1 or -1 it
-    /// swells only so, to that side of its narrow axis; at 0 it swells evenly all round.
+    /// A sheet or a broad belly lies on a bed, between neighbours, so it swells in thickness and outwards. At 1 or -1
+    /// it swells only so, to that side of its narrow axis; at 0 it swells evenly all round.
     double seat = 0;
     int firstSection = 0;  ///< in the body's list of all sections
 
@@ -43,7 +43,7 @@ struct RestMuscle {
 };
 
 /// The path of one strand, whose rest pose has its joints at `restJoints`. `skinned` are its nodes as their bones have
-/// carried them to the pose of `joints`. The strand's weights are not used.
+/// carried them to the pose of `joints`. It bends freely, and its weights are not used.
 [[nodiscard]] std::vector<BeamNode> drapeStrand(const Strand& strand, std::span<const Vec3> restJoints,
                                                 std::span<const Vec3> joints, std::span<const BeamNode> skinned);
 

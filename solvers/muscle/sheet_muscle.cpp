@@ -46,11 +46,12 @@ void SheetMuscle::addCell(const Triangle& sections) {
     cells_.push_back({element, {toOwn * axes.along, toOwn * axes.athwart}});
 }
 
-SheetMuscle::SheetMuscle(int fibres, std::vector<BeamNodes> rest, std::vector<Girth> girths)
+SheetMuscle::SheetMuscle(int fibres, std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat)
     : fibres_(fibres),
       rows_(count(rest) / fibres),
       rest_(std::move(rest)),
       girths_(std::move(girths)),
+      seat_(seat),
       restLength_(pathLength(std::span(rest_).subspan(fibres_ / 2 * std::ptrdiff_t{rows_}, rows_))) {
     std::vector<MuscleSection> sections(rest_.size());
     for (int s = 0; s < count(rest_); ++s) {
@@ -151,7 +152,7 @@ Doubles SheetMuscle::keepVolume(const MuscleMaterial& material, const Doubles& a
         const Doubles& area = sections[s].wide;
         const Doubles thinning = material.volumeGain * log(clamp(restAreas_[s] / area, 0.5, 1.6));
         sections[s].narrow = girths_[s].narrow * exp(select(material.inflates, 0, thinning) +
-                                                     0.4 * material.bulge * activation * gather_[s]);
+                                                     kGathering * material.bulge * activation * gather_[s]);
         unkept += area * thickness(s);
         volume += 2 * area * sections[s].narrow;
         swelling += 2 * area * swellAt(s);
@@ -174,9 +175,9 @@ void SheetMuscle::orient(std::span<const BeamNodes> nodes, std::span<MuscleSecti
             MuscleSection& section = sections[s];
             section.tangent = (at(row + 1 == rows_ ? s : s + 1) - at(row == 0 ? s : s - 1)).normalized();
             const Vec3s athwart = (at(s + after) - at(s - before)).across(section.tangent) * (isInner ? 0.5 : 1);
-            // Where fibres close up, the frame that the bones carry keeps the sheet from flipping.
+            // Where fibres lie closer than the sheet is thick, the frame that the bones carry keeps it from pleating.
             section.wideAxis =
-                (athwart + section.narrow * nodes[nodeOf(s)].frame.matrix().y).across(section.tangent).normalized();
+                (athwart + 3 * section.narrow * nodes[nodeOf(s)].frame.matrix().y).across(section.tangent).normalized();
             section.wide = max((isInner ? 0.75 : 0.45) * athwart.norm(), section.narrow);
         }
     }
@@ -188,6 +189,9 @@ void SheetMuscle::shape(const MuscleMaterial& material, std::span<const BeamNode
         for (int s = 0; s < count(rest_); ++s) sections[s].centre = nodes[nodeOf(s)].position - Vec3s::all(origin);
         const Doubles share = keepVolume(material, activation, sections);
         orient(nodes, sections);
+        // It swells away from its bed, but does not sink as it thins: what lies under it would come through.
+        for (int s = 0; s < count(rest_); ++s)
+            sections[s].centre += sections[s].narrowAxis() * (seat_ * max(sections[s].narrow - girths_[s].narrow, 0));
         swellSheet(rows_, share * restSurfaceVolume_, sections);
     });
 }

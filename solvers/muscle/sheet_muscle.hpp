@@ -10,7 +10,8 @@ namespace sinew {
 class SheetMuscle {
 public:
     /// By section. A node's X is along its fibre and its Z normal to the sheet, which is twice `narrow` thick.
-    SheetMuscle(int fibres, std::vector<BeamNodes> rest, std::vector<Girth> girths);
+    /// `seat` is as in RestMuscle.
+    SheetMuscle(int fibres, std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat);
 
     void pose(const MuscleMaterial& material, std::span<const BeamNodes> paths, const Doubles& activation,
               Membrane& membrane) const;
@@ -43,6 +44,7 @@ private:
     std::vector<Doubles> gather_;  ///< 1 at mid-belly, negative towards the ends
     std::vector<Doubles> restAreas_;
     std::vector<Cell> cells_;
+    Doubles seat_;
     Doubles restVolume_ = 0;
     Doubles restSurfaceVolume_ = 0;  ///< as sheetVolume() measures it
     Doubles restLength_ = 0;

@@ -171,6 +171,39 @@ BODY_TEST_CASE("in hard clips muscles keep their volume and their attachments, o
     }
 }
 
+DATA_TEST_CASE("the iliotibial tract lies on the vastus lateralis, on a lean thigh and on a heavy one") {
+    for (const char* name : {"body/body.glb", "figures/fighter.fbx", "figures/heavy.fbx"}) {
+        INFO(name);
+        const BodyPtr body = bodyOf(data(name));
+        const TriangleTree vastus(body->anatomy.surfaces[muscleNamed(*body, "vastus_lateralis_l")].rest);
+        const Muscle& tract = body->anatomy.muscles[muscleNamed(*body, "iliotibial_tract_l")];
+        for (int row = 2; row <= 6; ++row) {
+            const float gap = vastus.nearest(tract.strands[1].rest[row].position.cast<float>()).distance;
+            CHECK((gap > 0 && gap < 0.008F));
+        }
+    }
+}
+
+BODY_TEST_CASE("in a deep squat the muscles bend, and little of their surface crumples") {
+    const BodyPtr body = wholeBody();
+    const auto model = modelOf(body, motionOf(*body, clipFile("accad_crouch")));
+    const std::vector<std::vector<Vec3f>> meshes = muscleMeshes(*model, Simulator(model).simulate(90));
+    const auto turnAt = [](std::span<const Vec3f> points, int p) {
+        return angleBetween((points[p] - points[p - 1]).cast<double>(), (points[p + 1] - points[p]).cast<double>());
+    };
+    double crumpled = 0;  // where the fibres turn more sharply than at rest [m^2]
+    for (int m = 0; m < count(meshes); ++m) {
+        const auto& [rest, triangles] = body->anatomy.surfaces[m].rest;
+        const std::vector<float> areas = pointAreas(rest, triangles);
+        const int along = 2 * body->anatomy.muscles[m].rows() - 1;
+        for (int p = 0; p < count(rest); ++p)
+            if (p % along != 0 && (p + 1) % along != 0)
+                crumpled += areas[p] * smoothstep(15 * kDegree, 60 * kDegree, turnAt(meshes[m], p) - turnAt(rest, p));
+    }
+    MESSAGE((1e4 * crumpled), " cm^2");
+    CHECK(crumpled < 0.035);
+}
+
 TEST_CASE("a muscle that feels no inertia of its own is shaken by its neighbours, unless it touches nothing") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const MotionPtr shaken = scripted(*body, 1, [](double time, LocalPose& pose) {

@@ -91,6 +91,23 @@ DATA_TEST_CASE("a bent elbow and knee hold out the skin that is stretched over t
     CHECK(with > without + 0.001);
 }
 
+DATA_TEST_CASE("the stretched side of a dancer's chest is not drawn in through the ribs") {
+    const BodyPtr body = bodyOf(data("figures/fighter.fbx"));
+    const Frame frame = Simulator(modelOf(body, motionOf(*body, clipFile("cmu_dance")))).simulate(40);
+    TriangleTree skin = body->figure.skin;
+    skin.move(frame.skin);
+    int points = 0;
+    int bare = 0;
+    for (int b = 0; b < count(body->anatomy.bones); ++b) {
+        if (!body->anatomy.bones[b].name.starts_with("rib_")) continue;
+        for (const Vec3f& point : body->anatomy.bones[b].mesh.points)
+            bare += skin.encloses((frame.bones[b] * point.cast<double>()).cast<float>()) ? 0 : 1;
+        points += count(body->anatomy.bones[b].mesh.points);
+    }
+    MESSAGE(bare, " of ", points, " points of rib stand outside the skin");
+    CHECK(bare < 0.02 * points);
+}
+
 TEST_CASE("fat hides a muscle's bulge") {
     const BodyPtr body = bodyOf(example("arm.fbx"));
     const auto bulgeUnder = [&](double fat) {

@@ -86,6 +86,37 @@ TEST_CASE("a seated belly that is shortened keeps its width, its deep face and i
     }
 }
 
+TEST_CASE("a tendon across a belly stays a groove of the same depth as the belly shortens") {
+    std::vector girths(13, Girth{0.03, 0.012, 1});
+    girths[6] = {0.03, 0.003, 0};
+    const BeamMuscle muscle(straightPaths(0.3), girths, 1);
+    std::vector<MuscleSection> sections(13);
+    muscle.shape(usualMuscle(), straightPaths(0.21), 0, Vec3::Zero(), sections);
+    CHECK(sections[5].narrow[0] == near(0.012 / 0.7, 0.05));
+    CHECK(sections[5].narrow[0] - sections[6].narrow[0] == near(0.009, 0.05));
+}
+
+TEST_CASE("a stout muscle spreads a kink in its path that a thin tendon keeps, and neither leaves its own bow") {
+    const auto sharpestTurn = [](double radius, double restBow, double kink) {
+        std::vector<BeamNodes> nodes = straightPaths(0.3);
+        nodes[6].position.y += restBow;
+        const MusclePath path(nodes, std::vector<Doubles>(13, 0), std::vector<Doubles>(13, radius), {});
+        nodes[6].position.y += kink;
+        path.drape({}, nodes);
+        CHECK(nodes[0].position[0] == Vec3::Zero());
+        CHECK(nodes[12].position[0] == straightPaths(0.3)[12].position[0]);
+        double sharpest = 0;
+        for (int i = 1; i < 12; ++i)
+            sharpest = std::max(sharpest, angleBetween((nodes[i].position - nodes[i - 1].position)[0],
+                                                       (nodes[i + 1].position - nodes[i].position)[0]));
+        return sharpest;
+    };
+    const double given = 2 * std::atan(0.01 / 0.025);
+    CHECK(sharpestTurn(0.001, 0, 0.01) > 0.9 * given);
+    CHECK(sharpestTurn(0.02, 0, 0.01) < 0.2 * given);
+    CHECK(sharpestTurn(0.02, 0.01, 0) == near(given, 1e-9));
+}
+
 TEST_CASE("the volume gain scales the bulge of a shortened muscle") {
     const auto radiusAt = [](double gain) {
         MuscleMaterial material = usualMuscle();
@@ -118,7 +149,7 @@ TEST_CASE("a knocked muscle's swings die away as its damping ratio says") {
 }
 
 TEST_CASE("a flat muscle thickens as its area shrinks, keeping its volume") {
-    const SheetMuscle sheet(3, straightPaths(0.3, 3), std::vector(39, Girth{0.005, 0.005, 1}));
+    const SheetMuscle sheet(3, straightPaths(0.3, 3), std::vector(39, Girth{0.005, 0.005, 1}), 0);
     CHECK(sheet.restVolume()[0] == near(0.3 * 0.04 * 0.01, 1e-4));
     Membrane membrane;
     sheet.pose(usualMuscle(), straightPaths(0.24, 3, 0.022), 0, membrane);
@@ -133,6 +164,19 @@ TEST_CASE("a flat muscle thickens as its area shrinks, keeping its volume") {
     };
     for (const MuscleSection& section : sections)
         CHECK(volumeOf(0.24, 0.044, 2 * section.narrow[0]) == near(volumeOf(0.3, 0.04, 0.01), 1e-3));
+}
+
+TEST_CASE("a seated flat muscle that is shortened keeps its deep face where it was") {
+    for (const double seat : {-1.0, 1.0}) {
+        const SheetMuscle sheet(3, straightPaths(0.3, 3), std::vector(39, Girth{0.005, 0.005, 1}), seat);
+        std::vector<BeamNodes> nodes(39);
+        for (int s = 0; const BeamNodes& node : straightPaths(0.21, 3)) nodes[sheet.nodeOf(s++)] = node;
+        std::vector<MuscleSection> sections(39);
+        sheet.shape(usualMuscle(), nodes, 0, Vec3::Zero(), sections);
+        const TubeSection middle = sections[19][0];
+        CHECK(middle.radii.y() > 1.3 * 0.005);
+        CHECK(middle.radii.y() - seat * middle.centre.z() == near(0.005, 0.06));
+    }
 }
 
 }  // namespace

@@ -57,24 +57,47 @@ void pressUnder(const TriangleTree& skin, float margin, std::span<Vec3f> points,
     drawIn(skin, margin, strays, points);
 }
 
+/// Evens out, over the surface, how far each point has been moved from its `unpressed` place.
+void spreadDents(const Ragged<int>& neighbours, std::span<const Vec3f> unpressed, std::span<Vec3f> points) {
+    constexpr int kPasses = 2;
+    std::vector<Vec3f> moves(points.size());
+    for (int pass = 0; pass < kPasses; ++pass) {
+        for (int p = 0; p < count(points); ++p) moves[p] = points[p] - unpressed[p];
+        for (int p = 0; p < count(points); ++p) {
+            Vec3f sum = moves[p];
+            for (const int other : neighbours[p]) sum += moves[other];
+            points[p] = unpressed[p] + sum / static_cast<float>(neighbours[p].size() + 1);
+        }
+    }
+}
+
 /// The skin presses a muscle flat where they meet, and the pressure inside it swells the rest to the `volume` [m^3].
+/// Its sheath is elastic, so the muscle gives way as a whole where a crease of the skin would cut into it.
 void contain(const TriangleTree& skin, float margin, const MuscleSurface& surface, double volume,
              std::vector<Vec3f>& points) {
-    constexpr int kRounds = 6;
+    constexpr int kElasticRounds = 3;
+    constexpr int kRounds = 8;
     constexpr double kVolumeTolerance = 0.01;
     constexpr float kTendonGive = 0.1F;  // of the belly's
-    std::vector<float> freedom;
-    for (const Vec2f& fibre : surface.fibreCoordinates) freedom.push_back(kTendonGive + fibre.y());
+    const std::vector<Vec3f> unpressed = points;
+    std::vector<float> freedom(points.size());
+    Ragged<int> neighbours;
     for (int round = 0;; ++round) {
+        if (round <= kElasticRounds)
+            for (int p = 0; p < count(points); ++p) freedom[p] = kTendonGive + surface.fibreCoordinates[p].y();
         pressUnder(skin, margin, points, freedom);
+        const bool spreads = round < kElasticRounds && std::ranges::count(freedom, 0.0F) > 0;
         const double lost = volume - enclosedVolume(points, surface.rest.triangles);
-        if (round == kRounds || std::abs(lost) <= kVolumeTolerance * volume) return;
+        if (round == kRounds || (!spreads && std::abs(lost) <= kVolumeTolerance * volume)) return;
         const std::vector<Vec3f> areas = areaNormals(points, surface.rest.triangles);
         double area = 0;
         for (int p = 0; p < count(points); ++p) area += freedom[p] * areas[p].norm();
         if (area == 0) return;
         for (int p = 0; p < count(points); ++p)
             points[p] += freedom[p] * static_cast<float>(lost / area) * areas[p].normalized();
+        if (!spreads) continue;
+        if (neighbours.size() == 0) neighbours = pointNeighbours(count(points), surface.rest.triangles);
+        spreadDents(neighbours, unpressed, points);
     }
 }
 

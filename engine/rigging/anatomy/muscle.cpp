@@ -19,7 +19,7 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
         Strand& strand = strands.emplace_back();
         strand.span = jointSpanOf(figure, fibre);
         strand.rest = framesOf(fibre);
-        strand.looseness = loosenessOf(figure, strand.span, strand.rest, joints);
+        strand.looseness = loosenessOf(figure, strand.span, fibres.size() > 1, strand.rest, joints);
         smoothInfluences(strand.looseness, fibre);
         for (const LayoutNode& node : fibre) strand.weights.push(node.influences);
     }
@@ -27,16 +27,19 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
 }
 
 /// As RestMuscle has it: the mean over the belly of how broad it is, and how squarely it faces the skin.
-double seatOf(const Figure& figure, const Fibre& fibre) {
+double seatOf(const Figure& figure, std::span<const Fibre> fibres) {
     constexpr double kRound = 1.1;  // width over thickness
     constexpr double kBroad = 1.7;
     double sum = 0;
     double total = 1e-12;
-    for (int i = 0; const TubeSection& section : sectionsOf(fibre)) {
-        const double area = fibre[i++].belly * section.radii.prod();
-        const double breadth = smoothstep(kRound, kBroad, section.radii.x() / (section.radii.y() + 1e-9));
-        sum += area * breadth * figure.skin.nearest(section.centre).normal.dot(section.narrowAxis());
-        total += area;
+    for (const Fibre& fibre : fibres) {
+        for (int i = 0; const TubeSection& section : sectionsOf(fibre)) {
+            const double area = fibre[i++].belly * section.radii.prod();
+            const double breadth =
+                fibres.size() > 1 ? 1 : smoothstep(kRound, kBroad, section.radii.x() / (section.radii.y() + 1e-9));
+            sum += area * breadth * figure.skin.nearest(section.centre).normal.dot(section.narrowAxis());
+            total += area;
+        }
     }
     return sum / total;
 }
@@ -51,7 +54,7 @@ Muscle::Muscle(const Figure& figure, MuscleLayout layout) : name(layout.name) {
             radii.push_back(node.radii);
         }
     }
-    if (!isSheet()) seat = seatOf(figure, layout.fibres[0]);
+    seat = seatOf(figure, layout.fibres);
     restVolume_ = measureVolume();
 }
 

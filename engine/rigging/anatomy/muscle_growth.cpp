@@ -81,6 +81,36 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
     }
 }
 
+void drapeOver(const TriangleTree& skin, std::span<const MuscleLayout> beds, double gap, MuscleLayout& sheet) {
+    constexpr int kRounds = 3;
+    constexpr double kFarthest = 0.06;  // of its length; a bed farther under it is not its own
+    std::vector<TubeSection> sections;
+    std::vector<TubeRange> tubes;
+    for (const MuscleLayout& bed : beds) {
+        if (bed.fibres.size() != 1) continue;
+        tubes.push_back({count(tubes), count(sections), count(bed.fibres[0])});
+        std::ranges::copy(sectionsOf(bed.fibres[0]), std::back_inserter(sections));
+    }
+    const AnatomyShapes shapes{sections, tubes, {}, {}};
+    for (Fibre& fibre : sheet.fibres) {
+        std::vector<Vec3f> points;
+        std::vector<Vec3f> normals;
+        for (const LayoutNode& node : fibre)
+            normals.push_back(skin.nearest(points.emplace_back(node.position.cast<float>())).normal);
+        const auto reach = static_cast<float>(kFarthest * pathLength(fibre));
+        const AnatomyProbe probe(points, normals, shapes, reach, reach);
+        AnatomyDistances distances;
+        for (int round = 0; round < kRounds; ++round) {
+            probe.measure(points, shapes, distances);
+            for (int i = 1; i + 1 < count(fibre); ++i) {
+                const double above = distances.toMuscle[i] - fibre[i].radii.y() - gap;
+                if (distances.toMuscle[i] < reach) points[i] -= static_cast<float>(above) * normals[i];
+                fibre[i].position = points[i].cast<double>();
+            }
+        }
+    }
+}
+
 void fairMuscle(MuscleLayout& layout) {
     constexpr int kFairings = 12;
     constexpr double kStep = 1 / 16.0;  // takes out a zigzag in one pass

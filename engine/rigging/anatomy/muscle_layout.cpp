@@ -78,8 +78,8 @@ JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre) {
     return span;
 }
 
-std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std::span<const BeamNode> nodes,
-                                std::span<const Vec3> jointPositions) {
+std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, bool isOfSheet,
+                                std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions) {
     const double spacing = pathLength(nodes) / (count(nodes) - 1);
     std::vector<double> looseness(nodes.size(), 0.0);
     for (const int pivot : span.pivots) {
@@ -94,6 +94,10 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, std
             looseness[i] = std::max(looseness[i],
                                     smoothstep(reach, reach / 2, std::abs(pathLength(nodes.first(i + 1)) - atJoint)));
     }
+    // A sheet is bound down over its whole face. Left free, its fibres would slide off a joint and gather in a rope.
+    constexpr double kLoosestSheet = 0.82;
+    if (isOfSheet)
+        for (double& own : looseness) own *= kLoosestSheet;
     return looseness;
 }
 

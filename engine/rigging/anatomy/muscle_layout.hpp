@@ -30,7 +30,7 @@ struct MuscleLayout {
 
 /// For each node, how loose it is of its bones, as MusclePath takes it: loose near a joint that the fibre crosses, over
 /// a length that grows with its distance from that joint.
-[[nodiscard]] std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span,
+[[nodiscard]] std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, bool isOfSheet,
                                               std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions);
 
 /// Evens out the change from one bone's influence to the next along the loose nodes.

@@ -105,8 +105,13 @@ MuscleSurface loftMuscle(const Muscle& muscle, std::span<const TubeSection> rest
         }
         const int fibre = std::clamp(std::abs(around / 2 - 1 - k) / 2, 0, count(muscle.strands) - 1);
         const float* belly = &muscle.belly[static_cast<std::size_t>(fibre) * muscle.rows()];
+        // A tendon that crosses a belly is a line, and no wider than its own ring.
+        const auto beside = [&](int i) {
+            return std::max(belly[i], std::min(belly[std::max(i - 1, 0)], belly[std::min(i + 1, muscle.rows() - 1)]));
+        };
         for (int row = 0; row < along; ++row)
-            surface.fibreCoordinates.emplace_back(girth, (belly[row / 2] + belly[(row + 1) / 2]) / 2);
+            surface.fibreCoordinates.emplace_back(
+                girth, row % 2 == 0 ? belly[row / 2] : (beside(row / 2) + beside(row / 2 + 1)) / 2);
         girth += (surface.rest.points[at(k + 1, along / 2)] - surface.rest.points[at(k, along / 2)]).norm();
     }
     return surface;

@@ -48,16 +48,16 @@ constexpr float kCarpus = 0.2F;  // of the way from the wrist to a knuckle
 void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float size, std::vector<SolidPart>& parts) {
     constexpr float kJointGap = 0.004F;                     // [m]
     constexpr float kMostGap = 0.3F;                        // of the bone's length
-    constexpr float kShaft = 0.003F;                        // [m], a radius
-    constexpr std::array kMetacarpalEnds{0.008F, 0.0058F};  // [m], the radii of its base and its head
+    const float shaft = isMetacarpal ? 0.0045F : 0.0033F;   // [m], a radius
+    constexpr std::array kMetacarpalEnds{0.009F, 0.0068F};  // [m], the radii of its base and its head
     constexpr std::array kPhalanxEnds{0.0048F, 0.004F};
     const auto [base, head] = isMetacarpal ? kMetacarpalEnds : kPhalanxEnds;
     const float gap = std::min(kJointGap * size / ((end - start).norm() + 1e-9F), kMostGap);
     const Vec3f middle = (start + end) / 2;
     parts.push_back({SolidPart::Shape::Rod,
                      {middle, mix(start, end, isMetacarpal ? kCarpus : gap), middle},
-                     Vec3f(kShaft, base, 0) * size});
-    parts.push_back({SolidPart::Shape::Rod, {middle, mix(end, start, gap), middle}, Vec3f(kShaft, head, 0) * size});
+                     Vec3f(shaft, base, 0) * size});
+    parts.push_back({SolidPart::Shape::Rod, {middle, mix(end, start, gap), middle}, Vec3f(shaft, head, 0) * size});
 }
 
 /// A row of carpal bones, from the wrist to the bases of the metacarpals that reach `knuckles`.

@@ -93,7 +93,7 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const Tem
     }
     for (Vec3& joint : templateJoints) joint *= fit.scale();
     const JointSpan span = jointSpanOf(figure, fibre);
-    const Strand strand{rest, loosenessOf(figure, span, rest, templateJoints), {}, span};
+    const Strand strand{rest, loosenessOf(figure, span, nodeCount == kSheetRows, rest, templateJoints), {}, span};
     const std::vector<BeamNode> draped =
         drapeStrand(strand, templateJoints, jointPositions(figure.character.skeleton), nodes);
     for (int i = 0; i < nodeCount; ++i) {
@@ -138,10 +138,7 @@ bool hasPlaceFor(const TemplateFit& fit, const TemplateMuscle& muscle) {
     const std::vector<TemplatePoint>& points = muscle.fibres.front();
     if (!std::ranges::all_of(points, [&](const TemplatePoint& point) { return fit.has(point.segment); })) return false;
     if (fit.isWholeBody()) return muscle.hoofedGain > 0 || fit.hoofedness() < 0.5;
-    const auto onLimb = std::ranges::count_if(points, [&](const TemplatePoint& point) {
-        return fit.species().segments[point.segment].limbRegion.has_value();
-    });
-    return muscle.fibres.size() == 1 && static_cast<double>(onLimb) >= kLeastShareOnLimb * count(points);
+    return shareOnLimb(fit.species(), muscle) >= kLeastShareOnLimb;
 }
 
 MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source) {

@@ -102,11 +102,14 @@ void addMuscleCover(const Figure& figure, const Anatomy& anatomy, std::span<cons
         if (nearestSections[p] >= 0) fat[p] = std::max(fat[p], covers[nearestSections[p]]);
 }
 
-std::vector<float> findFlatness(const Anatomy& anatomy, std::span<const int> nearestSections) {
+std::vector<float> findFlatness(const Species& species, const Anatomy& anatomy, std::span<const int> nearestSections) {
     std::vector<float> bySection;
-    for (const Muscle& muscle : anatomy.muscles)
+    for (const Muscle& muscle : anatomy.muscles) {
+        const TemplateMuscle* own = templateOf(species.muscles, muscle.name);
+        const bool isOfLimb = own != nullptr && shareOnLimb(species, *own) > 0.5;
         bySection.insert(bySection.end(), muscle.sectionCount(),
-                         muscle.isSheet() && std::ranges::max(muscle.belly) > 0 ? 1 : 0);
+                         muscle.isSheet() && !isOfLimb && std::ranges::max(muscle.belly) > 0 ? 1 : 0);
+    }
     std::vector<float> flatness;
     for (const int section : nearestSections) flatness.push_back(section < 0 ? 0 : bySection[section]);
     return flatness;
@@ -204,7 +207,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
         addLeanFat(figure, flesh, fat);
     }
     slackness = wideBlur.blurred(findSlackness(figure, anatomy, flesh, fat));
-    flatness = wideBlur.blurred(findFlatness(anatomy, deep.sections));
+    flatness = wideBlur.blurred(findFlatness(*figure.species, anatomy, deep.sections));
     addMuscleCover(figure, anatomy, deep.sections, fat);
     fat = wideBlur.blurred(std::move(fat));
     uneditedFat = before != nullptr ? before->uneditedFat : fat;

@@ -46,7 +46,7 @@ struct Underlay {
     std::vector<float> uneditedFat;   ///< that of the first Underlay, from which this one descends
     std::vector<float> bonelessness;  ///< by boundary point: 0 over a rib, and 1 where no bone lies near
     std::vector<float> slackness;     ///< likewise: 1 on a fold of loose skin
-    std::vector<float> flatness;      ///< likewise: 1 over flat muscles, and 0 over slender ones
+    std::vector<float> flatness;      ///< likewise: 1 over the trunk's flat muscles, and 0 over others
     SurfaceBlur blur;                 ///< of what the lattice takes from the anatomy
     SurfaceBlur wideBlur;             ///< about a muscle wide
 };

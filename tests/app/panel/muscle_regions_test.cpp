@@ -27,7 +27,7 @@ BODY_TEST_CASE("the outliner files a muscle under the same region on any body, a
                                     "flexor_digitorum_longus", "flexor_hallucis_longus"});
         CHECK(leftMusclesIn(*body, "shin") == std::set<std::string>{"tibialis_anterior", "extensor_digitorum_longus",
                                                                     "fibularis_longus", "fibularis_brevis",
-                                                                    "patellar_ligament"});
+                                                                    "patellar_ligament", "knee_capsule"});
         for (int m = 0; m < count(body->muscleNames); ++m) {
             INFO(body->muscleNames[m]);
             CHECK(regionOf(*body, m) == regionOf(*bodies[0], muscleNamed(*bodies[0], body->muscleNames[m])));
