@@ -1,6 +1,6 @@
 #include "solvers/muscle/beam_muscle.hpp"
 
-#include "solvers/muscle/muscle_path.hpp"
+#include "solvers/muscle/rest_muscle.hpp"
 
 namespace sinew {
 namespace {
@@ -22,10 +22,8 @@ Doubles softLimit(const Doubles& value, double low, double high) {
 
 BeamMuscle::BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat)
     : rest_(std::move(rest)), girths_(std::move(girths)), seat_(seat) {
-    flesh_.push_back(girths_.front().belly);
-    for (int i = 1; i + 1 < count(rest_); ++i)
-        flesh_.push_back(max(girths_[i].belly, min(girths_[i - 1].belly, girths_[i + 1].belly)));
-    flesh_.push_back(girths_.back().belly);
+    for (int i = 0; i < count(rest_); ++i)
+        flesh_.push_back(unbrokenBelly([&](int node) { return girths_[node].belly; }, i, count(rest_)));
     std::vector<Doubles> bellyBefore{0};
     for (int e = 0; e + 1 < count(rest_); ++e) {
         lengths_.push_back((rest_[e + 1].position - rest_[e].position).norm());

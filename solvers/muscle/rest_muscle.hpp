@@ -42,6 +42,16 @@ struct RestMuscle {
     [[nodiscard]] double measureVolume() const;
 };
 
+/// The belly at node `i` of `size`, as if no tendon crossed it there. `bellyAt` gives a node's own, alone or in lanes.
+template <class BellyAt>
+[[nodiscard]] auto unbrokenBelly(const BellyAt& bellyAt, int i, int size) {
+    using std::max, std::min;
+    const auto own = bellyAt(i);
+    const auto before = bellyAt(max(i - 1, 0));
+    const auto after = bellyAt(min(i + 1, size - 1));
+    return max(own, min(before, after));
+}
+
 /// The path of one strand, whose rest pose has its joints at `restJoints`. `skinned` are its nodes as their bones have
 /// carried them to the pose of `joints`. It bends freely, and its weights are not used.
 [[nodiscard]] std::vector<BeamNode> drapeStrand(const Strand& strand, std::span<const Vec3> restJoints,

@@ -107,7 +107,7 @@ MuscleSurface loftMuscle(const Muscle& muscle, std::span<const TubeSection> rest
         const float* belly = &muscle.belly[static_cast<std::size_t>(fibre) * muscle.rows()];
         // A tendon that crosses a belly is a line, and no wider than its own ring.
         const auto beside = [&](int i) {
-            return std::max(belly[i], std::min(belly[std::max(i - 1, 0)], belly[std::min(i + 1, muscle.rows() - 1)]));
+            return unbrokenBelly([&](int node) { return belly[node]; }, i, muscle.rows());
         };
         for (int row = 0; row < along; ++row)
             surface.fibreCoordinates.emplace_back(
