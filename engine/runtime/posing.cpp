@@ -8,7 +8,7 @@ namespace sinew {
 namespace {
 
 constexpr double kVelocityInterval = 0.01;  // [s]
-constexpr double kSettlingShare = 0.45;     // of the pre-roll, which is left once the pose is reached
+constexpr double kSettlingShare = 0.5;      // of the pre-roll, which is left once the pose is reached
 
 LocalPose sampleWithHead(const Model& model, const Take& take, double time) {
     LocalPose pose = model.motion->sample(take, time);

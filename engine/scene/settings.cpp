@@ -253,7 +253,7 @@ const std::array kSceneParams{
              {.key = "solver.preroll",
               .label = "Pre-roll",
               .unit = kSecond,
-              .initial = 0.75,
+              .initial = 0.9,
               .slider = {0.25, 3},
               .valid = {0.1, 30},
               .tooltip = "Time in which the figure moves from its bind pose into the shot and settles, before the "
