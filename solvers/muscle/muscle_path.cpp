@@ -9,6 +9,15 @@ Vec3s offsetFrom(const BoneAxis& bone, const Vec3s& point) {
     return offset - axis * clamp(offset.dot(axis) * (1 / max(axis.squaredNorm(), 1e-20)), 0, 1);
 }
 
+/// A factor on looseness, from the length of a path as its bones carry it over that at rest. Outside a bend a fibre is
+/// pressed on its bed and clings there. Inside one it lifts off, and takes the short way.
+Doubles looseningAt(const Doubles& stretch) {
+    constexpr double kPressed = 1.05;
+    constexpr double kLifted = 0.9;
+    constexpr double kMost = 1.25;  // frees a sheet altogether
+    return 1 + (kMost - 1) * smoothstep(kPressed, kLifted, stretch);
+}
+
 }  // namespace
 
 MusclePath::MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> looseness, std::span<const Doubles> radii,
@@ -39,20 +48,31 @@ void MusclePath::drape(std::span<const BoneAxis> bones, std::span<BeamNodes> nod
     });
 }
 
+/// Where a node would lie between its neighbours. As they close in, a loose path keeps its curvature, not its `bow`.
+Vec3s MusclePath::bowedPlace(int i, const Vec3s& bow, std::span<const BeamNodes> nodes) const {
+    const Vec3s& before = nodes[i - 1].position;
+    const Vec3s& after = nodes[i + 1].position;
+    const Doubles closing = max(1 - (after - before).squaredNorm() / tangents_[i].squaredNorm(), 0);
+    return mix(before, after, shares_[i]) + bow * (1 - looseness_[i] * closing);
+}
+
 void MusclePath::drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> nodes, const LimitAt& limitAt) const {
     constexpr int kSweeps = 10;
     std::array<PathLimit, kMostPathNodes> limits;  // their room is from the world's origin
     const int last = count(nodes) - 1;
     std::array<Vec3s, kMostPathNodes> fixed;  // the part of each place that its neighbours have no say in
     std::array<Vec3s, kMostPathNodes> bows;
+    std::array<Doubles, kMostPathNodes> looseness;
+    const Doubles loosening = looseningAt(pathLength(nodes) / pathLength(rest_));
     for (int i = 1; i < last; ++i) {
         bows[i] = nodes[i].frame * bows_[i];
-        fixed[i] = mix(nodes[i].position, bows[i], looseness_[i]);
+        looseness[i] = min(loosening * looseness_[i], 1);
+        fixed[i] = (1 - looseness[i]) * nodes[i].position;
     }
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
         for (int step = 1; step < last; ++step) {
             const int i = sweep % 2 == 0 ? step : last - step;
-            const Doubles::Mask isLoose = looseness_[i] > 0;
+            const Doubles::Mask isLoose = looseness[i] > 0;
             const Doubles::Mask asks = sweep == 0 ? ~isLoose : sweep == 2 || sweep == 6 ? isLoose : 0;
             auto& [outward, room] = limits[i];
             if (limitAt && any(asks)) {
@@ -62,13 +82,13 @@ void MusclePath::drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> 
             } else if (!any(isLoose)) {
                 continue;
             }
-            Vec3s position = fixed[i] + looseness_[i] * mix(nodes[i - 1].position, nodes[i + 1].position, shares_[i]);
+            Vec3s position = fixed[i] + looseness[i] * bowedPlace(i, bows[i], nodes);
             if (const Doubles past = outward.dot(position) - room; any(past > 0)) position -= max(past, 0) * outward;
             for (int b = 0; b < count(bones); ++b) {
                 const Vec3s offset = offsetFrom(bones[b], position);
                 const Doubles& clearance = clearances_[i * bones.size() + b];
                 if (const Doubles::Mask isNear = offset.squaredNorm() < square(clearance); any(isNear))
-                    position += select(isNear, looseness_[i], 0) * (clearance * offset.normalized() - offset);
+                    position += select(isNear, looseness[i], 0) * (clearance * offset.normalized() - offset);
             }
             nodes[i].position = position;
         }
@@ -85,8 +105,7 @@ void MusclePath::unbend(std::span<const Vec3s> bows, std::span<BeamNodes> nodes)
             const int i = pass % 2 == 0 ? step : last - step;
             const Doubles before = i > 1 ? 1 - shares_[i] : 0;  // the ends stay
             const Doubles after = i + 1 < last ? shares_[i] : 0;
-            const Vec3s bend =
-                nodes[i].position - mix(nodes[i - 1].position, nodes[i + 1].position, shares_[i]) - bows[i];
+            const Vec3s bend = nodes[i].position - bowedPlace(i, bows[i], nodes);
             const Vec3s move = bend * (rigidities_[i] / (1 + square(before) + square(after)));
             nodes[i].position -= move;
             nodes[i - 1].position += before * move;

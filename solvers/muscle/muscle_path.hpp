@@ -33,6 +33,7 @@ public:
     [[nodiscard]] const std::vector<BeamNodes>& rest() const { return rest_; }
 
 private:
+    [[nodiscard]] Vec3s bowedPlace(int i, const Vec3s& bow, std::span<const BeamNodes> nodes) const;
     void drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> nodes, const LimitAt& limitAt) const;
     void unbend(std::span<const Vec3s> bows, std::span<BeamNodes> nodes) const;
     void turnFrames(std::span<BeamNodes> nodes) const;

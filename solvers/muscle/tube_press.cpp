@@ -40,6 +40,19 @@ struct Dent {
     }
 };
 
+/// A sheet is one plate, so each of its fibres shares what presses it with those beside it.
+void shareAcross(int rows, int way, std::span<ContactDisplacement> displacements) {
+    for (int row = 0; row < rows; ++row) {
+        Doubles before = displacements[row][way];
+        for (int s = row; s < count(displacements); s += rows) {
+            const Doubles own = displacements[s][way];
+            const Doubles after = s + rows < count(displacements) ? displacements[s + rows][way] : own;
+            displacements[s][way] = (before + 2 * own + after) / 4;
+            before = own;
+        }
+    }
+}
+
 }  // namespace
 
 void relaxDisplacements(int rows, std::span<const ContactDisplacement> depths,
@@ -58,6 +71,7 @@ void relaxDisplacements(int rows, std::span<const ContactDisplacement> depths,
                     displacements[s][way] = last = max(displacements[s][way], kRamp * last);
             }
         }
+        for (int way = 0; way < 4 && count(displacements) > rows; ++way) shareAcross(rows, way, displacements);
     });
 }
 
@@ -79,11 +93,13 @@ void pressTubes(int rows, std::span<const ContactDisplacement> displacements, st
         for (int s = 0, row = 0; s < count(sections); ++s, row = row + 1 == rows ? 0 : row + 1) {
             MuscleSection& section = sections[s] = unpressed[s];
             const bool isEnd = row == 0 || row == rows - 1;
-            const Dent wide(displacements[s][0], displacements[s][2], section.wide, isEnd);
             const Dent narrow(displacements[s][1], displacements[s][3], section.narrow, isEnd);
-            section.centre += wide.move * section.wideAxis + narrow.move * section.narrowAxis();
-            if (!isSheet) section.wide -= wide.lost;
+            section.centre += narrow.move * section.narrowAxis();
             section.narrow -= narrow.lost;
+            if (isSheet) continue;  // fibres that moved within its plane would pleat it
+            const Dent wide(displacements[s][0], displacements[s][2], section.wide, isEnd);
+            section.centre += wide.move * section.wideAxis;
+            section.wide -= wide.lost;
         }
         if (isSheet) {
             swellSheet(rows, sheetVolume(rows, unpressed), sections);

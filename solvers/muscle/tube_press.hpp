@@ -10,7 +10,7 @@ namespace sinew {
 using ContactDisplacement = std::array<Doubles, 4>;
 
 /// One relaxation towards parting each section from all that it touches, by `depths` along the same four ways. Then
-/// ramps each dent out along its strand of `rows` sections.
+/// ramps each dent out along its strand of `rows` sections, and across the strands of a sheet.
 void relaxDisplacements(int rows, std::span<const ContactDisplacement> depths,
                         std::span<ContactDisplacement> displacements);
 

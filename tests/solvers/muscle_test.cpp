@@ -3,6 +3,7 @@
 #include "solvers/muscle/beam_muscle.hpp"
 #include "solvers/muscle/muscle_path.hpp"
 #include "solvers/muscle/sheet_muscle.hpp"
+#include "solvers/muscle/tube_press.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {
@@ -117,6 +118,29 @@ TEST_CASE("a stout muscle spreads a kink in its path that a thin tendon keeps, a
     CHECK(sharpestTurn(0.02, 0.01, 0) == near(given, 1e-9));
 }
 
+/// How far the middle of a path of five nodes, 0.4 m long and `restBow` high, stands off its chord once it is draped.
+double drapedBow(double looseness, double restBow, double length, double bow) {
+    const auto parabola = [](double span, double height) {
+        std::vector<BeamNodes> nodes;
+        for (const double x : {-1.0, -0.5, 0.0, 0.5, 1.0}) nodes.push_back({{span * x / 2, height * (1 - x * x), 0}});
+        return nodes;
+    };
+    std::vector<BeamNodes> nodes = parabola(length, bow);
+    MusclePath(parabola(0.4, restBow), {0, looseness, looseness, looseness, 0}, std::vector<Doubles>(5, 0), {})
+        .drape({}, nodes);
+    return nodes[2].position[0].y();
+}
+
+TEST_CASE("a loose path keeps its curvature as its ends close in") {
+    for (const double share : {1.0, 0.8, 0.5})
+        CHECK(drapedBow(1, 0.01, 0.4 * share, 0.01) == near(0.01 * share * share, 0.05));
+}
+
+TEST_CASE("a fibre that is bound down clings to the outside of a bend, and cuts across the inside") {
+    CHECK(drapedBow(0.82, 0, 0.46, 0.05) > 0.4 * 0.05);
+    CHECK(drapedBow(0.82, 0, 0.32, 0.05) < 0.05 * 0.05);
+}
+
 TEST_CASE("the volume gain scales the bulge of a shortened muscle") {
     const auto radiusAt = [](double gain) {
         MuscleMaterial material = usualMuscle();
@@ -177,6 +201,26 @@ TEST_CASE("a seated flat muscle that is shortened keeps its deep face where it w
         CHECK(middle.radii.y() > 1.3 * 0.005);
         CHECK(middle.radii.y() - seat * middle.centre.z() == near(0.005, 0.06));
     }
+}
+
+TEST_CASE("a flat muscle that is pressed at one point yields as a plate, and its fibres keep their places in it") {
+    const SheetMuscle sheet(5, straightPaths(0.3, 5), std::vector(65, Girth{0.005, 0.005, 1}), 0);
+    std::vector<BeamNodes> nodes(65);
+    for (int s = 0; const BeamNodes& node : straightPaths(0.3, 5)) nodes[sheet.nodeOf(s++)] = node;
+    std::vector<MuscleSection> flat(65);
+    sheet.shape(usualMuscle(), nodes, 0, Vec3::Zero(), flat);
+    constexpr int kMiddle = 32;
+    std::vector displacements(65, ContactDisplacement{0, 0, 0, 0});
+    std::vector depths = displacements;
+    depths[kMiddle] = {0.01, 0.01, 0, 0};
+    relaxDisplacements(13, depths, displacements);
+    std::vector<MuscleSection> pressed(65);
+    pressTubes(13, displacements, flat, pressed);
+    const auto moveOf = [&](int s) { return (pressed[s].centre - flat[s].centre)[0]; };
+    CHECK(moveOf(kMiddle).z() > 0.002);
+    for (const int beside : {kMiddle - 13, kMiddle - 1, kMiddle + 1, kMiddle + 13})
+        CHECK(moveOf(beside).z() > 0.4 * moveOf(kMiddle).z());
+    for (int s = 0; s < 65; ++s) CHECK(moveOf(s).head<2>().norm() < 1e-12);
 }
 
 }  // namespace
