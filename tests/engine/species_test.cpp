@@ -50,6 +50,17 @@ BODY_TEST_CASE("a human takes the whole anatomy, and its head, hands and feet ar
     }
 }
 
+DATA_TEST_CASE("the jaw reaches the chin, however thin the neck is and wherever it stands") {
+    for (const std::string name : {"figures/fighter.fbx", "figures/sintel.glb"}) {
+        INFO(name);
+        const BodyPtr body = bodyOf(data(name));
+        const std::vector<Vec3f>& jaw = std::ranges::find(body->anatomy.bones, "jaw", &Bone::name)->mesh.points;
+        const Vec3f chin = std::ranges::max(jaw, {}, [](const Vec3f& point) { return point.z() - point.y(); });
+        const std::optional<SurfaceHit> skin = body->figure.skin.cast(chin, Vec3f::UnitZ());
+        CHECK((skin && skin->distance < 0.015));
+    }
+}
+
 DATA_TEST_CASE("the toes' bones bend with the toes and stay on the foot's, wherever the rig has that joint") {
     const BodyPtr body = bodyOf(data("figures/fighter.fbx"));
     const Frame frame = Simulator(modelOf(body, motionOf(*body, clipFile("accad_crouch")))).simulate(60);

@@ -275,6 +275,19 @@ Vec3 UprightFit::place(const Vec3& point, int segment) const {
     return placed;
 }
 
+/// The face hangs from the cranium in front of the neck, so the neck's cuts have no say in it.
+Vec3 UprightFit::placeOnBone(const Vec3& point, int segment) const {
+    constexpr double kFaceStart = 0.05;  // [m] in front of the head's middle
+    const Vec3 placed = place(point, segment);
+    if (species().segments[segment].binding != Binding::Head) return placed;
+    const Vec3 local = trunk_.from.inverse() * point;
+    const Cut& head = trunk_.cuts.back();
+    const Vec2 offset = local.tail<2>() - head.fromCentre;
+    const Vec2 section = head.toCentre + offset.cwiseProduct(head.ratios);
+    return mix(placed, trunk_.to * Vec3(trunk_.cutAt(local.x()).to, section.x(), section.y()),
+               smoothstep(-kFaceStart, kFaceStart, offset.x()));
+}
+
 Quat UprightFit::turn(const Vec3& point, int segment) const {
     const Region& region = regionOf(segment);
     return region.to.rotation * region.twistAt((region.from.inverse() * point).x()) * region.from.rotation.conjugate();

@@ -13,6 +13,7 @@ public:
     /// A lone arm has a shoulder to hang from, but no more of the trunk.
     [[nodiscard]] bool has(int segment) const override;
     [[nodiscard]] Vec3 place(const Vec3& point, int segment) const override;
+    [[nodiscard]] Vec3 placeOnBone(const Vec3& point, int segment) const override;
     [[nodiscard]] Quat turn(const Vec3& point, int segment) const override;
     [[nodiscard]] std::vector<Influence> influences(const Vec3& placed, int segment) const override;
     [[nodiscard]] double excessFat() const override { return waistFat_.mean(); }
