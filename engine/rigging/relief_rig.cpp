@@ -71,7 +71,7 @@ std::optional<BoneTent::Shape> tentShapeOf(const Figure& figure, const Bone& bon
     constexpr float kBladeRim = 0.018F;
     constexpr float kBladeReach = 0.07F;
     constexpr float kBladeRoot = 0.14F;  // from the shoulder, where the deltoid and the trapezius cover it
-    constexpr float kKneecapStep = 0.0045F;
+    constexpr float kKneecapStep = 0.0025F;
     constexpr float kKneecapRim = 0.009F;
     constexpr float kKneecapReach = 0.045F;
     const auto size = static_cast<float>(figure.size);

@@ -176,7 +176,7 @@ void DeformJoints::deriveKnee(const LimbJoints& limb, const SesamoidBone& cap, P
     const Rigid& upper = pose[limb.chain->buried ? limb.upperBone : skeleton_[joints.middle].parent];
     const Vec3 unbending = toRotationVector(lower.rotation.conjugate() * upper.rotation);
     const Vec3 back = limb.frames.lower * Vec3::UnitY() * (limb.bend - limb.root).norm();
-    const double sunk = cap.sinkShare * smoothstep(60 * kDegree, 150 * kDegree, unbending.norm());
+    const double sunk = cap.sinkShare * smoothstep(20 * kDegree, 130 * kDegree, unbending.norm());
     const Vec3 roll = pose[limb.lowerStart].rotation * back * -cap.rollShare *
                       smoothstep(80 * kDegree, 165 * kDegree, unbending.norm());
     pose[limb.sesamoid] = Rigid{Quat::Identity(), kCapRoll * roll} * lower *
