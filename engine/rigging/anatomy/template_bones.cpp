@@ -4,11 +4,12 @@
 #include <numeric>
 
 #include "engine/rigging/anatomy/muscle_layout.hpp"
+#include "solvers/geometry/surface_blur.hpp"
 
 namespace sinew {
 namespace {
 
-void keepUnderSkin(const TriangleTree& skin, float margin, TriangleMesh& mesh, bool isOfHead = false) {
+void pressUnderSkin(const TriangleTree& skin, float margin, TriangleMesh& mesh, bool isOfHead) {
     constexpr float kDeepestMouth = 40;  // in margins
     constexpr float kFarthestPush = 30;  // likewise
     // Neighbouring points lie close in the list, so one deep point clears those that follow it.
@@ -28,6 +29,22 @@ void keepUnderSkin(const TriangleTree& skin, float margin, TriangleMesh& mesh, b
         if (hit.distance > kFarthestPush * margin) continue;
         if (!(isOfHead && beyond && beyond->distance < kDeepestMouth * margin))
             point = hit.position - margin * hit.normal;
+    }
+}
+
+/// The bone bends away from the skin as a whole. Merely pressed flat, it would take the print of the skin's triangles.
+void keepUnderSkin(const TriangleTree& skin, float margin, TriangleMesh& mesh, bool isOfHead = false) {
+    constexpr int kRounds = 3;
+    constexpr float kBendWidth = 3;  // in margins
+    const std::vector<Vec3f> unpressed = mesh.points;
+    pressUnderSkin(skin, margin, mesh, isOfHead);
+    if (mesh.points == unpressed) return;
+    const SurfaceBlur blur({unpressed, mesh.triangles}, kBendWidth * margin);
+    std::vector<Vec3f> moves(unpressed.size());
+    for (int round = 0; round < kRounds; ++round) {
+        std::ranges::transform(mesh.points, unpressed, moves.begin(), std::minus());
+        std::ranges::transform(unpressed, blur.blurred(moves), mesh.points.begin(), std::plus());
+        pressUnderSkin(skin, margin / 2, mesh, isOfHead);
     }
 }
 
