@@ -210,7 +210,7 @@ SoftTissue bodyTissue(const Body& body, std::span<const Vec3f> bones, int point,
     depth = std::clamp(kDepthPerRadius * radius / static_cast<float>(figure.size), 1e-3F, depth);
     // The skin of a body is stretched over it, and gives that up first. It is tautest round a limb or the trunk.
     constexpr float kLengthwise = 0.15F;
-    const float onset = mix(0.08F, 0.27F, smoothstep(0.002F, 0.009F, depth));
+    const float onset = mix(0.08F, 0.34F, smoothstep(0.002F, 0.009F, depth));
     return {depth, onset, 0, 0.45F, 1, 1, mix(1.0F, kLengthwise, body.skin->freedom[point])};
 }
 
