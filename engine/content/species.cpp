@@ -94,6 +94,7 @@ Segment readSegment(const Species& species, const std::string& name, const Speci
 void readUprightTrunk(const SpeciesJson& json, Species& species) {
     species.sizeLandmarks = {json.at("size").at("from"), json["size"].at("to")};
     species.crown = json.at("trunk").at("crown");
+    species.shoulderTop = json.at("trunk").value("shoulder_top", "");
     for (const SpeciesJson& cuts : json["trunk"].at("cuts"))
         species.trunk.push_back(
             {cuts.at("skin"), cuts.value("through_forelimbs", false), cuts.value("on_neck", false)});
@@ -140,6 +141,7 @@ void requireMeasurements(const Species& species) {
         if (!measured.contains(name)) throw Error("\"{}\" is not among the \"{}\" of muscles.json.", name, key);
     };
     std::vector<std::string> names{species.sizeLandmarks[0], species.sizeLandmarks[1], species.crown};
+    if (!species.shoulderTop.empty()) names.push_back(species.shoulderTop);
     if (const std::optional<LevelBody>& level = species.level) {
         names = level->tail;
         names.insert(names.end(), {level->back, level->skullBase, level->nose, level->jawHinge, level->chin});
@@ -171,6 +173,7 @@ TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
                           json.value("fat", 0.0) / 1000,
                           json.value("wall", false),
                           json.value("cord", false),
+                          json.value("ridge", 0.0),
                           json.value("draped", false),
                           json.value("compartment", "")};
     for (const SpeciesJson& fibre : json.at("fibres")) {

@@ -111,6 +111,7 @@ struct TemplateMuscle {
     double fat = 0;                ///< or hide and skin muscle, that covers it on the leanest body [adult m]
     bool isWall = false;           ///< it lies under the skin muscle, and its own shape does not show
     bool hasCord = false;          ///< its tendon stands out under the skin
+    double ridge = 0;              ///< the share of a cord's ridge that its belly lifts
     bool isDraped = false;         ///< a tendinous sheet that lies on the slender muscles under it
     std::string compartment = {};  ///< muscles that name the same one show as one mass
 };
@@ -172,9 +173,10 @@ struct LevelBody {
 using Landmarks = std::map<std::string, Vec3>;
 
 struct Species {
-    std::optional<LevelBody> level;            ///< then the next three are empty
+    std::optional<LevelBody> level;            ///< then the next four are empty
     std::array<std::string, 2> sizeLandmarks;  ///< level with the rig's hind end joints, and with its fore upper ones
     std::string crown;                         ///< the landmark at the top of the head
+    std::string shoulderTop;  ///< optional: a landmark on the skin, on the slope from the neck to the shoulder
     std::vector<TrunkCuts> trunk;
     std::array<LimbChain, 2> limbs;  ///< by LimbPair
     std::vector<Segment> segments;

@@ -31,12 +31,13 @@ std::pair<Vec3fs, Floats> offsetFromCord(const Cord& cord, const Vec3fs& place, 
 CordTent::CordTent(Cord cord, std::span<const TubeSection> sections, std::span<const Vec3f> skin,
                    std::span<const Vec3f> normals, float size)
     : cord_(std::move(cord)), size_(size) {
-    constexpr float kRidgeWidth = 3;  // over the cord's
+    constexpr float kRidgeWidth = 3;        // over the cord's
+    constexpr float kWidestRidge = 0.018F;  // [adult m], to either side
     Box3f bounds;
     float shares = 1e-9F;
     for (int i = 0; const TubeSection& section : sections.subspan(cord_.firstSection, cord_.shares.size())) {
         bounds.extend(section.centre);
-        halfWidth_ += cord_.shares[i] * kRidgeWidth * std::sqrt(section.radii.prod());
+        halfWidth_ += cord_.shares[i] * std::min(kRidgeWidth * std::sqrt(section.radii.prod()), kWidestRidge * size);
         shares += cord_.shares[i++];
     }
     halfWidth_ = halfWidth_ / shares + 1e-9F;

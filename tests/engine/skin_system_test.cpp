@@ -64,8 +64,8 @@ TEST_CASE("without crease contact a bent elbow passes through itself") {
 
 DATA_TEST_CASE("a bent elbow and knee hold out the skin that is stretched over them") {
     const BodyPtr body = bodyOf(data("body/body.glb"));
-    const auto heightsWith = [&](const char* contact) {
-        const auto model = modelOf(body, harshPose(*body), {{"skin.bone_contact", contact}, {"skin.definition", "0"}});
+    const auto heightsWith = [&](const MotionPtr& pose, const char* contact) {
+        const auto model = modelOf(body, pose, {{"skin.bone_contact", contact}, {"skin.definition", "0"}});
         const Frame frame = play(model, 4).back();
         std::vector<TriangleTree> bones;
         for (const char* name : {"ulna_r", "humerus_r", "patella_l", "femur_l"}) {
@@ -84,8 +84,11 @@ DATA_TEST_CASE("a bent elbow and knee hold out the skin that is stretched over t
                 for (const TriangleTree& bone : bones) lowest = std::min(lowest, bone.nearest(frame.skin[p]).distance);
         return lowest;
     };
-    const float with = heightsWith("1");
-    const float without = heightsWith("0");
+    CHECK(heightsWith(harshPose(*body), "1") > 0);
+    // The kneecap stands proudest at a right angle, and sinks in any deeper bend.
+    const MotionPtr kneeling = holding(*body, {hingeAt(*body, LimbType::Leg, kLeft, 90 * kDegree)});
+    const float with = heightsWith(kneeling, "1");
+    const float without = heightsWith(kneeling, "0");
     MESSAGE("skin stands ", 1e3 * with, " mm off the bones with contact, and ", 1e3 * without, " without");
     CHECK(with > 0);
     CHECK(with > without + 0.001);

@@ -186,6 +186,20 @@ double UprightFit::crownHeight(const Vec3& shoulders) const {
     return top;
 }
 
+/// Rigs set their shoulders at all depths, so the girdle rises or sinks to lie under the skin as the template's does.
+double UprightFit::girdleRise(const Vec3& shoulders) const {
+    constexpr double kMostSink = 0.008;  // [m]
+    constexpr double kMostRise = 0.015;  // [m]; what lies higher is fat, or clothes
+    if (species().shoulderTop.empty()) return 0;
+    const Vec3& top = species().landmarks.at(species().shoulderTop);
+    const Vec3& shoulder = species().landmarks.at(species().limbs[kForelimbs].landmarks[0]);
+    const Vec3 under =
+        mix(shoulders, figure_.jointPosition(figure_.tetrapod.arms[kLeft].upper), top.x() / shoulder.x());
+    const std::optional<SurfaceHit> hit = figure_.skin.cast(under.cast<float>(), Vec3f::UnitY());
+    if (!hit || hit->normal.y() <= 0) return 0;
+    return scale_ * std::clamp(hit->distance / scale_ - (top.y() - shoulder.y()), -kMostSink, kMostRise);
+}
+
 void UprightFit::fitTrunk() {
     const Skeleton& skeleton = figure_.character.skeleton;
     const Tetrapod& humanoid = figure_.tetrapod;
@@ -197,9 +211,12 @@ void UprightFit::fitTrunk() {
     const double top = crownHeight(shoulders);
     const Vec3 hip = landmark(species().limbs[kHindLimbs].landmarks[0]);
     const Vec3 shoulder = landmark(species().limbs[kForelimbs].landmarks[0]);
+    const double rise = girdleRise(shoulders);
     const auto heightOf = [&](double y) {
-        if (y <= shoulder.y()) return mix(pelvis.y(), shoulders.y(), (y - hip.y()) / (shoulder.y() - hip.y()));
-        return mix(shoulders.y(), top, (y - shoulder.y()) / (landmark(species().crown).y() - shoulder.y()));
+        constexpr double kGirdleReach = 0.12;  // [m]
+        const double lift = rise * smoothstep(kGirdleReach, 0.0, std::abs(y - shoulder.y()));
+        if (y <= shoulder.y()) return lift + mix(pelvis.y(), shoulders.y(), (y - hip.y()) / (shoulder.y() - hip.y()));
+        return lift + mix(shoulders.y(), top, (y - shoulder.y()) / (landmark(species().crown).y() - shoulder.y()));
     };
     const double shoulderRatio =
         (figure_.jointPosition(humanoid.arms[kLeft].upper) - shoulders).norm() / std::abs(shoulder.x());

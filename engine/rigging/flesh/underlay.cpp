@@ -45,19 +45,33 @@ std::vector<int> compartmentsOf(const Species& species, const Anatomy& anatomy) 
 }
 
 /// A tendon stands free between its belly and the place where it flattens onto its bone.
+Cord tendonCord(const Muscle& muscle) {
+    int first = muscle.sectionCount() - 1;
+    while (first > 0 && muscle.belly[first] < 0.9F) --first;
+    Cord cord{muscle.firstSection + first, {}};
+    for (int s = first; s < muscle.sectionCount(); ++s)
+        cord.shares.push_back((1 - muscle.belly[s]) *
+                              smoothstep(0.3F, 0.6F, static_cast<float>(muscle.radii[s].y() / muscle.radii[s].x())));
+    cord.shares.back() = 0;
+    return cord;
+}
+
+/// A strap that bridges a hollow stands free from its origin on, and sinks in towards its insertion.
+Cord bellyCord(const Muscle& muscle, float share) {
+    Cord cord{muscle.firstSection, {0}};
+    const auto last = static_cast<float>(muscle.sectionCount() - 1);
+    for (int s = 1; s < muscle.sectionCount(); ++s)
+        cord.shares.push_back(share * smoothstep(last, last / 2, static_cast<float>(s)));
+    return cord;
+}
+
 std::vector<Cord> cordsOf(const Species& species, const Anatomy& anatomy) {
     std::vector<Cord> cords;
     for (const Muscle& muscle : anatomy.muscles) {
         const TemplateMuscle* own = templateOf(species.muscles, muscle.name);
-        if (own == nullptr || !own->hasCord || muscle.isSheet()) continue;
-        int first = muscle.sectionCount() - 1;
-        while (first > 0 && muscle.belly[first] < 0.9F) --first;
-        Cord& cord = cords.emplace_back(Cord{muscle.firstSection + first, {}});
-        for (int s = first; s < muscle.sectionCount(); ++s)
-            cord.shares.push_back(
-                (1 - muscle.belly[s]) *
-                smoothstep(0.3F, 0.6F, static_cast<float>(muscle.radii[s].y() / muscle.radii[s].x())));
-        cord.shares.back() = 0;
+        if (own == nullptr || muscle.isSheet()) continue;
+        if (own->hasCord) cords.push_back(tendonCord(muscle));
+        if (own->ridge > 0) cords.push_back(bellyCord(muscle, static_cast<float>(own->ridge)));
     }
     return cords;
 }
