@@ -74,15 +74,17 @@ TEST_CASE("flesh carries a muscle aside, and flattens it, at its own volume and 
     const int middle = biceps.firstSection + biceps.rows() / 2;
     const TubeSection& rest = anatomy.restSections[middle];
     const Vec3f shift = 0.004F * rest.wideAxis;
-    std::vector<Vec3f> moves;  // a shift, and a pure shear about the belly's middle
+    std::vector<TubeSection> sections = anatomy.restSections;
+    body->underlay->squash.apply(anatomy, lattice, std::vector(lattice.nodes.size(), shift), sections);
+    CHECK((sections[middle].centre - rest.centre - shift).norm() < 1e-4);
+    std::vector<Vec3f> moves;  // that shift, and a pure shear about the belly's middle
     for (const Vec3f& node : lattice.nodes) {
         const Vec3f offset = node / body->flesh->scale - rest.centre;
         moves.emplace_back(shift + 0.25F * offset.dot(rest.wideAxis) * rest.wideAxis -
                            0.2F * offset.dot(rest.narrowAxis()) * rest.narrowAxis());
     }
-    std::vector<TubeSection> sections = anatomy.restSections;
+    sections = anatomy.restSections;
     body->underlay->squash.apply(anatomy, lattice, moves, sections);
-    CHECK((sections[middle].centre - rest.centre - shift).norm() < 3e-4);
     CHECK(sections[middle].radii.x() / rest.radii.x() == doctest::Approx(1.25).epsilon(0.03));
     CHECK(sections[middle].radii.y() / rest.radii.y() == doctest::Approx(0.8).epsilon(0.03));
     CHECK(sections[biceps.firstSection].centre == anatomy.restSections[biceps.firstSection].centre);

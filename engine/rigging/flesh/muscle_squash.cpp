@@ -33,6 +33,18 @@ Vec3f pressingPart(const Vec3f& move, const TubeSection& section, bool isSheet) 
     return move - move.dot(section.tangent) * section.tangent;
 }
 
+/// A muscle is stiffer than the fat around it, so it bends over a crease and not into it. Its ends are held.
+void fairMoves(std::span<SectionMove> moves) {
+    constexpr int kPasses = 5;
+    constexpr float kHeldRows = 2.5F;  // over which it comes free of its attachment
+    const int last = count(moves) - 1;
+    for (int pass = 0; pass < kPasses; ++pass) {
+        SectionMove before = moves[0];
+        for (int s = 1; s < last; ++s) moves[s] = (std::exchange(before, moves[s]) + 2 * moves[s] + moves[s + 1]) / 4;
+    }
+    for (int s = 0; s <= last; ++s) moves[s] *= smoothstep(0.0F, kHeldRows, static_cast<float>(std::min(s, last - s)));
+}
+
 void carryStrand(std::span<const SectionMove> moves, std::span<TubeSection> strand) {
     constexpr float kFlattest = 0.5F;  // of a half-width
     const int last = count(strand) - 1;
@@ -64,7 +76,6 @@ MuscleSquash::MuscleSquash(const Anatomy& anatomy, const FleshRig& flesh) {
 
 void MuscleSquash::apply(const Anatomy& anatomy, const Lattice& lattice, const std::vector<Vec3f>& moves,
                          std::span<TubeSection> sections) const {
-    constexpr float kHeldRows = 2.5F;  // over which a muscle comes free of its attachment
     const auto moveOf = [&](int section) {
         const std::span own = std::span(places_).subspan(std::size_t(kPlaces) * section, kPlaces);
         std::array<Vec3f, kPlaces> there;
@@ -87,16 +98,13 @@ void MuscleSquash::apply(const Anatomy& anatomy, const Lattice& lattice, const s
         const double volume = volumeOf(muscle, own);
         const int rows = muscle.rows();
         std::vector<SectionMove> found(rows);
-        std::vector<SectionMove> faired(rows, SectionMove::Zero());
         for (int first = 0; first < count(own); first += rows) {
             for (int s = 0; s < rows; ++s) {
                 found[s] = moveOf(muscle.firstSection + first + s);
                 found[s].col(0) = pressingPart(found[s].col(0), own[first + s], muscle.isSheet());
             }
-            for (int s = 1; s + 1 < rows; ++s)
-                faired[s] = smoothstep(0.0F, kHeldRows, static_cast<float>(std::min(s, rows - 1 - s))) *
-                            (found[s - 1] + 2 * found[s] + found[s + 1]) / 4;
-            carryStrand(faired, own.subspan(first, rows));
+            fairMoves(found);
+            carryStrand(found, own.subspan(first, rows));
         }
         const auto swell = static_cast<float>(volume / (volumeOf(muscle, own) + 1e-30));
         for (TubeSection& section : own)
