@@ -50,8 +50,8 @@ BODY_TEST_CASE("a human takes the whole anatomy, and its head, hands and feet ar
     }
 }
 
-DATA_TEST_CASE("the jaw reaches the chin, however thin the neck is and wherever it stands") {
-    for (const std::string name : {"figures/fighter.fbx", "figures/sintel.glb"}) {
+DATA_TEST_CASE("the jaw reaches the chin, however thick or thin the neck is and wherever it stands") {
+    for (const std::string name : {"figures/fighter.fbx", "figures/heavy.fbx", "figures/sintel.glb"}) {
         INFO(name);
         const BodyPtr body = bodyOf(data(name));
         const std::vector<Vec3f>& jaw = std::ranges::find(body->anatomy.bones, "jaw", &Bone::name)->mesh.points;

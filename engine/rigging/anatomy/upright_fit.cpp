@@ -174,15 +174,15 @@ void UprightFit::fitLimb(LimbPair pair) {
                        {1, ratios.x(), Vec2::Zero(), Vec2::Zero(), ratios.tail<2>()}};
 }
 
-double UprightFit::crownHeight(const Vec3& shoulders) const {
+Vec3 UprightFit::crownOver(const Vec3& shoulders) const {
     constexpr double kLowestCrown = 0.1;  // [m] over the shoulders
     constexpr double kHeadRadius = 0.12;  // [m]; raised hands lie farther out
-    double top = shoulders.y() + kLowestCrown * scale_;
+    Vec3 top = shoulders + kLowestCrown * scale_ * Vec3::UnitY();
     const std::vector<Vec3f>& points = figure_.character.surface.points;
     for (int p = 0; p < count(points); ++p)
-        if (figure_.isSkin[p] &&
+        if (figure_.isSkin[p] && points[p].y() > top.y() &&
             across(points[p].cast<double>() - shoulders, Vec3::UnitY()).norm() < kHeadRadius * scale_)
-            top = std::max<double>(top, points[p].y());
+            top = points[p].cast<double>();
     return top;
 }
 
@@ -208,7 +208,7 @@ void UprightFit::fitTrunk() {
     trunk_.from = {frameFrom(Vec3::UnitY(), Vec3::UnitZ())};  // up, forward, left
     trunk_.to = {bodyFrame(skeleton, humanoid) * trunk_.from.rotation, {pelvis.x(), 0, pelvis.z()}};
 
-    const double top = crownHeight(shoulders);
+    const Vec3 crown = crownOver(shoulders);
     const Vec3 hip = landmark(species().limbs[kHindLimbs].landmarks[0]);
     const Vec3 shoulder = landmark(species().limbs[kForelimbs].landmarks[0]);
     const double rise = girdleRise(shoulders);
@@ -216,7 +216,8 @@ void UprightFit::fitTrunk() {
         constexpr double kGirdleReach = 0.12;  // [m]
         const double lift = rise * smoothstep(kGirdleReach, 0.0, std::abs(y - shoulder.y()));
         if (y <= shoulder.y()) return lift + mix(pelvis.y(), shoulders.y(), (y - hip.y()) / (shoulder.y() - hip.y()));
-        return lift + mix(shoulders.y(), top, (y - shoulder.y()) / (landmark(species().crown).y() - shoulder.y()));
+        return lift +
+               mix(shoulders.y(), crown.y(), (y - shoulder.y()) / (landmark(species().crown).y() - shoulder.y()));
     };
     const double shoulderRatio =
         (figure_.jointPosition(humanoid.arms[kLeft].upper) - shoulders).norm() / std::abs(shoulder.x());
@@ -225,6 +226,8 @@ void UprightFit::fitTrunk() {
             Vec2 start = trunk_.cuts.empty() ? Vec2::Zero() : trunk_.cuts.back().toCentre;
             if (run.onNeck && !humanoid.neck.empty())
                 start = (trunk_.to.inverse() * figure_.jointPosition(humanoid.neck.back())).tail<2>();
+            // A thick neck's centre may lie under the very back of the head.
+            if (&run == &species().trunk.back()) start.x() = (trunk_.to.inverse() * crown).y();
             // Where the chest slopes back to the shoulders, the last centre lies at its front, or outside it.
             if (run.throughForelimbs)
                 start.x() = mix(start.x(), (trunk_.to.inverse() * shoulders).y(),
@@ -295,13 +298,12 @@ Vec3 UprightFit::place(const Vec3& point, int segment) const {
 /// The face hangs from the cranium in front of the neck, so the neck's cuts have no say in it.
 Vec3 UprightFit::placeOnBone(const Vec3& point, int segment) const {
     constexpr double kFaceStart = 0.05;  // [m] in front of the head's middle
-    const Vec3 placed = place(point, segment);
-    if (species().segments[segment].binding != Binding::Head) return placed;
+    if (species().segments[segment].binding != Binding::Head) return place(point, segment);
     const Vec3 local = trunk_.from.inverse() * point;
     const Cut& head = trunk_.cuts.back();
     const Vec2 offset = local.tail<2>() - head.fromCentre;
     const Vec2 section = head.toCentre + offset.cwiseProduct(head.ratios);
-    return mix(placed, trunk_.to * Vec3(trunk_.cutAt(local.x()).to, section.x(), section.y()),
+    return mix(place(point, segment), trunk_.to * Vec3(trunk_.cutAt(local.x()).to, section.x(), section.y()),
                smoothstep(-kFaceStart, kFaceStart, offset.x()));
 }
 

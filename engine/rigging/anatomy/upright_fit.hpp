@@ -43,7 +43,7 @@ private:
     void fitLimb(LimbPair pair);
     void fitRootWidth(const LimbChain& chain, Region& upper) const;
     [[nodiscard]] Vec3 footRatios(LimbPair pair, const FootShape& shape) const;
-    [[nodiscard]] double crownHeight(const Vec3& shoulders) const;
+    [[nodiscard]] Vec3 crownOver(const Vec3& shoulders) const;
     [[nodiscard]] double girdleRise(const Vec3& shoulders) const;
     void fitLimbBone(Region& region, const std::string& name, double fromLength, double toLength) const;
     void fitTrunk();
