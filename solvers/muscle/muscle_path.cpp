@@ -22,7 +22,7 @@ Doubles looseningAt(const Doubles& stretch) {
 
 MusclePath::MusclePath(std::vector<BeamNodes> rest, std::vector<Doubles> looseness, std::span<const Doubles> radii,
                        std::span<const BoneAxis> bones)
-    : rest_(std::move(rest)), looseness_(std::move(looseness)) {
+    : rest_(std::move(rest)), restLength_(pathLength(rest_)), looseness_(std::move(looseness)) {
     constexpr double kClearanceKept = 0.92;
     constexpr double kMostClearance = 0.06;  // [m]; farther than this from a bone, flesh is not held by it
     constexpr double kBendLength = 4;        // in radii: flesh resists in full any bend that is shorter
@@ -63,7 +63,7 @@ void MusclePath::drawTaut(std::span<const BoneAxis> bones, std::span<BeamNodes> 
     std::array<Vec3s, kMostPathNodes> fixed;  // the part of each place that its neighbours have no say in
     std::array<Vec3s, kMostPathNodes> bows;
     std::array<Doubles, kMostPathNodes> looseness;
-    const Doubles loosening = looseningAt(pathLength(nodes) / pathLength(rest_));
+    const Doubles loosening = looseningAt(pathLength(nodes) / restLength_);
     for (int i = 1; i < last; ++i) {
         bows[i] = nodes[i].frame * bows_[i];
         looseness[i] = min(loosening * looseness_[i], 1);

@@ -39,6 +39,7 @@ private:
     void turnFrames(std::span<BeamNodes> nodes) const;
 
     std::vector<BeamNodes> rest_;
+    Doubles restLength_;  ///< [m]
     std::vector<Doubles> looseness_;
     std::vector<Doubles> shares_;      ///< where each node lies between its neighbours
     std::vector<Vec3s> bows_;          ///< and how far it stands off the line between them, in its own frame [m]
