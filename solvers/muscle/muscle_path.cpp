@@ -10,12 +10,11 @@ Vec3s offsetFrom(const BoneAxis& bone, const Vec3s& point) {
 }
 
 /// A factor on looseness, from the length of a path as its bones carry it over that at rest. Outside a bend a fibre is
-/// pressed on its bed and clings there. Inside one it lifts off, and takes the short way.
+/// pressed on its bed and clings there. Inside one it lifts off, even a sheet's, and takes the short way.
 Doubles looseningAt(const Doubles& stretch) {
     constexpr double kPressed = 1.05;
     constexpr double kLifted = 0.9;
-    constexpr double kMost = 1.25;  // frees a sheet altogether
-    return 1 + (kMost - 1) * smoothstep(kPressed, kLifted, stretch);
+    return 1 + (1 / kLoosestSheet - 1) * smoothstep(kPressed, kLifted, stretch);
 }
 
 }  // namespace

@@ -49,6 +49,8 @@ private:
 };
 
 inline constexpr int kMostPathNodes = 17;
+/// A sheet is tied down over its whole face. Left free, its fibres would slide off a joint and gather in a rope.
+inline constexpr double kLoosestSheet = 0.81;
 
 /// The direction from a node's neighbour before to its neighbour after; not normalised.
 template <class Nodes>

@@ -78,7 +78,7 @@ JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre) {
     return span;
 }
 
-std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, bool isOfSheet,
+std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, double loosest,
                                 std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions) {
     const double spacing = pathLength(nodes) / (count(nodes) - 1);
     std::vector<double> looseness(nodes.size(), 0.0);
@@ -94,11 +94,14 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, boo
             looseness[i] = std::max(looseness[i],
                                     smoothstep(reach, reach / 2, std::abs(pathLength(nodes.first(i + 1)) - atJoint)));
     }
-    // A sheet is bound down over its whole face. Left free, its fibres would slide off a joint and gather in a rope.
-    constexpr double kLoosestSheet = 0.82;
-    if (isOfSheet)
-        for (double& own : looseness) own *= kLoosestSheet;
+    for (double& own : looseness) own *= loosest;
     return looseness;
+}
+
+double loosestOf(int fibres, bool isBound) {
+    constexpr double kLoosestBound = 0.45;
+    if (isBound) return kLoosestBound;
+    return fibres > 1 ? kLoosestSheet : 1;
 }
 
 void smoothInfluences(std::span<const double> looseness, Fibre& fibre) {

@@ -23,6 +23,7 @@ struct MuscleLayout {
     std::string name;
     std::vector<Fibre> fibres;  ///< one makes a beam; more, all of one size, make a sheet
     std::string synergy = {};   ///< muscles that name the same one share part of their drive
+    bool isBound = false;       ///< a capsule or a retinaculum holds it on the joint that it crosses
 };
 
 /// On a tetrapod only the limbs' joints count: the spine bends too little to fold a path.
@@ -30,8 +31,11 @@ struct MuscleLayout {
 
 /// For each node, how loose it is of its bones, as MusclePath takes it: loose near a joint that the fibre crosses, over
 /// a length that grows with its distance from that joint.
-[[nodiscard]] std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, bool isOfSheet,
+[[nodiscard]] std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, double loosest,
                                               std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions);
+
+/// The most that its nodes' looseness can be.
+[[nodiscard]] double loosestOf(int fibres, bool isBound);
 
 /// Evens out the change from one bone's influence to the next along the loose nodes.
 void smoothInfluences(std::span<const double> looseness, Fibre& fibre);

@@ -80,7 +80,10 @@ SavedSpecies::Node readSavedNode(const JsonValue& json) {
 
 std::optional<MuscleLayout> fitSaved(const Anatomy& base, const SavedSpecies::Part& part) {
     MuscleLayout layout{part.name, {}};
-    if (const int twin = muscleNamed(base, part.name); twin >= 0) layout.synergy = base.layouts[twin].synergy;
+    if (const int twin = muscleNamed(base, part.name); twin >= 0) {
+        layout.synergy = base.layouts[twin].synergy;
+        layout.isBound = base.layouts[twin].isBound;
+    }
     for (const std::vector<SavedSpecies::Node>& nodes : part.fibres) {
         Fibre& fibre = layout.fibres.emplace_back();
         for (const SavedSpecies::Node& node : nodes) {

@@ -61,7 +61,8 @@ LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamN
 }
 
 /// The figure's bind pose is not the template's, so the fibre is draped into it as it will be into any other pose.
-Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const TemplatePoint> points, int nodeCount) {
+Fibre fitFibre(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source, std::span<const TemplatePoint> points) {
+    const int nodeCount = source.fibres.size() == 1 ? kBeamNodes : kSheetRows;
     const std::vector<Sample> samples = samplesOf(fit, points, nodeCount);
     Fibre fibre;
     for (const Sample& sample : samples) {
@@ -93,7 +94,7 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, std::span<const Tem
     }
     for (Vec3& joint : templateJoints) joint *= fit.scale();
     const JointSpan span = jointSpanOf(figure, fibre);
-    const Strand strand{rest, loosenessOf(figure, span, nodeCount == kSheetRows, rest, templateJoints), {}, span};
+    const Strand strand{rest, loosenessOf(figure, span, loosestOf(count(source.fibres), source.isBound), rest, templateJoints), {}, span};
     const std::vector<BeamNode> draped =
         drapeStrand(strand, templateJoints, jointPositions(figure.character.skeleton), nodes);
     for (int i = 0; i < nodeCount; ++i) {
@@ -144,8 +145,9 @@ bool hasPlaceFor(const TemplateFit& fit, const TemplateMuscle& muscle) {
 MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source) {
     MuscleLayout layout{source.name + sideSuffix(fit.side()), {}};
     for (const std::vector<TemplatePoint>& points : source.fibres)
-        layout.fibres.push_back(fitFibre(figure, fit, points, source.fibres.size() == 1 ? kBeamNodes : kSheetRows));
+        layout.fibres.push_back(fitFibre(figure, fit, source, points));
     if (!source.actions.empty()) layout.synergy = source.actions.front() + sideSuffix(fit.side());
+    layout.isBound = source.isBound;
     markBelly(source, layout);
     for (Fibre& fibre : layout.fibres)
         for (LayoutNode& node : fibre)
