@@ -57,7 +57,8 @@ Envelope::Envelope(std::span<const TubeSection> restSections, const TriangleTree
 }
 
 /// The normal and the signed distance are the mean over the samples' tangent planes, nearer ones counting far more.
-/// Unlike a search for the nearest triangle, that never jumps. Each half of a block takes one sample of every muscle.
+/// Unlike a search for the nearest triangle, that never jumps. In a crease, each wall's plane runs on into the flesh
+/// behind the other, so those that cover the point count more too. Each half of a block takes one sample of every muscle.
 PathLimit Envelope::limit(const std::array<int, kBatch>& firstSections, int section, const EnvelopePose& skin,
                           const Vec3s& position) const {
     PathLimit found;
@@ -75,8 +76,10 @@ PathLimit Envelope::limit(const std::array<int, kBatch>& firstSections, int sect
             const auto sampleOf = [&](int lane) { return patchOf(lane).samples[k + lane / kBatch]; };
             const Vec3fs offset = place - skin.points.gatherBy(sampleOf).xyz;
             const Floats squared = 100 * offset.squaredNorm() + 0.02F;
-            const Floats weight = select(left > k, 1 / (squared * squared * squared), 0);
-            const Vec3fs weighted = weight * skin.normals.gatherBy(sampleOf).xyz;
+            const Vec3fs outward = skin.normals.gatherBy(sampleOf).xyz;
+            const Floats cover = 2 - 10 * outward.dot(offset) / sqrt(squared);  // from 1 in front of it to 3 behind
+            const Floats weight = select(left > k, square(square(cover)) / (squared * squared * squared), 0);
+            const Vec3fs weighted = weight * outward;
             normal += weighted;
             distance += weighted.dot(offset);
             total += weight;

@@ -51,6 +51,7 @@ SheetMuscle::SheetMuscle(int fibres, std::vector<BeamNodes> rest, std::vector<Gi
       rows_(count(rest) / fibres),
       rest_(std::move(rest)),
       girths_(std::move(girths)),
+      bending_(fibres, rest_, girths_),
       seat_(seat),
       restLength_(pathLength(std::span(rest_).subspan(fibres_ / 2 * std::ptrdiff_t{rows_}, rows_))) {
     std::vector<MuscleSection> sections(rest_.size());
@@ -134,6 +135,7 @@ void SheetMuscle::pose(const MuscleMaterial& material, std::span<const BeamNodes
     membrane.elements.resize(cells_.size());
     inlined([&] {
         tieNodes(material, paths, activation, membrane);
+        bending_.relax(membrane.supports);
         makeElements(material, activation, membrane);
     });
 }

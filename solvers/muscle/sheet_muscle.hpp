@@ -2,8 +2,8 @@
 /// Nodes are numbered across the fibres first: node = row * fibres + fibre. Sections run along each fibre in turn.
 #pragma once
 
-#include "solvers/muscle/beam_muscle.hpp"
 #include "solvers/muscle/membrane.hpp"
+#include "solvers/muscle/sheet_bending.hpp"
 
 namespace sinew {
 
@@ -40,6 +40,7 @@ private:
     int rows_;
     std::vector<BeamNodes> rest_;
     std::vector<Girth> girths_;
+    SheetBending bending_;
     std::vector<int> nodes_;
     std::vector<Doubles> gather_;  ///< 1 at mid-belly, negative towards the ends
     std::vector<Doubles> restAreas_;

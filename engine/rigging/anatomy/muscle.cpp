@@ -20,7 +20,7 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
         strand.span = jointSpanOf(figure, fibre);
         strand.rest = framesOf(fibre);
         strand.looseness = loosenessOf(figure, strand.span, loosestOf(count(fibres), isBound), strand.rest, joints);
-        smoothInfluences(strand.looseness, fibre);
+        smoothInfluences(strand.looseness, fibres.size() > 1, fibre);
         for (const LayoutNode& node : fibre) strand.weights.push(node.influences);
     }
     return strands;

@@ -104,12 +104,13 @@ double loosestOf(int fibres, bool isBound) {
     return fibres > 1 ? kLoosestSheet : 1;
 }
 
-void smoothInfluences(std::span<const double> looseness, Fibre& fibre) {
+void smoothInfluences(std::span<const double> looseness, bool isOfSheet, Fibre& fibre) {
+    const double least = isOfSheet ? 0.7 : 0.2;  // a sheet's fibres change bones at different rows, which would fold it
     constexpr int kPasses = 4;
     for (int pass = 0; pass < kPasses; ++pass) {
         const Fibre before = fibre;
         for (int i = 1; i + 1 < count(fibre); ++i) {
-            const auto share = static_cast<float>(std::max(looseness[i], 0.2) / 3);
+            const auto share = static_cast<float>(std::max(looseness[i], least) / 3);
             std::vector<Influence> sum;
             for (const int k : {i - 1, i, i + 1})
                 for (const Influence& influence : before[k].influences)

@@ -38,7 +38,7 @@ struct MuscleLayout {
 [[nodiscard]] double loosestOf(int fibres, bool isBound);
 
 /// Evens out the change from one bone's influence to the next along the loose nodes.
-void smoothInfluences(std::span<const double> looseness, Fibre& fibre);
+void smoothInfluences(std::span<const double> looseness, bool isOfSheet, Fibre& fibre);
 
 /// Positions, with frames along the fibre and its wide axes.
 [[nodiscard]] std::vector<BeamNode> framesOf(const Fibre& fibre);
