@@ -21,7 +21,7 @@ void pressUnderSkin(const TriangleTree& skin, float margin, TriangleMesh& mesh, 
         const SurfaceHit hit = skin.nearest(point);
         cleared = point;
         clearance = -hit.distance - margin;
-        if (clearance >= 0) continue;
+        if (clearance >= 0 || (hit.distance > 0 && skin.encloses(point))) continue;  // or beyond an inner piece
         // The lining of the mouth is skin too, but there is more of the face beyond it.
         const Vec3f outward = (point - centre).normalized();
         const std::optional<SurfaceHit> beyond = skin.cast(point + 2 * margin * outward, outward);

@@ -105,6 +105,13 @@ void UprightFit::fitLimbBone(Region& region, const std::string& name, double fro
             measure(region, section, section.along * fromLength, section.along * toLength, Vec2::Zero()));
         removeFat(name, i++, false, region.cuts.back());
     }
+    // A limb tapers from its widest cut much as the template's does. What is far stouter there is a cuff or a boot.
+    constexpr double kMostFlare = 1.15;
+    const std::vector<SkinSection>& sections = species().skin.at(name);
+    const auto widest =
+        region.cuts.begin() + (std::ranges::max_element(sections, {}, &SkinSection::halfWidth) - sections.begin());
+    for (auto cut = widest + 1; cut != region.cuts.end(); ++cut)
+        cut->ratios = cut->ratios.cwiseMin(kMostFlare * widest->ratios.maxCoeff());
     // At a shoulder or hip the skin is the trunk's, so the joint itself is the guide there.
     if (region.cuts.front().from > 0)
         region.cuts.insert(region.cuts.begin(), {0, 0, Vec2::Zero(), Vec2::Zero(), region.cuts.front().ratios});
