@@ -6,6 +6,7 @@
 
 #include "engine/core/text.hpp"
 #include "engine/rigging/anatomy/fit_check.hpp"
+#include "engine/rigging/anatomy/hand_muscles.hpp"
 #include "engine/rigging/anatomy/muscle_growth.hpp"
 #include "engine/rigging/anatomy/quadruped_fit.hpp"
 #include "engine/rigging/anatomy/template_bones.hpp"
@@ -82,6 +83,20 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
         if (!layout.fibres.empty()) anatomy.add(figure, std::move(layout));
 }
 
+void addHandMuscles(const Figure& figure, const TemplateFit& fit, NamesByOutcome& names, Anatomy& anatomy) {
+    constexpr double kSkinOverMuscle = 0.0015;  // [m]
+    for (const MuscleLayout& placed : handMuscles(figure, fit)) {
+        MuscleLayout layout = placed;
+        keepUnderSkin(figure.skin, kSkinOverMuscle * fit.scale(), layout);
+        const FitFault fault = checkFit(figure, placed, layout);
+        names[{fault, fault == FitFault::None}].push_back(layout.name);
+        if (fault == FitFault::None)
+            anatomy.add(figure, std::move(layout));
+        else
+            anatomy.leftOutMuscles.push_back(layout.name);
+    }
+}
+
 std::optional<TriangleTree> sheetsOf(const Anatomy& anatomy) {
     TriangleMesh flat;
     for (int m = 0; m < count(anatomy.muscles); ++m)
@@ -138,7 +153,10 @@ void addTemplateAnatomy(const Figure& figure, const TemplateRequest& request, An
         if (!figure.tetrapod.arms[side].exists()) continue;
         const Fits fits{makeFit(figure, side, TemplateFit::Girth::Measured),
                         makeFit(figure, side, TemplateFit::Girth::Slim)};
-        if (request.muscles) addFittedMuscles(figure, fits, request.margin, names, anatomy);
+        if (request.muscles) {
+            addFittedMuscles(figure, fits, request.margin, names, anatomy);
+            addHandMuscles(figure, *fits[0], names, anatomy);
+        }
         if (!request.bones) continue;
         addFittedBones(figure, fits, names, anatomy);
         addHandBones(figure, *fits[0], names, anatomy);

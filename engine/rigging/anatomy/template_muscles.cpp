@@ -61,7 +61,8 @@ LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamN
 }
 
 /// The figure's bind pose is not the template's, so the fibre is draped into it as it will be into any other pose.
-Fibre fitFibre(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source, std::span<const TemplatePoint> points) {
+Fibre fitFibre(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source,
+               std::span<const TemplatePoint> points) {
     const int nodeCount = source.fibres.size() == 1 ? kBeamNodes : kSheetRows;
     const std::vector<Sample> samples = samplesOf(fit, points, nodeCount);
     Fibre fibre;
@@ -94,7 +95,11 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, const TemplateMuscl
     }
     for (Vec3& joint : templateJoints) joint *= fit.scale();
     const JointSpan span = jointSpanOf(figure, fibre);
-    const Strand strand{rest, loosenessOf(figure, span, loosestOf(count(source.fibres), source.isBound), rest, templateJoints), {}, span};
+    const Strand strand{
+        rest,
+        loosenessOf(figure, span, loosestOf(count(source.fibres), source.isBound), rest, templateJoints),
+        {},
+        span};
     const std::vector<BeamNode> draped =
         drapeStrand(strand, templateJoints, jointPositions(figure.character.skeleton), nodes);
     for (int i = 0; i < nodeCount; ++i) {

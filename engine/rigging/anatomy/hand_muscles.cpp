@@ -1,0 +1,75 @@
+#include "engine/rigging/anatomy/hand_muscles.hpp"
+
+#include "engine/content/fingers.hpp"
+#include "engine/rigging/skinning/skinning.hpp"
+
+namespace sinew {
+namespace {
+
+struct BonePoint {
+    Vec3 position;
+    int joint;
+};
+
+/// A straight spindle, whose `radii` are those at its middle [m].
+Fibre spindle(const BonePoint& origin, const BonePoint& insertion, const Vec3& wideAxis, const Vec2& radii, int nodes) {
+    constexpr double kEndGirth = 0.3;
+    Fibre fibre;
+    for (int i = 0; i < nodes; ++i) {
+        const double t = static_cast<double>(i) / (nodes - 1);
+        const auto share = static_cast<float>(t);
+        fibre.push_back({mix(origin.position, insertion.position, t), wideAxis,
+                         radii * mix(kEndGirth, 1.0, std::sin(kPi * t)), smoothstep(1.05, 0.8, t),
+                         tidyInfluences(std::vector<Influence>{{origin.joint, 1 - share}, {insertion.joint, share}})});
+    }
+    return fibre;
+}
+
+}  // namespace
+
+// Sizes are in lengths of the palm, from the wrist to the knuckles.
+std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& fit) {
+    const int wrist = limbJoints(figure, kForelimbs, fit.side()).joints.end;
+    if (wrist < 0 || !std::holds_alternative<HandShape>(figure.species->limbs[kForelimbs].end)) return {};
+    const auto [thumb, fingers] = findFingers(figure.character.skeleton, wrist);
+    if (thumb.empty() || fingers.size() < 2) return {};
+    const Vec3 root = figure.jointPosition(wrist);
+    const Vec3 index = figure.jointPosition(fingers.front()[0]);
+    const Vec3 little = figure.jointPosition(fingers.back()[0]);
+    const Vec3 along = (index + little) / 2 - root;
+    const double length = along.norm();
+    const Vec3 radial = across(index - little, along.normalized()).normalized() * length;
+    const Vec3 palmar = (fit.side() == kLeft ? 1 : -1) * along.cross(radial).normalized() * length;
+    const auto inPalm = [&](const Vec3& knuckle, double t, const Vec3& offset) {
+        return BonePoint{mix(root, knuckle, t) + offset, wrist};
+    };
+    const auto onThumb = [&](double t, const Vec3& offset) {
+        return BonePoint{mix(figure.jointPosition(thumb[0]), figure.jointPosition(thumb[1]), t) + offset, thumb[0]};
+    };
+    const auto flat = [&](const BonePoint& origin, const BonePoint& insertion, double halfThickness) {
+        return spindle(origin, insertion, radial, Vec2::Constant(halfThickness * length), kSheetRows);
+    };
+    const auto slender = [&](const BonePoint& origin, const BonePoint& insertion, const Vec2& radii) {
+        return spindle(origin, insertion, radial, radii * length, kBeamNodes);
+    };
+    const std::string side = sideSuffix(fit.side());
+
+    MuscleLayout interossei{"interossei" + side, {}};
+    for (const std::vector<int>& finger : fingers) {
+        const Vec3 knuckle = figure.jointPosition(finger[0]);
+        interossei.fibres.push_back(
+            flat(inPalm(knuckle, 0.3, 0.03 * palmar), inPalm(knuckle, 0.96, 0.03 * palmar), 0.06));
+    }
+    MuscleLayout web{"adductor_pollicis" + side, {}};
+    for (const double t : {0.0, 0.5, 1.0})
+        web.fibres.push_back(flat(inPalm(index, mix(0.25, 0.88, t), Vec3::Zero()),
+                                  onThumb(mix(0.15, 0.95, t), Vec3::Zero()), t == 0.5 ? 0.08 : 0.04));
+    return {interossei,
+            web,
+            {"thenar" + side, {slender(inPalm(index, 0.08, 0.1 * palmar), onThumb(1, 0.05 * palmar), {0.14, 0.09})}},
+            {"hypothenar" + side,
+             {slender(inPalm(little, 0.1, 0.08 * (palmar - radial)), inPalm(little, 0.98, 0.04 * (palmar - radial)),
+                      {0.1, 0.08})}}};
+}
+
+}  // namespace sinew

@@ -1,0 +1,12 @@
+/// The small muscles of a hand. No two rigs spread their fingers alike, so these follow the rig's own, as its bones do.
+#pragma once
+
+#include "engine/rigging/anatomy/muscle_layout.hpp"
+#include "engine/rigging/anatomy/template_fit.hpp"
+
+namespace sinew {
+
+/// None unless the forelimb on the fit's side ends in a hand with a thumb and two fingers or more.
+[[nodiscard]] std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& fit);
+
+}  // namespace sinew
