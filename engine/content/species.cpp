@@ -175,7 +175,7 @@ TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
                           json.value("cord", false),
                           json.value("ridge", 0.0),
                           json.value("draped", false),
-                          json.value("bound", false),
+                          json.value("bound", std::vector<int>()),
                           json.value("compartment", "")};
     for (const SpeciesJson& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();

@@ -113,7 +113,7 @@ struct TemplateMuscle {
     bool hasCord = false;          ///< its tendon stands out under the skin
     double ridge = 0;              ///< the share of a cord's ridge that its belly lifts
     bool isDraped = false;         ///< a tendinous sheet that lies on the slender muscles under it
-    bool isBound = false;          ///< as MuscleLayout has it
+    std::vector<int> boundFibres = {};  ///< as MuscleLayout has them
     std::string compartment = {};  ///< muscles that name the same one show as one mass
 };
 

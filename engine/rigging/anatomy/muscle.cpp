@@ -11,7 +11,7 @@ void alignWithSheet(std::vector<Fibre>& fibres) {
     }
 }
 
-std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres, bool isBound) {
+std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres, std::span<const int> boundFibres) {
     const std::vector<Vec3> joints = jointPositions(figure.character.skeleton);
     if (fibres.size() > 1) alignWithSheet(fibres);
     std::vector<Strand> strands;
@@ -19,7 +19,7 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
         Strand& strand = strands.emplace_back();
         strand.span = jointSpanOf(figure, fibre);
         strand.rest = framesOf(fibre);
-        strand.looseness = loosenessOf(figure, strand.span, loosestOf(count(fibres), isBound), strand.rest, joints);
+        strand.looseness = loosenessOf(figure, strand.span, loosestOf(count(strands) - 1, count(fibres), boundFibres), strand.rest, joints);
         smoothInfluences(strand.looseness, fibres.size() > 1, fibre);
         for (const LayoutNode& node : fibre) strand.weights.push(node.influences);
     }
@@ -47,7 +47,7 @@ double seatOf(const Figure& figure, std::span<const Fibre> fibres) {
 }  // namespace
 
 Muscle::Muscle(const Figure& figure, MuscleLayout layout) : name(layout.name) {
-    strands = makeStrands(figure, layout.fibres, layout.isBound);
+    strands = makeStrands(figure, layout.fibres, layout.boundFibres);
     for (const Fibre& fibre : layout.fibres) {
         for (const LayoutNode& node : fibre) {
             belly.push_back(static_cast<float>(node.belly));

@@ -100,9 +100,9 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, dou
     return looseness;
 }
 
-double loosestOf(int fibres, bool isBound) {
+double loosestOf(int fibre, int fibres, std::span<const int> boundFibres) {
     constexpr double kLoosestBound = 0.45;
-    if (isBound) return kLoosestBound;
+    if (std::ranges::count(boundFibres, fibre) > 0) return kLoosestBound;
     return fibres > 1 ? kLoosestSheet : 1;
 }
 

@@ -23,7 +23,8 @@ struct MuscleLayout {
     std::string name;
     std::vector<Fibre> fibres;  ///< one makes a beam; more, all of one size, make a sheet
     std::string synergy = {};   ///< muscles that name the same one share part of their drive
-    bool isBound = false;       ///< a capsule or a retinaculum holds it on the joint that it crosses
+    /// Those that a capsule or a fascia holds in their places on the joints that they cross.
+    std::vector<int> boundFibres = {};
 };
 
 /// On a tetrapod only the limbs' joints count: the spine bends too little to fold a path.
@@ -34,8 +35,8 @@ struct MuscleLayout {
 [[nodiscard]] std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, double loosest,
                                               std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions);
 
-/// The most that its nodes' looseness can be.
-[[nodiscard]] double loosestOf(int fibres, bool isBound);
+/// The most looseness in that one of a muscle's `fibres`.
+[[nodiscard]] double loosestOf(int fibre, int fibres, std::span<const int> boundFibres);
 
 /// Evens out the change from one bone's influence to the next along the loose nodes.
 void smoothInfluences(std::span<const double> looseness, bool isOfSheet, Fibre& fibre);

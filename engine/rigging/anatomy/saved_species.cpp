@@ -82,7 +82,7 @@ std::optional<MuscleLayout> fitSaved(const Anatomy& base, const SavedSpecies::Pa
     MuscleLayout layout{part.name, {}};
     if (const int twin = muscleNamed(base, part.name); twin >= 0) {
         layout.synergy = base.layouts[twin].synergy;
-        layout.isBound = base.layouts[twin].isBound;
+        layout.boundFibres = base.layouts[twin].boundFibres;
     }
     for (const std::vector<SavedSpecies::Node>& nodes : part.fibres) {
         Fibre& fibre = layout.fibres.emplace_back();

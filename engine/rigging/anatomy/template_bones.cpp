@@ -148,7 +148,7 @@ void settleBone(const Figure& figure, const TemplateFit& fit, const TemplateBone
 
 void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, const TriangleTree& sheets,
              Bone& bone) {
-    constexpr float kShallowest = 0.0065F;  // [m] under a sheet's outer face
+    constexpr float kShallowest = 0.008F;  // [m] under a sheet's outer face
     constexpr float kDeepest = 0.024F;
     constexpr float kProudest = 0.0075F;  // [m]; a point that stands farther out of a sheet is not under it
     constexpr float kThinSheet = 0.012F;  // [m]; lets a rib show. One that is twice as thick hides it, stretched or not

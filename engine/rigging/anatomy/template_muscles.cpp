@@ -61,10 +61,9 @@ LayoutNode placeSample(const TemplateFit& fit, const Sample& sample, const BeamN
 }
 
 /// The figure's bind pose is not the template's, so the fibre is draped into it as it will be into any other pose.
-Fibre fitFibre(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source,
-               std::span<const TemplatePoint> points) {
+Fibre fitFibre(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source, int number) {
     const int nodeCount = source.fibres.size() == 1 ? kBeamNodes : kSheetRows;
-    const std::vector<Sample> samples = samplesOf(fit, points, nodeCount);
+    const std::vector<Sample> samples = samplesOf(fit, source.fibres[number], nodeCount);
     Fibre fibre;
     for (const Sample& sample : samples) {
         const double sign = sample.before->wideAxis.dot(sample.after->wideAxis) < 0 ? -1 : 1;
@@ -97,7 +96,7 @@ Fibre fitFibre(const Figure& figure, const TemplateFit& fit, const TemplateMuscl
     const JointSpan span = jointSpanOf(figure, fibre);
     const Strand strand{
         rest,
-        loosenessOf(figure, span, loosestOf(count(source.fibres), source.isBound), rest, templateJoints),
+        loosenessOf(figure, span, loosestOf(number, count(source.fibres), source.boundFibres), rest, templateJoints),
         {},
         span};
     const std::vector<BeamNode> draped =
@@ -149,10 +148,9 @@ bool hasPlaceFor(const TemplateFit& fit, const TemplateMuscle& muscle) {
 
 MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const TemplateMuscle& source) {
     MuscleLayout layout{source.name + sideSuffix(fit.side()), {}};
-    for (const std::vector<TemplatePoint>& points : source.fibres)
-        layout.fibres.push_back(fitFibre(figure, fit, source, points));
+    for (int f = 0; f < count(source.fibres); ++f) layout.fibres.push_back(fitFibre(figure, fit, source, f));
     if (!source.actions.empty()) layout.synergy = source.actions.front() + sideSuffix(fit.side());
-    layout.isBound = source.isBound;
+    layout.boundFibres = source.boundFibres;
     markBelly(source, layout);
     for (Fibre& fibre : layout.fibres)
         for (LayoutNode& node : fibre)
