@@ -60,13 +60,10 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
         names[outcomes[m]].push_back(layouts[m].name);
         if (!outcomes[m].isKept) anatomy.leftOutMuscles.push_back(std::exchange(layouts[m], {}).name);
     }
-    // On a fat body the room under the skin is the fat's.
+    // On a fat body most of the room under the skin is the fat's.
     constexpr double kMostGrowth = 0.016;  // [m]
-    growToSkin(
-        figure.skin, margin,
-        std::max(kMostGrowth * (figure.species->level ? figure.size : fits[0]->scale()) - fits[0]->excessFat() / 2,
-                 0.0),
-        layouts);
+    const double lean = kMostGrowth * (figure.species->level ? figure.size : fits[0]->scale());
+    growToSkin(figure.skin, margin, std::max(lean - fits[0]->excessFat() / 2, lean / 2), layouts);
 #pragma omp parallel for schedule(dynamic)
     for (MuscleLayout& layout : layouts) {
         fairMuscle(layout);
