@@ -108,13 +108,13 @@ struct TemplateMuscle {
     std::vector<std::vector<TemplatePoint>> fibres;  ///< one in a slender muscle
     Vec2 bellySpan;                                  ///< in fractions of a slender muscle's length
     double hoofedGain = 1;                           ///< of its thickness in an animal with hooves; 0 if that lacks it
-    double fat = 0;                ///< or hide and skin muscle, that covers it on the leanest body [adult m]
-    bool isWall = false;           ///< it lies under the skin muscle, and its own shape does not show
-    bool hasCord = false;          ///< its tendon stands out under the skin
-    double ridge = 0;              ///< the share of a cord's ridge that its belly lifts
-    bool isDraped = false;         ///< a tendinous sheet that lies on the slender muscles under it
+    double fat = 0;                     ///< or hide and skin muscle, that covers it on the leanest body [adult m]
+    bool isWall = false;                ///< it lies under the skin muscle, and its own shape does not show
+    bool hasCord = false;               ///< its tendon stands out under the skin
+    double ridge = 0;                   ///< the share of a cord's ridge that its belly lifts
+    bool isDraped = false;              ///< a tendinous sheet that lies on the slender muscles under it
     std::vector<int> boundFibres = {};  ///< as MuscleLayout has them
-    std::string compartment = {};  ///< muscles that name the same one show as one mass
+    std::string compartment = {};       ///< muscles that name the same one show as one mass
 };
 
 struct TemplateBone {

@@ -58,7 +58,8 @@ Envelope::Envelope(std::span<const TubeSection> restSections, const TriangleTree
 
 /// The normal and the signed distance are the mean over the samples' tangent planes, nearer ones counting far more.
 /// Unlike a search for the nearest triangle, that never jumps. In a crease, each wall's plane runs on into the flesh
-/// behind the other, so those that cover the point count more too. Each half of a block takes one sample of every muscle.
+/// behind the other, so those that cover the point count more too. Each half of a block takes one sample of every
+/// muscle.
 PathLimit Envelope::limit(const std::array<int, kBatch>& firstSections, int section, const EnvelopePose& skin,
                           const Vec3s& position) const {
     PathLimit found;

@@ -203,7 +203,7 @@ BODY_TEST_CASE("in a deep squat the muscles bend, and little of their surface cr
                 crumpled += areas[p] * smoothstep(15 * kDegree, 60 * kDegree, turnAt(meshes[m], p) - turnAt(rest, p));
     }
     MESSAGE((1e4 * crumpled), " cm^2");
-    CHECK(crumpled < 0.035);
+    CHECK(crumpled < 0.03);
 }
 
 TEST_CASE("a muscle that feels no inertia of its own is shaken by its neighbours, unless it touches nothing") {

@@ -1,5 +1,6 @@
 #include "engine/content/species.hpp"
 
+#include "engine/content/fingers.hpp"
 #include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/anatomy/fit_check.hpp"
 #include "engine/rigging/anatomy/segment_joints.hpp"
@@ -40,13 +41,46 @@ TEST_CASE("a species' files may name any segments, and a wrong name is reported 
 BODY_TEST_CASE("a human takes the whole anatomy, and its head, hands and feet are held") {
     const Figure& figure = wholeBody()->figure;
     CHECK(wholeBody()->anatomy.fitNotes.empty());
-    CHECK(wholeBody()->muscleNames.size() == 2 * figure.species->muscles.size());
+    constexpr int kInHand = 4;
+    CHECK(wholeBody()->muscleNames.size() == 2 * (figure.species->muscles.size() + kInHand));
     const std::vector<bool> isHeld = heldJoints(figure);
     CHECK(isHeld[figure.tetrapod.head]);
     CHECK(!isHeld[figure.tetrapod.chest]);
     for (const Limb& limb : {figure.tetrapod.arms[kRight], figure.tetrapod.legs[kLeft]}) {
         CHECK(isHeld[limb.end]);
         CHECK(!isHeld[limb.middle]);
+    }
+}
+
+BODY_TEST_CASE("the balls of the thumb and the little finger lie on the side of the palm that a fist closes on") {
+    const BodyPtr body = wholeBody();
+    const Figure& figure = body->figure;
+    const MotionPtr motion =
+        motionFromClip(readBvh(clipFile("boxing"), ignoreWarning), figure, {.hands = HandPose::Fist}, ignoreWarning);
+    const Frame fist = Simulator(modelOf(body, motion)).simulate(1);
+    for (const Side side : kSides) {
+        const int wrist = figure.tetrapod.arms[side].end;
+        const auto fingers = findFingers(figure.character.skeleton, wrist).others;
+        const Vec3 root = figure.jointPosition(wrist);
+        const Vec3 normal = (figure.jointPosition(fingers.front()[0]) - root)
+                                .cross(figure.jointPosition(fingers.back()[0]) - root)
+                                .normalized();
+        const int bent = fingers[1][1];
+        const Vec3 curled = fist.joints[wrist].inverse() * (fist.joints[bent] * figure.jointPosition(bent));
+        const Vec3 palmar = normal * std::copysign(1.0, normal.dot(curled - figure.jointPosition(bent)));
+        for (const std::string name : {"thenar", "hypothenar"}) {
+            const Muscle& muscle = body->anatomy.muscles[muscleNamed(*body, name + sideSuffix(side))];
+            CHECK(palmar.dot(muscle.strands[0].rest[kBeamNodes / 2].position - root) > 0.002);
+        }
+    }
+}
+
+DATA_TEST_CASE("clothes that pass inside each other cost a figure none of its muscles, nor its sacrum") {
+    for (const std::string name : {"figures/avatar_in_pieces.glb", "figures/rocketbox.fbx", "figures/sintel.glb"}) {
+        INFO(name);
+        const BodyPtr body = bodyOf(data(name));
+        CHECK(body->anatomy.leftOutMuscles.empty());
+        CHECK(std::ranges::count(body->anatomy.bones, "sacrum", &Bone::name) == 1);
     }
 }
 

@@ -203,6 +203,26 @@ TEST_CASE("a seated flat muscle that is shortened keeps its deep face where it w
     }
 }
 
+TEST_CASE("a flat muscle keeps its arch wherever it is carried, and sheds a pleat") {
+    std::vector<BeamNodes> rest = straightPaths(0.3, 5);
+    for (BeamNodes& node : rest) node.position.z = -8 * square(node.position.y - 0.04);
+    const SheetBending bending(5, rest, std::vector(65, Girth{0.005, 0.005, 1}));
+    const Rigid carried{fromRotationVector(Vec3(0.4, -1, 2)), Vec3(1, 2, 3)};
+    const auto worstAfter = [&](double pleat) {
+        std::vector<NodeSupport> supports(65);
+        const auto targetOf = [&](int s) -> Vec3s& { return supports[s % 13 * 5 + s / 13].target.position; };
+        for (int s = 0; s < 65; ++s)
+            targetOf(s) = Vec3s::all(carried * Vec3(rest[s].position[0] + (s / 13 == 2 ? pleat : 0) * Vec3::UnitZ()));
+        bending.relax(supports);
+        double worst = 0;
+        for (int s = 0; s < 65; ++s)
+            if (s % 13 % 12 != 0) worst = std::max(worst, (targetOf(s)[0] - carried * rest[s].position[0]).norm());
+        return worst;
+    };
+    CHECK(worstAfter(0) < 1e-12);
+    CHECK(worstAfter(0.01) < 0.005);
+}
+
 TEST_CASE("a flat muscle that is pressed at one point yields as a plate, and its fibres keep their places in it") {
     const SheetMuscle sheet(5, straightPaths(0.3, 5), std::vector(65, Girth{0.005, 0.005, 1}), 0);
     std::vector<BeamNodes> nodes(65);

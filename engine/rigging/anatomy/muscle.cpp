@@ -19,7 +19,8 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
         Strand& strand = strands.emplace_back();
         strand.span = jointSpanOf(figure, fibre);
         strand.rest = framesOf(fibre);
-        strand.looseness = loosenessOf(figure, strand.span, loosestOf(count(strands) - 1, count(fibres), boundFibres), strand.rest, joints);
+        strand.looseness = loosenessOf(figure, strand.span, loosestOf(count(strands) - 1, count(fibres), boundFibres),
+                                       strand.rest, joints);
         smoothInfluences(strand.looseness, fibres.size() > 1, fibre);
         for (const LayoutNode& node : fibre) strand.weights.push(node.influences);
     }

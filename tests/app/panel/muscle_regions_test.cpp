@@ -24,7 +24,7 @@ BODY_TEST_CASE("the outliner files a muscle under the same region on any body, a
         INFO(body->character().source);
         CHECK(leftMusclesIn(*body, "calf") ==
               std::set<std::string>{"gastrocnemius_medial", "gastrocnemius_lateral", "soleus", "tibialis_posterior",
-                                    "flexor_digitorum_longus", "flexor_hallucis_longus"});
+                                    "flexor_digitorum_longus", "flexor_hallucis_longus", "plantar_muscles"});
         CHECK(leftMusclesIn(*body, "shin") == std::set<std::string>{"tibialis_anterior", "extensor_digitorum_longus",
                                                                     "fibularis_longus", "fibularis_brevis",
                                                                     "patellar_ligament", "knee_capsule"});
