@@ -158,7 +158,7 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
 ReliefProbe ReliefRig::probe(const Body& body, const ReliefProbe* before) const {
     constexpr float kReliefSliding = 0.024F;  // [adult m]
     const auto adult = static_cast<float>(body.figure.size);
-    const std::vector<TubeSection>& rest = body.anatomy.restSections;
+    const std::vector<TubeSection> rest = body.anatomy.restSectionsWithCores();
     ReliefProbe found{{smoothPoints, smoothNormals, body.underlay->shownShapes(rest), kAnatomyReach * adult,
                        kReliefSliding * adult, before != nullptr ? &before->anatomy : nullptr},
                       {}};

@@ -73,6 +73,16 @@ std::vector<Cord> cordsOf(const Species& species, const Anatomy& anatomy) {
         if (own->hasCord) cords.push_back(tendonCord(muscle));
         if (own->ridge > 0) cords.push_back(bellyCord(muscle, static_cast<float>(own->ridge)));
     }
+    // A collarbone bridges the hollows above and below it, as far as the deltoid.
+    constexpr float kCollarbone = 0.75F;
+    for (int first = count(anatomy.restSections); const Bone& bone : anatomy.bones) {
+        const TemplateBone* own = templateOf(species.bones, bone.name);
+        if (own != nullptr && !bone.core.empty() && species.segments[own->segment].binding == Binding::Girdle) {
+            cords.push_back({first, std::vector(bone.core.size(), kCollarbone)});
+            cords.back().shares.back() = 0;
+        }
+        first += count(bone.core);
+    }
     return cords;
 }
 
