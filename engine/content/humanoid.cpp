@@ -58,6 +58,12 @@ public:
         if (humanoid.hips < 0) return {};
         humanoid.spine = chainBelow(skeleton_, humanoid.hips, humanoid.chest);
         findNeck(humanoid);
+        // A 3ds Max Biped hangs its arms from its neck.
+        if (names_[humanoid.chest].role == JointRole::Neck && humanoid.spine.size() > 1) {
+            humanoid.neck.insert(humanoid.neck.begin(), humanoid.chest);
+            humanoid.spine.pop_back();
+            humanoid.chest = humanoid.spine.back();
+        }
         orderSides(humanoid);
         return humanoid;
     }

@@ -84,6 +84,20 @@ DATA_TEST_CASE("clothes that pass inside each other cost a figure none of its mu
     }
 }
 
+DATA_TEST_CASE("a rig that hangs its arms from its neck keeps its collarbones on its chest") {
+    const BodyPtr body = bodyOf(data("figures/rocketbox.fbx"));
+    const Figure& figure = body->figure;
+    const Tetrapod& rig = figure.tetrapod;
+    CHECK(figure.character.skeleton[rig.chest].name == "Bip01 Spine2");
+    REQUIRE(rig.neck == std::vector{figure.character.skeleton[rig.arms[kLeft].girdle].parent});
+    const Frame frame = Simulator(modelOf(body, motionOf(*body, clipFile("boxing")))).simulate(1);
+    CHECK(frame.joints[rig.neck[0]].rotation.angularDistance(frame.joints[rig.chest].rotation) > 5 * kDegree);
+    for (const Limb& arm : rig.arms) {
+        const Vec3 root = figure.jointPosition(arm.girdle);
+        CHECK((frame.joints[arm.girdle] * root - frame.joints[rig.chest] * root).norm() < 0.001);
+    }
+}
+
 DATA_TEST_CASE("the jaw reaches the chin, however thick or thin the neck is and wherever it stands") {
     for (const std::string name : {"figures/fighter.fbx", "figures/heavy.fbx", "figures/sintel.glb"}) {
         INFO(name);

@@ -124,7 +124,11 @@ Pose Retarget::pose(std::vector<Rigid> world) const {
 
     Pose pose(skeleton_.size());
     for (int j = 0; j < count(skeleton_); ++j) {
-        const Rigid parent = skeleton_[j].parent < 0 ? Rigid() : pose[skeleton_[j].parent];
+        int carrier = skeleton_[j].parent;
+        // Arms that hang from the neck do not follow its turns.
+        if (std::ranges::count(humanoid_.neck, carrier) > 0 && std::ranges::count(humanoid_.arms, j, &Limb::girdle) > 0)
+            carrier = humanoid_.chest;
+        const Rigid parent = carrier < 0 ? Rigid() : pose[carrier];
         const Quat turn = rotations[j].value_or(parent.rotation);
         pose[j] = {turn, parent * skeleton_[j].position() - turn * skeleton_[j].position()};
     }

@@ -190,6 +190,14 @@ Vec3 UprightFit::crownOver(const Vec3& shoulders) const {
         if (figure_.isSkin[p] && points[p].y() > top.y() &&
             across(points[p].cast<double>() - shoulders, Vec3::UnitY()).norm() < kHeadRadius * scale_)
             top = points[p].cast<double>();
+    if (figure_.tetrapod.head < 0) return top;
+    // Hair or a hat may stand over the scalp, which is the first skin above the brain.
+    constexpr double kBrain = 0.75;  // of the way from the shoulders to the top
+    constexpr double kDome = 0.004;  // [m] that the crown may rise beside that place
+    Vec3 brain = figure_.jointPosition(figure_.tetrapod.head);
+    brain.y() = std::max(brain.y(), mix(shoulders.y(), top.y(), kBrain));
+    const std::optional<SurfaceHit> scalp = figure_.skin.cast(brain.cast<float>(), Vec3f::UnitY());
+    if (scalp && scalp->normal.y() > 0) top.y() = std::min(top.y(), scalp->position.y() + kDome * scale_);
     return top;
 }
 
