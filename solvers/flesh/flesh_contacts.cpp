@@ -68,8 +68,12 @@ void FleshContacts::press(Spring& spring, float progress, Share& share) const {
         load.stiffness *= 2 * hardening - 1;
         const float pressing =
             std::clamp(hardening * contact.stiffness * (depth - kDamping * parting), 0.0F, contact.mostForce);
-        const float grip = std::min(kDamping * contact.stiffness, friction_ * pressing / (slip.norm() + 1e-12F));
-        load.whole() += pressing * spring.normal - grip * slip;
+        // Skin sticks to skin by a spring, which slips at Coulomb's limit (Cundall and Strack 1979).
+        const Vec4f shear = contact.point >= 0 && hasTriangle ? Vec4f(padded(contact.shear) + slip) : Vec4f::Zero();
+        const Vec4f sticking = contact.stiffness * (kShearStiffness * shear + kDamping * slip);
+        const float grip = std::min(friction_ * pressing / (sticking.norm() + 1e-12F), 1.0F);
+        spring.contact.shear = grip * shear.head<3>();
+        load.whole() += pressing * spring.normal - grip * sticking;
     }
     if (contact.point >= 0) share.points[contact.point].load += load;
     for (int k = 0; k < 3 && hasTriangle; ++k)

@@ -259,6 +259,13 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
     CHECK(punching("0").rayCorrelation < 0.3);
 }
 
+BODY_TEST_CASE("a calf that is held against the thigh sticks there, and does not slide off it") {
+    const BodyPtr body = wholeBody();
+    const MotionPtr held = holding(*body, {hingeAt(*body, LimbType::Leg, kLeft, 160 * kDegree)});
+    const std::vector<Frame> frames = play(modelOf(body, held), 48);
+    CHECK(farthestApart(frames.front().skin, frames.back().skin) < 0.003);
+}
+
 BODY_TEST_CASE("in deep folds a mesh with four times the points lies as the usual one does, and keeps apart") {
     const BodyPtr body = wholeBody();
     const BodyPtr dense = denser(*body);
