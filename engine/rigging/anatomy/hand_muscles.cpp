@@ -58,7 +58,7 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
     for (const std::vector<int>& finger : fingers) {
         const Vec3 knuckle = figure.jointPosition(finger[0]);
         interossei.fibres.push_back(
-            flat(inPalm(knuckle, 0.3, 0.03 * palmar), inPalm(knuckle, 0.96, 0.03 * palmar), 0.06));
+            flat(inPalm(knuckle, 0.3, 0.04 * palmar), inPalm(knuckle, 0.96, 0.04 * palmar), 0.06));
     }
     MuscleLayout web{"adductor_pollicis" + side, {}};
     for (const double t : {0.0, 0.5, 1.0})

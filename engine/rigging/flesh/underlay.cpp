@@ -79,6 +79,7 @@ std::vector<Cord> cordsOf(const Species& species, const Anatomy& anatomy) {
         const TemplateBone* own = templateOf(species.bones, bone.name);
         if (own != nullptr && !bone.core.empty() && species.segments[own->segment].binding == Binding::Girdle) {
             cords.push_back({first, std::vector(bone.core.size(), kCollarbone)});
+            cords.back().shares.front() /= 2;  // the neck's cord rises there too
             cords.back().shares.back() = 0;
         }
         first += count(bone.core);
