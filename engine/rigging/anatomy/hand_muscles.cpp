@@ -31,11 +31,13 @@ Fibre spindle(const BonePoint& origin, const BonePoint& insertion, const Vec3& w
 std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& fit) {
     const int wrist = limbJoints(figure, kForelimbs, fit.side()).joints.end;
     if (wrist < 0 || !std::holds_alternative<HandShape>(figure.species->limbs[kForelimbs].end)) return {};
-    const auto [thumb, fingers] = findFingers(figure.character.skeleton, wrist);
+    const Fingers digits = findFingers(figure.character.skeleton, wrist);
+    const std::vector<int>& thumb = digits.thumb;
+    const std::vector<std::vector<int>>& fingers = digits.others;
     if (thumb.empty() || fingers.size() < 2) return {};
-    const Vec3 root = figure.jointPosition(wrist);
-    const Vec3 index = figure.jointPosition(fingers.front()[0]);
-    const Vec3 little = figure.jointPosition(fingers.back()[0]);
+    const Vec3& root = figure.jointPosition(wrist);
+    const Vec3& index = figure.jointPosition(fingers.front()[0]);
+    const Vec3& little = figure.jointPosition(fingers.back()[0]);
     const Vec3 along = (index + little) / 2 - root;
     const double length = along.norm();
     const Vec3 radial = across(index - little, along.normalized()).normalized() * length;
@@ -56,7 +58,7 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
 
     MuscleLayout interossei{"interossei" + side, {}};
     for (const std::vector<int>& finger : fingers) {
-        const Vec3 knuckle = figure.jointPosition(finger[0]);
+        const Vec3& knuckle = figure.jointPosition(finger[0]);
         interossei.fibres.push_back(
             flat(inPalm(knuckle, 0.3, 0.04 * palmar), inPalm(knuckle, 0.96, 0.04 * palmar), 0.06));
     }
