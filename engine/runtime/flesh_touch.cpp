@@ -32,16 +32,6 @@ float separation(const FleshContact& contact, std::span<const Vec3f> points, flo
     return contact.normal.dot(points[contact.point] - other);
 }
 
-/// Adds the slip between two states of the surface to a contact's `shear`, as far as friction holds it.
-Vec3f shearAfter(Vec3f shear, const FleshContact& contact, std::span<const Vec3f> before, std::span<const Vec3f> after,
-                 float friction) {
-    shear += after[contact.point] - before[contact.point];
-    for (int k = 0; k < 3; ++k) shear -= contact.weights[k] * (after[contact.others[k]] - before[contact.others[k]]);
-    shear -= shear.dot(contact.normal) * contact.normal;
-    const float most = friction / kShearStiffness * std::max(contact.gap - separation(contact, after, 0), 0.0F);
-    return shear * std::min(most / (shear.norm() + 1e-12F), 1.0F);
-}
-
 }  // namespace
 
 /// Pairs are found on points that trail the real ones, as a gear with backlash does. A pair that pushes itself out of
@@ -64,7 +54,6 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
     constexpr float kEntryDepth = 0.006F;  // [adult m]
     constexpr float kSoftDepth = 0.001F;   // likewise
     constexpr float kMemory = 0.25F;       // [s]; the search may lose a crushed point for a while
-    const auto friction = static_cast<float>(model.settings.skinFriction);
     const FleshRig& rig = *model.body->flesh;
     findPairs(rig);
     approaches_.resize(pairs_.size());
@@ -83,22 +72,21 @@ void FleshTouch::findSelfContacts(const Model& model, const BoundaryMotion& moti
         // Sides that have gone through each other let go before the search would lose them.
         const float holding = std::clamp(3 * (1 + pair.distance / kContactReach), 0.0F, 1.0F);
         const float yields = smoothstep(0.9F, 1.0F, std::min(rig.onBoundary.freedom[p], there(rig.onBoundary.freedom)));
-        FleshContact contact{p,
-                             others,
-                             pair.weights,
-                             Vec3f::Zero(),
-                             Vec3f::Zero(),
-                             pair.normal,
-                             pair.gap,
-                             kContactStiffness * area,
-                             mix(kMostHeldPressure, kMostFleshPressure, yields) * area * holding,
-                             kSoftDepth / std::max(yields, 1e-3F)};
+        const FleshContact contact{p,
+                                   others,
+                                   pair.weights,
+                                   Vec3f::Zero(),
+                                   Vec3f::Zero(),
+                                   pair.normal,
+                                   pair.gap,
+                                   kContactStiffness * area,
+                                   mix(kMostHeldPressure, kMostFleshPressure, yields) * area * holding,
+                                   kSoftDepth / std::max(yields, 1e-3F)};
         const bool goesOn = approach.other >= 0 &&
                             (rest[approach.other] - rest[others[0]]).norm() < 2 * kContactReach &&
                             rig.boundaryNormals[approach.other].dot(rig.boundaryNormals[others[0]]) > 0;
         if (!goesOn && std::max(separation(contact, motion.start, 0), pair.distance) <= -kEntryDepth) continue;
-        if (goesOn) contact.shear = shearAfter(approach.shear, contact, starts_, motion.start, friction);
-        approach = {others[0], 0, contact.shear};
+        approach = {others[0], 0};
         facing_.push_back(contact);
     }
 }
@@ -185,11 +173,11 @@ std::optional<ObstacleHit> FleshTouch::nearestObstacle(const Vec3& point, float 
 std::span<const FleshContact> FleshTouch::find(const Model& model, const StepPose& pose, const BoundaryMotion& motion) {
     points_.resize(motion.start.size());
     for (int p = 0; p < count(points_); ++p) points_[p] = mix(motion.start[p], motion.end[p], kSearchTime);
+    starts_.assign(motion.start.begin(), motion.start.end());
     creep_ = pose.arrival < 1 ? kContactReach : kHeadroomCreep * static_cast<float>(model.stepTime());
     facing_.clear();
     contacts_.clear();
     if (model.settings.skinCreases) findSelfContacts(model, motion);
-    starts_.assign(motion.start.begin(), motion.start.end());
     if (pose.arrival > 0) findObstacleContacts(model, pose, motion);
     std::ranges::copy_if(facing_, std::back_inserter(contacts_), [&](const FleshContact& contact) {
         return contact.stiffness > 0 &&

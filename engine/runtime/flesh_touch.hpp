@@ -30,9 +30,8 @@ public:
 private:
     /// The skin that a point last faced from outside, or has been pressed into since.
     struct Approach {
-        int other = -1;               ///< a point of it
-        float age = 0;                ///< [s]
-        Vec3f shear = Vec3f::Zero();  ///< as FleshContact has it
+        int other = -1;  ///< a point of it
+        float age = 0;   ///< [s]
     };
 
     void findPairs(const FleshRig& rig);

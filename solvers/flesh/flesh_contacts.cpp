@@ -48,6 +48,7 @@ void FleshContacts::start(std::span<const FleshContact> contacts, std::span<cons
 void FleshContacts::press(Spring& spring, float progress, Share& share) const {
     constexpr float kWarning = 0.002F;  // [m]; the bound on stiffness grows over this much before the force sets in
     constexpr float kDamping = 0.5F;    // as a share of the stiffness, on one step's motion
+    constexpr float kShearStiffness = 0.5F;  // likewise, on the shear
     const FleshContact& contact = spring.contact;
     const bool hasTriangle = contact.others[0] >= 0;
     const auto obstacle = [&] { return padded(contact.obstacle + progress * contact.obstacleTravel); };
@@ -68,11 +69,12 @@ void FleshContacts::press(Spring& spring, float progress, Share& share) const {
         load.stiffness *= 2 * hardening - 1;
         const float pressing =
             std::clamp(hardening * contact.stiffness * (depth - kDamping * parting), 0.0F, contact.mostForce);
-        // Skin sticks to skin by a spring, which slips at Coulomb's limit (Cundall and Strack 1979).
-        const Vec4f shear = contact.point >= 0 && hasTriangle ? Vec4f(padded(contact.shear) + slip) : Vec4f::Zero();
+        // Skin sticks to skin by a spring, which slips at Coulomb's limit (Cundall and Strack 1979). It starts
+        // slack in each step: one that lasted would make a fold's shape hang on how it was reached.
+        const Vec4f shear = contact.point >= 0 && hasTriangle ? Vec4f(spring.shear + slip) : Vec4f::Zero();
         const Vec4f sticking = contact.stiffness * (kShearStiffness * shear + kDamping * slip);
         const float grip = std::min(friction_ * pressing / (sticking.norm() + 1e-12F), 1.0F);
-        spring.contact.shear = grip * shear.head<3>();
+        spring.shear = grip * shear;
         load.whole() += pressing * spring.normal - grip * sticking;
     }
     if (contact.point >= 0) share.points[contact.point].load += load;

@@ -24,8 +24,6 @@ struct SurfaceBinding {
     std::array<float, kCorners> weights{};
 };
 
-inline constexpr float kShearStiffness = 0.5F;  ///< of a contact that sticks, over its stiffness along the normal
-
 struct FleshContact {
     int point;             ///< -1 if it is a point of an obstacle that presses
     Triangle others;       ///< the triangle that it presses on; -1 on an obstacle
@@ -38,7 +36,6 @@ struct FleshContact {
     float mostForce;  ///< [N]
     /// Past this depth the force grows with its square, so that a light touch is soft and a blow does not sink in [m].
     float softDepth = 1;
-    Vec3f shear = Vec3f::Zero();  ///< how far its sides have moved along each other while they stuck [m]
 };
 
 class FleshContacts {
@@ -68,6 +65,7 @@ private:
         float deepest;         ///< at which its force reaches the ceiling [m]
         Vec4f normal;
         Vec4f lastApart = Vec4f::Zero();
+        Vec4f shear = Vec4f::Zero();  ///< how far its sides have moved along each other in this step, while stuck [m]
     };
     /// Contacts are summed in fixed shares, for threads to take.
     struct Share {
