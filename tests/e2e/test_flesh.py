@@ -101,9 +101,9 @@ def test_a_punch_fires_deltoid_pectoral_and_triceps(sinew, data):
 
 
 def test_a_bake_warns_of_tangled_flesh(sinew, data):
-    """The dancer's capture flips a thigh."""
+    """The dancer's capture flips a thigh. At this frame rate some tangles last, and others pass within a frame."""
     shot = [data / "figures/heavy.fbx", "--motion", data / "motion/cmu_dance.bvh"]
-    result = sinew("bake", *shot, "-o", "shot.pc2", "--report", "report.json")
+    result = sinew("bake", *shot, "--fps", "96", "--frames", "1-216", "-o", "shot.pc2", "--report", "report.json")
     tangles = json.loads(Path("report.json").read_text())["flesh_tangles"]
     lasting = {j for j, frames in tangles.items() if any(b == a + 1 for a, b in pairwise(frames))}
     assert lasting
