@@ -220,6 +220,11 @@ std::optional<SurfaceHit> TriangleTree::nearestWithin(const Vec3f& point, float 
     return hit;
 }
 
+std::optional<SurfaceHit> TriangleTree::nearestOuter(const Vec3f& point) const {
+    const SurfaceHit hit = nearest(point);
+    return hit.distance > 0 && encloses(point) ? std::nullopt : std::optional(hit);
+}
+
 std::optional<SurfaceHit> TriangleTree::cast(const Vec3f& origin, const Vec3f& direction) const {
     float limit = kFar;
     int first = -1;

@@ -35,6 +35,9 @@ public:
     /// The same, and far quicker, if only what lies within `reach` matters.
     [[nodiscard]] std::optional<SurfaceHit> nearestWithin(const Vec3f& point, float reach) const;
 
+    /// As `nearest`, for a surface of overlapping pieces: nothing if `point` has left one only to lie in another.
+    [[nodiscard]] std::optional<SurfaceHit> nearestOuter(const Vec3f& point) const;
+
     /// The first triangle, facing either way, along the unit `direction`.
     [[nodiscard]] std::optional<SurfaceHit> cast(const Vec3f& origin, const Vec3f& direction) const;
 

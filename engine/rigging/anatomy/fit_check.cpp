@@ -13,9 +13,9 @@ constexpr double kPinchedArea = 0.15;       // of a section, that most of them m
 constexpr double kBoneDent = 0.015;         // [m] that settling may move a bone's point
 constexpr double kMostDented = 0.3;         // the share of its points that may move farther
 
-/// Where pieces overlap, the nearest may be an inner one that the point is outside of, so rays have the last word.
 bool standsOut(const Figure& figure, const Vec3f& point, double tolerance) {
-    return figure.skin.nearest(point).distance > tolerance * figure.size && !figure.skin.encloses(point);
+    const std::optional<SurfaceHit> hit = figure.skin.nearestOuter(point);
+    return hit && hit->distance > tolerance * figure.size;
 }
 
 double elementLength(const Fibre& fibre, int element) {

@@ -47,11 +47,10 @@ Breach worstBreach(const TriangleTree& skin, double margin, const BeamNode& node
         const double angle = 2 * kPi * k / kSamples;
         const Vec3 point =
             node.position + node.frame * Vec3(0, radii.x() * std::cos(angle), radii.y() * std::sin(angle));
-        const SurfaceHit hit = skin.nearest(point.cast<float>());
-        // Where pieces overlap, the nearest may be an inner one, beyond which there is more of the body.
-        if (hit.distance > 0 && skin.encloses(point.cast<float>())) continue;
-        if (hit.distance + margin > worst.depth) worst = {hit.distance + margin, hit.normal.cast<double>()};
-        if (k == 0 && hit.distance + margin < -2 * radii.maxCoeff()) break;
+        const std::optional<SurfaceHit> hit = skin.nearestOuter(point.cast<float>());
+        if (!hit) continue;
+        if (hit->distance + margin > worst.depth) worst = {hit->distance + margin, hit->normal.cast<double>()};
+        if (k == 0 && hit->distance + margin < -2 * radii.maxCoeff()) break;
     }
     return worst;
 }

@@ -80,14 +80,18 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
         if (!layout.fibres.empty()) anatomy.add(figure, std::move(layout));
 }
 
+/// For a part that is built on the rig, and so has no second fit to try. Returns whether it is kept.
+bool reportSoleFit(const std::string& name, FitFault fault, NamesByOutcome& names) {
+    names[{fault, fault == FitFault::None}].push_back(name);
+    return fault == FitFault::None;
+}
+
 void addHandMuscles(const Figure& figure, const TemplateFit& fit, NamesByOutcome& names, Anatomy& anatomy) {
     constexpr double kSkinOverMuscle = 0.0015;  // [m]
     for (const MuscleLayout& placed : handMuscles(figure, fit)) {
         MuscleLayout layout = placed;
         keepUnderSkin(figure.skin, kSkinOverMuscle * fit.scale(), layout);
-        const FitFault fault = checkFit(figure, placed, layout);
-        names[{fault, fault == FitFault::None}].push_back(layout.name);
-        if (fault == FitFault::None)
+        if (reportSoleFit(layout.name, checkFit(figure, placed, layout), names))
             anatomy.add(figure, std::move(layout));
         else
             anatomy.leftOutMuscles.push_back(layout.name);
@@ -128,11 +132,9 @@ void addFittedBones(const Figure& figure, const Fits& fits, NamesByOutcome& name
 void addHandBones(const Figure& figure, const TemplateFit& fit, NamesByOutcome& names, Anatomy& anatomy) {
     for (const LimbPair pair : {kForelimbs, kHindLimbs}) {
         if (!std::holds_alternative<HandShape>(figure.species->limbs[pair].end)) continue;
-        for (Bone& bone : handBones(figure, fit, pair)) {
-            const FitFault fault = checkFit(figure, bone.mesh.points, bone.mesh.points);
-            names[{fault, fault == FitFault::None}].push_back(bone.name);
-            if (fault == FitFault::None) anatomy.bones.push_back(std::move(bone));
-        }
+        for (Bone& bone : handBones(figure, fit, pair))
+            if (reportSoleFit(bone.name, checkFit(figure, bone.mesh.points, bone.mesh.points), names))
+                anatomy.bones.push_back(std::move(bone));
     }
 }
 
