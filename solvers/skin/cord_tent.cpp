@@ -46,8 +46,9 @@ CordTent::CordTent(Cord cord, std::span<const TubeSection> sections, std::span<c
         if (bounds.squaredExteriorDistance(skin[p]) > reach * reach) continue;
         const Vec3f offset = offsetFromCord(cord_, Vec3fs::all(skin[p]), sections).first[0];
         const float depth = offset.dot(normals[p]);
-        if (depth > 0 && depth < reach && (offset - depth * normals[p]).norm() < halfWidth_ + kCordSliding * size)
-            points_.push_back(p);
+        // The skin has been smoothed, which sinks it below a cord that lies close under a convex part.
+        const bool isUnder = depth > -kCordSliding * size && depth < reach;
+        if (isUnder && (offset - depth * normals[p]).norm() < halfWidth_ + kCordSliding * size) points_.push_back(p);
     }
 }
 

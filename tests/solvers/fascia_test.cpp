@@ -147,6 +147,13 @@ TEST_CASE("a ridge follows a cord that slides, and fades where that dives or lie
     CHECK(crest(0.01F, 0.006F).second == near(0.01, 1e-3));
     CHECK(crest(0, 0.035F).first == 0);
     CHECK(crest(0, 0.006F, 0.1F).first == 0);
+
+    // Smoothing may sink the skin below a cord, which must not lose its ridge for that.
+    const std::vector<TubeSection> proud = cordAt(0, -0.003F);
+    std::vector<float> heights(skin.points.size());
+    CordTent({0, {0, 1, 1, 0}}, proud, skin.points, normals, 1)
+        .lift(skin.points, normals, std::vector(normals.size(), Quatf::Identity()), proud, heights);
+    CHECK(std::ranges::max(heights) == near(crest(0, 0.006F).first, 1e-3));
 }
 
 }  // namespace
