@@ -176,7 +176,8 @@ TemplateMuscle readMuscle(const Species& species, const SpeciesJson& json) {
                           json.value("ridge", 0.0),
                           json.value("draped", false),
                           json.value("bound", std::vector<int>()),
-                          json.value("compartment", "")};
+                          json.value("compartment", ""),
+                          Vec2(json.value("aponeurosis", std::array{0.0, 0.0}).data())};
     for (const SpeciesJson& fibre : json.at("fibres")) {
         std::vector<TemplatePoint>& points = muscle.fibres.emplace_back();
         for (const SpeciesJson& row : fibre)
@@ -230,6 +231,7 @@ TemplateBone readBone(const Species& species, const SpeciesJson& json) {
         bone.core.emplace_back(metres(row[0]), metres(row[1]), metres(row[2]), metres(row[3]));
     if (json.contains("feet")) bone.isHoofed = json["feet"] == "hooves";
     bone.isWall = json.value("wall", false);
+    bone.ridge = json.value("ridge", 0.0);
     return bone;
 }
 

@@ -115,6 +115,7 @@ struct TemplateMuscle {
     bool isDraped = false;              ///< a tendinous sheet that lies on the slender muscles under it
     std::vector<int> boundFibres = {};  ///< as MuscleLayout has them
     std::string compartment = {};       ///< muscles that name the same one show as one mass
+    Vec2 aponeurosis = Vec2::Zero();    ///< as MuscleLayout has it
 };
 
 struct TemplateBone {
@@ -127,6 +128,7 @@ struct TemplateBone {
     std::vector<Eigen::Vector4d> core;  ///< points and radii along a long bone
     std::optional<bool> isHoofed = {};  ///< if only hoofed animals have it, or only the others
     bool isWall = false;                ///< as a muscle may be
+    double ridge = 0;                   ///< the share of a cord's ridge that its core lifts
 };
 
 /// A cut through the skin.

@@ -186,6 +186,24 @@ DATA_TEST_CASE("the iliotibial tract lies on the vastus lateralis, on a lean thi
     }
 }
 
+BODY_TEST_CASE("an aponeurosis covers the face that a belly turns to the skin, on either side of the body") {
+    const BodyPtr body = wholeBody();
+    for (const auto& [name, outward] : {std::pair{"vastus_lateralis_l", 1.0F}, {"vastus_lateralis_r", -1.0F}}) {
+        INFO(name);
+        const int m = muscleNamed(*body, name);
+        const MuscleSurface& surface = body->anatomy.surfaces[m];
+        const std::vector<Vec3f> normals = pointNormals(surface.rest.points, surface.rest.triangles);
+        const int along = 2 * body->anatomy.muscles[m].rows() - 1;
+        int covered = 0;
+        for (int p = along / 3; p < count(normals); p += along) {
+            if (surface.fibreCoordinates[p].y() > 0.5F) continue;
+            CHECK(outward * normals[p].x() > 0.7F);
+            ++covered;
+        }
+        CHECK(covered == 3);
+    }
+}
+
 BODY_TEST_CASE("in a deep squat the muscles bend, and little of their surface crumples") {
     const BodyPtr body = wholeBody();
     const auto model = modelOf(body, motionOf(*body, clipFile("accad_crouch")));

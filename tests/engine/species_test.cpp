@@ -41,7 +41,7 @@ TEST_CASE("a species' files may name any segments, and a wrong name is reported 
 BODY_TEST_CASE("a human takes the whole anatomy, and its head, hands and feet are held") {
     const Figure& figure = wholeBody()->figure;
     CHECK(wholeBody()->anatomy.fitNotes.empty());
-    constexpr int kInHand = 4;
+    constexpr int kInHand = 5;
     CHECK(wholeBody()->muscleNames.size() == 2 * (figure.species->muscles.size() + kInHand));
     const std::vector<bool> isHeld = heldJoints(figure);
     CHECK(isHeld[figure.tetrapod.head]);

@@ -57,16 +57,22 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
     const std::string side = sideSuffix(fit.side());
 
     MuscleLayout interossei{"interossei" + side, {}};
+    MuscleLayout aponeurosis{"palmar_aponeurosis" + side, {}};
     for (const std::vector<int>& finger : fingers) {
         const Vec3& knuckle = figure.jointPosition(finger[0]);
         interossei.fibres.push_back(
-            flat(inPalm(knuckle, 0.3, 0.04 * palmar), inPalm(knuckle, 0.96, 0.04 * palmar), 0.06));
+            flat(inPalm(knuckle, 0.3, 0.05 * palmar), inPalm(knuckle, 0.92, 0.05 * palmar), 0.05));
+        const Vec3 wristward = mix(Vec3(root + along), knuckle, 0.8);
+        Fibre& slip = aponeurosis.fibres.emplace_back(
+            flat(inPalm(wristward, 0.08, 0.11 * palmar), inPalm(wristward, 0.92, 0.09 * palmar), 0.015));
+        for (LayoutNode& node : slip) node.belly = 0;
     }
     MuscleLayout web{"adductor_pollicis" + side, {}};
     for (const double t : {0.0, 0.5, 1.0})
         web.fibres.push_back(flat(inPalm(index, mix(0.25, 0.88, t), Vec3::Zero()),
                                   onThumb(mix(0.15, 0.95, t), Vec3::Zero()), t == 0.5 ? 0.08 : 0.04));
     return {interossei,
+            aponeurosis,
             web,
             {"thenar" + side, {slender(inPalm(index, 0.08, 0.1 * palmar), onThumb(1, 0.05 * palmar), {0.14, 0.09})}},
             {"hypothenar" + side,

@@ -47,7 +47,7 @@ double seatOf(const Figure& figure, std::span<const Fibre> fibres) {
 
 }  // namespace
 
-Muscle::Muscle(const Figure& figure, MuscleLayout layout) : name(layout.name) {
+Muscle::Muscle(const Figure& figure, MuscleLayout layout) : name(layout.name), aponeurosis(layout.aponeurosis) {
     strands = makeStrands(figure, layout.fibres, layout.boundFibres);
     for (const Fibre& fibre : layout.fibres) {
         for (const LayoutNode& node : fibre) {

@@ -10,6 +10,7 @@ struct Muscle : RestMuscle {
     Muscle(const Figure& figure, MuscleLayout layout);
 
     std::string name;
+    Vec2 aponeurosis;  ///< as MuscleLayout has it
 
     /// [m^3]
     [[nodiscard]] double restVolume() const { return restVolume_; }

@@ -12,7 +12,7 @@ struct Headroom {
 };
 
 void thicken(const TubeSection& section, const Headroom& room, double growth, bool isSheet, LayoutNode& node) {
-    constexpr double kWidening = 0.25;  // closes the grooves to its neighbours
+    constexpr double kWidening = 0.6;  // neighbours fan apart as they rise, by about their width over the limb's radius
     const Vec3f outward = room.outward.cast<float>();
     const Vec2 shares =
         Vec2f(outward.dot(section.wideAxis), outward.dot(section.narrowAxis())).cwiseAbs2().cast<double>();
@@ -27,6 +27,7 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
     constexpr int kSmoothings = 2;
     constexpr double kMostThickening = 2;    // over a node's own half-thickness, in all rounds
     constexpr double kStoutest = 0.09;       // a slender muscle's half-thickness over its length; more makes a ball
+    constexpr double kStoutestSheet = 0.15;  // likewise, of each fibre
     constexpr double kCoverTolerance = 0.3;  // of the gap, that a neighbour may stand higher by
     for (int round = 0; round < kRounds && mostGrowth > 0; ++round) {
         std::vector<TubeSection> sections;
@@ -55,7 +56,7 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
         for (int first = 0; MuscleLayout & layout : layouts) {
             for (Fibre& fibre : layout.fibres) {
                 std::vector<double> limits;
-                const double stoutest = layout.fibres.size() > 1 ? INFINITY : kStoutest * pathLength(fibre);
+                const double stoutest = (layout.fibres.size() > 1 ? kStoutestSheet : kStoutest) * pathLength(fibre);
                 for (int s = first; const LayoutNode& node : fibre) {
                     const double room = std::min<double>(rooms[s].gap, nearest.toMuscle[s]) - margin;
                     const double exposure = smoothstep(2 * kCoverTolerance, kCoverTolerance,
@@ -83,13 +84,20 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
 
 void drapeOver(const TriangleTree& skin, std::span<const MuscleLayout> beds, double gap, MuscleLayout& sheet) {
     constexpr int kRounds = 3;
-    constexpr double kFarthest = 0.06;  // of its length; a bed farther under it is not its own
+    constexpr double kFarthest = 0.06;    // of its length; a bed farther under it is not its own
+    constexpr double kPointedEnd = 0.15;  // of a bed's length, over which its aponeurosis narrows
     std::vector<TubeSection> sections;
     std::vector<TubeRange> tubes;
+    std::vector<double> gaps;  // by section
     for (const MuscleLayout& bed : beds) {
         if (bed.fibres.size() != 1) continue;
         tubes.push_back({count(tubes), count(sections), count(bed.fibres[0])});
         std::ranges::copy(sectionsOf(bed.fibres[0]), std::back_inserter(sections));
+        // It lies flush on an aponeurosis, which is as pale as itself if it should swell through.
+        for (int i = 0; i < count(bed.fibres[0]); ++i) {
+            const double along = static_cast<double>(i) / (count(bed.fibres[0]) - 1);
+            gaps.push_back(along > bed.aponeurosis.x() && along < bed.aponeurosis.y() - kPointedEnd ? 0 : gap);
+        }
     }
     const AnatomyShapes shapes{sections, tubes, {}, {}};
     for (Fibre& fibre : sheet.fibres) {
@@ -103,8 +111,9 @@ void drapeOver(const TriangleTree& skin, std::span<const MuscleLayout> beds, dou
         for (int round = 0; round < kRounds; ++round) {
             probe.measure(points, shapes, distances);
             for (int i = 1; i + 1 < count(fibre); ++i) {
-                const double above = distances.toMuscle[i] - fibre[i].radii.y() - gap;
-                if (distances.toMuscle[i] < reach) points[i] -= static_cast<float>(above) * normals[i];
+                if (distances.toMuscle[i] >= reach) continue;
+                const double above = distances.toMuscle[i] - fibre[i].radii.y() - gaps[distances.sections[i]];
+                points[i] -= static_cast<float>(above) * normals[i];
                 fibre[i].position = points[i].cast<double>();
             }
         }

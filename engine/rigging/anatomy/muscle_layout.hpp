@@ -25,6 +25,9 @@ struct MuscleLayout {
     std::string synergy = {};   ///< muscles that name the same one share part of their drive
     /// Those that a capsule or a fascia holds in their places on the joints that they cross.
     std::vector<int> boundFibres = {};
+    /// The fractions of a broad, slender muscle's length between which tendon covers the face that it turns to the
+    /// skin.
+    Vec2 aponeurosis = Vec2::Zero();
 };
 
 /// On a tetrapod only the limbs' joints count: the spine bends too little to fold a path.

@@ -50,6 +50,16 @@ std::vector<Vec3f> sheetRing(const Muscle& muscle, std::span<const TubeSection> 
 
 int ringSize(const Muscle& muscle) { return muscle.isSheet() ? 4 * count(muscle.strands) : kBeamRingPoints; }
 
+/// How fully tendon covers point `k` of the ring that lies `along` the muscle. It is a stripe with pointed ends.
+float aponeurosisAt(const Muscle& muscle, int k, double along) {
+    constexpr double kFade = 0.06;  // of the length
+    constexpr double kTaper = 0.7;  // of the length, from its middle line to where the belly faces sideways
+    if (muscle.isSheet() || muscle.aponeurosis.isZero()) return 0;
+    const double facing = std::copysign(1.0, muscle.seat) * std::sin(2 * kPi * k / kBeamRingPoints);
+    const double within = std::min(along - muscle.aponeurosis.x(), muscle.aponeurosis.y() - along);
+    return static_cast<float>(smoothstep(0.6, 1.0, facing) * smoothstep(-kFade, kFade, within - kTaper * (1 - facing)));
+}
+
 }  // namespace
 
 std::vector<Vec3f> loftPoints(const Muscle& muscle, std::span<const TubeSection> sections) {
@@ -109,9 +119,10 @@ MuscleSurface loftMuscle(const Muscle& muscle, std::span<const TubeSection> rest
         const auto beside = [&](int i) {
             return unbrokenBelly([&](int node) { return belly[node]; }, i, muscle.rows());
         };
-        for (int row = 0; row < along; ++row)
-            surface.fibreCoordinates.emplace_back(
-                girth, row % 2 == 0 ? belly[row / 2] : (beside(row / 2) + beside(row / 2 + 1)) / 2);
+        for (int row = 0; row < along; ++row) {
+            const float flesh = row % 2 == 0 ? belly[row / 2] : (beside(row / 2) + beside(row / 2 + 1)) / 2;
+            surface.fibreCoordinates.emplace_back(girth, flesh * (1 - aponeurosisAt(muscle, k, row / (along - 1.0))));
+        }
         girth += (surface.rest.points[at(k + 1, along / 2)] - surface.rest.points[at(k, along / 2)]).norm();
     }
     return surface;

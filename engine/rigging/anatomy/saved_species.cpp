@@ -83,6 +83,7 @@ std::optional<MuscleLayout> fitSaved(const Anatomy& base, const SavedSpecies::Pa
     if (const int twin = muscleNamed(base, part.name); twin >= 0) {
         layout.synergy = base.layouts[twin].synergy;
         layout.boundFibres = base.layouts[twin].boundFibres;
+        layout.aponeurosis = base.layouts[twin].aponeurosis;
     }
     for (const std::vector<SavedSpecies::Node>& nodes : part.fibres) {
         Fibre& fibre = layout.fibres.emplace_back();

@@ -18,17 +18,17 @@ void pressUnderSkin(const TriangleTree& skin, float margin, TriangleMesh& mesh, 
     const Vec3f centre = boundsOf(mesh.points).center();
     for (Vec3f& point : mesh.points) {
         if ((point - cleared).norm() < clearance) continue;
-        const SurfaceHit hit = skin.nearest(point);
+        const std::optional<SurfaceHit> hit = skin.nearestOuter(point);
         cleared = point;
-        clearance = -hit.distance - margin;
-        if (clearance >= 0 || (hit.distance > 0 && skin.encloses(point))) continue;  // or beyond an inner piece
+        clearance = hit ? -hit->distance - margin : 0;
+        if (!hit || clearance >= 0) continue;
         // The lining of the mouth is skin too, but there is more of the face beyond it.
         const Vec3f outward = (point - centre).normalized();
         const std::optional<SurfaceHit> beyond = skin.cast(point + 2 * margin * outward, outward);
         // A point that far from the skin lies where the body has none, and would be dragged to another part of it.
-        if (hit.distance > kFarthestPush * margin) continue;
+        if (hit->distance > kFarthestPush * margin) continue;
         if (!(isOfHead && beyond && beyond->distance < kDeepestMouth * margin))
-            point = hit.position - margin * hit.normal;
+            point = hit->position - margin * hit->normal;
     }
 }
 
@@ -59,14 +59,14 @@ std::vector<TubeSection> fitCore(const TemplateFit& fit, const TemplateBone& sou
     return sectionsOf(fibre);
 }
 
-constexpr float kCarpus = 0.2F;  // of the way from the wrist to a knuckle
+constexpr float kCarpus = 0.25F;  // of the way from the wrist to a knuckle
 
 /// Two rods from a thin shaft to the bone's ends, short of the joints.
 void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float size, std::vector<SolidPart>& parts) {
     constexpr float kJointGap = 0.004F;                     // [m]
     constexpr float kMostGap = 0.3F;                        // of the bone's length
     const float shaft = isMetacarpal ? 0.0045F : 0.0033F;   // [m], a radius
-    constexpr std::array kMetacarpalEnds{0.009F, 0.0068F};  // [m], the radii of its base and its head
+    constexpr std::array kMetacarpalEnds{0.007F, 0.0068F};  // [m], the radii of its base and its head
     constexpr std::array kPhalanxEnds{0.0048F, 0.004F};
     const auto [base, head] = isMetacarpal ? kMetacarpalEnds : kPhalanxEnds;
     const float gap = std::min(kJointGap * size / ((end - start).norm() + 1e-9F), kMostGap);
@@ -77,18 +77,19 @@ void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float 
     parts.push_back({SolidPart::Shape::Rod, {middle, mix(end, start, gap), middle}, Vec3f(shaft, head, 0) * size});
 }
 
-/// A row of carpal bones, from the wrist to the bases of the metacarpals that reach `knuckles`.
+/// Two rows of carpal bones, from the wrist to the bases of the metacarpals that reach `knuckles`.
 void addCarpus(const Vec3f& wrist, std::span<const Vec3f> knuckles, float size, std::vector<SolidPart>& parts) {
-    constexpr float kCarpal = 0.0075F;  // [m], a radius
-    constexpr float kFanning = 0.28F;   // its width over the knuckles'
+    constexpr float kCarpal = 0.0068F;  // [m], a radius
+    constexpr float kFanning = 0.3F;    // its width over the knuckles'
     const Vec3f axis =
         (std::accumulate(knuckles.begin(), knuckles.end(), Vec3f(Vec3f::Zero())) / count(knuckles) - wrist)
             .normalized();
     for (const Vec3f& knuckle : knuckles) {
-        const Vec3f aside = knuckle - wrist - axis * axis.dot(knuckle - wrist);
-        const Vec3f start = wrist + kFanning * aside;
-        parts.push_back(
-            {SolidPart::Shape::Rod, {start, mix(wrist, knuckle, kCarpus), start}, Vec3f(kCarpal, kCarpal, 0) * size});
+        const Vec3f start = wrist + kFanning * (knuckle - wrist - axis * axis.dot(knuckle - wrist));
+        for (const float row : {0.0F, 0.5F}) {
+            const Vec3f centre = mix(start, mix(wrist, knuckle, kCarpus), row);
+            parts.push_back({SolidPart::Shape::Ellipsoid, {centre, centre, centre}, Vec3f::Constant(kCarpal * size)});
+        }
     }
 }
 

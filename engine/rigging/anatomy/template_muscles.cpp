@@ -151,6 +151,7 @@ MuscleLayout placeMuscle(const Figure& figure, const TemplateFit& fit, const Tem
     for (int f = 0; f < count(source.fibres); ++f) layout.fibres.push_back(fitFibre(figure, fit, source, f));
     if (!source.actions.empty()) layout.synergy = source.actions.front() + sideSuffix(fit.side());
     layout.boundFibres = source.boundFibres;
+    layout.aponeurosis = source.aponeurosis;
     markBelly(source, layout);
     for (Fibre& fibre : layout.fibres)
         for (LayoutNode& node : fibre)

@@ -65,6 +65,14 @@ Cord bellyCord(const Muscle& muscle, float share) {
     return cord;
 }
 
+/// A shaft that bridges a hollow, as a collarbone does. Muscles crowd its start and cover its end.
+Cord boneCord(int firstSection, int sections, float share) {
+    Cord cord{firstSection, std::vector(sections, share)};
+    cord.shares.front() /= 2;
+    cord.shares.back() = 0;
+    return cord;
+}
+
 std::vector<Cord> cordsOf(const Species& species, const Anatomy& anatomy) {
     std::vector<Cord> cords;
     for (const Muscle& muscle : anatomy.muscles) {
@@ -73,15 +81,9 @@ std::vector<Cord> cordsOf(const Species& species, const Anatomy& anatomy) {
         if (own->hasCord) cords.push_back(tendonCord(muscle));
         if (own->ridge > 0) cords.push_back(bellyCord(muscle, static_cast<float>(own->ridge)));
     }
-    // A collarbone bridges the hollows above and below it, as far as the deltoid.
-    constexpr float kCollarbone = 0.75F;
     for (int first = count(anatomy.restSections); const Bone& bone : anatomy.bones) {
-        const TemplateBone* own = templateOf(species.bones, bone.name);
-        if (own != nullptr && !bone.core.empty() && species.segments[own->segment].binding == Binding::Girdle) {
-            cords.push_back({first, std::vector(bone.core.size(), kCollarbone)});
-            cords.back().shares.front() /= 2;  // the neck's cord rises there too
-            cords.back().shares.back() = 0;
-        }
+        if (const TemplateBone* own = templateOf(species.bones, bone.name); own != nullptr && own->ridge > 0)
+            cords.push_back(boneCord(first, count(bone.core), static_cast<float>(own->ridge)));
         first += count(bone.core);
     }
     return cords;
