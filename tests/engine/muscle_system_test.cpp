@@ -186,6 +186,23 @@ DATA_TEST_CASE("the iliotibial tract lies on the vastus lateralis, on a lean thi
     }
 }
 
+BODY_TEST_CASE("in a deep squat the vastus lateralis lifts the iliotibial tract, and does not swell through it") {
+    const BodyPtr body = wholeBody();
+    const Frame frame = Simulator(modelOf(body, motionOf(*body, clipFile("accad_crouch")))).simulate(90);
+    const int m = muscleNamed(*body, "vastus_lateralis_l");
+    const TriangleTree vastus(
+        {body->anatomy.surfacePoints(m, frame.sections), body->anatomy.surfaces[m].rest.triangles});
+    const Muscle& tract = body->anatomy.muscles[muscleNamed(*body, "iliotibial_tract_l")];
+    for (const int fibre : {1, 2}) {
+        for (int row = 3; row <= 6; ++row) {  // higher up, the tensor lies between them
+            const TubeSection& section = frame.sections[tract.firstSection + fibre * tract.rows() + row];
+            const float gap = vastus.nearest(section.centre).distance;
+            INFO(fibre, " ", row, " ", gap);
+            CHECK((gap > -section.radii.y() && gap < 0.008F));
+        }
+    }
+}
+
 BODY_TEST_CASE("an aponeurosis covers the face that a belly turns to the skin, on either side of the body") {
     const BodyPtr body = wholeBody();
     for (const auto& [name, outward] : {std::pair{"vastus_lateralis_l", 1.0F}, {"vastus_lateralis_r", -1.0F}}) {

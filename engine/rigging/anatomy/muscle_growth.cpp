@@ -84,20 +84,13 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
 
 void drapeOver(const TriangleTree& skin, std::span<const MuscleLayout> beds, double gap, MuscleLayout& sheet) {
     constexpr int kRounds = 3;
-    constexpr double kFarthest = 0.06;    // of its length; a bed farther under it is not its own
-    constexpr double kPointedEnd = 0.15;  // of a bed's length, over which its aponeurosis narrows
+    constexpr double kFarthest = 0.06;  // of its length; a bed farther under it is not its own
     std::vector<TubeSection> sections;
     std::vector<TubeRange> tubes;
-    std::vector<double> gaps;  // by section
     for (const MuscleLayout& bed : beds) {
         if (bed.fibres.size() != 1) continue;
         tubes.push_back({count(tubes), count(sections), count(bed.fibres[0])});
         std::ranges::copy(sectionsOf(bed.fibres[0]), std::back_inserter(sections));
-        // It lies flush on an aponeurosis, which is as pale as itself if it should swell through.
-        for (int i = 0; i < count(bed.fibres[0]); ++i) {
-            const double along = static_cast<double>(i) / (count(bed.fibres[0]) - 1);
-            gaps.push_back(along > bed.aponeurosis.x() && along < bed.aponeurosis.y() - kPointedEnd ? 0 : gap);
-        }
     }
     const AnatomyShapes shapes{sections, tubes, {}, {}};
     for (Fibre& fibre : sheet.fibres) {
@@ -110,10 +103,12 @@ void drapeOver(const TriangleTree& skin, std::span<const MuscleLayout> beds, dou
         AnatomyDistances distances;
         for (int round = 0; round < kRounds; ++round) {
             probe.measure(points, shapes, distances);
-            for (int i = 1; i + 1 < count(fibre); ++i) {
-                if (distances.toMuscle[i] >= reach) continue;
-                const double above = distances.toMuscle[i] - fibre[i].radii.y() - gaps[distances.sections[i]];
-                points[i] -= static_cast<float>(above) * normals[i];
+            for (int i = 0; i < count(fibre); ++i) {
+                const double above = distances.toMuscle[i] - fibre[i].radii.y() - gap;
+                // An end only rises. One that overlapped a bed would let all the rest sink as deep before they touched.
+                const bool isEnd = i == 0 || i + 1 == count(fibre);
+                if (isEnd ? above < 0 : distances.toMuscle[i] < reach)
+                    points[i] -= static_cast<float>(above) * normals[i];
                 fibre[i].position = points[i].cast<double>();
             }
         }

@@ -69,7 +69,7 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
         fairMuscle(layout);
         keepUnderSkin(figure.skin, margin / 3, layout);
     }
-    constexpr double kDrapeGap = 0.004;  // [adult m]
+    constexpr double kDrapeGap = 0.003;  // [adult m]
     for (int m = 0; m < count(sources); ++m) {
         if (!sources[m].isDraped) continue;
         drapeOver(figure.skin, layouts, kDrapeGap * figure.size, layouts[m]);
