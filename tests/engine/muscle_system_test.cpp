@@ -206,8 +206,8 @@ BODY_TEST_CASE("in a deep squat the vastus lateralis lifts the iliotibial tract,
 BODY_TEST_CASE("an aponeurosis covers the face that a belly turns to the skin, on either side of the body") {
     const BodyPtr body = wholeBody();
     for (const auto& [name, outward] : {std::pair{"vastus_lateralis_l", 1.0F}, {"vastus_lateralis_r", -1.0F}}) {
-        INFO(name);
         const int m = muscleNamed(*body, name);
+        INFO(body->muscleNames[m]);
         const MuscleSurface& surface = body->anatomy.surfaces[m];
         const std::vector<Vec3f> normals = pointNormals(surface.rest.points, surface.rest.triangles);
         const int along = 2 * body->anatomy.muscles[m].rows() - 1;
