@@ -62,9 +62,9 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
         const Vec3& knuckle = figure.jointPosition(finger[0]);
         interossei.fibres.push_back(
             flat(inPalm(knuckle, 0.3, 0.05 * palmar), inPalm(knuckle, 0.92, 0.05 * palmar), 0.05));
-        const Vec3 wristward = mix(Vec3(root + along), knuckle, 0.8);
+        const Vec3 drawnIn = mix(Vec3(root + along), knuckle, 0.8);  // towards the palm's middle line
         Fibre& slip = aponeurosis.fibres.emplace_back(
-            flat(inPalm(wristward, 0.08, 0.11 * palmar), inPalm(wristward, 0.92, 0.09 * palmar), 0.015));
+            flat(inPalm(drawnIn, 0.08, 0.11 * palmar), inPalm(drawnIn, 0.92, 0.09 * palmar), 0.015));
         for (LayoutNode& node : slip) node.belly = 0;
     }
     MuscleLayout web{"adductor_pollicis" + side, {}};
