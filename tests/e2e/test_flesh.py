@@ -101,9 +101,13 @@ def test_a_punch_fires_deltoid_pectoral_and_triceps(sinew, data):
 
 
 def test_a_bake_warns_of_tangled_flesh(sinew, data):
-    """The dancer's capture flips a thigh. At this frame rate some tangles last, and others pass within a frame."""
-    shot = [data / "figures/heavy.fbx", "--motion", data / "motion/cmu_dance.bvh"]
-    result = sinew("bake", *shot, "--fps", "96", "--frames", "1-216", "-o", "shot.pc2", "--report", "report.json")
+    """A thigh that turns right round, four times, leaves the flesh at the hip no way to follow."""
+    skeleton, motion = (data / "motion/cmu_walk.bvh").read_text().split("MOTION")
+    poses = np.tile(np.array(motion.splitlines()[-1].split(), float), (36, 1))
+    poses[:, 11] += 40 * np.arange(len(poses))  # the left thigh's Xrotation
+    np.savetxt("spin.bvh", poses, header=f"{skeleton}MOTION\nFrames: {len(poses)}\nFrame Time: {1 / 24}", comments="")
+    shot = [data / "figures/heavy.fbx", "--motion", "spin.bvh", "--fps", "96"]
+    result = sinew("bake", *shot, "-o", "shot.pc2", "--report", "report.json")
     tangles = json.loads(Path("report.json").read_text())["flesh_tangles"]
     lasting = {j for j, frames in tangles.items() if any(b == a + 1 for a, b in pairwise(frames))}
     assert lasting
