@@ -12,7 +12,7 @@ uniform vec2 depthRange;   // near and far [m]
 uniform vec4 floorPlane;   // the origin's place in the grid (x and z), the floor's height, and the radius of its pool of light
 uniform float occlusionRadius;  // [m]
 
-float distanceAt(vec2 at) { return depthRange.x * depthRange.y / mix(depthRange.y, depthRange.x, textureLod(figureDepth, at, 0.0).x); }
+float distanceAt(vec2 at) { return viewDistance(textureLod(figureDepth, at, 0.0).x, depthRange); }
 
 // Samples in opposite pairs, so that a slope alone casts nothing; at the picture's edge a pair draws in together. A
 // crease is hollow on the whole, and a pit such as the mouth has a wall on both sides.

@@ -19,12 +19,21 @@ float streaks(float across) {
 void main() {
     vec3 n = normalize(gl_FrontFacing ? normal : -normal);
     float grain = 0.6 * streaks(fibre.x / 0.004) + 0.5 * streaks(fibre.x / 0.0013);
+#ifdef FASCIA
+    float belly = 0.0;
+    float opacity = colouring == 0 && state.y == 0.0 ? fibre.y + 0.9 * grain * fibre.y * (1.0 - fibre.y) : 1.0;
+#else
+    float belly = smoothstep(0.08, 0.62, fibre.y + 0.12 * grain);
+    float opacity = 1.0;
+#endif
+    vec3 lit = position;
+    float share = showing(lit, n, opacity);
     vec3 flesh = mix(vec3(0.27, 0.036, 0.030), vec3(0.35, 0.060, 0.042), state.z);
     flesh = mix(flesh, vec3(0.56, 0.072, 0.034), state.x) * (1.0 + 0.24 * grain);
-    vec3 albedo = mix(vec3(0.52, 0.43, 0.39) * (1.0 + 0.14 * grain), flesh, smoothstep(0.08, 0.62, fibre.y + 0.12 * grain));
+    vec3 albedo = mix(vec3(0.52, 0.43, 0.39) * (1.0 + 0.14 * grain), flesh, belly);
     vec3 firing = mix(mix(activationColours[0], activationColours[1], min(2.0 * state.x, 1.0)), activationColours[2], max(2.0 * state.x - 1.0, 0.0));
     if (colouring != 0) albedo = 0.7 * pow(colouring == 1 ? firing : tensionColour(state.w, state.w), vec3(2.2)) * (1.0 + 0.1 * grain);
     float rim = 1.0 - abs(dot(n, normalize(eye - position)));
     albedo = mix(albedo, vec3(0.95, 0.52, 0.08), state.y * (colouring == 0 ? 0.75 : smoothstep(0.25, 0.55, rim)));
-    result = vec4(toDisplay(shade(plainSurface(albedo, n, 0.28 + 0.05 * grain, vec3(0.35, 0.15, 0.12)), position)), 1.0);
+    result = vec4(toDisplay(shade(plainSurface(albedo, n, 0.28 + 0.05 * grain, vec3(0.35, 0.15, 0.12)), lit)), share);
 }

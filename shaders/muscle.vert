@@ -5,7 +5,7 @@ layout(std430, binding = 2) readonly buffer States { vec4 states[]; };  // activ
 
 out vec3 position;
 out vec3 normal;
-out vec2 fibre;  // metres across the fibres, and the belly from 0 to 1
+out vec2 fibre;  // metres across the fibres, and the belly from 0 to 1, or the opacity of a FASCIA
 flat out vec4 state;
 
 void main() {

@@ -39,6 +39,15 @@ void Canvas::beginFigure() const {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
+void Canvas::keepDepth() const {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, figure_);
+    glBlitFramebuffer(0, 0, width_, height_, 0, 0, width_, height_, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, sampled_);
+    glActiveTexture(GL_TEXTURE3);
+    glBindTexture(GL_TEXTURE_2D, figureDepth_);
+    glActiveTexture(GL_TEXTURE0);
+}
+
 void Canvas::beginPicture() const {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, figure_);
     glBlitFramebuffer(0, 0, width_, height_, 0, 0, width_, height_, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT,

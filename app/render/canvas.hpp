@@ -12,6 +12,8 @@ public:
     void resize(int width, int height);
 
     void beginFigure() const;
+    /// Leaves the depth drawn so far on texture unit 3, and goes on with the figure.
+    void keepDepth() const;
     /// Leaves the figure's colour and depth on texture units 2 and 3.
     void beginPicture() const;
     void beginDraft() const;

@@ -17,8 +17,11 @@ std::vector<const TriangleMesh*> meshesOf(const std::vector<Owner>& owners, Tria
 
 std::vector<Vec3f> muscleTags(const Anatomy& anatomy) {
     std::vector<Vec3f> tags;
-    for (int m = 0; m < count(anatomy.surfaces); ++m)
-        for (const Vec2f& fibre : anatomy.surfaces[m].fibreCoordinates) tags.emplace_back(fibre.x(), fibre.y(), m);
+    for (int m = 0; m < count(anatomy.surfaces); ++m) {
+        const MuscleSurface& surface = anatomy.surfaces[m];
+        for (int p = 0; const Vec2f& fibre : surface.fibreCoordinates)
+            tags.emplace_back(fibre.x(), surface.opacities.empty() ? fibre.y() : surface.opacities[p++], m);
+    }
     return tags;
 }
 
@@ -49,8 +52,8 @@ MeshBatch::MeshBatch(std::span<const TriangleMesh* const> meshes, const std::vec
     for (int first = 0; const TriangleMesh* mesh : meshes) {
         for (const Triangle& t : mesh->triangles) triangles.push_back({first + t[0], first + t[1], first + t[2]});
         first += count(points.emplace_back(mesh->points));
+        firstTriangles_.push_back(count(triangles));
     }
-    triangleCount_ = count(triangles);
     triangles_.fill(triangles);
     tags_.fill(tags);
     move(meshes, points);
@@ -76,11 +79,21 @@ void MeshBatch::move(std::span<const TriangleMesh* const> meshes, std::span<cons
 
 void MeshBatch::draw() const {
     glBindVertexArray(attributes_);
-    drawTriangles(0, triangleCount_);
+    drawTriangles(0, firstTriangles_.back());
+}
+
+void MeshBatch::draw(const std::vector<bool>& kinds, bool kind) const {
+    glBindVertexArray(attributes_);
+    for (int first = 0, end = 0; first < count(kinds); first = end) {
+        while (end < count(kinds) && kinds[end] == kinds[first]) ++end;
+        if (kinds[first] == kind) drawTriangles(firstTriangles_[first], firstTriangles_[end] - firstTriangles_[first]);
+    }
 }
 
 MuscleDrawing::MuscleDrawing(const Anatomy& anatomy)
-    : batch_(meshesOf(anatomy.surfaces, &MuscleSurface::rest), muscleTags(anatomy)) {}
+    : batch_(meshesOf(anatomy.surfaces, &MuscleSurface::rest), muscleTags(anatomy)) {
+    for (const MuscleSurface& surface : anatomy.surfaces) isFascia_.push_back(!surface.opacities.empty());
+}
 
 void MuscleDrawing::pose(const Model& model, const Frame& frame, const Display& display) const {
     const Body& body = *model.body;
@@ -97,7 +110,12 @@ void MuscleDrawing::pose(const Model& model, const Frame& frame, const Display& 
 
 void MuscleDrawing::draw() const {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, states_);
-    batch_.draw();
+    batch_.draw(isFascia_, false);
+}
+
+void MuscleDrawing::drawFasciae() const {
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, states_);
+    batch_.draw(isFascia_, true);
 }
 
 BoneDrawing::BoneDrawing(const Anatomy& anatomy) : batch_(meshesOf(anatomy.bones, &Bone::mesh), boneTags(anatomy)) {}

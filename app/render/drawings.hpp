@@ -19,6 +19,8 @@ public:
     /// `points` are by mesh.
     void move(std::span<const TriangleMesh* const> meshes, std::span<const std::vector<Vec3f>> points) const;
     void draw() const;
+    /// Those of the meshes whose entry in `kinds` is `kind`.
+    void draw(const std::vector<bool>& kinds, bool kind) const;
 
 private:
     GlObject attributes_{GlObject::Kind::VertexArray};
@@ -26,17 +28,20 @@ private:
     GlBuffer normals_;
     GlBuffer tags_;
     GlBuffer triangles_;
-    int triangleCount_ = 0;
+    std::vector<int> firstTriangles_{0};  ///< by mesh, and then the total
 };
 
 class MuscleDrawing {
 public:
     explicit MuscleDrawing(const Anatomy& anatomy);
     void pose(const Model& model, const Frame& frame, const Display& display) const;
+    /// All but the sheets of fascia.
     void draw() const;
+    void drawFasciae() const;
 
 private:
     MeshBatch batch_;
+    std::vector<bool> isFascia_;  ///< by muscle
     GlBuffer states_;
 };
 

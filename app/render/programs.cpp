@@ -15,9 +15,10 @@ const GlProgram& Programs::of(Pass pass, const std::string& defines) {
                            {defines, lightingShader(), kernelsShader(), poresShader(), wrinklesShader(),
                             materialShader(), tensionShader(), skinFragmentShader()});
         case Pass::Muscle:
-            return program(muscleVertexShader(), {defines, lightingShader(), tensionShader(), muscleFragmentShader()});
+            return program(muscleVertexShader(),
+                           {defines, lightingShader(), translucencyShader(), tensionShader(), muscleFragmentShader()});
         case Pass::Bone:
-            return program(boneVertexShader(), {defines, lightingShader(), boneFragmentShader()});
+            return program(boneVertexShader(), {defines, lightingShader(), translucencyShader(), boneFragmentShader()});
         case Pass::Collider:
             return program(colliderVertexShader(), {defines, lightingShader(), colliderFragmentShader()});
         case Pass::Strand:

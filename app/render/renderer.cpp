@@ -28,6 +28,20 @@ void fillRectangle(int left, int bottom, int width, int height, const Vec3f& col
     glDisable(GL_SCISSOR_TEST);
 }
 
+/// Front faces alone, over what is drawn. They leave no depth.
+void beginBlending() {
+    glEnable(GL_BLEND);
+    glEnable(GL_CULL_FACE);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
+}
+
+void endBlending() {
+    glDisable(GL_BLEND);
+    glDisable(GL_CULL_FACE);
+    glDepthMask(GL_TRUE);
+}
+
 void drawDividers(const Canvas& canvas) {
     for (const int third : {1, 2})
         fillRectangle(canvas.width() * third / 3 - 1, 0, 2, canvas.height(), Vec3f::Constant(0.08F));
@@ -42,6 +56,8 @@ struct Renderer::Stage {
     const GlProgram& light(Pass pass, const Lighting& lighting, const std::string& defines = {});
     void castShadows(const Lighting& lighting);
     void drawUnderSkin(const FigureDrawing& figure, const Lighting& lighting);
+    /// Over the anatomy that is drawn: what shows through it, and the sheets of fascia.
+    void drawTranslucent(const Lighting& lighting, const Camera& camera, const Canvas& canvas);
     /// `pixel` is the size of one on the nearest skin [m]. `marker` is a ring's centre and radius.
     void drawSkin(const FigureDrawing& figure, const Lighting& lighting, const Display& display, double pixel,
                   const Vec2f& size, const Vec4f& marker);
@@ -114,6 +130,35 @@ void Renderer::Stage::drawUnderSkin(const FigureDrawing& figure, const Lighting&
     if (layers == Layers() && !figure.strands.isEmpty()) light(Pass::Strand, lighting), figure.strands.draw();
 }
 
+void Renderer::Stage::drawTranslucent(const Lighting& lighting, const Camera& camera, const Canvas& canvas) {
+    constexpr double kClearDepth = 0.005;  // [adult m]
+    const auto prepare = [&](const FigureDrawing& figure, Pass pass, const std::string& defines) {
+        const GlProgram& program = light(pass, lighting, defines);
+        program.set("depthRange", Vec2f(camera.depthRange.cast<float>()));
+        program.set("clearDepth", static_cast<float>(kClearDepth * figure.body->figure.size));
+        program.set("colouring", static_cast<int>(figure.shown.muscleColour));
+    };
+    if (!lighting.isDraft) canvas.keepDepth();
+    beginBlending();
+    for (const std::unique_ptr<FigureDrawing>& figure : figures) {
+        const Layers& layers = figure->shown.layers;
+        if (!layers.muscles) continue;
+        if (!lighting.isDraft) {
+            glDepthFunc(GL_GREATER);
+            if (layers.bones) prepare(*figure, Pass::Bone, "#define BENEATH\n"), figure->bones.draw();
+            prepare(*figure, Pass::Muscle, "#define BENEATH\n"), figure->muscles->draw();
+            glDepthFunc(GL_LESS);
+        }
+        prepare(*figure, Pass::Muscle, "#define FASCIA\n"), figure->muscles->drawFasciae();
+        if (lighting.isDraft) continue;
+        // Their depth, for the occlusion, comes after their colour, or a clear film would hide another.
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE), glDepthMask(GL_TRUE);
+        figure->muscles->drawFasciae();
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE), glDepthMask(GL_FALSE);
+    }
+    endBlending();
+}
+
 void Renderer::Stage::drawSkin(const FigureDrawing& figure, const Lighting& lighting, const Display& display,
                                double pixel, const Vec2f& size, const Vec4f& marker) {
     constexpr std::array kVariants{"SHADED", "TENSION", "MICRO", "HEIGHT"};
@@ -138,17 +183,10 @@ void Renderer::Stage::drawSkin(const FigureDrawing& figure, const Lighting& ligh
         program.set("showsWires", display.wireframe ? 1.0F : 0.0F);
         figure.textures->use(program, batch);
     };
-    if (isGhost) {
-        glEnable(GL_BLEND);
-        glEnable(GL_CULL_FACE);
-        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-        glDepthMask(GL_FALSE);
-    }
+    if (isGhost) beginBlending();
     const bool showsWrinkles = !isGhost && (display.look == SkinLook::Shaded || display.look == SkinLook::Micro);
     figure.skin.draw({lighting.viewProjection, lighting.eye, static_cast<float>(pixel), showsWrinkles}, prepare);
-    glDisable(GL_BLEND);
-    glDisable(GL_CULL_FACE);
-    glDepthMask(GL_TRUE);
+    endBlending();
 }
 
 Lighting Renderer::Stage::patchLighting(const Frame& frame, const SkinPatch& patch, const Display& display,
@@ -288,6 +326,7 @@ void Renderer::draw(const Model& model, const ShotSpace& space, const Frame& fra
     display.isDraft ? finish() : canvas.beginFigure();
     for (const std::unique_ptr<FigureDrawing>& figure : stage.figures) stage.drawUnderSkin(*figure, lighting);
     if (!stage.colliders.isEmpty()) stage.light(Pass::Collider, lighting), stage.colliders.draw();
+    if (display.layers.muscles) stage.drawTranslucent(lighting, camera, canvas);
     if (layers.skin) {
         const double pixelPerMetre = 2 * camera.halfHeight / canvas.height();
         Vec4f marker = Vec4f::Zero();

@@ -13,6 +13,7 @@ std::string_view poresShader();
 std::string_view wrinklesShader();
 std::string_view materialShader();
 std::string_view tensionShader();
+std::string_view translucencyShader();
 std::string_view shadowVertexShader();
 std::string_view skinVertexShader();
 std::string_view skinFragmentShader();

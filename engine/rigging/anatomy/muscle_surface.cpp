@@ -60,6 +60,26 @@ float aponeurosisAt(const Muscle& muscle, int k, double along) {
     return static_cast<float>(smoothstep(0.6, 1.0, facing) * smoothstep(-kFade, kFade, within - kTaper * (1 - facing)));
 }
 
+/// A named sheet of fascia is only the thick part of one that wraps the whole limb, so it fades out at its borders.
+/// `girth` is that of its middle ring [m].
+std::vector<float> fasciaOpacities(const Muscle& muscle, float girth) {
+    constexpr float kMost = 0.92F;
+    constexpr float kFade = 0.35F;  // of its width or its length, whichever is less
+    const int face = ringSize(muscle) / 2;
+    const int last = 2 * muscle.rows() - 2;
+    const Vec2f size(girth / 2, muscle.length(muscle.restPaths()));
+    const auto within = [&](int step, int steps, float span) {
+        const float share = static_cast<float>(std::min(step, steps - step)) / static_cast<float>(steps);
+        return smoothstep(0.0F, kFade * size.minCoeff(), share * span);
+    };
+    std::vector<float> opacities;
+    for (int k = 0; k < 2 * face; ++k)
+        for (int row = 0; row <= last; ++row)
+            opacities.push_back(kMost * within(std::min(k % face, face - 2), face - 2, size.x()) *
+                                within(row, last, size.y()));
+    return opacities;
+}
+
 }  // namespace
 
 std::vector<Vec3f> loftPoints(const Muscle& muscle, std::span<const TubeSection> sections) {
@@ -115,16 +135,19 @@ MuscleSurface loftMuscle(const Muscle& muscle, std::span<const TubeSection> rest
         }
         const int fibre = std::clamp(std::abs(around / 2 - 1 - k) / 2, 0, count(muscle.strands) - 1);
         const float* belly = &muscle.belly[static_cast<std::size_t>(fibre) * muscle.rows()];
-        // A tendon that crosses a belly is a line, and no wider than its own ring.
+        // A tendon that crosses a belly is a line, no wider than its own ring, and some flesh runs through it.
+        constexpr float kInterwoven = 0.25F;
         const auto beside = [&](int i) {
             return unbrokenBelly([&](int node) { return belly[node]; }, i, muscle.rows());
         };
         for (int row = 0; row < along; ++row) {
-            const float flesh = row % 2 == 0 ? belly[row / 2] : (beside(row / 2) + beside(row / 2 + 1)) / 2;
+            const float unbroken = (beside(row / 2) + beside((row + 1) / 2)) / 2;
+            const float flesh = row % 2 == 0 ? std::max(belly[row / 2], kInterwoven * unbroken) : unbroken;
             surface.fibreCoordinates.emplace_back(girth, flesh * (1 - aponeurosisAt(muscle, k, row / (along - 1.0))));
         }
         girth += (surface.rest.points[at(k + 1, along / 2)] - surface.rest.points[at(k, along / 2)]).norm();
     }
+    if (muscle.isSheet() && std::ranges::max(muscle.belly) == 0) surface.opacities = fasciaOpacities(muscle, girth);
     return surface;
 }
 

@@ -102,6 +102,32 @@ BODY_TEST_CASE("a draft shows as much of the relief as the full picture does") {
     CHECK((studio.picture(draft) - pictures[1]).abs().sum() == doctest::Approx(relief).epsilon(0.3));
 }
 
+BODY_TEST_CASE("a fascia pales the belly under it, which still shows through its edges") {
+    Studio studio(wholeBodyFile());
+    const int vastus = muscleNamed(*studio.body, "vastus_lateralis_l");
+    const Muscle& belly = studio.body->anatomy.muscles[vastus];
+    studio.camera.target = studio.frame.sections[belly.firstSection + belly.rows() / 3].centre.cast<double>();
+    studio.camera.orientation = fromRotationVector(kPi / 2 * Vec3::UnitY());
+    studio.camera.distance /= 5;
+    for (const bool isDraft : {false, true}) {
+        INFO(isDraft);
+        Display display;
+        display.layers = {false, true, false};
+        display.solo = true;
+        display.isDraft = isDraft;
+        display.selectedMuscles = {vastus};
+        const Eigen::Array3Xf bare = studio.picture(display);
+        display.selectedMuscles.push_back(muscleNamed(*studio.body, "iliotibial_tract_l"));
+        const Eigen::Array3Xf veiled = studio.picture(display);
+        const Eigen::ArrayXf paling = (bare.row(0) > 2 * bare.row(1)).select(veiled.row(1) - bare.row(1), 0);
+        const float most = paling.maxCoeff();
+        CHECK(most > 0.1F);
+        const Eigen::Index covered = (paling > 0.15F * most).count();
+        CHECK(covered > 200);
+        CHECK((paling > 0.6F * most).count() < covered * 4 / 5);
+    }
+}
+
 TEST_CASE("a ray picks the place on the skin that a search tree finds") {
     const Studio studio;
     const TriangleTree tree({studio.frame.shown(), studio.model->surface->skin.mesh().triangles});
