@@ -67,10 +67,10 @@ std::vector<float> hemsOf(std::span<const Vec3f> points, const TriangleMesh& ren
 /// Nothing but for a shoulder blade or a kneecap.
 std::optional<BoneTent::Shape> tentShapeOf(const Figure& figure, const Bone& bone) {
     // [adult m]
-    constexpr float kBladeStep = 0.012F;
-    constexpr float kBladeRim = 0.018F;
+    constexpr float kBladeStep = 0.016F;
+    constexpr float kBladeRim = 0.017F;
     constexpr float kBladeReach = 0.07F;
-    constexpr float kBladeRoot = 0.14F;  // from the shoulder, where the deltoid and the trapezius cover it
+    constexpr float kBladeRoot = 0.125F;  // from the shoulder, where the deltoid and the trapezius cover it
     constexpr float kKneecapStep = 0.0025F;
     constexpr float kKneecapRim = 0.009F;
     constexpr float kKneecapReach = 0.045F;

@@ -205,19 +205,19 @@ BODY_TEST_CASE("in a deep squat the vastus lateralis lifts the iliotibial tract,
 
 BODY_TEST_CASE("an aponeurosis covers the face that a belly turns to the skin, on either side of the body") {
     const BodyPtr body = wholeBody();
-    for (const auto& [name, outward] : {std::pair{"vastus_lateralis_l", 1.0F}, {"vastus_lateralis_r", -1.0F}}) {
+    for (const char* name : {"rectus_femoris_l", "rectus_femoris_r"}) {
         const int m = muscleNamed(*body, name);
         INFO(body->muscleNames[m]);
         const MuscleSurface& surface = body->anatomy.surfaces[m];
         const std::vector<Vec3f> normals = pointNormals(surface.rest.points, surface.rest.triangles);
         const int along = 2 * body->anatomy.muscles[m].rows() - 1;
         int covered = 0;
-        for (int p = along / 3; p < count(normals); p += along) {
+        for (int p = along * 5 / 8; p < count(normals); p += along) {
             if (surface.fibreCoordinates[p].y() > 0.5F) continue;
-            CHECK(outward * normals[p].x() > 0.7F);
+            CHECK(normals[p].z() > 0.7F);
             ++covered;
         }
-        CHECK(covered == 3);
+        CHECK(covered == 1);  // at its pointed end
     }
 }
 

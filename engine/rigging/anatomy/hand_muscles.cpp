@@ -61,7 +61,7 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
     for (const std::vector<int>& finger : fingers) {
         const Vec3& knuckle = figure.jointPosition(finger[0]);
         interossei.fibres.push_back(
-            flat(inPalm(knuckle, 0.3, 0.05 * palmar), inPalm(knuckle, 0.92, 0.05 * palmar), 0.05));
+            flat(inPalm(knuckle, 0.25, 0.02 * palmar), inPalm(knuckle, 1.02, 0.02 * palmar), 0.055));
         const Vec3 drawnIn = mix(Vec3(root + along), knuckle, 0.8);  // towards the palm's middle line
         Fibre& slip = aponeurosis.fibres.emplace_back(
             flat(inPalm(drawnIn, 0.08, 0.11 * palmar), inPalm(drawnIn, 0.92, 0.09 * palmar), 0.015));
@@ -69,15 +69,15 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
     }
     MuscleLayout web{"adductor_pollicis" + side, {}};
     for (const double t : {0.0, 0.5, 1.0})
-        web.fibres.push_back(flat(inPalm(index, mix(0.25, 0.88, t), Vec3::Zero()),
-                                  onThumb(mix(0.15, 0.95, t), Vec3::Zero()), t == 0.5 ? 0.08 : 0.04));
+        web.fibres.push_back(flat(inPalm(index, mix(0.2, 0.8, t), Vec3::Zero()),
+                                  onThumb(mix(0.1, 0.75, t), Vec3::Zero()), t == 0.5 ? 0.08 : 0.04));
     return {interossei,
             aponeurosis,
             web,
             {"thenar" + side, {slender(inPalm(index, 0.08, 0.1 * palmar), onThumb(1, 0.05 * palmar), {0.14, 0.09})}},
             {"hypothenar" + side,
-             {slender(inPalm(little, 0.1, 0.08 * (palmar - radial)), inPalm(little, 0.98, 0.04 * (palmar - radial)),
-                      {0.1, 0.08})}}};
+             {slender(inPalm(little, 0.05, 0.08 * (palmar - radial)), inPalm(little, 1, 0.03 * (palmar - radial)),
+                      {0.07, 0.07})}}};
 }
 
 }  // namespace sinew

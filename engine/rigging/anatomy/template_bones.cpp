@@ -65,9 +65,9 @@ constexpr float kCarpus = 0.25F;  // of the way from the wrist to a knuckle
 void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float size, std::vector<SolidPart>& parts) {
     constexpr float kJointGap = 0.004F;                     // [m]
     constexpr float kMostGap = 0.3F;                        // of the bone's length
-    const float shaft = isMetacarpal ? 0.0045F : 0.0033F;   // [m], a radius
+    const float shaft = isMetacarpal ? 0.0045F : 0.0041F;   // [m], a radius
     constexpr std::array kMetacarpalEnds{0.007F, 0.0068F};  // [m], the radii of its base and its head
-    constexpr std::array kPhalanxEnds{0.0048F, 0.004F};
+    constexpr std::array kPhalanxEnds{0.006F, 0.005F};
     const auto [base, head] = isMetacarpal ? kMetacarpalEnds : kPhalanxEnds;
     const float gap = std::min(kJointGap * size / ((end - start).norm() + 1e-9F), kMostGap);
     const Vec3f middle = (start + end) / 2;

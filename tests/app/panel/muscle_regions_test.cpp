@@ -24,10 +24,11 @@ BODY_TEST_CASE("the outliner files a muscle under the same region on any body, a
         INFO(body->character().source);
         CHECK(leftMusclesIn(*body, "calf") ==
               std::set<std::string>{"gastrocnemius_medial", "gastrocnemius_lateral", "soleus", "tibialis_posterior",
-                                    "flexor_digitorum_longus", "flexor_hallucis_longus", "plantar_muscles"});
-        CHECK(leftMusclesIn(*body, "shin") == std::set<std::string>{"tibialis_anterior", "extensor_digitorum_longus",
-                                                                    "fibularis_longus", "fibularis_brevis",
-                                                                    "patellar_ligament", "knee_capsule"});
+                                    "flexor_digitorum_longus", "flexor_hallucis_longus", "plantar_muscles",
+                                    "fibular_collateral_ligament", "tibial_collateral_ligament"});
+        CHECK(leftMusclesIn(*body, "shin") ==
+              std::set<std::string>{"tibialis_anterior", "extensor_digitorum_longus", "fibularis_longus",
+                                    "fibularis_brevis", "patellar_ligament", "knee_capsule", "ankle_retinaculum"});
         for (int m = 0; m < count(body->muscleNames); ++m) {
             INFO(body->muscleNames[m]);
             CHECK(regionOf(*body, m) == regionOf(*bodies[0], muscleNamed(*bodies[0], body->muscleNames[m])));
