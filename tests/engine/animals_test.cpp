@@ -224,6 +224,22 @@ TEST_CASE("a plain anatomy opposes its muscles across a joint, and an edited one
     const Anatomy fitted = withSavedSpecies(figure, base, saved, 0.009);
     CHECK(std::ranges::count(fitted.muscles, elbow + "_left", &Muscle::name) == 0);
     CHECK((bellyOf(fitted, "extra") - 3 * bellyOf(edited->anatomy, "extra")).norm() < 0.3 * move.norm());
+
+    Anatomy remodelled;  // as by a later release, in which each slender muscle is flat
+    for (const MuscleLayout& slender : base.layouts) {
+        MuscleLayout flat{slender.name, std::vector<Fibre>(3)};
+        for (int f = 0; f < 3; ++f) {
+            for (int row = 0; row < kSheetRows; ++row) {
+                LayoutNode node = slender.fibres[0][row * (kBeamNodes - 1) / (kSheetRows - 1)];
+                node.position += 0.7 * (f - 1) * node.radii.x() * node.wideAxis.normalized();
+                node.radii.x() = node.radii.y();
+                flat.fibres[f].push_back(node);
+            }
+        }
+        remodelled.add(figure, flat);
+    }
+    const Anatomy refitted = withSavedSpecies(figure, remodelled, saved, 0.009);
+    CHECK((bellyOf(refitted, "extra") - bellyOf(fitted, "extra")).norm() < move.norm());
     CHECK_MENTIONS(
         errorOf([&] { (void)readSavedSpecies(scratch.write("bad.json", R"({"sinew_species": 1, "base": "fish"})")); }),
         "bad.json:1");

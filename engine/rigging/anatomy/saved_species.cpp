@@ -10,6 +10,7 @@ namespace {
 constexpr int kSpeciesVersion = 1;
 constexpr int kMostSpeciesMegabytes = 10;
 constexpr int kNodeNumbers = 11;
+constexpr int kMostFibres = 1000;
 
 /// One section of a muscle, as a frame and a length.
 struct Anchor {
@@ -78,7 +79,27 @@ SavedSpecies::Node readSavedNode(const JsonValue& json) {
             {n[8], n[9]},     std::clamp(n[10], 0.0, 1.0), fields[1].text(),   static_cast<int>(n[1])};
 }
 
-std::optional<MuscleLayout> fitSaved(const Anatomy& base, const SavedSpecies::Part& part) {
+int rowsOf(int fibres) { return fibres == 1 ? kBeamNodes : kSheetRows; }
+
+/// The base's section that lies as far along and across that muscle as the saved one did. A later release may have
+/// remodelled the muscle with other fibres.
+std::optional<Anchor> savedAnchor(const Anatomy& base, const SavedSpecies& saved, const std::string& name,
+                                  int section) {
+    const int m = muscleNamed(base, name);
+    if (m < 0) return std::nullopt;
+    const Muscle& now = base.muscles[m];
+    const int fibres = saved.fibreCounts.contains(name) ? saved.fibreCounts.at(name) : count(now.strands);
+    const int rows = rowsOf(fibres);
+    if (section >= fibres * rows) return std::nullopt;
+    const auto rescaled = [](int index, int from, int to) {
+        return static_cast<int>(std::lround((to - 1) * (from == 1 ? 0.5 : index / (from - 1.0))));
+    };
+    return Anchor(
+        base, m,
+        rescaled(section / rows, fibres, count(now.strands)) * now.rows() + rescaled(section % rows, rows, now.rows()));
+}
+
+std::optional<MuscleLayout> fitSaved(const Anatomy& base, const SavedSpecies& saved, const SavedSpecies::Part& part) {
     MuscleLayout layout{part.name, {}};
     if (const int twin = muscleNamed(base, part.name); twin >= 0) {
         layout.synergy = base.layouts[twin].synergy;
@@ -88,15 +109,11 @@ std::optional<MuscleLayout> fitSaved(const Anatomy& base, const SavedSpecies::Pa
     for (const std::vector<SavedSpecies::Node>& nodes : part.fibres) {
         Fibre& fibre = layout.fibres.emplace_back();
         for (const SavedSpecies::Node& node : nodes) {
-            const int muscle = muscleNamed(base, node.anchor);
-            const int carrier = muscleNamed(base, node.carrier);
-            if (muscle < 0 || carrier < 0 || node.section >= base.muscles[muscle].sectionCount() ||
-                node.carrierSection >= base.muscles[carrier].sectionCount())
-                return std::nullopt;
-            const Anchor anchor(base, muscle, node.section);
-            fibre.push_back({anchor.frame * Vec3(node.offset * anchor.unit), anchor.frame.rotation * node.wideAxis,
-                             node.radii * anchor.unit, node.belly,
-                             Anchor(base, carrier, node.carrierSection).node->influences});
+            const std::optional<Anchor> anchor = savedAnchor(base, saved, node.anchor, node.section);
+            const std::optional<Anchor> carrier = savedAnchor(base, saved, node.carrier, node.carrierSection);
+            if (!anchor || !carrier) return std::nullopt;
+            fibre.push_back({anchor->frame * Vec3(node.offset * anchor->unit), anchor->frame.rotation * node.wideAxis,
+                             node.radii * anchor->unit, node.belly, carrier->node->influences});
         }
     }
     return layout;
@@ -110,11 +127,13 @@ SavedSpecies readSavedSpecies(const Path& path) {
     const std::optional<JsonValue> version = root.find("sinew_species");
     if (!version) root.fail("is not a saved species. `sinew rig --save-species` writes one.");
     if (version->whole(1, 1'000'000) > kSpeciesVersion) version->fail("is from a newer Sinew. Use that.");
-    root.allowOnly({"sinew_species", "base", "removed", "muscles"});
-    SavedSpecies saved{root.at("base").text(), {}, {}};
+    root.allowOnly({"sinew_species", "base", "removed", "muscles", "base_fibres"});
+    SavedSpecies saved{root.at("base").text(), {}, {}, {}};
     if (saved.base != "human" && saved.base != "quadruped" && saved.base != "plain")
         root.at("base").fail("give human, quadruped or plain.");
     for (const JsonValue& name : root.at("removed").elements()) saved.removed.push_back(name.text());
+    if (const std::optional<JsonValue> counts = root.find("base_fibres"))
+        for (const JsonValue& own : counts->members()) saved.fibreCounts[own.key()] = own.whole(1, kMostFibres);
     for (const JsonValue& muscle : root.at("muscles").members()) {
         saved.muscles.push_back({muscle.key(), {}});
         auto& fibres = saved.muscles.back().fibres;
@@ -122,7 +141,7 @@ SavedSpecies readSavedSpecies(const Path& path) {
             fibres.emplace_back();
             for (const JsonValue& node : fibre.elements()) fibres.back().push_back(readSavedNode(node));
         }
-        const int rows = fibres.size() == 1 ? kBeamNodes : kSheetRows;
+        const int rows = rowsOf(count(fibres));
         if (fibres.empty() || std::ranges::any_of(fibres, [&](const auto& fibre) { return count(fibre) != rows; }))
             muscle.fail(fmt::format("needs {} nodes in each fibre. Save the species again.", rows));
     }
@@ -136,8 +155,10 @@ std::string savedSpeciesText(const std::string& baseName, const Anatomy& base, c
               {"base", baseName},
               {"removed", Json::array()},
               {"muscles", Json::object()}};
-    for (const Muscle& muscle : base.muscles)
+    for (const Muscle& muscle : base.muscles) {
         if (muscleNamed(edited, muscle.name) < 0) json["removed"].push_back(muscle.name);
+        json["base_fibres"][muscle.name] = muscle.strands.size();
+    }
     for (int m = 0; m < count(edited.muscles); ++m) {
         const Muscle& muscle = edited.muscles[m];
         int twin = muscleNamed(base, muscle.name);
@@ -167,7 +188,7 @@ Anatomy withSavedSpecies(const Figure& figure, Anatomy base, const SavedSpecies&
             anatomy.add(figure, layout);
     std::vector<std::string> unplaced;
     for (const SavedSpecies::Part& part : saved.muscles) {
-        if (std::optional<MuscleLayout> layout = fitSaved(base, part)) {
+        if (std::optional<MuscleLayout> layout = fitSaved(base, saved, part)) {
             keepUnderSkin(figure.skin, margin, *layout);
             anatomy.add(figure, *std::move(layout));
         } else {

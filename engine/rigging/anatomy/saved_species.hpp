@@ -2,6 +2,8 @@
 /// differs: each node of a changed or added muscle is placed against the nearest section of that species' own muscles.
 #pragma once
 
+#include <map>
+
 #include "engine/core/files.hpp"
 #include "engine/rigging/anatomy/anatomy.hpp"
 
@@ -25,6 +27,8 @@ struct SavedSpecies {
     std::string base;  ///< "human", "quadruped" or "plain"
     std::vector<std::string> removed;
     std::vector<Part> muscles;
+    /// How many fibres each muscle of the base had, which its sections were numbered by.
+    std::map<std::string, int> fibreCounts;
 };
 
 [[nodiscard]] SavedSpecies readSavedSpecies(const Path& path);
