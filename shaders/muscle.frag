@@ -28,6 +28,9 @@ void main() {
 #endif
     vec3 lit = position;
     float share = showing(lit, n, opacity);
+#ifdef FASCIA
+    share = 1.0 - sqrt(max(1.0 - share, 0.0));  // of each of its two faces
+#endif
     vec3 flesh = mix(vec3(0.27, 0.036, 0.030), vec3(0.35, 0.060, 0.042), state.z);
     flesh = mix(flesh, vec3(0.56, 0.072, 0.034), state.x) * (1.0 + 0.24 * grain);
     vec3 albedo = mix(vec3(0.52, 0.43, 0.39) * (1.0 + 0.14 * grain), flesh, belly);

@@ -19,7 +19,7 @@ float showing(inout vec3 position, vec3 normal, float opacity) {
     // It fades where it sinks or is seen edge on, and fills the crevices under it as far as it hides them.
     opacity *= (1.0 - smoothstep(0.0, 2.0, under)) * smoothstep(0.1, 0.4, facing);
     float bed = min(nearest, own + 3.0 * clearDepth);
-    gl_FragDepth = bufferDepth(mix(bed, min(own, nearest), opacity) - 0.3 * clearDepth, depthRange);
+    gl_FragDepth = bufferDepth(mix(bed, min(own, nearest), opacity) - 0.3 * clearDepth * opacity, depthRange);
     return opacity;
 #else
     return 0.5 * square(max(1.0 - under, 0.0));  // two that cross have half each, so their colours meet with no edge

@@ -144,11 +144,13 @@ void Renderer::Stage::drawTranslucent(const Lighting& lighting, const Camera& ca
         const Layers& layers = figure->shown.layers;
         if (!layers.muscles) continue;
         if (!lighting.isDraft) {
+            glEnable(GL_CULL_FACE);
             glDepthFunc(GL_GREATER);
             if (layers.bones) prepare(*figure, Pass::Bone, "#define BENEATH\n"), figure->bones.draw();
             prepare(*figure, Pass::Muscle, "#define BENEATH\n"), figure->muscles->draw();
             glDepthFunc(GL_LESS);
         }
+        glDisable(GL_CULL_FACE);  // a film's two faces may be pressed through each other
         prepare(*figure, Pass::Muscle, "#define FASCIA\n"), figure->muscles->drawFasciae();
         if (lighting.isDraft) continue;
         // Their depth, for the occlusion, comes after their colour, or a clear film would hide another.

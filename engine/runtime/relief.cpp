@@ -19,7 +19,7 @@ constexpr float kFullRelief = 1.25F;   // over the anatomy's own, since the fasc
 constexpr float kCrushedArea = 0.7F;   // of that at rest
 constexpr float kHidingFold = 0.7F;    // the share of the skin nearby that is crushed
 /// The activation at which a muscle shows half of its shape.
-constexpr float kHalfEffort = 0.035F;
+constexpr float kHalfEffort = 0.07F;
 
 float definitionOf(const Model& model) {
     return static_cast<float>(model.settings.skinDefinition * model.body->figure.species->reliefScale);

@@ -12,6 +12,7 @@ struct JointSpan {
     std::vector<int> pivots;
     std::vector<std::pair<int, int>> bones;  ///< from joint to joint
     bool liesOnRibs = false;                 ///< on its way from the trunk to an arm
+    bool spansNeck = false;                  ///< from a biped's trunk to its head, free of the bones between
 };
 
 struct Strand {

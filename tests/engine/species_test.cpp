@@ -109,19 +109,40 @@ DATA_TEST_CASE("the jaw reaches the chin, however thick or thin the neck is and 
     }
 }
 
-DATA_TEST_CASE("the toes' bones bend with the toes and stay on the foot's, wherever the rig has that joint") {
-    const BodyPtr body = bodyOf(data("figures/fighter.fbx"));
-    const Frame frame = Simulator(modelOf(body, motionOf(*body, clipFile("accad_crouch")))).simulate(60);
-    const std::vector<Bone>& bones = body->anatomy.bones;
-    const auto toes = std::ranges::find(bones, "toe_bones_l", &Bone::name) - bones.begin();
-    const auto foot = std::ranges::find(bones, "foot_bones_l", &Bone::name) - bones.begin();
-    const Rigid onFoot = frame.bones.at(foot).inverse() * frame.bones.at(toes);
-    CHECK(onFoot.rotation.angularDistance(Quat::Identity()) > 30 * kDegree);
-    const TriangleTree tree(bones[foot].mesh);
-    float gap = INFINITY;
-    for (const Vec3f& point : bones[toes].mesh.points)
-        gap = std::min(gap, tree.nearest((onFoot * point.cast<double>()).cast<float>()).distance);
-    CHECK(gap < 0.005);
+DATA_TEST_CASE("each toe's bones bend with the toes and stay on the foot's, wherever the rig has that joint") {
+    for (const char* name : {"figures/fighter.fbx", "figures/heavy.fbx"}) {
+        INFO(name);
+        const BodyPtr body = bodyOf(data(name));
+        const Frame frame = Simulator(modelOf(body, motionOf(*body, clipFile("accad_crouch")))).simulate(60);
+        const std::vector<Bone>& bones = body->anatomy.bones;
+        const auto toes = std::ranges::find(bones, "toe_bones_l", &Bone::name) - bones.begin();
+        const auto foot = std::ranges::find(bones, "foot_bones_l", &Bone::name) - bones.begin();
+        const Rigid onFoot = frame.bones.at(foot).inverse() * frame.bones.at(toes);
+        CHECK(onFoot.rotation.angularDistance(Quat::Identity()) > 30 * kDegree);
+        const TriangleTree tree(bones[foot].mesh);
+        const Box3f bounds = boundsOf(bones[toes].mesh.points);
+        std::array<float, 3> gaps{INFINITY, INFINITY, INFINITY};  // from the big toe's side to the little one's
+        for (const Vec3f& point : bones[toes].mesh.points) {
+            float& gap = gaps.at(static_cast<int>(2.99F * (point.x() - bounds.min().x()) / bounds.sizes().x()));
+            gap = std::min(gap, tree.nearest((onFoot * point.cast<double>()).cast<float>()).distance);
+        }
+        CHECK(std::ranges::max(gaps) < 0.003);
+    }
+}
+
+DATA_TEST_CASE("the neck's long cord stays nearly straight as the head turns, on a lean neck and on a thick one") {
+    for (const char* name : {"figures/fighter.fbx", "figures/heavy.fbx"}) {
+        INFO(name);
+        const BodyPtr body = bodyOf(data(name));
+        const Frame frame = Simulator(modelOf(body, motionOf(*body, clipFile("boxing")))).simulate(25);
+        for (const char* side : {"sternocleidomastoid_l", "sternocleidomastoid_r"}) {
+            const Muscle& cord = body->anatomy.muscles[muscleNamed(*body, side)];
+            const auto sections = std::span(frame.sections).subspan(cord.firstSection, cord.rows());
+            const Vec3f chord = sections.back().centre - sections[0].centre;
+            const Vec3f middle = sections[sections.size() / 2].centre - sections[0].centre;
+            CHECK(middle.cross(chord).norm() / chord.squaredNorm() < 0.15);
+        }
+    }
 }
 
 TEST_CASE("the check of a fit tells a muscle that is outside, over a gap or crushed from a sound one") {

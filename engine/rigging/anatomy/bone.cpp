@@ -8,9 +8,8 @@ Rigid Bone::placement(const Pose& deformJoints, const DualQuaternions& blender) 
     Rigid carried = blender.blend(influences);
     if (!aim) return carried;
     const Vec3 pivot = carried * aim->pivot;
-    return Rigid::about(
-               pivot, rotationBetween(carried * aim->end - pivot, deformJoints[aim->deformJoint] * aim->end - pivot)) *
-           carried;
+    const Vec3 aimed = across(deformJoints[aim->deformJoint] * aim->end - pivot, carried.rotation * aim->hinge);
+    return Rigid::about(pivot, rotationBetween(carried * aim->end - pivot, aimed)) * carried;
 }
 
 void bindToLimb(const Figure& figure, Bone& bone) {

@@ -16,6 +16,7 @@ struct Bone {
         Vec3 pivot;
         Vec3 end;
         int deformJoint;
+        Vec3 hinge = Vec3::Zero();  ///< the unit axis that it swings about, if it has one
     };
 
     std::string name;

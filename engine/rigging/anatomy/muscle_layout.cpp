@@ -74,6 +74,7 @@ JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre) {
     span.liesOnRibs =
         (origin == rig.hips || std::ranges::count(rig.spine, origin) > 0) &&
         std::ranges::any_of(rig.arms, [&](const Limb& arm) { return std::ranges::count(span.pivots, arm.upper) > 0; });
+    span.spansNeck = rig.isBiped() && insertion == rig.head && std::ranges::count(rig.spine, origin) > 0;
     std::sort(span.bones.begin(), span.bones.end());
     span.bones.erase(std::unique(span.bones.begin(), span.bones.end()), span.bones.end());
     return span;
@@ -83,6 +84,7 @@ std::vector<double> loosenessOf(const Figure& figure, const JointSpan& span, dou
                                 std::span<const BeamNode> nodes, std::span<const Vec3> jointPositions) {
     const double spacing = pathLength(nodes) / (count(nodes) - 1);
     std::vector<double> looseness(nodes.size(), 0.0);
+    if (span.spansNeck) std::fill(looseness.begin() + 1, looseness.end() - 1, 1.0);
     for (const int pivot : span.pivots) {
         const auto distance = [&](const BeamNode& node) { return (node.position - jointPositions[pivot]).norm(); };
         const auto nearest = std::ranges::min_element(nodes, {}, distance);

@@ -30,7 +30,7 @@ struct MuscleLayout {
     Vec2 aponeurosis = Vec2::Zero();
 };
 
-/// On a tetrapod only the limbs' joints count: the spine bends too little to fold a path.
+/// On a tetrapod only the limbs' joints are pivots: the spine bends too little to fold a path.
 [[nodiscard]] JointSpan jointSpanOf(const Figure& figure, const Fibre& fibre);
 
 /// For each node, how loose it is of its bones, as MusclePath takes it: loose near a joint that the fibre crosses, over

@@ -94,7 +94,7 @@ void addCarpus(const Vec3f& wrist, std::span<const Vec3f> knuckles, float size, 
 }
 
 /// Rigs put their toe joints anywhere from the arch to the floor. So the toes' bones bend at the template's own ball,
-/// and point to where that joint takes their tips.
+/// about the slanting line of its joints, and point to where the rig's joint takes their tips.
 void hingeToes(const Figure& figure, const TemplateFit& fit, const TemplateBone& source, Bone& bone) {
     const Segment& segment = fit.species().segments[source.segment];
     if (segment.binding != Binding::Digit || !segment.limb) return;
@@ -104,7 +104,9 @@ void hingeToes(const Figure& figure, const TemplateFit& fit, const TemplateBone&
     const auto placed = [&](const std::string& name) {
         return fit.placeOnBone(fit.mirrored(fit.species().landmarks.at(name)), source.segment);
     };
-    bone.aim = Bone::Aim{placed(foot->ball), placed(chain.landmarks[3]), bone.influences[0].joint};
+    const Vec3 ball = placed(foot->ball);
+    const Vec3 tip = placed(chain.landmarks[3]);
+    bone.aim = Bone::Aim{ball, tip, bone.influences[0].joint, (tip - ball).cross(Vec3::UnitY()).normalized()};
     bone.influences = {{limbJoints(figure, *segment.limb, fit.side()).joints.end, 1}};
 }
 

@@ -25,7 +25,8 @@ BODY_TEST_CASE("the outliner files a muscle under the same region on any body, a
         CHECK(leftMusclesIn(*body, "calf") ==
               std::set<std::string>{"gastrocnemius_medial", "gastrocnemius_lateral", "soleus", "tibialis_posterior",
                                     "flexor_digitorum_longus", "flexor_hallucis_longus", "plantar_muscles",
-                                    "fibular_collateral_ligament", "tibial_collateral_ligament"});
+                                    "plantar_aponeurosis", "fibular_collateral_ligament",
+                                    "tibial_collateral_ligament"});
         CHECK(leftMusclesIn(*body, "shin") ==
               std::set<std::string>{"tibialis_anterior", "extensor_digitorum_longus", "fibularis_longus",
                                     "fibularis_brevis", "patellar_ligament", "knee_capsule", "ankle_retinaculum"});
