@@ -33,7 +33,7 @@ void main() {
 #endif
     vec3 flesh = mix(vec3(0.27, 0.036, 0.030), vec3(0.35, 0.060, 0.042), state.z);
     flesh = mix(flesh, vec3(0.56, 0.072, 0.034), state.x) * (1.0 + 0.24 * grain);
-    vec3 albedo = mix(vec3(0.52, 0.43, 0.39) * (1.0 + 0.14 * grain), flesh, belly);
+    vec3 albedo = mix(vec3(0.50, 0.43, 0.42) * (1.0 + 0.14 * grain), flesh, belly);
     vec3 firing = mix(mix(activationColours[0], activationColours[1], min(2.0 * state.x, 1.0)), activationColours[2], max(2.0 * state.x - 1.0, 0.0));
     if (colouring != 0) albedo = 0.7 * pow(colouring == 1 ? firing : tensionColour(state.w, state.w), vec3(2.2)) * (1.0 + 0.1 * grain);
     float rim = 1.0 - abs(dot(n, normalize(eye - position)));

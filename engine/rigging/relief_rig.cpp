@@ -68,7 +68,7 @@ std::vector<float> hemsOf(std::span<const Vec3f> points, const TriangleMesh& ren
 std::optional<BoneTent::Shape> tentShapeOf(const Figure& figure, const Bone& bone) {
     // [adult m]
     constexpr float kBladeStep = 0.016F;
-    constexpr float kBladeRim = 0.017F;
+    constexpr float kBladeRim = 0.02F;
     constexpr float kBladeReach = 0.07F;
     constexpr float kBladeRoot = 0.125F;  // from the shoulder, where the deltoid and the trapezius cover it
     constexpr float kKneecapStep = 0.0025F;
