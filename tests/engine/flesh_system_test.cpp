@@ -256,7 +256,8 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
     CHECK(whole.rms > 0.0013);
     CHECK(whole.correlation > 0.65);
     CHECK(whole.rayCorrelation > 0.6);
-    CHECK(punching("0").rayCorrelation < 0.3);
+    // Bellies bulge through the flesh without the fascia too.
+    CHECK(whole.rayCorrelation - punching("0").rayCorrelation > 0.3);
 }
 
 BODY_TEST_CASE("a calf that is held against the thigh sticks there, and does not slide off it") {

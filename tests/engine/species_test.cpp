@@ -3,6 +3,7 @@
 #include "engine/content/fingers.hpp"
 #include "engine/rigging/anatomy/edited_anatomy.hpp"
 #include "engine/rigging/anatomy/fit_check.hpp"
+#include "engine/rigging/anatomy/muscle_packing.hpp"
 #include "engine/rigging/anatomy/segment_joints.hpp"
 #include "engine/rigging/anatomy/template_anatomy.hpp"
 #include "tests/support/shots.hpp"
@@ -142,6 +143,50 @@ DATA_TEST_CASE("the neck's long cord stays nearly straight as the head turns, on
             const Vec3f middle = sections[sections.size() / 2].centre - sections[0].centre;
             CHECK(middle.cross(chord).norm() / chord.squaredNorm() < 0.15);
         }
+    }
+}
+
+BODY_TEST_CASE("packing closes the gap between two bellies, and leaves the fat over them no thinner") {
+    const BodyPtr body = wholeBody();
+    const Figure& figure = body->figure;
+    std::vector<MuscleLayout> layouts;
+    for (const char* name : {"gastrocnemius_medial_l", "gastrocnemius_lateral_l"}) {
+        MuscleLayout& layout = layouts.emplace_back(body->anatomy.layouts[muscleNamed(*body, name)]);
+        layout.profile.clear();
+        for (LayoutNode& node : layout.fibres[0]) node.radii *= 0.6;
+    }
+    const auto measure = [&] {
+        Anatomy calf;
+        for (const MuscleLayout& layout : layouts) calf.add(figure, layout);
+        const TriangleTree lateral(calf.surfaces[1].rest);
+        const int along = 2 * kBeamNodes - 1;
+        Vec2f least = Vec2f::Ones();  // the gap and the fat at the middle of the belly
+        for (int p = 8; p < count(calf.surfaces[0].rest.points); p += along) {
+            const Vec3f& point = calf.surfaces[0].rest.points[p];
+            least = least.cwiseMin(Vec2f(lateral.nearest(point).distance, -figure.skin.nearest(point).distance));
+        }
+        return least;
+    };
+    const Vec2f before = measure();
+    packMuscles(figure, 0.003, {}, layouts);
+    const Vec2f after = measure();
+    CHECK(std::abs(after[0]) < before[0] / 2);
+    CHECK(after[1] > before[1] - 0.0005F);
+}
+
+DATA_TEST_CASE("a packed muscle's surface holds the volume of the beam that is simulated") {
+    for (const char* name : {"body/body.glb", "figures/heavy.fbx"}) {
+        const BodyPtr body = bodyOf(data(name));
+        int packed = 0;
+        for (int m = 0; m < count(body->anatomy.muscles); ++m) {
+            const Muscle& muscle = body->anatomy.muscles[m];
+            if (muscle.profile.empty()) continue;
+            INFO(name, " ", muscle.name);
+            const TriangleMesh& mesh = body->anatomy.surfaces[m].rest;
+            CHECK(std::abs(enclosedVolume(mesh.points, mesh.triangles) / muscle.restVolume() - 1) < 0.03);
+            ++packed;
+        }
+        CHECK(packed > 60);
     }
 }
 

@@ -27,6 +27,13 @@ Fibre spindle(const BonePoint& origin, const BonePoint& insertion, const Vec3& w
 
 }  // namespace
 
+Vec3 metacarpalBase(const Vec3& wrist, const Vec3& palm, const Vec3& knuckle) {
+    constexpr double kCarpus = 0.27;   // of the way along the palm
+    constexpr double kFanning = 0.55;  // the carpus' width over the knuckles'
+    const Vec3 aside = across(Vec3(knuckle - wrist), palm.normalized());
+    return mix(wrist, knuckle, kCarpus) + (kFanning - kCarpus) * aside;
+}
+
 // Sizes are in lengths of the palm, from the wrist to the knuckles.
 std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& fit) {
     const int wrist = limbJoints(figure, kForelimbs, fit.side()).joints.end;
@@ -60,8 +67,8 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
     MuscleLayout aponeurosis{"palmar_aponeurosis" + side, {}};
     for (const std::vector<int>& finger : fingers) {
         const Vec3& knuckle = figure.jointPosition(finger[0]);
-        interossei.fibres.push_back(
-            flat(inPalm(knuckle, 0.25, 0.02 * palmar), inPalm(knuckle, 1.02, 0.02 * palmar), 0.055));
+        interossei.fibres.push_back(flat({metacarpalBase(root, along, knuckle) + 0.03 * palmar, wrist},
+                                         inPalm(knuckle, 0.98, 0.03 * palmar), 0.06));
         const Vec3 drawnIn = mix(Vec3(root + along), knuckle, 0.8);  // towards the palm's middle line
         Fibre& slip = aponeurosis.fibres.emplace_back(
             flat(inPalm(drawnIn, 0.08, 0.11 * palmar), inPalm(drawnIn, 0.92, 0.09 * palmar), 0.015));
@@ -76,8 +83,8 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
             web,
             {"thenar" + side, {slender(inPalm(index, 0.08, 0.1 * palmar), onThumb(1, 0.05 * palmar), {0.14, 0.09})}},
             {"hypothenar" + side,
-             {slender(inPalm(little, 0.05, 0.08 * (palmar - radial)), inPalm(little, 1, 0.03 * (palmar - radial)),
-                      {0.07, 0.07})}}};
+             {slender(inPalm(little, 0.05, 0.09 * palmar - 0.14 * radial), inPalm(little, 1, 0.03 * (palmar - radial)),
+                      {0.085, 0.08})}}};
 }
 
 }  // namespace sinew

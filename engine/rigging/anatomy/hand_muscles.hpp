@@ -9,4 +9,8 @@ namespace sinew {
 /// None unless the forelimb on the fit's side ends in a hand with a thumb and two fingers or more.
 [[nodiscard]] std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& fit);
 
+/// Where the metacarpal that reaches `knuckle` leaves the carpus. `palm` runs from the wrist to the middle of the
+/// knuckles.
+[[nodiscard]] Vec3 metacarpalBase(const Vec3& wrist, const Vec3& palm, const Vec3& knuckle);
+
 }  // namespace sinew

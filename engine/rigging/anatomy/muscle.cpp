@@ -47,7 +47,8 @@ double seatOf(const Figure& figure, std::span<const Fibre> fibres) {
 
 }  // namespace
 
-Muscle::Muscle(const Figure& figure, MuscleLayout layout) : name(layout.name), aponeurosis(layout.aponeurosis) {
+Muscle::Muscle(const Figure& figure, MuscleLayout layout)
+    : name(layout.name), aponeurosis(layout.aponeurosis), profile(layout.profile) {
     strands = makeStrands(figure, layout.fibres, layout.boundFibres);
     for (const Fibre& fibre : layout.fibres) {
         for (const LayoutNode& node : fibre) {

@@ -10,7 +10,8 @@ struct Muscle : RestMuscle {
     Muscle(const Figure& figure, MuscleLayout layout);
 
     std::string name;
-    Vec2 aponeurosis;  ///< as MuscleLayout has it
+    Vec2 aponeurosis;            ///< as MuscleLayout has it
+    std::vector<float> profile;  ///< likewise
 
     /// [m^3]
     [[nodiscard]] double restVolume() const { return restVolume_; }

@@ -28,6 +28,9 @@ struct MuscleLayout {
     /// The fractions of a broad, slender muscle's length between which tendon covers the face that it turns to the
     /// skin.
     Vec2 aponeurosis = Vec2::Zero();
+    /// By node of a slender muscle, then by point of its ring: its surface's reach over the ellipse's, whose area it
+    /// keeps. Empty if it is elliptical.
+    std::vector<float> profile = {};
 };
 
 /// On a tetrapod only the limbs' joints are pivots: the spine bends too little to fold a path.

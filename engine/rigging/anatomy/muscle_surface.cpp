@@ -3,8 +3,6 @@
 namespace sinew {
 namespace {
 
-constexpr int kBeamRingPoints = 12;
-
 /// Puts a point on the curve midway between each two, by the four-point rule.
 std::vector<Vec3f> refined(const std::vector<Vec3f>& points) {
     std::vector<Vec3f> finer{points[0]};
@@ -18,14 +16,12 @@ std::vector<Vec3f> refined(const std::vector<Vec3f>& points) {
     return finer;
 }
 
-std::vector<Vec3f> beamRing(const TubeSection& section) {
+std::vector<Vec3f> beamRing(const Muscle& muscle, const TubeSection& section, int row) {
+    constexpr float kAreaKept = 1.0233F;  // a dodecagon has 3 / pi of its circle's area
     std::vector<Vec3f> ring;
-    const Vec3f narrowAxis = section.tangent.cross(section.wideAxis);
     for (int k = 0; k < kBeamRingPoints; ++k) {
-        const auto angle = static_cast<float>(2 * kPi * k / kBeamRingPoints);
-        // A dodecagon has 3 / pi of its circle's area; this makes that up.
-        ring.emplace_back(section.centre + 1.0233F * (section.radii.x() * std::cos(angle) * section.wideAxis +
-                                                      section.radii.y() * std::sin(angle) * narrowAxis));
+        const float reach = muscle.profile.empty() ? 1 : muscle.profile[row * kBeamRingPoints + k];
+        ring.push_back(section.outline(kAreaKept * reach * ringDirection(k)));
     }
     return ring;
 }
@@ -82,10 +78,16 @@ std::vector<float> fasciaOpacities(const Muscle& muscle, float girth) {
 
 }  // namespace
 
+Vec2f ringDirection(int k) {
+    const auto angle = static_cast<float>(2 * kPi * k / kBeamRingPoints);
+    return {std::cos(angle), std::sin(angle)};
+}
+
 std::vector<Vec3f> loftPoints(const Muscle& muscle, std::span<const TubeSection> sections) {
     std::vector<std::vector<Vec3f>> columns(ringSize(muscle));
     for (int row = 0; row < muscle.rows(); ++row) {
-        const std::vector<Vec3f> ring = muscle.isSheet() ? sheetRing(muscle, sections, row) : beamRing(sections[row]);
+        const std::vector<Vec3f> ring =
+            muscle.isSheet() ? sheetRing(muscle, sections, row) : beamRing(muscle, sections[row], row);
         for (int k = 0; k < count(ring); ++k) columns[k].push_back(ring[k]);
     }
     std::vector<Vec3f> points;

@@ -6,6 +6,8 @@
 
 namespace sinew {
 
+inline constexpr int kBeamRingPoints = 12;
+
 struct MuscleSurface {
     Polygons polygons;
     TriangleMesh rest;
@@ -19,6 +21,9 @@ struct MuscleSurface {
 [[nodiscard]] std::vector<Vec3f> deformPoints(const Muscle& muscle, const MuscleSurface& surface,
                                               std::span<const TubeSection> restSections,
                                               std::span<const TubeSection> sections);
+
+/// Of point `k` of the ring around a slender muscle, on a unit circle.
+[[nodiscard]] Vec2f ringDirection(int k);
 
 /// `sections` are the muscle's own.
 [[nodiscard]] MuscleSurface loftMuscle(const Muscle& muscle, std::span<const TubeSection> restSections);

@@ -105,6 +105,7 @@ std::optional<MuscleLayout> fitSaved(const Anatomy& base, const SavedSpecies& sa
         layout.synergy = base.layouts[twin].synergy;
         layout.boundFibres = base.layouts[twin].boundFibres;
         layout.aponeurosis = base.layouts[twin].aponeurosis;
+        if (part.fibres.size() == 1) layout.profile = base.layouts[twin].profile;
     }
     for (const std::vector<SavedSpecies::Node>& nodes : part.fibres) {
         Fibre& fibre = layout.fibres.emplace_back();

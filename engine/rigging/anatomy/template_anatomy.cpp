@@ -8,6 +8,7 @@
 #include "engine/rigging/anatomy/fit_check.hpp"
 #include "engine/rigging/anatomy/hand_muscles.hpp"
 #include "engine/rigging/anatomy/muscle_growth.hpp"
+#include "engine/rigging/anatomy/muscle_packing.hpp"
 #include "engine/rigging/anatomy/quadruped_fit.hpp"
 #include "engine/rigging/anatomy/template_bones.hpp"
 #include "engine/rigging/anatomy/template_muscles.hpp"
@@ -42,7 +43,8 @@ FitOutcome tryFits(const Fits& fits, const Attempt& attempt) {
     return {fault, fault == FitFault::None || attempt(*fits[1]) == FitFault::None};
 }
 
-void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, NamesByOutcome& names, Anatomy& anatomy) {
+void addFittedMuscles(const Figure& figure, const Fits& fits, std::span<const Bone> bones, double margin,
+                      NamesByOutcome& names, Anatomy& anatomy) {
     const std::vector<TemplateMuscle>& sources = figure.species->muscles;
     std::vector<MuscleLayout> layouts(sources.size());
     std::vector<FitOutcome> outcomes(sources.size());
@@ -63,12 +65,11 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, double margin, Nam
     // On a fat body most of the room under the skin is the fat's.
     constexpr double kMostGrowth = 0.016;  // [m]
     const double lean = kMostGrowth * (figure.species->level ? figure.size : fits[0]->scale());
-    growToSkin(figure.skin, margin, std::max(lean - fits[0]->excessFat() / 2, lean / 2), layouts);
+    growToSkin(figure.skin, margin, std::max(lean - fits[0]->excessFat() / 2, lean / 4), layouts);
+    for (MuscleLayout& layout : layouts) fairMuscle(layout);
+    packMuscles(figure, margin, bones, layouts);
 #pragma omp parallel for schedule(dynamic)
-    for (MuscleLayout& layout : layouts) {
-        fairMuscle(layout);
-        keepUnderSkin(figure.skin, margin / 3, layout);
-    }
+    for (MuscleLayout& layout : layouts) keepUnderSkin(figure.skin, margin / 3, layout);
     constexpr double kDrapeGap = 0.003;  // [adult m]
     for (int m = 0; m < count(sources); ++m) {
         if (!sources[m].isDraped) continue;
@@ -105,8 +106,8 @@ std::optional<TriangleTree> sheetsOf(const Anatomy& anatomy) {
     return flat.triangles.empty() ? std::nullopt : std::optional(TriangleTree(flat));
 }
 
-void addFittedBones(const Figure& figure, const Fits& fits, NamesByOutcome& names, Anatomy& anatomy) {
-    const std::optional<TriangleTree> sheets = sheetsOf(anatomy);
+/// One for each of the species'; those that are left out are empty.
+std::vector<Bone> fitBones(const Figure& figure, const Fits& fits, NamesByOutcome& names) {
     const std::vector<TemplateBone>& sources = figure.species->bones;
     const std::vector<TriangleMesh>& meshes = boneMeshes(*figure.species);
     std::vector<Bone> bones(sources.size());
@@ -120,13 +121,23 @@ void addFittedBones(const Figure& figure, const Fits& fits, NamesByOutcome& name
             settleBone(figure, fit, sources[b], bones[b]);
             return checkFit(figure, placed, bones[b].mesh.points);
         });
-        if (sheets) sinkRib(figure, *fits[0], sources[b], *sheets, bones[b]);
     }
     for (int b = 0; b < count(sources); ++b) {
         if (bones[b].name.empty()) continue;
         names[outcomes[b]].push_back(bones[b].name);
-        if (outcomes[b].isKept) anatomy.bones.push_back(std::move(bones[b]));
+        if (!outcomes[b].isKept) bones[b] = {};
     }
+    return bones;
+}
+
+void addUnderSheets(const Figure& figure, const TemplateFit& fit, std::vector<Bone> bones, Anatomy& anatomy) {
+    if (const std::optional<TriangleTree> sheets = sheetsOf(anatomy)) {
+#pragma omp parallel for schedule(dynamic)
+        for (int b = 0; b < count(bones); ++b)
+            if (!bones[b].name.empty()) sinkRib(figure, fit, figure.species->bones[b], *sheets, bones[b]);
+    }
+    for (Bone& bone : bones)
+        if (!bone.name.empty()) anatomy.bones.push_back(std::move(bone));
 }
 
 void addHandBones(const Figure& figure, const TemplateFit& fit, NamesByOutcome& names, Anatomy& anatomy) {
@@ -152,12 +163,13 @@ void addTemplateAnatomy(const Figure& figure, const TemplateRequest& request, An
         if (!figure.tetrapod.arms[side].exists()) continue;
         const Fits fits{makeFit(figure, side, TemplateFit::Girth::Measured),
                         makeFit(figure, side, TemplateFit::Girth::Slim)};
+        std::vector<Bone> bones = request.bones ? fitBones(figure, fits, names) : std::vector<Bone>();
         if (request.muscles) {
-            addFittedMuscles(figure, fits, request.margin, names, anatomy);
+            addFittedMuscles(figure, fits, bones, request.margin, names, anatomy);
             addHandMuscles(figure, *fits[0], names, anatomy);
         }
         if (!request.bones) continue;
-        addFittedBones(figure, fits, names, anatomy);
+        addUnderSheets(figure, *fits[0], std::move(bones), anatomy);
         addHandBones(figure, *fits[0], names, anatomy);
     }
     // The few muscles that fit a face or a hand on a whole skeleton do so by chance.

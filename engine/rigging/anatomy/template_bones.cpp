@@ -3,6 +3,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "engine/rigging/anatomy/hand_muscles.hpp"
 #include "engine/rigging/anatomy/muscle_layout.hpp"
 #include "solvers/geometry/surface_blur.hpp"
 
@@ -59,37 +60,36 @@ std::vector<TubeSection> fitCore(const TemplateFit& fit, const TemplateBone& sou
     return sectionsOf(fibre);
 }
 
-constexpr float kCarpus = 0.25F;  // of the way from the wrist to a knuckle
-
 /// Two rods from a thin shaft to the bone's ends, short of the joints.
 void addHandBone(const Vec3f& start, const Vec3f& end, bool isMetacarpal, float size, std::vector<SolidPart>& parts) {
-    constexpr float kJointGap = 0.004F;                     // [m]
-    constexpr float kMostGap = 0.3F;                        // of the bone's length
-    const float shaft = isMetacarpal ? 0.0045F : 0.0041F;   // [m], a radius
-    constexpr std::array kMetacarpalEnds{0.007F, 0.0068F};  // [m], the radii of its base and its head
-    constexpr std::array kPhalanxEnds{0.006F, 0.005F};
+    constexpr float kJointGap = 0.003F;                      // [m]
+    constexpr float kMostGap = 0.3F;                         // of the bone's length
+    constexpr float kShaft = 0.0048F;                        // [m], a radius
+    constexpr std::array kMetacarpalEnds{0.0068F, 0.0078F};  // [m], the radii of its base and its head
+    constexpr std::array kPhalanxEnds{0.007F, 0.0056F};
     const auto [base, head] = isMetacarpal ? kMetacarpalEnds : kPhalanxEnds;
     const float gap = std::min(kJointGap * size / ((end - start).norm() + 1e-9F), kMostGap);
     const Vec3f middle = (start + end) / 2;
-    parts.push_back({SolidPart::Shape::Rod,
-                     {middle, mix(start, end, isMetacarpal ? kCarpus : gap), middle},
-                     Vec3f(shaft, base, 0) * size});
-    parts.push_back({SolidPart::Shape::Rod, {middle, mix(end, start, gap), middle}, Vec3f(shaft, head, 0) * size});
+    parts.push_back({SolidPart::Shape::Rod, {middle, mix(start, end, gap), middle}, Vec3f(kShaft, base, 0) * size});
+    parts.push_back({SolidPart::Shape::Rod, {middle, mix(end, start, gap), middle}, Vec3f(kShaft, head, 0) * size});
 }
 
-/// Two rows of carpal bones, from the wrist to the bases of the metacarpals that reach `knuckles`.
-void addCarpus(const Vec3f& wrist, std::span<const Vec3f> knuckles, float size, std::vector<SolidPart>& parts) {
-    constexpr float kCarpal = 0.0068F;  // [m], a radius
-    constexpr float kFanning = 0.3F;    // its width over the knuckles'
+/// Two rows of carpal bones, and a metacarpal from those to each of the `knuckles`.
+void addPalm(const Vec3f& wrist, std::span<const Vec3f> knuckles, float size, std::vector<SolidPart>& parts) {
+    constexpr float kCarpal = 0.008F;   // [m], a radius
+    constexpr float kNarrowing = 0.7F;  // of the first row
     const Vec3f axis =
-        (std::accumulate(knuckles.begin(), knuckles.end(), Vec3f(Vec3f::Zero())) / count(knuckles) - wrist)
-            .normalized();
+        std::accumulate(knuckles.begin(), knuckles.end(), Vec3f(Vec3f::Zero())) / count(knuckles) - wrist;
     for (const Vec3f& knuckle : knuckles) {
-        const Vec3f start = wrist + kFanning * (knuckle - wrist - axis * axis.dot(knuckle - wrist));
-        for (const float row : {0.0F, 0.5F}) {
-            const Vec3f centre = mix(start, mix(wrist, knuckle, kCarpus), row);
-            parts.push_back({SolidPart::Shape::Ellipsoid, {centre, centre, centre}, Vec3f::Constant(kCarpal * size)});
-        }
+        const Vec3f base =
+            metacarpalBase(wrist.cast<double>(), axis.cast<double>(), knuckle.cast<double>()).cast<float>();
+        const Vec3f level = base - axis * axis.dot(base - wrist) / axis.squaredNorm();
+        const Vec3f first = mix(wrist, level, kNarrowing);
+        parts.push_back({SolidPart::Shape::Ellipsoid, {first, first, first}, Vec3f::Constant(kCarpal * size)});
+        parts.push_back({SolidPart::Shape::Rod,
+                         {mix(first, base, 0.45F), mix(first, base, 0.8F), base},
+                         Vec3f(kCarpal, kCarpal, 0) * size});
+        addHandBone(base, knuckle, true, size, parts);
     }
 }
 
@@ -193,8 +193,9 @@ std::vector<Bone> handBones(const Figure& figure, const TemplateFit& fit, LimbPa
         if (ends.empty() && tip && tip->normal.dot(onward) > 0)
             ends.emplace_back(start + kTipShare * tip->distance * onward);
         std::vector<SolidPart> parts;
-        for (const Vec3f& end : ends) addHandBone(start, end, j == wrist, size, parts);
-        if (j == wrist && !ends.empty()) addCarpus(start, ends, size, parts);
+        if (j == wrist && !ends.empty()) addPalm(start, ends, size, parts);
+        if (j != wrist)
+            for (const Vec3f& end : ends) addHandBone(start, end, false, size, parts);
         if (parts.empty() || (ends[0] - start).norm() > kLongestBone * size) continue;
         const std::string name =
             j == wrist ? std::string("hand_bones") + sideSuffix(fit.side()) : "bone_" + skeleton[j].name;

@@ -28,8 +28,9 @@ BODY_TEST_CASE("the outliner files a muscle under the same region on any body, a
                                     "plantar_aponeurosis", "fibular_collateral_ligament",
                                     "tibial_collateral_ligament"});
         CHECK(leftMusclesIn(*body, "shin") ==
-              std::set<std::string>{"tibialis_anterior", "extensor_digitorum_longus", "fibularis_longus",
-                                    "fibularis_brevis", "patellar_ligament", "knee_capsule", "ankle_retinaculum"});
+              std::set<std::string>{"tibialis_anterior", "extensor_digitorum_longus", "extensor_digitorum_brevis",
+                                    "extensor_hallucis_longus", "fibularis_longus", "fibularis_brevis",
+                                    "patellar_ligament", "infrapatellar_fat_pad", "ankle_retinaculum"});
         for (int m = 0; m < count(body->muscleNames); ++m) {
             INFO(body->muscleNames[m]);
             CHECK(regionOf(*body, m) == regionOf(*bodies[0], muscleNamed(*bodies[0], body->muscleNames[m])));
