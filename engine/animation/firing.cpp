@@ -1,6 +1,17 @@
 #include "engine/animation/firing.hpp"
 
 namespace sinew {
+namespace {
+
+/// Reciprocal inhibition (Sherrington 1906): a joint is braced more by the muscles that give its moment, and less by
+/// their antagonists. `need` is that moment along the muscle's own, in the joint's reserves.
+double reciprocalGain(double need) {
+    constexpr double kMost = 0.7;
+    constexpr double kSaturating = 0.2;
+    return 1 + kMost * need / std::hypot(need, kSaturating);
+}
+
+}  // namespace
 
 void Firing::addPull(const Figure& figure, const Muscle& muscle) {
     constexpr double kPeakStress = 0.6e6;  // [Pa]
@@ -176,8 +187,12 @@ void Firing::share(const JointEfforts& efforts, double stepTime, FiringState& st
     for (int m = 0; m < count(pulls_); ++m) {
         const Pull& pull = pulls_[m];
         double braced = 0;
-        for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount && pull.strength > 0; ++lever)
-            braced = std::max(braced, bracing[leverJoints_[lever]]);
+        for (int lever = pull.firstLever; lever < pull.firstLever + pull.leverCount && pull.strength > 0; ++lever) {
+            const int joint = leverJoints_[lever];
+            const Vec3 need = loads_[joint].axes * efforts.moments[joint] / (loads_[joint].reserve + 1e-30);
+            const double gain = reciprocalGain(need.dot(state.momentArms[lever].normalized()));
+            braced = std::max(braced, bracing[joint] * mix(gain, 1.0, efforts.aloft[joint]));  // a blow locks all sides
+        }
         const double wanted =
             mix(shareOf(m), synergies[pull.synergy].hnormalized()[0], kSynergy) + braced +
             (pull.strength > 0 ? 1 - asleep : 0) * (kTone + kSlackTone * smoothstep(0.0, -0.6, state.strains[m]));

@@ -173,7 +173,7 @@ JointEfforts InverseDynamics::efforts(const std::array<Pose, 3>& poses, double i
     const Pose& pose = poses[1];
     const std::vector<Vec3> joints = jointPositions(skeleton_, pose);
     JointEfforts result{std::vector<Vec3>(jointCount, Vec3::Zero()), std::vector<double>(jointCount, 0.0),
-                        std::vector<double>(jointCount, 0.0)};
+                        std::vector<double>(jointCount, 0.0), std::vector<double>(jointCount, 0.0)};
     std::vector<Vec3> forces(jointCount, Vec3::Zero());
     const auto apply = [&](int joint, const Vec3& point, const Vec3& force) {
         forces[joint] += force;
@@ -203,6 +203,7 @@ JointEfforts InverseDynamics::efforts(const std::array<Pose, 3>& poses, double i
         };
         // The ground stops a foot. A blow, well above it, has only its own muscles to rely on.
         const double aloft = supports_.empty() ? 0 : smoothstep(0.4, 0.9, (joints[end].y() - floorUnder(pose)) / size_);
+        result.aloft[end] = aloft;
         result.braking[end] =
             (1 + kBlow * aloft) * std::max(speedFrom(0) - speedFrom(1), 0.0) / interval / brakingScale_;
     }
@@ -216,6 +217,7 @@ JointEfforts InverseDynamics::efforts(const std::array<Pose, 3>& poses, double i
         result.moments[parent] += result.moments[j];
         result.moments[j] = pose[parent].rotation.conjugate() * result.moments[j];
         result.braking[parent] = std::max(result.braking[parent], result.braking[j]);
+        result.aloft[parent] = std::max(result.aloft[parent], result.aloft[j]);
         result.bearing[parent] += result.bearing[j];
         carried[parent] += carried[j];
         // A finger or a jaw is too little of the body to wake it, and a root only places it.

@@ -17,6 +17,7 @@ struct JointEfforts {
     std::vector<double>
         braking;  ///< how quickly the hands and feet below it are losing speed; a blow counts for more [m/s^2]
     std::vector<double> bearing;  ///< the ground's push on what hangs from it, in body weights
+    std::vector<double> aloft;    ///< from 0 to 1: how far the hands and feet below it are out of the ground's reach
     double departure = 0;         ///< the farthest that any joint of the flesh is turned from the bind pose [rad]
 };
 
