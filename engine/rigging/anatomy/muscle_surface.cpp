@@ -60,19 +60,21 @@ float aponeurosisAt(const Muscle& muscle, int k, double along) {
 /// `girth` is that of its middle ring [m].
 std::vector<float> fasciaOpacities(const Muscle& muscle, float girth) {
     constexpr float kMost = 0.92F;
-    constexpr float kFade = 0.35F;  // of its width or its length, whichever is less
+    // Of its width or its length, whichever is less. Its edges run with its fibres, and are the sharper.
+    constexpr float kEdgeFade = 0.15F;
+    constexpr float kEndFade = 0.6F;
     const int face = ringSize(muscle) / 2;
     const int last = 2 * muscle.rows() - 2;
     const Vec2f size(girth / 2, muscle.length(muscle.restPaths()));
-    const auto within = [&](int step, int steps, float span) {
+    const auto within = [&](int step, int steps, float span, float fade) {
         const float share = static_cast<float>(std::min(step, steps - step)) / static_cast<float>(steps);
-        return smoothstep(0.0F, kFade * size.minCoeff(), share * span);
+        return smoothstep(0.0F, fade * size.minCoeff(), share * span);
     };
     std::vector<float> opacities;
     for (int k = 0; k < 2 * face; ++k)
         for (int row = 0; row <= last; ++row)
-            opacities.push_back(kMost * within(std::min(k % face, face - 2), face - 2, size.x()) *
-                                within(row, last, size.y()));
+            opacities.push_back(kMost * within(std::min(k % face, face - 2), face - 2, size.x(), kEdgeFade) *
+                                within(row, last, size.y(), kEndFade));
     return opacities;
 }
 
