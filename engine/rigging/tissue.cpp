@@ -25,6 +25,9 @@ constexpr float kHeldFrequency = 200;
 constexpr float kDrag = 12;  // [1/s]
 /// Relaxed muscle is about as soft as fat for this far down [adult m].
 constexpr float kSoftMuscle = 0.006F;
+/// The skin and its loose tissue, even on a bone. A fat map multiplies this, and so works on the leanest part [adult
+/// m].
+constexpr float kThinnestFat = 0.004F;
 
 float stiffnessFor(float mass, float frequency) { return mass * static_cast<float>(std::pow(2 * kPi * frequency, 2)); }
 
@@ -126,7 +129,7 @@ Tissue::Tissue(const Body& body, const SkinMaps& maps, const SkinSettings& setti
     if (rig.isEmpty()) return;
     const Lattice& lattice = rig.lattice;
     for (int p = 0; p < count(rig.boundary.sources); ++p)
-        fat.push_back(body.underlay->fat[p] * maps[kFatMap][rig.boundary.sources[p]]);
+        fat.push_back(std::max(body.underlay->fat[p], kThinnestFat) * maps[kFatMap][rig.boundary.sources[p]]);
 
     FleshMaterial material{.nodes = std::vector<FleshNode>(lattice.nodes.size()),
                            .cells = std::vector<FleshCell>(lattice.cells.size()),
