@@ -246,9 +246,10 @@ TEST_CASE("a mouse and a giant fold as a human's limb does") {
 
 BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") {
     const BodyPtr body = leanBody();
-    const auto punching = [&](const char* definition) {
-        const auto model = modelOf(body, motionOf(*body, clipFile("boxing")),
-                                   {{"skin.definition", definition}, {"surface.subdivision", "1"}});
+    const auto punching = [&](const char* shown) {
+        const auto model =
+            modelOf(body, motionOf(*body, clipFile("boxing")),
+                    {{"skin.definition", shown}, {"skin.muscle_effect", shown}, {"surface.subdivision", "1"}});
         return reliefOf(*model, play(model, 26).back());
     };
     const Relief whole = punching("1");
@@ -256,8 +257,7 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
     CHECK(whole.rms > 0.0013);
     CHECK(whole.correlation > 0.65);
     CHECK(whole.rayCorrelation > 0.6);
-    // Bellies bulge through the flesh without the fascia too.
-    CHECK(whole.rayCorrelation - punching("0").rayCorrelation > 0.3);
+    CHECK(punching("0").rayCorrelation < 0.3);
 }
 
 BODY_TEST_CASE("a calf that is held against the thigh sticks there, and does not slide off it") {

@@ -158,6 +158,7 @@ void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& s
     constexpr float kRoundness = 0.0015F;  // [m]; keeps a sunken rib from going flat
     if (!source.paired || fit.species().segments[source.segment].binding != Binding::Spine) return;
     const auto size = static_cast<float>(fit.scale());
+    const auto fat = static_cast<float>(fit.excessFat() / fit.scale());  // hides a rib as a sheet does
     std::vector<Vec3f>& points = bone.mesh.points;
     const std::vector<Vec3f> normals = pointNormals(points, bone.mesh.triangles);
     for (int p = 0; p < count(normals); ++p) {
@@ -166,7 +167,7 @@ void sinkRib(const Figure& figure, const TemplateFit& fit, const TemplateBone& s
         if (!hit || hit->distance > (kDeepest + kProudest) * size || hit->normal.dot(inward) > 0) continue;
         const std::optional<SurfaceHit> under = sheets.cast(hit->position + 1e-4F * size * inward, inward);
         const float thickness = under ? under->distance / size : 0;
-        const float depth = mix(kShallowest, kDeepest, smoothstep(kThinSheet, 2 * kThinSheet, thickness));
+        const float depth = mix(kShallowest, kDeepest, smoothstep(kThinSheet, 2 * kThinSheet, thickness + fat));
         if (kDeepest - hit->distance / size >= depth) continue;
         points[p] = hit->position + (depth + kRoundness * normals[p].dot(inward)) * size * inward;
     }
