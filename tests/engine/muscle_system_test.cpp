@@ -94,6 +94,19 @@ TEST_CASE("flesh carries a muscle aside, and flattens it, at its own volume and 
           doctest::Approx(1).epsilon(0.005));
 }
 
+BODY_TEST_CASE("flesh that is drawn in does not carry a thin muscle through the ribs that it lies on") {
+    const BodyPtr body = wholeBody();
+    const Anatomy& anatomy = body->anatomy;
+    const Lattice& lattice = body->flesh->lattice;
+    const Muscle& slip = anatomy.muscles[muscleNamed(*body, "serratus_anterior_rib_7_l")];
+    const int middle = slip.firstSection + slip.rows() / 2;
+    const Vec3f& rest = anatomy.restSections[middle].centre;
+    const Vec3f inward = -0.01F * body->figure.skin.nearest(rest).normal;
+    std::vector<TubeSection> sections = anatomy.restSections;
+    body->underlay->squash.apply(anatomy, lattice, std::vector(lattice.nodes.size(), inward), sections);
+    CHECK((sections[middle].centre - rest).norm() < inward.norm() / 2);
+}
+
 BODY_TEST_CASE("a shoulder blade's tip slides around the ribs as the arm rises or reaches, and does not wing") {
     const BodyPtr body = wholeBody();
     const std::vector<Bone>& bones = body->anatomy.bones;

@@ -2,6 +2,7 @@
 
 #include <utility>
 #include "engine/rigging/flesh/flesh_rig.hpp"
+#include "solvers/skin/bone_distance.hpp"
 
 namespace sinew {
 namespace {
@@ -66,12 +67,29 @@ void carryStrand(std::span<const SectionMove> moves, std::span<TubeSection> stra
 
 }  // namespace
 
-MuscleSquash::MuscleSquash(const Anatomy& anatomy, const FleshRig& flesh) {
+MuscleSquash::MuscleSquash(const Anatomy& anatomy, std::span<const DistanceField> bones, const FleshRig& flesh) {
     std::vector<Vec3f> points;
     for (const TubeSection& section : anatomy.restSections)
         for (const Vec2f& way : {Vec2f(1, 0), Vec2f(-1, 0), Vec2f(0, 1), Vec2f(0, -1)})
             points.emplace_back(flesh.scale * section.outline(kPlaceRadius * way));
     places_ = locate(flesh.lattice, points);
+
+    // A cell is too coarse to hold still on a rib, and would carry a thin muscle through it.
+    constexpr float kHeld = 0.011F;  // [adult m] from a section's centre to the bone
+    constexpr float kFree = 0.024F;
+    constexpr float kThin = 0.01F;  // [adult m] in the mean; one that is twice as thick goes with the flesh
+    std::vector<PlacedBone> placed;
+    for (const DistanceField& bone : bones) placed.push_back({bone, {}});
+    std::vector<Vec3f> centres;
+    for (const TubeSection& section : anatomy.restSections) centres.push_back(section.centre);
+    const std::vector<float> distances = boneDistances(centres, placed, kFree / flesh.scale);
+    for (const Muscle& muscle : anatomy.muscles) {
+        double thickness = 0;
+        for (const Vec2& radii : muscle.radii) thickness += 2 * radii.minCoeff() / muscle.sectionCount();
+        const float thinness = smoothstep(2 * kThin, kThin, flesh.scale * static_cast<float>(thickness));
+        for (const float distance : std::span(distances).subspan(muscle.firstSection, muscle.sectionCount()))
+            freedoms_.push_back(1 - thinness * smoothstep(kFree, kHeld, flesh.scale * distance));
+    }
 }
 
 void MuscleSquash::apply(const Anatomy& anatomy, const Lattice& lattice, const std::vector<Vec3f>& moves,
@@ -100,7 +118,8 @@ void MuscleSquash::apply(const Anatomy& anatomy, const Lattice& lattice, const s
         std::vector<SectionMove> found(rows);
         for (int first = 0; first < count(own); first += rows) {
             for (int s = 0; s < rows; ++s) {
-                found[s] = moveOf(muscle.firstSection + first + s);
+                const int section = muscle.firstSection + first + s;
+                found[s] = freedoms_[section] * moveOf(section);
                 found[s].col(0) = pressingPart(found[s].col(0), own[first + s], muscle.isSheet());
             }
             fairMoves(found);

@@ -2,6 +2,7 @@
 
 #include "engine/rigging/anatomy/anatomy.hpp"
 #include "solvers/flesh/lattice.hpp"
+#include "solvers/geometry/distance_field.hpp"
 
 namespace sinew {
 
@@ -11,7 +12,7 @@ struct FleshRig;
 class MuscleSquash {
 public:
     MuscleSquash() = default;
-    MuscleSquash(const Anatomy& anatomy, const FleshRig& flesh);
+    MuscleSquash(const Anatomy& anatomy, std::span<const DistanceField> bones, const FleshRig& flesh);
 
     /// `moves` are the lattice's, by node, from where the skeleton and the muscles themselves put it [m]. Each muscle
     /// keeps its volume and its attachments.
@@ -21,6 +22,7 @@ public:
 private:
     /// Four for each section: ahead and behind on its wide axis, and then on its narrow one.
     std::vector<LatticePlace> places_;
+    std::vector<float> freedoms_;  ///< by section: 0 on a bone, and 1 where it goes wholly with the flesh
 };
 
 }  // namespace sinew

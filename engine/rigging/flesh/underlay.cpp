@@ -190,6 +190,8 @@ std::vector<DistanceField> boneFields(const Figure& figure, const Anatomy& anato
 Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<DistanceField> fields,
                    const FleshRig& flesh, const Underlay* before)
     : tubes(anatomy.tubes), bones(std::move(fields)) {
+    // A film of fascia has no bulk, and would hide the bone or the belly that lifts it.
+    std::erase_if(tubes, [&](const TubeRange& tube) { return !anatomy.surfaces[tube.owner].opacities.empty(); });
     if (flesh.isEmpty()) return;
 
     for (const TubeRange& tube : tubes)
@@ -198,7 +200,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
         if (isOfWall(figure.species->bones, anatomy.bones[b].name)) wallBones.push_back(b);
     compartments = compartmentsOf(*figure.species, anatomy);
     cords = cordsOf(*figure.species, anatomy);
-    squash = MuscleSquash(anatomy, flesh);
+    squash = MuscleSquash(anatomy, bones, flesh);
     const auto size = static_cast<float>(figure.size);
     std::vector<Vec3f> points;
     for (const int p : flesh.boundary.sources) points.push_back(figure.character.surface.points[p]);
