@@ -95,6 +95,7 @@ void readUprightTrunk(const SpeciesJson& json, Species& species) {
     species.sizeLandmarks = {json.at("size").at("from"), json["size"].at("to")};
     species.crown = json.at("trunk").at("crown");
     species.shoulderTop = json.at("trunk").value("shoulder_top", "");
+    species.cheek = json.at("trunk").value("cheek", "");
     for (const SpeciesJson& cuts : json["trunk"].at("cuts"))
         species.trunk.push_back(
             {cuts.at("skin"), cuts.value("through_forelimbs", false), cuts.value("on_neck", false)});
@@ -141,7 +142,8 @@ void requireMeasurements(const Species& species) {
         if (!measured.contains(name)) throw Error("\"{}\" is not among the \"{}\" of muscles.json.", name, key);
     };
     std::vector<std::string> names{species.sizeLandmarks[0], species.sizeLandmarks[1], species.crown};
-    if (!species.shoulderTop.empty()) names.push_back(species.shoulderTop);
+    for (const std::string& name : {species.shoulderTop, species.cheek})
+        if (!name.empty()) names.push_back(name);
     if (const std::optional<LevelBody>& level = species.level) {
         names = level->tail;
         names.insert(names.end(), {level->back, level->skullBase, level->nose, level->jawHinge, level->chin});

@@ -176,10 +176,11 @@ struct LevelBody {
 using Landmarks = std::map<std::string, Vec3>;
 
 struct Species {
-    std::optional<LevelBody> level;            ///< then the next four are empty
+    std::optional<LevelBody> level;            ///< then the next five are empty
     std::array<std::string, 2> sizeLandmarks;  ///< level with the rig's hind end joints, and with its fore upper ones
     std::string crown;                         ///< the landmark at the top of the head
     std::string shoulderTop;  ///< optional: a landmark on the skin, on the slope from the neck to the shoulder
+    std::string cheek;        ///< optional: one on the skin over a cheekbone, where no hair grows
     std::vector<TrunkCuts> trunk;
     std::array<LimbChain, 2> limbs;  ///< by LimbPair
     std::vector<Segment> segments;

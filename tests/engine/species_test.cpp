@@ -110,6 +110,16 @@ DATA_TEST_CASE("the jaw reaches the chin, however thick or thin the neck is and 
     }
 }
 
+DATA_TEST_CASE("a skull is narrower than it is long, under hair that is modelled as the head or under none") {
+    for (const std::string name : {"figures/rocketbox.fbx", "figures/fighter.fbx"}) {
+        INFO(name);
+        const BodyPtr body = bodyOf(data(name));
+        const Vec3f size = boundsOf(std::ranges::find(body->anatomy.bones, "skull", &Bone::name)->mesh.points).sizes();
+        CHECK(size.x() / size.z() > 0.65);
+        CHECK(size.x() / size.z() < 0.85);
+    }
+}
+
 DATA_TEST_CASE("each toe's bones bend with the toes and stay on the foot's, wherever the rig has that joint") {
     for (const char* name : {"figures/fighter.fbx", "figures/heavy.fbx"}) {
         INFO(name);

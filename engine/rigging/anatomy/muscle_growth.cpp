@@ -82,15 +82,15 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
     }
 }
 
-void drapeOver(const TriangleTree& skin, std::span<const MuscleLayout> beds, double gap, MuscleLayout& sheet) {
+void drapeOver(const TriangleTree& skin, std::span<const std::vector<TubeSection>> beds, double gap,
+               MuscleLayout& sheet) {
     constexpr int kRounds = 3;
-    constexpr double kFarthest = 0.06;  // of its length; a bed farther under it is not its own
+    constexpr double kFarthest = 0.1;  // of its length; a bed farther under it is not its own
     std::vector<TubeSection> sections;
     std::vector<TubeRange> tubes;
-    for (const MuscleLayout& bed : beds) {
-        if (bed.fibres.size() != 1) continue;
-        tubes.push_back({count(tubes), count(sections), count(bed.fibres[0])});
-        std::ranges::copy(sectionsOf(bed.fibres[0]), std::back_inserter(sections));
+    for (const std::vector<TubeSection>& bed : beds) {
+        tubes.push_back({count(tubes), count(sections), count(bed)});
+        std::ranges::copy(bed, std::back_inserter(sections));
     }
     const AnatomyShapes shapes{sections, tubes, {}, {}};
     for (Fibre& fibre : sheet.fibres) {
@@ -105,10 +105,7 @@ void drapeOver(const TriangleTree& skin, std::span<const MuscleLayout> beds, dou
             probe.measure(points, shapes, distances);
             for (int i = 0; i < count(fibre); ++i) {
                 const double above = distances.toMuscle[i] - fibre[i].radii.y() - gap;
-                // An end only rises. One that overlapped a bed would let all the rest sink as deep before they touched.
-                const bool isEnd = i == 0 || i + 1 == count(fibre);
-                if (isEnd ? above < 0 : distances.toMuscle[i] < reach)
-                    points[i] -= static_cast<float>(above) * normals[i];
+                if (distances.toMuscle[i] < reach) points[i] -= static_cast<float>(above) * normals[i];
                 fibre[i].position = points[i].cast<double>();
             }
         }

@@ -43,6 +43,18 @@ FitOutcome tryFits(const Fits& fits, const Attempt& attempt) {
     return {fault, fault == FitFault::None || attempt(*fits[1]) == FitFault::None};
 }
 
+/// The tubes that a sheet of fascia may lie on: the other muscles' strands, and the long bones.
+std::vector<std::vector<TubeSection>> bedsOf(std::span<const TemplateMuscle> sources,
+                                             std::span<const MuscleLayout> layouts, std::span<const Bone> bones) {
+    std::vector<std::vector<TubeSection>> beds;
+    for (int m = 0; m < count(sources); ++m)
+        if (!sources[m].isDraped)
+            for (const Fibre& fibre : layouts[m].fibres) beds.push_back(sectionsOf(fibre));
+    for (const Bone& bone : bones)
+        if (!bone.core.empty()) beds.push_back(bone.core);
+    return beds;
+}
+
 void addFittedMuscles(const Figure& figure, const Fits& fits, std::span<const Bone> bones, double margin,
                       NamesByOutcome& names, Anatomy& anatomy) {
     const std::vector<TemplateMuscle>& sources = figure.species->muscles;
@@ -71,9 +83,10 @@ void addFittedMuscles(const Figure& figure, const Fits& fits, std::span<const Bo
 #pragma omp parallel for schedule(dynamic)
     for (MuscleLayout& layout : layouts) keepUnderSkin(figure.skin, margin / 3, layout);
     constexpr double kDrapeGap = 0.003;  // [adult m]
+    const std::vector<std::vector<TubeSection>> beds = bedsOf(sources, layouts, bones);
     for (int m = 0; m < count(sources); ++m) {
         if (!sources[m].isDraped) continue;
-        drapeOver(figure.skin, layouts, kDrapeGap * figure.size, layouts[m]);
+        drapeOver(figure.skin, beds, kDrapeGap * figure.size, layouts[m]);
         fairMuscle(layouts[m]);
         keepUnderSkin(figure.skin, margin / 3, layouts[m]);
     }

@@ -215,6 +215,25 @@ double UprightFit::girdleRise(const Vec3& shoulders) const {
     return scale_ * std::clamp(hit->distance / scale_ - (top.y() - shoulder.y()), -kMostSink, kMostRise);
 }
 
+/// Hair or a hat may be modelled as the head's own surface, but the cheeks are bare.
+void UprightFit::narrowToCheeks() {
+    constexpr double kMostFlare = 1.05;  // of the cranium over the cheeks, against the template's
+    constexpr double kMouth = 0.55;      // of the way out to the cheek; within that, skin may line the mouth
+    if (species().cheek.empty() || girth_ == Girth::Slim) return;
+    const Vec3& cheek = species().landmarks.at(species().cheek);
+    double& ratio = trunk_.cuts.back().ratios.y();
+    const Vec3 middle = placeOnHead({0, cheek.y(), cheek.z()});
+    double width = 0;
+    for (const double way : {-1.0, 1.0}) {
+        const Vec3 out = trunk_.to.rotation * Vec3(0, 0, way);
+        const double start = kMouth * std::min(ratio, scale_) * cheek.x();
+        const auto hit = figure_.skin.cast((middle + start * out).cast<float>(), out.cast<float>());
+        if (!hit || hit->normal.cast<double>().dot(out) <= 0) return;
+        width += start + hit->distance;
+    }
+    ratio = std::min(kMostFlare * width / (2 * cheek.x()), ratio);
+}
+
 void UprightFit::fitTrunk() {
     const Skeleton& skeleton = figure_.character.skeleton;
     const Tetrapod& humanoid = figure_.tetrapod;
@@ -253,6 +272,7 @@ void UprightFit::fitTrunk() {
             trunk_.cuts.push_back(cut);
         }
     }
+    narrowToCheeks();
     measureFat(shoulderRatio);
     for (auto cut = trunk_.cuts.begin(); const TrunkCuts& run : species().trunk) {
         for (int i = 0; i < count(species().skin.at(run.skin)); ++i, ++cut) {
@@ -310,16 +330,20 @@ Vec3 UprightFit::place(const Vec3& point, int segment) const {
     return placed;
 }
 
+/// By the head's own cut alone.
+Vec3 UprightFit::placeOnHead(const Vec3& point) const {
+    const Vec3 local = trunk_.from.inverse() * point;
+    const Cut& head = trunk_.cuts.back();
+    const Vec2 section = head.toCentre + (local.tail<2>() - head.fromCentre).cwiseProduct(head.ratios);
+    return trunk_.to * Vec3(trunk_.cutAt(local.x()).to, section.x(), section.y());
+}
+
 /// The face hangs from the cranium in front of the neck, so the neck's cuts have no say in it.
 Vec3 UprightFit::placeOnBone(const Vec3& point, int segment) const {
     constexpr double kFaceStart = 0.05;  // [m] in front of the head's middle
     if (species().segments[segment].binding != Binding::Head) return place(point, segment);
-    const Vec3 local = trunk_.from.inverse() * point;
-    const Cut& head = trunk_.cuts.back();
-    const Vec2 offset = local.tail<2>() - head.fromCentre;
-    const Vec2 section = head.toCentre + offset.cwiseProduct(head.ratios);
-    return mix(place(point, segment), trunk_.to * Vec3(trunk_.cutAt(local.x()).to, section.x(), section.y()),
-               smoothstep(-kFaceStart, kFaceStart, offset.x()));
+    const double ahead = (trunk_.from.inverse() * point).y() - trunk_.cuts.back().fromCentre.x();
+    return mix(place(point, segment), placeOnHead(point), smoothstep(-kFaceStart, kFaceStart, ahead));
 }
 
 Quat UprightFit::turn(const Vec3& point, int segment) const {
@@ -336,7 +360,9 @@ std::vector<Influence> UprightFit::influences(const Vec3& placed, int segment) c
         return influencesByHeight(figure_.character.skeleton, joint,
                                   own.binding == Binding::Spine ? humanoid.spine : humanoid.neck, placed.y(),
                                   kSpineBlend * scale_);
-    return figure_.deformJoints.spreadTwist(placed, std::array{Influence{joint >= 0 ? joint : humanoid.chest, 1}});
+    // Skin spreads an upper bone's twist along all of it. Muscles turn with the bone from halfway down, or they braid.
+    const Vec3 along = own.binding == Binding::Upper ? Vec3(2 * placed - figure_.jointPosition(joint)) : placed;
+    return figure_.deformJoints.spreadTwist(along, std::array{Influence{joint >= 0 ? joint : humanoid.chest, 1}});
 }
 
 }  // namespace sinew

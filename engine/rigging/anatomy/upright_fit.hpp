@@ -43,10 +43,12 @@ private:
     void fitLimb(LimbPair pair);
     void fitRootWidth(const LimbChain& chain, Region& upper) const;
     [[nodiscard]] Vec3 footRatios(LimbPair pair, const FootShape& shape) const;
+    [[nodiscard]] Vec3 placeOnHead(const Vec3& point) const;
     [[nodiscard]] Vec3 crownOver(const Vec3& shoulders) const;
     [[nodiscard]] double girdleRise(const Vec3& shoulders) const;
     void fitLimbBone(Region& region, const std::string& name, double fromLength, double toLength) const;
     void fitTrunk();
+    void narrowToCheeks();
     void measureFat(double shoulderRatio);
     /// Takes the fat off a cut, the `index`th of the run `name`, so that the anatomy is fitted under it.
     void removeFat(const std::string& name, int index, bool isTrunk, Cut& cut) const;
