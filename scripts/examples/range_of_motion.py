@@ -45,8 +45,8 @@ DIP = replace(STAND, arm_forward=-35, arm_raise=-58, hip=72, knee=80, lean=34, s
 SPRING = replace(STAND, arm_forward=60, arm_raise=-35, elbow=45, hip=8, knee=10, lean=4, tiptoe=28, shrug=6)
 ABSORB = replace(DIP, arm_forward=45, arm_raise=-45, elbow=40, hip=52, knee=66, lean=22)
 RUN = replace(STAND, arm_raise=-66, elbow=85, hip=22, knee=32, lean=8)
-KNEEL = replace(STAND, arm_raise=-62, arm_forward=15, elbow=25, hip=25, knee=112, lean=10, tiptoe=15, stance=8)
-HEELS = replace(KNEEL, hip=72, knee=146, lean=6, arm_forward=28, arm_raise=-56)
+KNEEL = replace(STAND, arm_raise=-62, arm_forward=15, elbow=25, hip=25, knee=120, lean=10, tiptoe=65, stance=8)
+HEELS = replace(KNEEL, hip=72, knee=146, lean=6, tiptoe=48, arm_forward=28, arm_raise=-56)
 KEYS = [
     (0.0, STAND), (0.4, HANG), (1.05, CURL), (1.25, CURL), (1.85, HANG), (2.4, CURL), (2.6, CURL), (3.1, TRAY),
     (3.6, replace(TRAY, palm_up=-70)), (4.1, TRAY), (4.6, STAND), (5.3, WIDE), (6.0, OVERHEAD), (6.3, OVERHEAD),
