@@ -26,7 +26,8 @@ std::optional<int> regionByAction(std::string_view synergy, bool isOnLimb) {
     if (isAny({"ankle_dorsiflexion", "foot_eversion", "toe_extension", "hock_flexion"})) return kShinRegion;
     if (isAny({"neck_", "jaw_"})) return kNeckRegion;
     if (isAny({"spine_extension", "scapula_elevation", "scapula_retraction", "scapula_depression"})) return kBackRegion;
-    if (isAny({"spine_flexion", "spine_turn", "scapula_protraction"}) || (!isOnLimb && isAny({"hip_flexion"})))
+    if (isAny({"spine_flexion", "spine_turn", "scapula_protraction", "pelvic_floor_"}) ||
+        (!isOnLimb && isAny({"hip_flexion"})))
         return kChestRegion;
     return std::nullopt;
 }

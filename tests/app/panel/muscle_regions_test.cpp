@@ -30,7 +30,8 @@ BODY_TEST_CASE("the outliner files a muscle under the same region on any body, a
         CHECK(leftMusclesIn(*body, "shin") ==
               std::set<std::string>{"tibialis_anterior", "extensor_digitorum_longus", "extensor_digitorum_brevis",
                                     "extensor_hallucis_longus", "fibularis_longus", "fibularis_brevis",
-                                    "patellar_ligament", "infrapatellar_fat_pad", "ankle_retinaculum"});
+                                    "patellar_ligament", "patellar_retinaculum", "infrapatellar_fat_pad",
+                                    "ankle_retinaculum"});
         for (int m = 0; m < count(body->muscleNames); ++m) {
             INFO(body->muscleNames[m]);
             CHECK(regionOf(*body, m) == regionOf(*bodies[0], muscleNamed(*bodies[0], body->muscleNames[m])));
