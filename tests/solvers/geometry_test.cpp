@@ -1,12 +1,12 @@
 #include <rapidcheck.h>
 
-#include <map>
 #include <set>
 #include "solvers/geometry/decimation.hpp"
 #include "solvers/geometry/implicit_solid.hpp"
 #include "solvers/geometry/triangle_tree.hpp"
 #include "solvers/geometry/tube_contact.hpp"
 #include "tests/support/box_mesh.hpp"
+#include "tests/support/quartered_mesh.hpp"
 #include "tests/support/support.hpp"
 
 namespace sinew::test {
@@ -93,17 +93,6 @@ TEST_CASE("a mesh is decimated to the same triangles after its faces are cut") {
             mesh.triangles.push_back({p, p - 1, p - kSide - 1});
             mesh.triangles.push_back({p, p - kSide - 1, p - kSide});
         }
-        TriangleMesh cut{mesh.points, {}};
-        std::map<std::pair<int, int>, int> middles;
-        const auto middleOf = [&](int a, int b) {
-            const auto [found, isNew] = middles.emplace(std::minmax(a, b), count(cut.points));
-            if (isNew) cut.points.emplace_back((mesh.points[a] + mesh.points[b]) / 2);
-            return found->second;
-        };
-        for (const auto& [a, b, c] : mesh.triangles) {
-            const Triangle in{middleOf(a, b), middleOf(b, c), middleOf(c, a)};
-            cut.triangles.insert(cut.triangles.end(), {in, {a, in[0], in[2]}, {b, in[1], in[0]}, {c, in[2], in[1]}});
-        }
         const auto trianglesOf = [](const TriangleMesh& own) {
             const Decimated even = decimate(own, std::vector(own.points.size(), 1.5F), 4);
             std::set<std::set<int>> triangles;
@@ -113,7 +102,7 @@ TEST_CASE("a mesh is decimated to the same triangles after its faces are cut") {
         };
         CHECK(trianglesOf(mesh).size() < mesh.triangles.size() / 2);
         CHECK(trianglesOf(mesh).size() > 20);
-        CHECK((trianglesOf(cut) == trianglesOf(mesh)));
+        CHECK((trianglesOf(QuarteredMesh(mesh).mesh) == trianglesOf(mesh)));
     }
 }
 

@@ -12,6 +12,7 @@
 #include "solvers/geometry/surface_blur.hpp"
 #include "tests/support/box_mesh.hpp"
 #include "tests/support/poses.hpp"
+#include "tests/support/quartered_mesh.hpp"
 
 namespace sinew::test {
 
@@ -112,35 +113,27 @@ inline std::shared_ptr<const Body> denser(const Body& body, bool isCurved = fals
     const std::vector<Vec3f> normals = pointNormals(coarse.surface.points, coarse.surface.triangles);
     Character character = coarse;
     for (Mesh& mesh : character.meshes) mesh = {mesh.name, {}, {}, {}};
-    std::map<std::pair<int, int>, int> middles;
-    const auto middleOf = [&](int a, int b) {
-        const auto [found, isNew] = middles.emplace(std::minmax(a, b), count(character.surface.points));
-        if (!isNew) return found->second;
-        character.surface.points.emplace_back((coarse.surface.points[a] + coarse.surface.points[b]) / 2);
+    const QuarteredMesh cut(coarse.surface);
+    character.surface.points = cut.mesh.points;
+    for (int p = count(coarse.surface.points); const auto& [a, b] : cut.edges) {
         const Vec3f edge = coarse.surface.points[b] - coarse.surface.points[a];
         if (isCurved)
-            character.surface.points.back() +=
+            character.surface.points[p++] +=
                 (normals[b].dot(edge) * normals[b] - normals[a].dot(edge) * normals[a]) / 8;
         std::vector<Influence> both(coarse.weights[a].begin(), coarse.weights[a].end());
         both.insert(both.end(), coarse.weights[b].begin(), coarse.weights[b].end());
         character.weights.push(tidyInfluences(both));
-        return found->second;
-    };
+    }
     std::map<std::pair<int, int>, int> numbers;
-    for (int t = 0; t < count(coarse.surface.triangles); ++t) {
-        const auto [a, b, c] = coarse.surface.triangles[t];
-        const int m = coarse.triangleOrigins[t].mesh;
-        const Triangle inner{middleOf(a, b), middleOf(b, c), middleOf(c, a)};
+    for (int t = 0; t < count(cut.mesh.triangles); ++t) {
+        const int m = coarse.triangleOrigins[t / 4].mesh;
         Mesh& mesh = character.meshes[m];
-        for (const Triangle& part :
-             {inner, {a, inner[0], inner[2]}, {b, inner[1], inner[0]}, {c, inner[2], inner[1]}}) {
-            mesh.polygons.faceSizes.push_back(3);
-            mesh.faceMaterials.push_back(0);
-            for (const int p : part) {
-                const auto [number, isNew] = numbers.emplace(std::pair(m, p), count(mesh.surfacePoints));
-                if (isNew) mesh.surfacePoints.push_back(p);
-                mesh.polygons.cornerPoints.push_back(number->second);
-            }
+        mesh.polygons.faceSizes.push_back(3);
+        mesh.faceMaterials.push_back(0);
+        for (const int p : cut.mesh.triangles[t]) {
+            const auto [number, isNew] = numbers.emplace(std::pair(m, p), count(mesh.surfacePoints));
+            if (isNew) mesh.surfacePoints.push_back(p);
+            mesh.polygons.cornerPoints.push_back(number->second);
         }
     }
     character.surface.triangles.clear();
