@@ -20,7 +20,7 @@ std::vector<Vec3f> muscleTags(const Anatomy& anatomy) {
     for (int m = 0; m < count(anatomy.surfaces); ++m) {
         const MuscleSurface& surface = anatomy.surfaces[m];
         for (int p = 0; const Vec2f& fibre : surface.fibreCoordinates)
-            tags.emplace_back(fibre.x(), surface.opacities.empty() ? fibre.y() : surface.opacities[p++], m);
+            tags.emplace_back(fibre.x(), surface.isFilm() ? surface.opacities[p++] : fibre.y(), m);
     }
     return tags;
 }
@@ -92,7 +92,7 @@ void MeshBatch::draw(const std::vector<bool>& kinds, bool kind) const {
 
 MuscleDrawing::MuscleDrawing(const Anatomy& anatomy)
     : batch_(meshesOf(anatomy.surfaces, &MuscleSurface::rest), muscleTags(anatomy)) {
-    for (const MuscleSurface& surface : anatomy.surfaces) isFascia_.push_back(!surface.opacities.empty());
+    for (const MuscleSurface& surface : anatomy.surfaces) isFascia_.push_back(surface.isFilm());
 }
 
 void MuscleDrawing::pose(const Model& model, const Frame& frame, const Display& display) const {

@@ -49,6 +49,9 @@ public:
     /// too. A distance's sign comes from the normals, which mislead on a coarse or crumpled one.
     [[nodiscard]] bool covers(const Vec3f& point, const SurfaceHit& nearest) const;
 
+    /// The place with those barycentric `weights`, at no distance.
+    [[nodiscard]] SurfaceHit hitAt(int triangle, const Vec3f& weights) const;
+
     [[nodiscard]] const TriangleMesh& mesh() const { return mesh_; }
     [[nodiscard]] const std::vector<Vec3f>& normals() const { return normals_; }  ///< by point
 
@@ -67,7 +70,6 @@ private:
     template <class BoxDistances, class Visit>
     void search(const BoxDistances& boxDistances, const float& limit, const Visit& visit) const;
     [[nodiscard]] int windingAlong(const Vec3f& origin, const Vec3f& direction) const;
-    [[nodiscard]] SurfaceHit hitAt(int triangle, const Vec3f& weights) const;
 
     TriangleMesh mesh_;
     std::vector<Vec3f> normals_;

@@ -32,11 +32,9 @@ void drawIn(const TriangleTree& skin, float margin, std::span<const int> strays,
 SurfaceHit wayIn(const PosedSkin& skin, const Vec3f& rest, const Vec3f& point, const SurfaceHit& nearest) {
     constexpr float kFarthest = 0.04F;  // [adult m]
     const SurfaceHit over = skin.rest.nearest(rest);
-    Vec3f outward = Vec3f::Zero();
-    for (int k = 0; k < 3; ++k)
-        outward += over.weights[k] * skin.posed.normals()[skin.rest.mesh().triangles[over.triangle][k]];
+    const Vec3f outward = skin.posed.hitAt(over.triangle, over.weights).normal;
     if (nearest.normal.dot(outward) >= 0) return nearest;
-    const std::optional<SurfaceHit> own = skin.posed.cast(point, -outward.normalized());
+    const std::optional<SurfaceHit> own = skin.posed.cast(point, -outward);
     return own && own->normal.dot(outward) > 0 && own->distance < kFarthest * skin.size ? *own : nearest;
 }
 

@@ -28,7 +28,7 @@ Walls wallsOf(const Figure& figure, double margin, std::span<const Bone> bones, 
         if (layouts[m].fibres.size() == 1) append(surfaces[m].rest, all);
     const int beamTriangles = count(all.triangles);
     for (int m = 0; m < count(layouts); ++m)
-        if (layouts[m].fibres.size() > 1 && surfaces[m].opacities.empty()) append(surfaces[m].rest, all);
+        if (layouts[m].fibres.size() > 1 && !surfaces[m].isFilm()) append(surfaces[m].rest, all);
     for (const Bone& bone : bones) append(bone.mesh, all);
     return {figure.skin, TriangleTree(std::move(all)), beamTriangles, static_cast<float>(margin)};
 }

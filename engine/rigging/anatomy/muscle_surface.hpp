@@ -12,9 +12,11 @@ struct MuscleSurface {
     Polygons polygons;
     TriangleMesh rest;
     std::vector<Vec2f> fibreCoordinates;  ///< by point: metres across the fibres, and the belly from 0 to 1
-    std::vector<float> opacities;         ///< by point; empty unless it is a sheet of fascia
+    std::vector<float> opacities;         ///< by point; empty unless it is a film of fascia
     Weights weights;                      ///< over the muscle's own sections, by point; empty unless it was modelled
     bool isUnderSkin = true;              ///< at rest; one that was made to stand outside is left there
+
+    [[nodiscard]] bool isFilm() const { return !opacities.empty(); }
 };
 
 /// Carries a modelled surface along as its sections move, turn and thicken.

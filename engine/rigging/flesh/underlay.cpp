@@ -191,7 +191,7 @@ Underlay::Underlay(const Figure& figure, const Anatomy& anatomy, std::vector<Dis
                    const FleshRig& flesh, const Underlay* before)
     : tubes(anatomy.tubes), bones(std::move(fields)) {
     // A film of fascia has no bulk, and would hide the bone or the belly that lifts it.
-    std::erase_if(tubes, [&](const TubeRange& tube) { return !anatomy.surfaces[tube.owner].opacities.empty(); });
+    std::erase_if(tubes, [&](const TubeRange& tube) { return anatomy.surfaces[tube.owner].isFilm(); });
     if (flesh.isEmpty()) return;
 
     for (const TubeRange& tube : tubes)
