@@ -5,8 +5,11 @@
 namespace sinew {
 namespace {
 
-constexpr double kRounding = 0.4;    // how far it takes a section towards a circle
-constexpr double kSeatedHold = 0.7;  // the share of that which a seated belly's neighbours prevent
+/// The logarithm of what full effort adds to the section at mid-belly, beyond what its shortening does. With it a
+/// flexed and tensed upper arm gains the tenth in girth that is measured on athletes.
+constexpr double kGathering = 0.17;
+constexpr double kRounding = 0.4;      // how far full effort takes a section towards a circle
+constexpr double kConfinedHold = 0.7;  // the share of that which a confined belly's neighbours prevent
 
 constexpr double kShortestBelly = 0.6;
 constexpr double kLongestBelly = 1.5;
@@ -20,7 +23,7 @@ Doubles softLimit(const Doubles& value, double low, double high) {
 
 }  // namespace
 
-BeamMuscle::BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat)
+BeamMuscle::BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, const Seat& seat)
     : rest_(std::move(rest)), girths_(std::move(girths)), seat_(seat) {
     for (int i = 0; i < count(rest_); ++i)
         flesh_.push_back(unbrokenBelly([&](int node) { return girths_[node].belly; }, i, count(rest_)));
@@ -184,11 +187,11 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
         const Doubles logArea = select(material.inflates, 0, -flesh_[i] * material.volumeGain * log(stretch)) +
                                 kGathering * firmness * gather_[i];
         const Doubles round = sqrt(wide * narrow);
-        const Doubles rounding = min(kRounding * firmness, 1) * belly * (1 - kSeatedHold * abs(seat_));
+        const Doubles rounding = min(kRounding * firmness, 1) * belly * (1 - kConfinedHold * seat_.confinement);
         const Doubles roundedWide = mix(wide, round, rounding);
         const Doubles roundedNarrow = mix(narrow, round, rounding);
         const Doubles scale = round / sqrt(roundedWide * roundedNarrow);
-        const Doubles thickening = (1 + abs(seat_)) / 2;  // its share of the change in area
+        const Doubles thickening = (1 + seat_.confinement) / 2;  // its share of the change in area
         bulged[i] = {roundedWide * scale * exp((1 - thickening) * logArea),
                      roundedNarrow * scale * exp(thickening * logArea), select(isLigament, 1, flesh_[i])};
     }
@@ -196,7 +199,9 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
     const auto gainAt = [&](int i) { return bulged[i].narrow - girths_[i].narrow; };
     for (int i = 1; i < last; ++i)
         bulged[i].narrow += (flesh_[i] - girths_[i].belly) * ((gainAt(i - 1) + gainAt(i + 1)) / 2 - gainAt(i));
-    for (int i = 0; i <= last; ++i) sections[i].centre += sections[i].narrowAxis() * (seat_ * gainAt(i));
+    for (int i = 0; i <= last; ++i)
+        sections[i].centre += sections[i].wideAxis * (seat_.wide * (bulged[i].wide - girths_[i].wide)) +
+                              sections[i].narrowAxis() * (seat_.narrow * gainAt(i));
     for (int e = 0; e < last; ++e) heights[e] = heightOf(sections[e], sections[e + 1]);
 
     // Volume is quadratic in one further swelling of the belly, so three samples give that swelling exactly.

@@ -19,10 +19,16 @@ struct Girth {
     Doubles belly;   ///< 1 in the belly and 0 in a tendon
 };
 
+/// As in RestMuscle.
+struct Seat {
+    Doubles wide = 0;
+    Doubles narrow = 0;
+    Doubles confinement = 0;
+};
+
 class BeamMuscle {
 public:
-    /// `seat` is as in RestMuscle.
-    BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat);
+    BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, const Seat& seat);
 
     /// Fills `beam` for a step that ends with the muscle's path at `path`.
     void pose(const MuscleMaterial& material, std::span<const BeamNodes> path, const Doubles& activation,
@@ -52,7 +58,7 @@ private:
     std::vector<Doubles> lengths_;
     std::vector<Doubles> flesh_;   ///< per node: as `belly`, but unbroken by the tendons that cross it
     std::vector<Doubles> gather_;  ///< per node: 1 at mid-belly, negative towards the belly's ends
-    Doubles seat_;
+    Seat seat_;
     Doubles restLength_ = 0;
     Doubles bellyLength_ = 0;
     Doubles restVolume_ = 0;

@@ -28,8 +28,10 @@ MuscleTissue makeTissue(const std::array<const RestMuscle*, kBatch>& muscles) {
                           Doubles::of([&](int lane) { return muscles[lane]->radii[s].y(); }),
                           Doubles::of([&](int lane) { return muscles[lane]->belly[s]; })});
     }
-    const Doubles seat = Doubles::of([&](int lane) { return muscles[lane]->seat; });
-    if (first.isSheet()) return SheetMuscle(count(first.strands), std::move(rest), std::move(girths), seat);
+    const Seat seat{Doubles::of([&](int lane) { return muscles[lane]->seat.x(); }),
+                    Doubles::of([&](int lane) { return muscles[lane]->seat.y(); }),
+                    Doubles::of([&](int lane) { return muscles[lane]->confinement; })};
+    if (first.isSheet()) return SheetMuscle(count(first.strands), std::move(rest), std::move(girths), seat.narrow);
     return BeamMuscle(std::move(rest), std::move(girths), seat);
 }
 

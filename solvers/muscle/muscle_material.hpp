@@ -24,10 +24,6 @@ inline constexpr double kMuscleDensity = 1060;  ///< [kg/m^3]
 /// gives a jiggle of 5 Hz.
 inline constexpr double kFasciaLength = 0.24;
 
-/// The logarithm of what full effort adds to a muscle's section at mid-belly. With it a flexed and tensed upper arm
-/// gains the tenth in girth that is measured on athletes.
-inline constexpr double kGathering = 0.25;
-
 /// A muscle is twice as stiff at full activation.
 [[nodiscard]] inline Doubles activeModulus(const MuscleMaterial& material, const Doubles& activation) {
     return material.youngsModulus * (1 + activation);

@@ -26,9 +26,11 @@ struct RestMuscle {
     std::vector<Strand> strands;  ///< one makes a beam; more, all of one size, make a sheet
     std::vector<float> belly;     ///< by section: 1 in the belly and 0 in a tendon
     std::vector<Vec2> radii;      ///< likewise: wide and narrow half-widths, or half a sheet's thickness twice [m]
-    /// A sheet or a broad belly lies on a bed, between neighbours, so it swells in thickness and outwards. At 1 or -1
-    /// it swells only so, to that side of its narrow axis; at 0 it swells evenly all round.
-    double seat = 0;
+    /// A belly lies on a bed of bone or deeper muscle, and rises off that as it swells. This is the way up, along its
+    /// wide and narrow axes: of unit length if the bed is firm, and zero if there is none.
+    Vec2 seat = Vec2::Zero();
+    /// At 1 it lies between neighbours that keep its width, so it swells in thickness alone. At 0 it swells evenly.
+    double confinement = 0;
     int firstSection = 0;  ///< in the body's list of all sections
 
     [[nodiscard]] bool isSheet() const { return strands.size() > 1; }

@@ -10,6 +10,8 @@ constexpr double kLeastArea = 1e-8;  // [m^2]
 
 /// A sheet lies on its neighbours along its whole face, so it is tied more firmly than a slender muscle.
 constexpr double kSheetHold = 2;
+/// The logarithm of what full effort adds to its thickness at mid-belly. Set by eye; it has little tendon to draw on.
+constexpr double kSheetGathering = 0.25;
 
 Doubles restStrainOf(const MuscleMaterial& material, const Doubles& activation) {
     return material.tone + material.contraction * activation / 2;
@@ -154,7 +156,7 @@ Doubles SheetMuscle::keepVolume(const MuscleMaterial& material, const Doubles& a
         const Doubles& area = sections[s].wide;
         const Doubles thinning = material.volumeGain * log(clamp(restAreas_[s] / area, 0.5, 1.6));
         sections[s].narrow = girths_[s].narrow * exp(select(material.inflates, 0, thinning) +
-                                                     kGathering * material.bulge * activation * gather_[s]);
+                                                     kSheetGathering * material.bulge * activation * gather_[s]);
         unkept += area * thickness(s);
         volume += 2 * area * sections[s].narrow;
         swelling += 2 * area * swellAt(s);

@@ -10,7 +10,7 @@ namespace sinew {
 class SheetMuscle {
 public:
     /// By section. A node's X is along its fibre and its Z normal to the sheet, which is twice `narrow` thick.
-    /// `seat` is as in RestMuscle.
+    /// `seat` is RestMuscle's, along the narrow axis.
     SheetMuscle(int fibres, std::vector<BeamNodes> rest, std::vector<Girth> girths, const Doubles& seat);
 
     void pose(const MuscleMaterial& material, std::span<const BeamNodes> paths, const Doubles& activation,

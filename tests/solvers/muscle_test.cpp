@@ -31,7 +31,7 @@ std::vector<BeamNodes> straightPaths(double length, int fibres = 1, double spaci
 }
 
 /// 0.3 m long, with a tendon at each end.
-BeamMuscle spindle(double seat = 0) {
+BeamMuscle spindle(const Seat& seat = {}) {
     std::vector<Girth> girths;
     for (int i = 0; i <= 12; ++i) {
         const double belly = smoothstep(5.5, 3.0, std::abs(i - 6.0));
@@ -41,7 +41,7 @@ BeamMuscle spindle(double seat = 0) {
 }
 
 std::vector<TubeSection> settledShape(const MuscleMaterial& material, double length, double activation,
-                                      double seat = 0) {
+                                      const Seat& seat = {}) {
     Beam beam;
     std::vector<BeamNodes> nodes = straightPaths(length);
     spindle(seat).pose(material, nodes, activation, beam);
@@ -75,9 +75,9 @@ TEST_CASE("firing between fixed ends shortens and thickens the belly, and leaves
     CHECK(firing[0].radii.y() == near(0.004, 1e-4));
 }
 
-TEST_CASE("a seated belly that is shortened keeps its width, its deep face and its volume, and rises by the rest") {
+TEST_CASE("a confined belly that is shortened keeps its width, its deep face and its volume, and rises by the rest") {
     for (const double seat : {-1.0, 1.0}) {
-        const auto sections = settledShape(usualMuscle(), 0.25, 0, seat);
+        const auto sections = settledShape(usualMuscle(), 0.25, 0, {0, seat, 1});
         const TubeSection& middle = sections[6];
         const double stretch = (sections[7].centre.x() - sections[5].centre.x()) / 0.05;
         CHECK(tubeVolume(sections) == near(spindle().restVolume()[0], 0.001));
@@ -87,10 +87,22 @@ TEST_CASE("a seated belly that is shortened keeps its width, its deep face and i
     }
 }
 
+TEST_CASE("a round belly that is shortened swells evenly, and stays on a bed that lies to any side") {
+    for (const Vec2& up : {Vec2(1, 0), Vec2(-1, 0), Vec2(0, -1), Vec2(0.6, 0.8)}) {
+        const auto sections = settledShape(usualMuscle(), 0.25, 0, {up.x(), up.y(), 0});
+        const TubeSection& middle = sections[6];
+        const double stretch = (sections[7].centre.x() - sections[5].centre.x()) / 0.05;
+        CHECK(middle.radii.x() == near(1.3 * 0.018 / std::sqrt(stretch), 0.02));
+        CHECK(middle.radii.y() == near(0.018 / std::sqrt(stretch), 0.02));
+        const Vec3f way = Vec3(0, up.x(), up.y()).cast<float>();
+        CHECK(middle.reachAlong(way) - middle.centre.dot(way) == near(0.018 * std::hypot(1.3 * up.x(), up.y()), 0.02));
+    }
+}
+
 TEST_CASE("a tendon across a belly stays a groove of the same depth as the belly shortens") {
     std::vector girths(13, Girth{0.03, 0.012, 1});
     girths[6] = {0.03, 0.003, 0};
-    const BeamMuscle muscle(straightPaths(0.3), girths, 1);
+    const BeamMuscle muscle(straightPaths(0.3), girths, {0, 1, 1});
     std::vector<MuscleSection> sections(13);
     muscle.shape(usualMuscle(), straightPaths(0.21), 0, Vec3::Zero(), sections);
     CHECK(sections[5].narrow[0] == near(0.012 / 0.7, 0.05));

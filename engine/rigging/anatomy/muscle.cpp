@@ -27,22 +27,24 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
     return strands;
 }
 
-/// As RestMuscle has it: the mean over the belly of how broad it is, and how squarely it faces the skin.
-double seatOf(const Figure& figure, std::span<const Fibre> fibres) {
+/// Both are means over the belly: of the way to the skin, and of how broad it is and how squarely it faces that way.
+void findSeat(const Figure& figure, std::span<const Fibre> fibres, RestMuscle& muscle) {
     constexpr double kRound = 1.1;  // width over thickness
     constexpr double kBroad = 1.7;
-    double sum = 0;
+    Vec3 sum = Vec3::Zero();
     double total = 1e-12;
     for (const Fibre& fibre : fibres) {
         for (int i = 0; const TubeSection& section : sectionsOf(fibre)) {
             const double area = fibre[i++].belly * section.radii.prod();
-            const double breadth =
-                fibres.size() > 1 ? 1 : smoothstep(kRound, kBroad, section.radii.x() / (section.radii.y() + 1e-9));
-            sum += area * breadth * figure.skin.nearest(section.centre).normal.dot(section.narrowAxis());
+            const double breadth = smoothstep(kRound, kBroad, section.radii.x() / (section.radii.y() + 1e-9));
+            const Vec3f up = figure.skin.nearest(section.centre).normal;
+            sum += area *
+                   Vec3(up.dot(section.wideAxis), up.dot(section.narrowAxis()), breadth * up.dot(section.narrowAxis()));
             total += area;
         }
     }
-    return sum / total;
+    muscle.seat = sum.head<2>() / total;
+    muscle.confinement = std::abs(sum.z()) / total;
 }
 
 }  // namespace
@@ -56,7 +58,7 @@ Muscle::Muscle(const Figure& figure, MuscleLayout layout)
             radii.push_back(node.radii);
         }
     }
-    seat = seatOf(figure, layout.fibres);
+    findSeat(figure, layout.fibres, *this);
     restVolume_ = measureVolume();
 }
 

@@ -51,7 +51,7 @@ float aponeurosisAt(const Muscle& muscle, int k, double along) {
     constexpr double kFade = 0.06;  // of the length
     constexpr double kTaper = 0.7;  // of the length, from its middle line to where the belly faces sideways
     if (muscle.isSheet() || muscle.aponeurosis.isZero()) return 0;
-    const double facing = std::copysign(1.0, muscle.seat) * std::sin(2 * kPi * k / kBeamRingPoints);
+    const double facing = std::copysign(1.0, muscle.seat.y()) * std::sin(2 * kPi * k / kBeamRingPoints);
     const double within = std::min(along - muscle.aponeurosis.x(), muscle.aponeurosis.y() - along);
     return static_cast<float>(smoothstep(0.6, 1.0, facing) * smoothstep(-kFade, kFade, within - kTaper * (1 - facing)));
 }
