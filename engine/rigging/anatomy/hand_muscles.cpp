@@ -13,7 +13,7 @@ struct BonePoint {
 
 /// A straight spindle, whose `radii` are those at its middle [m].
 Fibre spindle(const BonePoint& origin, const BonePoint& insertion, const Vec3& wideAxis, const Vec2& radii, int nodes) {
-    constexpr double kEndGirth = 0.3;
+    constexpr double kEndGirth = 0.35;
     Fibre fibre;
     for (int i = 0; i < nodes; ++i) {
         const double t = static_cast<double>(i) / (nodes - 1);
@@ -81,10 +81,11 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
     return {interossei,
             aponeurosis,
             web,
-            {"thenar" + side, {slender(inPalm(index, 0.08, 0.1 * palmar), onThumb(1, 0.05 * palmar), {0.14, 0.09})}},
+            {"thenar" + side,
+             {slender(inPalm(index, 0.02, 0.08 * palmar - 0.05 * radial), onThumb(1, 0.03 * palmar), {0.18, 0.12})}},
             {"hypothenar" + side,
-             {slender(inPalm(little, 0.05, 0.09 * palmar - 0.14 * radial), inPalm(little, 1, 0.03 * (palmar - radial)),
-                      {0.085, 0.08})}}};
+             {slender(inPalm(little, -0.03, 0.08 * palmar - 0.1 * radial), inPalm(little, 1, 0.03 * (palmar - radial)),
+                      {0.11, 0.085})}}};
 }
 
 }  // namespace sinew

@@ -338,12 +338,16 @@ Vec3 UprightFit::placeOnHead(const Vec3& point) const {
     return trunk_.to * Vec3(trunk_.cutAt(local.x()).to, section.x(), section.y());
 }
 
-/// The face hangs from the cranium in front of the neck, so the neck's cuts have no say in it.
+/// The neck's cuts have a say only in the skull's base, where its muscles end, and none in the face or the vault.
 Vec3 UprightFit::placeOnBone(const Vec3& point, int segment) const {
-    constexpr double kFaceStart = 0.05;  // [m] in front of the head's middle
+    constexpr double kFaceStart = 0.05;   // [m] in front of the head's middle
+    constexpr double kVaultStart = 0.08;  // [m] under it
     if (species().segments[segment].binding != Binding::Head) return place(point, segment);
-    const double ahead = (trunk_.from.inverse() * point).y() - trunk_.cuts.back().fromCentre.x();
-    return mix(place(point, segment), placeOnHead(point), smoothstep(-kFaceStart, kFaceStart, ahead));
+    const Vec3 local = trunk_.from.inverse() * point;
+    const Cut& head = trunk_.cuts.back();
+    const double ofBase = smoothstep(kFaceStart, -kFaceStart, local.y() - head.fromCentre.x()) *
+                          smoothstep(0.0, kVaultStart, head.from - local.x());
+    return mix(placeOnHead(point), place(point, segment), ofBase);
 }
 
 Quat UprightFit::turn(const Vec3& point, int segment) const {
