@@ -16,6 +16,17 @@ float streaks(float across) {
     return mix(ends.x, ends.y, smoothstep(0.0, 1.0, across - cell)) * (1.0 - smoothstep(0.4, 1.2, fwidth(across)));
 }
 
+// A belly's fibres run in bundles of uneven width, each of which is rounded. Returns the normal of that relief.
+vec3 onFascicles(vec3 n, float belly) {
+    float across = fibre.x / 0.011 + 0.45 * streaks(fibre.x / 0.017 + 40.0 * state.z);
+    vec3 dx = dFdx(position), dy = dFdy(position);
+    vec3 way = (cross(dy, n) * dFdx(fibre.x) + cross(n, dx) * dFdy(fibre.x)) * sign(dot(dx, cross(dy, n)));
+    float aside = 2.0 * fract(across) - 1.0;
+    float slope = aside * (1.0 - pow(abs(aside), 6.0)) * (0.7 + 0.3 * streaks(fibre.x / 0.023));
+    float seen = belly * (1.0 - smoothstep(0.08, 0.3, fwidth(across)));
+    return normalize(n + 0.2 * seen * slope * way / (length(way) + 1e-30));
+}
+
 void main() {
     vec3 n = normalize(gl_FrontFacing ? normal : -normal);
     float grain = 0.6 * streaks(fibre.x / 0.004) + 0.5 * streaks(fibre.x / 0.0013);
@@ -38,5 +49,5 @@ void main() {
     if (colouring != 0) albedo = 0.7 * pow(colouring == 1 ? firing : tensionColour(state.w, state.w), vec3(2.2)) * (1.0 + 0.1 * grain);
     float rim = 1.0 - abs(dot(n, normalize(eye - position)));
     albedo = mix(albedo, vec3(0.95, 0.52, 0.08), state.y * (colouring == 0 ? 0.75 : smoothstep(0.25, 0.55, rim)));
-    result = vec4(toDisplay(shade(plainSurface(albedo, n, 0.28 + 0.05 * grain, vec3(0.35, 0.15, 0.12)), lit)), share);
+    result = vec4(toDisplay(shade(plainSurface(albedo, onFascicles(n, belly), 0.28 + 0.05 * grain, vec3(0.35, 0.15, 0.12)), lit)), share);
 }

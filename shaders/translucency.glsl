@@ -16,8 +16,9 @@ float showing(inout vec3 position, vec3 normal, float opacity) {
     if (under >= 2.0) discard;
     position = mix(eye, position, min(nearest / own, 1.0));
 #ifdef FASCIA
-    // Thin fascia is clear against the air, and pale only on the flesh. An opaque one is being shown on purpose.
-    if (opacity < 1.0) opacity *= 1.0 - smoothstep(8.0, 16.0, (nearest - own) * max(facing, 0.4) / clearDepth);
+    // At a limb's outline, thin fascia is clear against the air. An opaque one is being shown on purpose.
+    float air = smoothstep(8.0, 16.0, (nearest - own) * max(facing, 0.4) / clearDepth);
+    if (opacity < 1.0) opacity *= 1.0 - air * (1.0 - smoothstep(0.55, 0.8, facing));
     // It fades where it sinks or is seen edge on, and fills the crevices under it as far as it hides them.
     opacity *= (1.0 - smoothstep(0.0, 2.0, under)) * smoothstep(0.1, 0.4, facing);
     float bed = min(nearest, own + 3.0 * clearDepth);
