@@ -170,6 +170,22 @@ DATA_TEST_CASE("the figures' meshes get the roles that they were made for") {
     }
 }
 
+DATA_TEST_CASE("a finger that was modelled apart is skin and gets its bones, and a buckle on a boot is not") {
+    const BodyPtr body = bodyOf(data("figures/sintel.glb"));
+    const Figure& figure = body->figure;
+    int fingers = 0;
+    int buckles = 0;
+    for (const MeshPiece& piece : figure.pieces) {
+        if (piece.area > 0.01F) continue;
+        const Vec3f& point = figure.character.surface.points[figure.character.surface.triangles[piece.triangles[0]][0]];
+        fingers += static_cast<int>(std::abs(point.x()) > 0.7F && piece.role == MeshRole::Skin);
+        buckles += static_cast<int>(point.y() < 0.1F && piece.role == MeshRole::Follow);
+    }
+    CHECK(fingers == 2);
+    CHECK(buckles == 4);
+    CHECK(body->anatomy.fitNotes.empty());
+}
+
 /// A few frames from the middle of a clip, simulated or plainly skinned.
 const std::vector<Frame>& excerptOf(const BodyPtr& body, const std::string& clip, const std::string& blend) {
     static std::map<std::tuple<BodyPtr, std::string, std::string>, std::vector<Frame>> played;

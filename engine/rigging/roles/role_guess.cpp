@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "engine/content/humanoid.hpp"
 #include "engine/content/joint_segments.hpp"
 #include "engine/core/text.hpp"
 #include "solvers/geometry/triangle_tree.hpp"
@@ -121,6 +122,10 @@ public:
         }
         return false;
     }
+    [[nodiscard]] bool surrounds(const ShellSample& sample) const {
+        const std::optional<SurfaceHit> hit = cast(sample.bone, sample.direction());
+        return hit && isLeft(*hit, sample.direction());
+    }
     /// Whether they bound the sample's bone in its direction, or lie close by it.
     [[nodiscard]] bool standFor(const ShellSample& sample) const {
         const std::optional<SurfaceHit> hit = cast(sample.bone, sample.direction());
@@ -165,6 +170,17 @@ void sortByAreaSeen(const Character& character, Occluders all, std::vector<Shell
     std::ranges::stable_sort(shells, std::greater(), [](const Shell& shell) {
         return shell.area * (kUnseenWorth + shell.shareThat(&ShellSample::isFirst));
     });
+}
+
+/// A finger or a toe that was modelled apart: it bends, and is all that covers the joints that carry it.
+bool isLooseDigit(const Character& character, const Tetrapod& rig, const Shell& shell, const Occluders& skin) {
+    constexpr float kLeastBare = 0.6F;  // of its area; its root lies in the hand
+    const int joint = character.weights[character.surface.triangles[shell.triangles[0]][0]][0].joint;
+    return !shell.isStiff && std::ranges::any_of(rig.limbs(), [&](const Limb& limb) {
+        return limb.exists() && isWithin(character.skeleton, joint, limb.end);
+    }) && shell.shareThat([&](const ShellSample& sample) {
+        return sample.isFirst && !skin.surrounds(sample);
+    }) > kLeastBare;
 }
 
 bool standsForBody(const Shell& shell, const Occluders& skin, float largestSkin) {
@@ -242,9 +258,11 @@ void guessRoles(const Character& character, std::span<MeshPiece> pieces) {
     }
     sortByAreaSeen(character, skin, shells);
     skin.build();
+    const Tetrapod rig = standingHumanoid(character.skeleton);
     std::vector<const Shell*> others;
     for (const Shell& shell : shells) {
-        if (!skin.empty() && (isNamedHair(character, shell) || !standsForBody(shell, skin, largestSkin))) {
+        if (!skin.empty() && (isNamedHair(character, shell) || !(standsForBody(shell, skin, largestSkin) ||
+                                                                 isLooseDigit(character, rig, shell, skin)))) {
             others.push_back(&shell);
             continue;
         }
