@@ -61,14 +61,21 @@ std::vector<MuscleLayout> handMuscles(const Figure& figure, const TemplateFit& f
     const auto slender = [&](const BonePoint& origin, const BonePoint& insertion, const Vec2& radii) {
         return spindle(origin, insertion, radial, radii * length, kBeamNodes);
     };
+    const auto interosseous = [&](const Vec3& knuckle, double reach, double halfThickness) {
+        return flat({metacarpalBase(root, along, knuckle) + 0.02 * palmar, wrist},
+                    inPalm(knuckle, reach, 0.02 * palmar), halfThickness);
+    };
     const std::string side = sideSuffix(fit.side());
 
     MuscleLayout interossei{"interossei" + side, {}};
     MuscleLayout aponeurosis{"palmar_aponeurosis" + side, {}};
     for (const std::vector<int>& finger : fingers) {
         const Vec3& knuckle = figure.jointPosition(finger[0]);
-        interossei.fibres.push_back(flat({metacarpalBase(root, along, knuckle) + 0.03 * palmar, wrist},
-                                         inPalm(knuckle, 0.98, 0.03 * palmar), 0.06));
+        // Each belly lies between two metacarpals, and ends short of the knuckles.
+        if (&finger != &fingers.front())
+            interossei.fibres.push_back(
+                interosseous((knuckle + figure.jointPosition((&finger - 1)->front())) / 2, 0.84, 0.07));
+        interossei.fibres.push_back(interosseous(knuckle, 0.98, 0.04));
         const Vec3 drawnIn = mix(Vec3(root + along), knuckle, 0.8);  // towards the palm's middle line
         Fibre& slip = aponeurosis.fibres.emplace_back(
             flat(inPalm(drawnIn, 0.08, 0.11 * palmar), inPalm(drawnIn, 0.92, 0.09 * palmar), 0.015));

@@ -85,7 +85,7 @@ void growToSkin(const TriangleTree& skin, double margin, double mostGrowth, std:
 void drapeOver(const TriangleTree& skin, std::span<const std::vector<TubeSection>> beds, double gap,
                MuscleLayout& sheet) {
     constexpr int kRounds = 3;
-    constexpr double kFarthest = 0.1;  // of its length; a bed farther under it is not its own
+    constexpr double kFarthest = 0.15;  // of its length; a bed farther under it is not its own
     std::vector<TubeSection> sections;
     std::vector<TubeRange> tubes;
     for (const std::vector<TubeSection>& bed : beds) {
