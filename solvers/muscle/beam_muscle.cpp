@@ -5,8 +5,8 @@
 namespace sinew {
 namespace {
 
-/// The logarithm of what full effort adds to the section at mid-belly, beyond what its shortening does. With it a
-/// flexed and tensed upper arm gains the tenth in girth that is measured on athletes.
+/// The logarithm of what full effort adds to the section at the belly's centre of mass, beyond what its shortening
+/// does. With it a flexed and tensed upper arm gains the tenth in girth that is measured on athletes.
 constexpr double kGathering = 0.17;
 constexpr double kRounding = 0.4;      // how far full effort takes a section towards a circle
 constexpr double kConfinedHold = 0.7;  // the share of that which a confined belly's neighbours prevent
@@ -27,17 +27,19 @@ BeamMuscle::BeamMuscle(std::vector<BeamNodes> rest, std::vector<Girth> girths, c
     : rest_(std::move(rest)), girths_(std::move(girths)), seat_(seat) {
     for (int i = 0; i < count(rest_); ++i)
         flesh_.push_back(unbrokenBelly([&](int node) { return girths_[node].belly; }, i, count(rest_)));
-    std::vector<Doubles> bellyBefore{0};
+    const auto areaAt = [&](int i) { return kPi * girths_[i].wide * girths_[i].narrow; };
+    std::vector<Doubles> volumeBefore{0};
     for (int e = 0; e + 1 < count(rest_); ++e) {
         lengths_.push_back((rest_[e + 1].position - rest_[e].position).norm());
         restLength_ += lengths_[e];
-        bellyBefore.push_back(bellyLength_ += lengths_[e] * elementBelly(e));
+        bellyLength_ += lengths_[e] * elementBelly(e);
+        volumeBefore.push_back(volumeBefore[e] + lengths_[e] * (areaAt(e) + areaAt(e + 1)) / 2);
     }
     bellyLength_ = max(bellyLength_, kLeastBelly * restLength_);
     for (int i = 0; i < count(rest_); ++i) {
-        const Doubles angle = kPi * bellyBefore[i] / bellyLength_;
+        const Doubles angle = kPi * volumeBefore[i] / volumeBefore.back();
         gather_.push_back(girths_[i].belly * Doubles::of([&](int lane) { return 2 * std::sin(angle[lane]) - 1; }));
-        peakArea_ = max(peakArea_, kPi * girths_[i].wide * girths_[i].narrow);
+        peakArea_ = max(peakArea_, areaAt(i));
     }
     std::vector<MuscleSection> sections(rest_.size());
     placeSections(rest_, Vec3::Zero(), sections);
@@ -175,7 +177,7 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
     const Doubles unkept = volume();
     const Doubles wanted = unkept * pow(min(restVolume_ / unkept, 3), material.volumeGain);
 
-    const Doubles firmness = material.bulge * activation;
+    const Doubles firmness = activeBulge(material, activation);
     std::array<Girth, kMostPathNodes> bulged;
     const Doubles::Mask isLigament = bellyLength_ <= kLeastBelly * restLength_;  // it swells all along
     for (int i = 0; i <= last; ++i) {

@@ -56,8 +56,9 @@ private:
     std::vector<BeamNodes> rest_;
     std::vector<Girth> girths_;
     std::vector<Doubles> lengths_;
-    std::vector<Doubles> flesh_;   ///< per node: as `belly`, but unbroken by the tendons that cross it
-    std::vector<Doubles> gather_;  ///< per node: 1 at mid-belly, negative towards the belly's ends
+    std::vector<Doubles> flesh_;  ///< per node: as `belly`, but unbroken by the tendons that cross it
+    std::vector<Doubles>
+        gather_;  ///< per node: 1 where half of the volume lies to either side, negative towards the ends
     Seat seat_;
     Doubles restLength_ = 0;
     Doubles bellyLength_ = 0;

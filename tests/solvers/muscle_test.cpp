@@ -75,6 +75,24 @@ TEST_CASE("firing between fixed ends shortens and thickens the belly, and leaves
     CHECK(firing[0].radii.y() == near(0.004, 1e-4));
 }
 
+TEST_CASE("a firing belly swells about its centre of mass, and mostly within the first 30% of effort") {
+    std::vector<Girth> girths;
+    for (int i = 0; i <= 12; ++i) {
+        const double radius = 0.008 + 0.012 * smoothstep(5.0, 0.0, std::abs(i - 9.0));
+        girths.push_back({radius, radius, 1});
+    }
+    const BeamMuscle teardrop(straightPaths(0.3), girths, {});
+    const auto gainAt = [&](int node, double activation) {
+        std::vector<MuscleSection> sections(13);
+        teardrop.shape(usualMuscle(), straightPaths(0.3), activation, Vec3::Zero(), sections);
+        return sections[node].narrow[0] - girths[node].narrow[0];
+    };
+    CHECK(gainAt(9, 0) == doctest::Approx(0));
+    CHECK(gainAt(9, 1) > 0.001);
+    CHECK(gainAt(6, 1) < 0);
+    CHECK(gainAt(9, 0.3) > 0.6 * gainAt(9, 1));
+}
+
 TEST_CASE("a confined belly that is shortened keeps its width, its deep face and its volume, and rises by the rest") {
     for (const double seat : {-1.0, 1.0}) {
         const auto sections = settledShape(usualMuscle(), 0.25, 0, {0, seat, 1});
