@@ -187,13 +187,13 @@ BODY_TEST_CASE("in hard clips muscles keep their volume and their attachments, o
 }
 
 DATA_TEST_CASE("the iliotibial tract lies on the vastus lateralis, on a lean thigh and on a heavy one") {
-    for (const char* name : {"body/body.glb", "figures/fighter.fbx", "figures/heavy.fbx"}) {
-        INFO(name);
+    for (const std::string name : {"body/body.glb", "figures/fighter.fbx", "figures/heavy.fbx"}) {
         const BodyPtr body = bodyOf(data(name));
         const TriangleTree vastus(body->anatomy.surfaces[muscleNamed(*body, "vastus_lateralis_l")].rest);
         const Muscle& tract = body->anatomy.muscles[muscleNamed(*body, "iliotibial_tract_l")];
         for (int row = 2; row <= 6; ++row) {
             const float gap = vastus.nearest(tract.strands[1].rest[row].position.cast<float>()).distance;
+            INFO(name, " ", row, " ", gap);
             CHECK((gap > 0 && gap < 0.008F));
         }
     }
