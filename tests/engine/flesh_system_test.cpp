@@ -260,6 +260,27 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
     CHECK(punching("0").rayCorrelation < 0.3);
 }
 
+BODY_TEST_CASE("a walker's relief does not flicker: its change in one frame goes on in the next") {
+    const BodyPtr body = leanBody();
+    Scene scene;
+    scene.fps = 48;  // at 24, a muscle's true jiggle turns round in every second frame
+    const std::vector<Frame> frames = play(compile(scene, body, motionOf(*body, clipFile("cmu_walk"))), 25);
+    const auto changeInto = [&](int f) -> Eigen::VectorXf {
+        const auto detailOf = [](const Frame& frame) {
+            return Eigen::Map<const Eigen::VectorXf>(frame.detail.data(), count(frame.detail));
+        };
+        return detailOf(frames[f]) - detailOf(frames[f - 1]);
+    };
+    double products = 0;
+    double squares = 0;
+    for (int f = 2; f < count(frames); ++f) {
+        products += changeInto(f).dot(changeInto(f - 1));
+        squares += changeInto(f).squaredNorm();
+    }
+    MESSAGE("correlated at ", (products / squares));
+    CHECK(products > 0.2 * squares);  // noise would give -0.5, and a jump 0
+}
+
 BODY_TEST_CASE("a calf that is held against the thigh sticks there, and does not slide off it") {
     const BodyPtr body = wholeBody();
     const MotionPtr held = holding(*body, {hingeAt(*body, LimbType::Leg, kLeft, 160 * kDegree)});
