@@ -146,7 +146,6 @@ void SheetMuscle::pose(const MuscleMaterial& material, std::span<const BeamNodes
 Doubles SheetMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activation,
                                 std::span<MuscleSection> sections) const {
     measureAreas(sections);
-    const Doubles firmness = activeBulge(material, activation);
     Doubles unkept = 0;
     Doubles volume = 0;
     Doubles swelling = 0;  // the volume that one unit of further swelling adds
@@ -156,8 +155,8 @@ Doubles SheetMuscle::keepVolume(const MuscleMaterial& material, const Doubles& a
     for (int s = 0; s < count(rest_); ++s) {
         const Doubles& area = sections[s].wide;
         const Doubles thinning = material.volumeGain * log(clamp(restAreas_[s] / area, 0.5, 1.6));
-        sections[s].narrow =
-            girths_[s].narrow * exp(select(material.inflates, 0, thinning) + kSheetGathering * firmness * gather_[s]);
+        sections[s].narrow = girths_[s].narrow * exp(select(material.inflates, 0, thinning) +
+                                                     kSheetGathering * material.bulge * activation * gather_[s]);
         unkept += area * thickness(s);
         volume += 2 * area * sections[s].narrow;
         swelling += 2 * area * swellAt(s);
