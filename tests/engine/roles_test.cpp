@@ -62,7 +62,7 @@ std::string meshRoles(const Character& character, std::span<const MeshPiece> pie
 /// A limb of tubes with its elbow bent, whose skin a test moves by hand.
 struct BentLimb {
     explicit BentLimb(const std::vector<TubeMesh>& tubes, const Assignments& roles = {})
-        : limb(limbOfTubes(tubes)), pieces(findPieces(limb, assigned(roles))), followers(limb, pieces, 1) {
+        : limb(limbOfTubes(tubes)), pieces(findPieces(limb, {}, assigned(roles))), followers(limb, pieces, 1) {
         const Rigid bend = Rigid::about(limb.skeleton[1].position(), fromRotationVector({0, 0, 0.8}));
         pose = {Rigid(), bend, bend};
         for (int p = 0; p < limb.weights.size(); ++p)
@@ -105,7 +105,7 @@ constexpr TubeMesh kSleeveTube{"b", 0.05F, 0.55F, 0.054F, 13, 20};
 TEST_CASE("roles are guessed from what the bones see first, whatever the names and sizes") {
     const auto guess = [](const std::vector<TubeMesh>& tubes) {
         const Character limb = limbOfTubes(tubes);
-        return meshRoles(limb, findPieces(limb, {}));
+        return meshRoles(limb, findPieces(limb, {}, {}));
     };
     CHECK(guess({{"body", 0, 0.6F, 0.09F}, {"shirt", 0, 0.6F, 0.05F}}) == "follow skin");
     CHECK(guess({{"sleeve", 0, 0.4F, 0.06F}, {"wrist", 0.38F, 0.6F, 0.04F}}) == "skin skin");
@@ -114,9 +114,36 @@ TEST_CASE("roles are guessed from what the bones see first, whatever the names a
     CHECK(guess({{"hairy_arm", 0, 0.6F, 0.05F}, {"Hair", 0.2F, 0.4F, 0.06F}}) == "skin hair");
 }
 
+TEST_CASE("a small piece that bends under a wrist is skin if a finger carries it, and not if a prop's joints do") {
+    const auto guess = [](std::initializer_list<const char*> chains) {
+        Character limb = limbOfTubes({kBareTube, {"piece", 0.62F, 0.66F, 0.004F, 8, 8}});
+        for (double y = 0; const char* chain : chains) {
+            for (int k = 0; k < 3; ++k)
+                limb.skeleton.push_back({fmt::format("{}{}", chain, k + 1),
+                                         k == 0 ? 2 : count(limb.skeleton) - 1,
+                                         {.translation = {0.62 + 0.02 * k, y, 0}}});
+            y += 0.02;
+        }
+        Weights weights;
+        for (int p = 0; const Vec3f& point : limb.surface.points) {
+            const float outer = smoothstep(0.63F, 0.65F, point.x());
+            const std::vector<Influence> onChain = tidyInfluences({{3, 1 - outer}, {4, outer}});
+            weights.push(point.x() > 0.61F ? std::span(onChain) : std::span<const Influence>(limb.weights[p]));
+            ++p;
+        }
+        limb.weights = weights;
+        Tetrapod arm;
+        arm.arms[kLeft] = {.upper = 0, .middle = 1, .end = 2};
+        return meshRoles(limb, findPieces(limb, arm, {}));
+    };
+    CHECK(guess({"Index", "Thumb", "Middle", "Ring"}) == "skin skin");
+    CHECK(guess({"Tassel", "Thumb", "Index", "Middle", "Ring"}) == "skin follow");
+    CHECK(guess({"Tassel"}) == "skin follow");
+}
+
 TEST_CASE("roles are assigned by pattern or piece, the later wins, and a mistake is named") {
     const Character limb = limbOfTubes({kBareTube, kSleeveTube});
-    const auto with = [&](const Assignments& roles) { return meshRoles(limb, findPieces(limb, assigned(roles))); };
+    const auto with = [&](const Assignments& roles) { return meshRoles(limb, findPieces(limb, {}, assigned(roles))); };
     CHECK(with({{"*", "rigid"}, {"b", "Skin"}}) == "rigid skin");
     CHECK(with({{"b#1", "cloth"}}) == "skin cloth");
     CHECK(with({{"a", "ignore"}}) == "ignore skin");

@@ -100,7 +100,7 @@ void addTakes(const Asset& asset, Json& info) {
     }
 }
 
-Json describeUnrigged(const Character& character) { return describeModel(character, findPieces(character, {})); }
+Json describeUnrigged(const Character& character) { return describeModel(character, findPieces(character, {}, {})); }
 
 Json recognisedShapes(const Model& model) {
     const std::vector<Shape>& shapes = model.body->character().shapes;

@@ -50,7 +50,7 @@ Figure::Figure(Character source, std::span<const RoleAssignment> roles)
       tetrapod(identifyTetrapod(character.skeleton)),
       species(&speciesFor(tetrapod.isOnAllFours)),
       neighbours(pointNeighbours(count(character.surface.points), character.surface.triangles)),
-      pieces(findPieces(character, roles)),
+      pieces(findPieces(character, tetrapod, roles)),
       skinTriangles(skinTrianglesOf(pieces)),
       isSkin(cornersOf(character.surface, skinTriangles)),
       skin(subMesh(character.surface, skinTriangles)) {

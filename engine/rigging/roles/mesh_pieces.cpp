@@ -56,10 +56,11 @@ void applyAssignment(const Character& character, const RoleAssignment& assignmen
 
 }  // namespace
 
-std::vector<MeshPiece> findPieces(const Character& character, std::span<const RoleAssignment> roles) {
+std::vector<MeshPiece> findPieces(const Character& character, const Tetrapod& tetrapod,
+                                  std::span<const RoleAssignment> roles) {
     std::vector<MeshPiece> pieces = splitIntoPieces(character);
     for (const RoleAssignment& assignment : roles) applyAssignment(character, assignment, pieces);
-    guessRoles(character, pieces);
+    guessRoles(character, tetrapod, pieces);
     if (!roles.empty() && std::ranges::count(pieces, MeshRole::Skin, &MeshPiece::role) == 0)
         throw Error("{}: that leaves {} without skin. Give one of its meshes the role skin.", roles.back().place.text,
                     character.source);

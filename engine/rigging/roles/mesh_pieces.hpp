@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/content/character.hpp"
+#include "engine/content/tetrapod.hpp"
 #include "engine/scene/mesh_roles.hpp"
 
 namespace sinew {
@@ -22,7 +23,8 @@ struct MeshPiece {
 };
 
 /// Mesh by mesh. Roles are guessed where none is assigned. Throws if an assignment names nothing, or leaves no skin.
-[[nodiscard]] std::vector<MeshPiece> findPieces(const Character& character, std::span<const RoleAssignment> roles);
+[[nodiscard]] std::vector<MeshPiece> findPieces(const Character& character, const Tetrapod& tetrapod,
+                                                std::span<const RoleAssignment> roles);
 
 /// The role of a mesh as a whole: skin if any piece is, and otherwise that of its largest piece.
 [[nodiscard]] MeshRole roleOfMesh(std::span<const MeshPiece> pieces, int mesh);

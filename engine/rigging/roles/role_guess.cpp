@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/content/humanoid.hpp"
+#include "engine/content/fingers.hpp"
 #include "engine/content/joint_segments.hpp"
 #include "engine/core/text.hpp"
 #include "solvers/geometry/triangle_tree.hpp"
@@ -122,14 +122,13 @@ public:
         }
         return false;
     }
-    [[nodiscard]] bool surrounds(const ShellSample& sample) const {
+    /// Whether they bound the sample's bone in its direction, or are met within `reach` [m] of that bone.
+    [[nodiscard]] bool surround(const ShellSample& sample, float reach = 0) const {
         const std::optional<SurfaceHit> hit = cast(sample.bone, sample.direction());
-        return hit && isLeft(*hit, sample.direction());
+        return hit && (isLeft(*hit, sample.direction()) || hit->distance < reach);
     }
-    /// Whether they bound the sample's bone in its direction, or lie close by it.
     [[nodiscard]] bool standFor(const ShellSample& sample) const {
-        const std::optional<SurfaceHit> hit = cast(sample.bone, sample.direction());
-        return hit && (isLeft(*hit, sample.direction()) || hit->distance < sample.depth() + kNearSkin * diagonal_);
+        return surround(sample, sample.depth() + kNearSkin * diagonal_);
     }
     [[nodiscard]] bool areNear(const Vec3f& point, float share = kNearSkin) const {
         return tree_ && tree_->nearestWithin(point, share * diagonal_);
@@ -172,15 +171,31 @@ void sortByAreaSeen(const Character& character, Occluders all, std::vector<Shell
     });
 }
 
+/// By joint: whether it is a finger's or a toe's. A lone chain below a wrist is a prop's.
+std::vector<bool> digitJoints(const Skeleton& skeleton, const Tetrapod& tetrapod) {
+    constexpr int kFewestFingers = 2;  // beside the thumb
+    std::vector<bool> isDigit(skeleton.size(), false);
+    for (const Limb& limb : tetrapod.limbs()) {
+        if (!limb.exists()) continue;
+        Fingers fingers = findFingers(skeleton, limb.end);
+        if (count(fingers.others) < kFewestFingers) continue;
+        fingers.others.push_back(fingers.thumb);
+        for (const std::vector<int>& digit : fingers.others)
+            for (const int joint : digit) isDigit[joint] = true;
+    }
+    return isDigit;
+}
+
 /// A finger or a toe that was modelled apart: it bends, and is all that covers the joints that carry it.
-bool isLooseDigit(const Character& character, const Tetrapod& rig, const Shell& shell, const Occluders& skin) {
+bool isLooseDigit(const Character& character, const std::vector<bool>& isDigit, const Shell& shell,
+                  const Occluders& skin) {
     constexpr float kLeastBare = 0.6F;  // of its area; its root lies in the hand
-    const int joint = character.weights[character.surface.triangles[shell.triangles[0]][0]][0].joint;
-    return !shell.isStiff && std::ranges::any_of(rig.limbs(), [&](const Limb& limb) {
-        return limb.exists() && isWithin(character.skeleton, joint, limb.end);
-    }) && shell.shareThat([&](const ShellSample& sample) {
-        return sample.isFirst && !skin.surrounds(sample);
-    }) > kLeastBare;
+    float lead = 0;                     // of the digits' weights over all others
+    for (const int t : shell.triangles)
+        for (const auto& [joint, weight] : character.weights[character.surface.triangles[t][0]])
+            lead += isDigit[joint] ? weight : -weight;
+    const auto isBare = [&](const ShellSample& sample) { return sample.isFirst && !skin.surround(sample); };
+    return !shell.isStiff && lead > 0 && shell.shareThat(isBare) > kLeastBare;
 }
 
 bool standsForBody(const Shell& shell, const Occluders& skin, float largestSkin) {
@@ -240,7 +255,7 @@ MeshRole roleOverSkin(const Shell& shell, const Occluders& skin) {
 
 }  // namespace
 
-void guessRoles(const Character& character, std::span<MeshPiece> pieces) {
+void guessRoles(const Character& character, const Tetrapod& tetrapod, std::span<MeshPiece> pieces) {
     std::vector<Shell> shells = guessedShells(character, pieces);
     if (shells.empty() || pieces.size() == 1) return;
     Occluders skin(character.surface, boundsOf(character.surface.points).diagonal().norm());
@@ -258,11 +273,11 @@ void guessRoles(const Character& character, std::span<MeshPiece> pieces) {
     }
     sortByAreaSeen(character, skin, shells);
     skin.build();
-    const Tetrapod rig = standingHumanoid(character.skeleton);
+    const std::vector<bool> isDigit = digitJoints(character.skeleton, tetrapod);
     std::vector<const Shell*> others;
     for (const Shell& shell : shells) {
         if (!skin.empty() && (isNamedHair(character, shell) || !(standsForBody(shell, skin, largestSkin) ||
-                                                                 isLooseDigit(character, rig, shell, skin)))) {
+                                                                 isLooseDigit(character, isDigit, shell, skin)))) {
             others.push_back(&shell);
             continue;
         }

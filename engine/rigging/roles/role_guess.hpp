@@ -8,6 +8,6 @@
 namespace sinew {
 
 /// Sets the roles of the pieces that are `isGuessed`. Unless another piece is skin, one of them will be.
-void guessRoles(const Character& character, std::span<MeshPiece> pieces);
+void guessRoles(const Character& character, const Tetrapod& tetrapod, std::span<MeshPiece> pieces);
 
 }  // namespace sinew
