@@ -28,7 +28,8 @@ inline TriangleMesh posedAnatomy(const Anatomy& anatomy, const Frame& frame) {
 
 /// The height of the shown skin, with its detail map, over linear skinning, and that of the anatomy beneath it, both in
 /// the band from 5 to 40 mm. It covers the simulated skin that has anatomy within 40 mm. A mesh must be subdivided to
-/// hold that band.
+/// hold that band. Skin that is pressed against other skin is left out: what lies under its skinned place is the
+/// other's.
 inline Relief reliefOf(const Model& model, const Frame& frame) {
     constexpr float kReach = 0.04F;
     const Character& character = model.body->character();
@@ -44,6 +45,8 @@ inline Relief reliefOf(const Model& model, const Frame& frame) {
     const std::vector<Vec3f> normals = pointNormals(linear, rest.triangles);
     const std::vector<float> freedom = surface.sampled(model.body->skin->freedom);
     const TriangleTree plain({linear, rest.triangles});
+    const TriangleTree shown({{frame.shown().begin(), frame.shown().end()}, rest.triangles});
+    std::vector<float> isOpen(linear.size(), 1.0F);
     std::vector<float> detail(linear.size(), 0.0F);
     for (int p = 0; p < count(frame.detail); ++p)
         if (const auto sources = surface.relief->fine.sources[p]; sources.size() == 1)
@@ -59,17 +62,28 @@ inline Relief reliefOf(const Model& model, const Frame& frame) {
         const Vec3f normal = isOwn ? under.normal : normals[p];
         const float skin = normal.dot(frame.shown()[p] - base) + detail[p];
         const float above = std::max(skin, 0.0F) + 0.005F;
+        if (shown.nearest(base + above * normal).distance < 0) {
+            isOpen[p] = 0;
+            heights[p].setZero();
+            continue;
+        }
         const auto hit = anatomy.cast(base + above * normal, -normal);
         heights[p] = {skin, hit ? std::max(normal.dot(hit->position - base), -kReach) : -kReach,
                       std::max(above - std::abs(anatomy.nearest(base + above * normal).distance), -kReach)};
     }
-    const std::vector<Vec3f> fine = SurfaceBlur(rest, 0.005F).blurred(heights);
-    const std::vector<Vec3f> wide = SurfaceBlur(rest, 0.04F).blurred(heights);
+    const auto blurredBy = [&](float width) {
+        const SurfaceBlur blur(rest, width);
+        std::vector<Vec3f> means = blur.blurred(heights);
+        for (int p = 0; const float share : blur.blurred(isOpen)) means[p++] /= share;
+        return means;
+    };
+    const std::vector<Vec3f> fine = blurredBy(0.005F);
+    const std::vector<Vec3f> wide = blurredBy(0.04F);
     const std::vector<float> areas = pointAreas(rest.points, rest.triangles);
     Mat3 products = Mat3::Zero();
     double area = 0;
     for (int p = 0; p < count(linear); ++p) {
-        if (freedom[p] < 0.999F || heights[p].y() == -kReach) continue;
+        if (freedom[p] < 0.999F || isOpen[p] == 0 || heights[p].y() == -kReach) continue;
         const Vec3 band = (fine[p] - wide[p]).cast<double>();
         products += areas[p] * band * band.transpose();
         area += areas[p];
