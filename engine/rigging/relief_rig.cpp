@@ -20,8 +20,8 @@ std::vector<Influence> composed(std::span<const Influence> outer, const Weights&
 }
 
 /// Without what is narrower than `width` [m], and not shrunken: what the blur takes is blurred and given back.
-std::vector<Vec3f> smoothed(const TriangleMesh& mesh, float width) {
-    const SurfaceBlur blur(mesh, width);
+std::vector<Vec3f> smoothed(const TriangleMesh& mesh, float width, const BendMetric& metric) {
+    const SurfaceBlur blur(mesh, width, 0, metric);
     std::vector<Vec3f> points = blur.blurred(mesh.points);
     std::vector<Vec3f> lost(points.size());
     for (int p = 0; p < count(points); ++p) lost[p] = mesh.points[p] - points[p];
@@ -94,8 +94,10 @@ std::optional<BoneTent::Shape> tentShapeOf(const Figure& figure, const Bone& bon
 std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const TriangleMesh& rendered,
                                                   std::span<const int> skinTriangles,
                                                   std::span<const WrapPlace> places) {
-    constexpr float kFineEdge = 0.0065F;       // [adult m]
-    constexpr float kSmoothingWidth = 0.014F;  // [adult m]
+    // [adult m]
+    constexpr float kFineEdge = 0.0065F;
+    constexpr float kSkinSmoothing = 0.035F;
+    constexpr float kHideSmoothing = 0.014F;
     const Figure& figure = body.figure;
     if (body.flesh->isEmpty() || (body.unedited->muscles.empty() && body.unedited->bones.empty())) return nullptr;
     Weights onCharacter;
@@ -119,12 +121,10 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     const BendMetric metric = figure.species->wallDepth ? BendMetric() : limbMetric(rendered, skinTriangles, size);
     rig->fine = Tessellation(rendered, triangles, kFineEdge * size, metric);
     const TriangleMesh& mesh = rig->fine.mesh;
-    auto fascia = alongside([&] {
-        BendMetric fineMetric;
-        for (int p = 0; p < count(mesh.points) && !metric.bends.empty(); ++p)
-            fineMetric.bends.push_back(weightedSum(rig->fine.sources[p], metric.bends));
-        return Fascia(mesh, size, fineMetric);
-    });
+    BendMetric fineMetric;
+    for (int p = 0; p < count(mesh.points) && !metric.bends.empty(); ++p)
+        fineMetric.bends.push_back(weightedSum(rig->fine.sources[p], metric.bends));
+    auto fascia = alongside([&] { return Fascia(mesh, size, fineMetric); });
     rig->size = size;
     rig->hems = hemsOf(mesh.points, rendered, skinTriangles, size);
     rig->areas = pointAreas(mesh.points, mesh.triangles);
@@ -141,8 +141,10 @@ std::shared_ptr<const ReliefRig> ReliefRig::build(const Body& body, const Triang
     }
     std::vector<int> all(centres.size());
     std::iota(all.begin(), all.end(), 0);
-    // Depths from the skin itself would hold its facets and its modelled forms, and the relief would undo those.
-    rig->smoothPoints = smoothed(mesh, kSmoothingWidth * size);
+    // Depths from the skin itself would hold its facets and its modelled forms, and the relief would undo those. It
+    // would even turn over a furrow as wide as the spine's, unless it is a hide's, which is not heightened.
+    const float smoothing = figure.species->wallDepth ? kHideSmoothing : kSkinSmoothing;
+    rig->smoothPoints = smoothed(mesh, smoothing * size, fineMetric);
     rig->smoothNormals = pointNormals(rig->smoothPoints, mesh.triangles);
     for (int b = 0; const Bone& bone : body.anatomy.bones) {
         if (const auto shape = tentShapeOf(figure, bone))
@@ -161,9 +163,11 @@ ReliefProbe ReliefRig::probe(const Body& body, const ReliefProbe* before) const 
     const std::vector<TubeSection> rest = body.anatomy.restSectionsWithCores();
     ReliefProbe found{{smoothPoints, smoothNormals, body.underlay->shownShapes(rest), kAnatomyReach * adult,
                        kReliefSliding * adult, before != nullptr ? &before->anatomy : nullptr},
+                      {},
                       {}};
     for (const Cord& cord : body.underlay->cords)
         found.cords.emplace_back(cord, rest, smoothPoints, smoothNormals, adult);
+    for (const Muscle& muscle : body.anatomy.muscles) found.crowns.emplace_back(muscle, adult);
     return found;
 }
 

@@ -6,6 +6,7 @@
 #include "solvers/geometry/height_split.hpp"
 #include "solvers/geometry/surface_wrap.hpp"
 #include "solvers/skin/anatomy_distance.hpp"
+#include "solvers/skin/belly_crown.hpp"
 #include "solvers/skin/bone_tent.hpp"
 #include "solvers/skin/cord_tent.hpp"
 #include "solvers/skin/fascia.hpp"
@@ -17,6 +18,7 @@ namespace sinew {
 struct ReliefProbe {
     AnatomyProbe anatomy;
     std::vector<CordTent> cords;
+    std::vector<BellyCrown> crowns;  ///< by muscle
 };
 
 struct ReliefRig {

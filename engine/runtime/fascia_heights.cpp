@@ -4,12 +4,12 @@
 #include "engine/rigging/flesh/underlay.hpp"
 #include "engine/rigging/relief_rig.hpp"
 #include "engine/rigging/tissue.hpp"
+#include "solvers/muscle/muscle_material.hpp"
 
 namespace sinew {
 namespace {
 
 // [adult m]
-constexpr float kSharpFat = 0.005F;     // blurs nothing
 constexpr float kBlurringFat = 0.021F;  // leaves no narrow form
 /// A muscle that is thinner than this takes the shape of the bone that it drapes over, as on the ribs.
 constexpr float kDrapingMuscle = 0.01F;
@@ -20,6 +20,7 @@ constexpr float kBareReach = 0.016F;
 constexpr float kHidingMuscle = 0.006F;  // over a bone, which is then not bare
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
 constexpr float kSeptumPull = 0.003F;
+constexpr float kOpenGroove = 0.014F;  // so deep already that the septum is slack
 
 /// The skin is thick over the trunk's flat muscles, whose parts run together, and hides this much of a narrow form,
 /// except on a bone.
@@ -32,7 +33,7 @@ std::vector<Vec3f> coversOf(const Model& model) {
     for (int p = 0; const int source : model.body->flesh->boundary.sources) {
         covers.emplace_back(
             std::min(model.maps[kContactMap][source] * static_cast<float>(model.settings.skinBones), 1.0F),
-            smoothstep(kBlurringFat, kSharpFat, model.tissue->fat[p] / scale), model.body->underlay->flatness[p]);
+            throughFat(model.tissue->fat[p] / scale, kBlurringFat), model.body->underlay->flatness[p]);
         ++p;
     }
     return covers;
@@ -45,7 +46,8 @@ struct Strata {
     float drape;      ///< by which the bone lifts that muscle
 
     Strata(const AnatomyDistances& distances, int p, float size, float reliefSize)
-        : pull(kSeptumPull * size * distances.clefts[p]),
+        : pull(kSeptumPull * size * distances.clefts[p] *
+               smoothstep(kOpenGroove, kOpenGroove / 3, distances.toMuscle[p] / size)),
           thickness(distances.toBone[p] - distances.toMuscle[p]),
           drape(std::clamp(kDrapingMuscle * size - thickness + pull, 0.0F, kMostDrape * reliefSize)) {}
 };
@@ -55,6 +57,16 @@ struct SmoothSkin {
     std::vector<Vec3f> points;
     std::vector<Quatf> rotations;  ///< from the bind pose
 };
+
+/// The muscles as the fascia meets them.
+std::vector<TubeSection> firmSections(const Model& model, const MuscleShapes& muscles) {
+    std::vector<TubeSection> sections = muscles.sections;
+    for (int m = 0; const BellyCrown& crown : model.reliefProbe->crowns) {
+        crown.raise(static_cast<float>(model.muscles[m].bulge) * firmnessAt(muscles.activations[m]), sections);
+        ++m;
+    }
+    return sections;
+}
 
 /// Flat bones and cords of tendon stand against the skin, and lift it along their edges.
 void addTents(const Model& model, const StepPose& pose, const MuscleShapes& muscles, const SmoothSkin& skin,
@@ -127,8 +139,8 @@ std::vector<float> fasciaHeights(const Model& model, const StepPose& pose, const
     SmoothSkin skin;
     model.surface->relief->bound.skin(pose.skinning, skin.points, skin.rotations);
     AnatomyDistances distances;
-    model.reliefProbe->anatomy.measure(skin.points, model.body->underlay->shownShapes(muscles.sections, pose.bones),
-                                       distances);
+    model.reliefProbe->anatomy.measure(
+        skin.points, model.body->underlay->shownShapes(firmSections(model, muscles), pose.bones), distances);
     const Figure& figure = model.body->figure;
     const std::vector<Vec3f> covers = coversOf(model);
     if (const std::optional<double> wall = figure.species->wallDepth)

@@ -12,8 +12,7 @@ namespace sinew {
 namespace {
 
 // [adult m]
-constexpr float kLeanFat = 0.005F;     // hides nothing
-constexpr float kMaskingFat = 0.016F;  // halves the relief
+constexpr float kMaskingFat = 0.025F;  // hides even the broadest form
 constexpr float kMostRelief = 0.014F;  // approached smoothly
 constexpr float kFullRelief = 1.25F;   // over the anatomy's own, since the fascia has blurred that
 constexpr float kCrushedArea = 0.7F;   // of that at rest
@@ -39,13 +38,12 @@ std::vector<float> definitionGains(const Model& model, const FleshSystem& flesh)
         species.wallDepth ? std::reduce(gains.begin(), gains.end()) / static_cast<float>(gains.size()) : 0;
     for (int p = 0; p < count(gains); ++p) {
         gains[p] = std::min(gains[p] + tone, 1.0F);
-        const float fat = std::max(model.tissue->fat[p] / static_cast<float>(species.reliefScale) - kLeanFat, 0.0F) /
-                          (kMaskingFat - kLeanFat);
+        const float fat = model.tissue->fat[p] / static_cast<float>(species.reliefScale);
         const float open =
             smoothstep(0.001F, 0.008F, flesh.headroom()[p]) * smoothstep(kHidingFold, kHidingFold / 10, push.folds[p]);
         const float hidden = (1 - gains[p]) * kHalfEffort / (gains[p] + kHalfEffort) * (1 - push.tautness[p]) *
                              (1 - static_cast<float>(settings.restDefinition));
-        gains[p] = kFullRelief * definitionOf(model) * (1 - hidden) * open / (1 + fat * fat * fat);
+        gains[p] = kFullRelief * definitionOf(model) * (1 - hidden) * open * throughFat(fat, kMaskingFat);
     }
     gains = underlay.blur.blurred(std::move(gains));
     for (int p = 0; p < count(gains); ++p)

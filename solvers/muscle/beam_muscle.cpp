@@ -7,7 +7,7 @@ namespace {
 
 /// The logarithm of what full effort adds to the section at the belly's centre of mass, beyond what its shortening
 /// does. With it a flexed and tensed upper arm gains the tenth in girth that is measured on athletes.
-constexpr double kGathering = 0.17;
+constexpr double kGathering = 0.13;
 constexpr double kRounding = 0.4;      // how far full effort takes a section towards a circle
 constexpr double kConfinedHold = 0.7;  // the share of that which a confined belly's neighbours prevent
 
@@ -177,7 +177,7 @@ void BeamMuscle::keepVolume(const MuscleMaterial& material, const Doubles& activ
     const Doubles unkept = volume();
     const Doubles wanted = unkept * pow(min(restVolume_ / unkept, 3), material.volumeGain);
 
-    const Doubles firmness = activeBulge(material, activation);
+    const Doubles firmness = material.bulge * firmnessAt(activation);
     std::array<Girth, kMostPathNodes> bulged;
     const Doubles::Mask isLigament = bellyLength_ <= kLeastBelly * restLength_;  // it swells all along
     for (int i = 0; i <= last; ++i) {

@@ -31,9 +31,10 @@ inline constexpr double kFasciaLength = 0.24;
 
 /// How far a belly has taken its firm shape. By ultrasound, most of that change comes within the first 30% of effort
 /// (Hodges, Pengel, Herbert and Gandevia, Muscle & Nerve 27, 2003).
-[[nodiscard]] inline Doubles activeBulge(const MuscleMaterial& material, const Doubles& activation) {
-    constexpr double kKnee = 0.15;  // which gives three quarters there
-    return material.bulge * activation * (1 + kKnee) / (activation + kKnee);
+template <class Scalar>
+[[nodiscard]] Scalar firmnessAt(const Scalar& activation) {
+    constexpr float kKnee = 0.15F;  // which gives three quarters there
+    return activation * (1 + kKnee) / (activation + kKnee);
 }
 
 }  // namespace sinew

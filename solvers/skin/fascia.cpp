@@ -24,10 +24,10 @@ struct Band {
         return gain / std::sqrt(1 + gain * gain * std::max(variance, 0.0F) / (slack * slack * size * size));
     }
 };
-constexpr Band kBroad{2, 0.008F};
+constexpr Band kBroad{1.9F, 0.012F};
 constexpr Band kNarrow{2, 0.0011F};
-/// The flesh has risen with a muscle already, so a broad crest only approaches this [adult m].
-constexpr float kMostCrest = 0.007F;
+/// Under a soft cover the blur is the tissue's own, and so is not undone.
+constexpr float kSoftDulling = 1 - 1 / kBroad.gain;
 
 /// By coarse point: the least that a plain length there is of the metric's.
 std::vector<float> narrowingOf(const Decimated& coarse, const BendMetric& fine) {
@@ -105,15 +105,14 @@ std::vector<float> Fascia::relief(std::span<const float> depths, std::span<const
     std::vector<Vec4f> levels(moments.size());  // the mean, and the two bands' gains
     for (int c = 0; c < count(levels); ++c) {
         const Vec3f& own = moments[c];
-        levels[c] = {own[0], kBroad.gainAt(own[1] - own[0] * own[0], size_ * narrowing_[c]),
-                     kNarrow.gainAt(own[2], size_ * narrowing_[c] * narrowing_[c]), 0};
+        const float scale = size_ * narrowing_[c] * narrowing_[c];
+        levels[c] = {own[0], kBroad.gainAt(own[1] - own[0] * own[0], scale), kNarrow.gainAt(own[2], scale), 0};
     }
 #pragma omp parallel for
     for (int p = 0; p < count(heights); ++p) {
         const Vec4f level = weightedSum(coarse_.interpolation[p], levels);
-        const float broad = level[1] * (padded[p] - level[0]);
-        const float crest = std::max(broad, 0.0F) / (kMostCrest * size_);
-        heights[p] = broad / std::sqrt(1 + crest * crest) + level[2] * (heights[p] - padded[p]) * (1 - softness[p]);
+        const float broad = level[1] * (padded[p] - level[0]) * (1 - kSoftDulling * softness[p]);
+        heights[p] = broad + level[2] * (heights[p] - padded[p]) * (1 - softness[p]);
     }
     return heights;
 }

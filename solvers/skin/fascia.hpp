@@ -11,6 +11,12 @@
 
 namespace sinew {
 
+/// The share of a form that shows through `fat`, given the depth that hides a form of its width [adult m].
+[[nodiscard]] inline float throughFat(float fat, float hiding) {
+    constexpr float kFading = 0.015F;
+    return smoothstep(hiding, hiding - kFading, fat);
+}
+
 class Fascia {
 public:
     /// `rest` should have edges of 5 to 8 mm on an adult. Those and the narrow forms' widths are by `metric`. `size` is
@@ -26,7 +32,7 @@ public:
     }
 
     /// The membrane's height over its own local mean, given the depth of the anatomy under each point [m]. Wider shapes
-    /// than that mean's are the flesh's to show. `softness`, from 0 to 1, hides the narrow ones.
+    /// than that mean's are the flesh's to show. `softness`, from 0 to 1, hides the narrow ones and dulls the rest.
     [[nodiscard]] std::vector<float> relief(std::span<const float> depths, std::span<const float> softness) const;
 
     /// Lessens the depths [m] of the pits and narrow grooves that a thick hide would span.
@@ -44,7 +50,7 @@ private:
     Decimated coarse_;
     Weights restriction_;  ///< by coarse point, over the fine ones
     SurfaceBlur wide_;
-    std::vector<float> narrowing_;  ///< by coarse point: narrower forms are that much lower, and so no steeper
+    std::vector<float> narrowing_;  ///< by coarse point: forms are that much narrower, and lower by its square
 };
 
 }  // namespace sinew

@@ -96,7 +96,7 @@ BODY_TEST_CASE("a big belly is fat over muscles of the usual size, and hides the
         relief.add(*body, skinWith("0"), skinWith("1"));
         return relief.rms();
     };
-    CHECK(reliefOn(heavyBody()) < reliefOn(leanBody()) / 2);
+    CHECK(reliefOn(heavyBody()) < reliefOn(leanBody()) / 3);
 }
 
 BODY_TEST_CASE("seated on a box, flesh stays out of it, spreads and comes to rest") {
@@ -258,6 +258,37 @@ BODY_TEST_CASE("the fascia's relief on a boxer follows the anatomy beneath it") 
     CHECK(whole.correlation > 0.65);
     CHECK(whole.rayCorrelation > 0.6);
     CHECK(punching("0").rayCorrelation < 0.3);
+}
+
+DATA_TEST_CASE("the relief follows the anatomy at the bottom of a crouch too") {
+    const BodyPtr body = leanBody();
+    const auto model = modelOf(body, motionOf(*body, clipFile("accad_crouch")), {{"surface.subdivision", "1"}});
+    const Relief relief = reliefOf(*model, play(model, 49).back());
+    MESSAGE((1e3 * relief.rms), " mm RMS, correlated at ", relief.correlation, " and ", relief.rayCorrelation);
+    CHECK(relief.rms > 0.0013);
+    CHECK(relief.correlation > 0.6);
+}
+
+DATA_TEST_CASE("the relief does not fill the furrows that were modelled over the spine and the breastbone") {
+    const BodyPtr body = leanBody();
+    const Figure& figure = body->figure;
+    const Frame frame = play(modelOf(body, holding(*body, {}), {{"skin.rest_definition", "1"}}), 1)[0];
+    TriangleTree defined = figure.skin;
+    defined.move(frame.skin);
+    const Vec3 chest = midpoint(figure.character.skeleton, figure.tetrapod.arms, &Limb::upper) - Vec3(0, 0.08, 0);
+    const auto furrowOf = [&](const TriangleTree& skin, const Vec3& centre, float side) {
+        const auto heightAt = [&](float x) {
+            return -skin.cast(centre.cast<float>() + Vec3f(x, 0, side), Vec3f(0, 0, -side)).value().distance;
+        };
+        return (heightAt(0.04F) + heightAt(-0.04F)) / 2 - heightAt(0.001F);
+    };
+    for (const float side : {-1.0F, 1.0F}) {
+        const float modelled = furrowOf(figure.skin, chest, side);
+        const float shown = furrowOf(defined, frame.joints[figure.tetrapod.chest] * chest, side);
+        MESSAGE((1e3 * modelled), " mm, and ", (1e3 * shown));
+        REQUIRE(modelled > 0.001);
+        CHECK(shown > 0.8 * modelled);
+    }
 }
 
 BODY_TEST_CASE("a walker's relief does not flicker: its change in one frame goes on in the next") {

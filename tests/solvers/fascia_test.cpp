@@ -1,6 +1,7 @@
 #include "solvers/skin/fascia.hpp"
 
 #include "solvers/skin/anatomy_distance.hpp"
+#include "solvers/skin/belly_crown.hpp"
 #include "solvers/skin/bone_tent.hpp"
 #include "solvers/skin/cord_tent.hpp"
 #include "tests/support/box_mesh.hpp"
@@ -110,6 +111,47 @@ TEST_CASE("two muscles of one compartment have no cleft and a shallower groove, 
     CHECK(distances.toMuscle[within] < distances.toMuscle[between] - 0.002);
     CHECK(distances.toMuscle[middle] == near(0.005, 1e-3));
     CHECK(distances.sections[middle] == 7);
+}
+
+/// How far each section of a muscle that lies along X, on a bed that faces +Z, rises at `firmness` [m].
+std::vector<float> crownOf(int fibres, const std::vector<double>& thicknesses, const std::vector<float>& belly,
+                           float firmness, float size = 1) {
+    RestMuscle muscle{.strands = std::vector<Strand>(fibres), .belly = {}, .radii = {}, .seat = {0, 1}};
+    for (int f = 0; f < fibres; ++f) {
+        for (int i = 0; i < count(belly); ++i) {
+            muscle.strands[f].rest.push_back({size * Vec3(0.03 * i, 0.02 * f, 0), Quat::Identity()});
+            muscle.radii.emplace_back(size * Vec2(0.03, thicknesses[i]));
+            muscle.belly.push_back(belly[i]);
+        }
+    }
+    std::vector<TubeSection> sections(muscle.belly.size());
+    BellyCrown(muscle, size).raise(firmness, sections);
+    std::vector<float> rises;
+    for (const TubeSection& section : sections) {
+        REQUIRE(section.centre.head<2>().isZero(0));
+        rises.push_back(section.centre.z());
+    }
+    return rises;
+}
+
+TEST_CASE("a firm belly stands highest where it is thickest, and leaves its tendons and a slack one where they lie") {
+    const std::vector thicknesses{0.002, 0.012, 0.003, 0.012, 0.02, 0.01, 0.002};
+    const std::vector<float> belly{0, 1, 0, 1, 1, 1, 0};
+    const std::vector<float> firm = crownOf(1, thicknesses, belly, 1);
+    CHECK(std::ranges::max_element(firm) - firm.begin() == 4);
+    CHECK((firm.front() == 0 && firm.back() == 0));
+    CHECK(firm[2] == near(firm[1], 1e-5));  // a tendon that crosses it goes along
+    CHECK(std::ranges::max(crownOf(1, thicknesses, belly, 0)) == 0);
+    CHECK(crownOf(1, thicknesses, belly, 1, 3)[4] == near(3 * firm[4], 1e-5));
+}
+
+TEST_CASE("a firm sheet is a dome that stays on its attachments, and a film does not rise") {
+    const std::vector<float> belly(5, 1);
+    const std::vector<float> dome = crownOf(3, std::vector(5, 0.012), belly, 1);
+    CHECK(std::ranges::max_element(dome) - dome.begin() == 7);
+    CHECK(dome[2] < dome[7] / 2);
+    for (const int attached : {0, 4, 5, 9, 10, 14}) CHECK(dome[attached] < 1e-5);
+    CHECK(std::ranges::max(crownOf(3, std::vector(5, 0.001), belly, 1)) == 0);
 }
 
 TEST_CASE("skin steps up at the rim of a flat bone, adds no volume there, and is level far from it") {

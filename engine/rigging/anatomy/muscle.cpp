@@ -31,20 +31,21 @@ std::vector<Strand> makeStrands(const Figure& figure, std::vector<Fibre>& fibres
 void findSeat(const Figure& figure, std::span<const Fibre> fibres, RestMuscle& muscle) {
     constexpr double kRound = 1.1;  // width over thickness
     constexpr double kBroad = 1.7;
-    Vec3 sum = Vec3::Zero();
+    Vec2 seat = Vec2::Zero();
+    double confinement = 0;
     double total = 1e-12;
     for (const Fibre& fibre : fibres) {
         for (int i = 0; const TubeSection& section : sectionsOf(fibre)) {
             const double area = fibre[i++].belly * section.radii.prod();
             const double breadth = smoothstep(kRound, kBroad, section.radii.x() / (section.radii.y() + 1e-9));
             const Vec3f up = figure.skin.nearest(section.centre).normal;
-            sum += area *
-                   Vec3(up.dot(section.wideAxis), up.dot(section.narrowAxis()), breadth * up.dot(section.narrowAxis()));
+            seat += area * Vec2(up.dot(section.wideAxis), up.dot(section.narrowAxis()));
+            confinement += area * breadth * up.dot(section.narrowAxis());
             total += area;
         }
     }
-    muscle.seat = sum.head<2>() / total;
-    muscle.confinement = std::abs(sum.z()) / total;
+    muscle.seat = seat / total;
+    muscle.confinement = std::abs(confinement) / total;
 }
 
 }  // namespace
