@@ -7,7 +7,7 @@ namespace {
 
 /// The logarithm of what full effort adds to the section at the belly's centre of mass, beyond what its shortening
 /// does. With it a flexed and tensed upper arm gains the tenth in girth that is measured on athletes.
-constexpr double kGathering = 0.13;
+constexpr double kGathering = 0.17;
 constexpr double kRounding = 0.4;      // how far full effort takes a section towards a circle
 constexpr double kConfinedHold = 0.7;  // the share of that which a confined belly's neighbours prevent
 

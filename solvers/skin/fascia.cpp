@@ -24,7 +24,7 @@ struct Band {
         return gain / std::sqrt(1 + gain * gain * std::max(variance, 0.0F) / (slack * slack * size * size));
     }
 };
-constexpr Band kBroad{1.9F, 0.012F};
+constexpr Band kBroad{1.9F, 0.01F};
 constexpr Band kNarrow{2, 0.0011F};
 /// Under a soft cover the blur is the tissue's own, and so is not undone.
 constexpr float kSoftDulling = 1 - 1 / kBroad.gain;
