@@ -12,10 +12,11 @@ namespace {
 // [adult m]
 constexpr float kBlurringFat = 0.021F;  // leaves no narrow form
 /// A muscle that is thinner than this takes the shape of the bone that it drapes over, as on the ribs.
-constexpr float kDrapingMuscle = 0.01F;
-constexpr float kMostDrape = 0.0022F;
+constexpr float kDrapingMuscle = 0.018F;
+constexpr float kSkinDrape = 0.005F;
+constexpr float kHideDrape = 0.002F;
 /// Muscle and fat yield to the fascia's pressure and bone does not, so a bare bone stands higher the nearer it is.
-constexpr float kBareRise = 0.008F;
+constexpr float kBareRise = 0.005F;
 constexpr float kBareReach = 0.016F;
 constexpr float kHidingMuscle = 0.006F;  // over a bone, which is then not bare
 /// Between two muscles a septum ties the fascia down to the bone, and draws it this much deeper.
@@ -43,13 +44,13 @@ std::vector<Vec3f> coversOf(const Model& model) {
 struct Strata {
     float pull;       ///< of a septum
     float thickness;  ///< of the muscle over the bone; negative where the bone is the nearer
-    float drape;      ///< by which the bone lifts that muscle
+    float drape;      ///< how fully the bone lifts that muscle, from 0 to 1
 
-    Strata(const AnatomyDistances& distances, int p, float size, float reliefSize)
+    Strata(const AnatomyDistances& distances, int p, float size)
         : pull(kSeptumPull * size * distances.clefts[p] *
                smoothstep(kOpenGroove, kOpenGroove / 3, distances.toMuscle[p] / size)),
           thickness(distances.toBone[p] - distances.toMuscle[p]),
-          drape(std::clamp(kDrapingMuscle * size - thickness + pull, 0.0F, kMostDrape * reliefSize)) {}
+          drape(smoothstep(kDrapingMuscle, kHidingMuscle, (thickness - pull) / size)) {}
 };
 
 /// The shape of the skin under which the anatomy is measured.
@@ -96,12 +97,12 @@ std::vector<float> skinHeights(const Model& model, std::span<const Vec3f> covers
 #pragma omp parallel for
     for (int p = 0; p < count(depths); ++p) {
         const Vec3f cover = weightedSum(rig.onBoundary[p], covers);
-        const auto [pull, thickness, drape] = Strata(distances, p, size, rig.size);
+        const auto [pull, thickness, drape] = Strata(distances, p, size);
         float depth = fascia.floorDepth(depths[p]) + pull;
         depth -= cover[0] * std::max(depth - fascia.floorDepth(distances.toBone[p]), 0.0F);
         const float bare = cover[0] * smoothstep(kHidingMuscle * size, 0.0F, thickness);
         const float crest = smoothstep(kBareReach, kBareReach / 8, distances.toBone[p] / size);
-        depths[p] = depth - cover[0] * drape - kBareRise * size * bare * crest;
+        depths[p] = depth - size * (kSkinDrape * cover[0] * drape + kBareRise * bare * crest);
         softness[p] = 1 - cover[1] * (1 - kFlatSoftness * cover[2] * (1 - bare));
     }
     return fascia.relief(depths, softness);
@@ -124,9 +125,10 @@ std::vector<float> hideHeights(const Model& model, float wall, std::span<const V
 #pragma omp parallel for
     for (int p = 0; p < count(depths); ++p) {
         const float bones = weightedSum(rig.onBoundary[p], covers)[0];
-        const auto [pull, thickness, drape] = Strata(distances, p, size, rig.size);
+        const auto [pull, thickness, drape] = Strata(distances, p, size);
         const float depth = depths[p] + pull + bones * std::min(thickness - pull, 0.0F);
-        depths[p] = depthOverWall(depth, wall) - bones * drape * smoothstep(wall, wall / 2, depth);
+        depths[p] =
+            depthOverWall(depth, wall) - kHideDrape * rig.size * bones * drape * smoothstep(wall, wall / 2, depth);
     }
     rig.fascia->bridge(depths);
     return rig.fascia->hideRelief(depths);

@@ -30,7 +30,7 @@ def test_the_example_human_is_whole(sinew, program):
     info = json.loads(sinew("info", "human", "--json").stdout)
     assert info["humanoid"]
     assert len(info["shapes"]) == 52
-    assert len(info["muscles"]) == 2 * (64 + 32 + 5)
+    assert len(info["muscles"]) == 2 * (65 + 32 + 5)
     assert all(mesh["uvs"] > 0 for mesh in info["meshes"] if mesh["name"] in ("body", "gums", "tongue"))
     names = " ".join(mesh["name"] for mesh in info["meshes"])
     assert all(part in names for part in ("eye", "teeth", "tongue"))
