@@ -112,7 +112,8 @@ std::vector<float> Fascia::relief(std::span<const float> depths, std::span<const
     for (int p = 0; p < count(heights); ++p) {
         const Vec4f level = weightedSum(coarse_.interpolation[p], levels);
         const float broad = level[1] * (padded[p] - level[0]) * (1 - kSoftDulling * softness[p]);
-        heights[p] = broad + level[2] * (heights[p] - padded[p]) * (1 - softness[p]);
+        const float sharpness = 1 - softness[p];
+        heights[p] = broad + level[2] * (heights[p] - padded[p]) * sharpness * sharpness;
     }
     return heights;
 }
