@@ -18,6 +18,7 @@ std::vector<float> slenderCrown(const RestMuscle& muscle, float size) {
     float thickest = kFilm;
     for (int i = 0; i < rows; ++i) thickest = std::max(thickest, thicknessAt(i));
     std::vector<float> heights;
+    heights.reserve(rows);
     for (int i = 0; i < rows; ++i)
         heights.push_back(kCrown * smoothstep(kFilm, kThick, thickest) * unbrokenBelly(bellyAt, i, rows) *
                           std::pow(unbrokenBelly(thicknessAt, i, rows) / thickest, 2.0F));
